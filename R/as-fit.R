@@ -1,0 +1,115 @@
+# Whatever users pass as a model becomes one of our fits, or a wrapper around another package's.
+
+as_fit <- function(x, data = NULL, family = NULL, ..., call) {
+  extras <- if (...length() > 0L) model_extras(call, ...)
+  if (inherits(x, "formula")) {
+    family <- as_family(family, call)
+    return(fit_design(new_design(read_frame(x, data, extras, call), family, call), family, call))
+  }
+  check_no_model_arguments(data, family, extras, call)
+  if (inherits(x, "occam_ml")) {
+    check_format(x, call)
+  } else if (is_plain_glm(x)) {
+    fit_design(adopt_design(x, call), as_family(stats::family(x), call), call)
+  } else {
+    wrap_foreign(x, call)
+  }
+}
+
+model_extras <- function(call, ...) {
+  extras <- rlang::enquos(...)
+  unknown <- !names(extras) %in% c("weights", "offset", "subset")
+  if (any(unknown)) refuse_dots(names(extras)[unknown], call)
+  extras
+}
+
+check_no_model_arguments <- function(data, family, extras, call) {
+  given <- c(if (!is.null(data)) "data", if (!is.null(family)) "family", names(extras))
+  if (length(given) > 0L) {
+    refuse("argument", c(
+      "{.arg {given}} can only be used with a formula.",
+      i = "A fitted model already has its own."
+    ), call)
+  }
+}
+
+check_format <- function(fit, call) {
+  if (!identical(fit$format, 1L)) {
+    refuse("format", c(
+      "This fit was saved by a later version of occam, or has been edited.",
+      i = "Update occam, or fit the model again."
+    ), call)
+  }
+  fit
+}
+
+# Classes that merely inherit from these, such as gam or rlm, are estimated in other ways.
+is_plain_glm <- function(x) {
+  class(x)[1L] %in% c("lm", "glm", "aov") && is_core_family(stats::family(x)) &&
+    (!inherits(x, "glm") || identical(x$method, "glm.fit"))
+}
+
+# The design of an lm or glm, with only the columns that it estimated.
+adopt_design <- function(x, call) {
+  columns <- fitted_model_frame(x, call)
+  terms <- stats::terms(x)
+  variables <- Map(function(value, name) clean_variable(value, name, call), columns, names(columns))
+  names(variables)[seq_along(variable_names(terms))] <- variable_names(terms)
+  frame <- new_frame(terms, variables, columns)
+  frame$data_names <- NULL
+  frame$trusted <- TRUE
+  frame$extras <- as.list(x$call)[intersect(c("weights", "offset"), names(x$call))]
+  if (nlevels(variables[[1L]]) > 2L) frame$variables[[1L]] <- as.integer(variables[[1L]]) > 1L
+  frame <- drop_missing(frame)
+
+  design <- new_design(frame, as_family(stats::family(x), call), call, x$contrasts)
+  if (anyNA(x$coefficients)) design$selected <- unname(which(!is.na(x$coefficients)))
+  c(design[!names(design) %in% c("origin", "dropped")], recover_sources(x, design$ids))
+}
+
+# A fit made with `model = FALSE` reads its data again, and they may have changed since.
+fitted_model_frame <- function(x, call) {
+  if (!is.null(x$model)) {
+    return(x$model)
+  }
+  unchanged <- function() {
+    kept <- !is.na(x$coefficients)
+    eta <- stats::model.matrix(x)[, kept, drop = FALSE] %*% x$coefficients[kept] + (x$offset %||% 0)
+    y <- stats::model.response(stats::model.frame(x))
+    means <- x$fitted.values
+    residuals <- x$residuals * stats::family(x)$mu.eta(drop(eta))
+    same_values(eta, x$linear.predictors %||% means, 1e-6) &&
+      (!is.numeric(y) || is.matrix(y) || same_values(y, means + residuals, 1e-6))
+  }
+  if (!isTRUE(tryCatch(unchanged(), error = function(error) FALSE))) {
+    refuse("changed_data", c(
+      "This fit did not keep its data, and they have since changed or gone.",
+      i = "Fit it again with {.code model = TRUE}."
+    ), call)
+  }
+  stats::model.frame(x)
+}
+
+# What another package's fit does not keep: why rows were dropped, and the variables inside a
+# transformed response. Its data may be gone or changed, so whoever uses these checks them.
+recover_sources <- function(x, ids) {
+  formula <- stats::formula(x)
+  omitted <- names(stats::na.action(x))
+  if (is.name(formula[[2L]]) && is.null(omitted)) {
+    return(list(origin = list(expression = formula[[2L]])))
+  }
+  env <- environment(formula) %||% globalenv()
+  data <- tryCatch(eval(stats::getCall(x)$data, env), error = function(error) NULL)
+  if (!is.list(data)) data <- NULL
+  position <- function(ids) {
+    if (is.data.frame(data)) match(ids, attr(data, "row.names")) else strtoi(ids, 10L)
+  }
+  origin <- response_origin(formula, data)
+  origin$rows <- position(ids)
+  lacking <- rep(NA_character_, length(omitted))
+  for (name in rev(intersect(all.vars(formula), names(data)))) {
+    lacking[!stats::complete.cases(take_rows(data[[name]], position(omitted)))] <- name
+  }
+  if (is.integer(ids)) omitted <- strtoi(omitted, 10L)
+  list(origin = origin, dropped = if (length(omitted) > 0L) list(ids = omitted, variables = lacking))
+}

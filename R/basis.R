@@ -1,0 +1,80 @@
+# The basis of a score is what its likelihood is a likelihood of: which rows, with what response,
+# counted how many times, and whether as a density or as a probability.
+
+fit_basis <- function(fit, design = fit$design) {
+  label <- if (inherits(fit, "occam_foreign")) or_null(stats::formula(fit$model)) else design$terms
+  basis <- design_basis(design, fit$family, label)
+  # Two models of one unknown kind are taken to measure their likelihoods alike.
+  if (is.null(basis$measure)) basis$measure <- fit$family$family %||% class(fit$model)[1L]
+  basis
+}
+
+design_basis <- function(design, family, formula) {
+  counted <- counted_rows(design)
+  name <- family$family %||% ""
+  origin <- design$origin
+  if (!is.null(origin$inputs)) {
+    origin$rows <- take_rows(origin$rows %||% design$rows %||% seq_along(design$ids), counted)
+  }
+  list(
+    formula = if (length(formula) == 3L) call("~", formula[[2L]], formula[[3L]]),
+    ids = take_rows(design$ids, counted),
+    response = take_rows(design$response, counted),
+    # A Gaussian weight is part of the model. Any other says how much data there is.
+    copies = if (name != "gaussian") take_rows(design$weights, counted),
+    trials = take_rows(design$trials, counted),
+    measure = family_measure(name, design),
+    origin = origin,
+    dropped = design$dropped,
+    unweighted = if (!is.null(counted)) design$ids[-counted]
+  )
+}
+
+family_measure <- function(name, design) {
+  if (name %in% c("gaussian", "Gamma", "inverse.gaussian")) {
+    "density"
+  } else if (name %in% c("binomial", "poisson", "negative binomial") || isTRUE(design$categorical)) {
+    "probability"
+  }
+}
+
+basis_label <- function(basis) {
+  if (!is.null(basis$formula)) deparse1(basis$formula)
+}
+
+# The response as it was written, and unless that is a name, the values of the names inside it.
+response_origin <- function(formula, data) {
+  expression <- formula[[2L]]
+  if (is.name(expression)) {
+    return(list(expression = expression))
+  }
+  leaves <- expression_leaves(expression)
+  inputs <- lapply(leaves, function(leaf) or_null(unlabel(eval(leaf, data, environment(formula)))))
+  names(inputs) <- vapply(leaves, deparse1, "")
+  list(expression = expression, inputs = Filter(is.numeric, inputs))
+}
+
+# Names, and extractions such as d$y.
+is_leaf <- function(x) {
+  is.name(x) || rlang::is_call(x, c("$", "[[", "["))
+}
+
+expression_leaves <- function(x) {
+  if (is_leaf(x)) {
+    list(x)
+  } else if (is.call(x)) {
+    unique(unlist(lapply(as.list(x)[-1L], expression_leaves)))
+  }
+}
+
+# Equal but for rounding, on the scale of their spread so that a large mean hides nothing.
+same_values <- function(x, y, tolerance = 1e-10) {
+  if (identical(x, y)) {
+    return(TRUE)
+  }
+  if (length(x) != length(y)) {
+    return(FALSE)
+  }
+  spread <- if (length(x) > 1L) diff(range(x)) else abs(x)
+  isTRUE(all(abs(x - y) <= tolerance * spread + 8 * .Machine$double.eps * abs(x)))
+}

@@ -1,0 +1,53 @@
+# Checks of the arguments of public functions.
+
+refuse_argument <- function(arg, wanted, x, call) {
+  shown <- if (is.atomic(x) && length(x) == 1L && !is.object(x)) {
+    "{.val {x}}"
+  } else {
+    "{.obj_type_friendly {x}}"
+  }
+  refuse("argument", paste0("{.arg {arg}} must be {wanted}, not ", shown, "."), call)
+}
+
+check_flag <- function(x, call, arg = deparse(substitute(x))) {
+  if (!rlang::is_bool(x)) refuse_argument(arg, "TRUE or FALSE", x, call)
+}
+
+check_number <- function(x, wanted, valid, call, arg = deparse(substitute(x))) {
+  if (!(is.numeric(x) && length(x) == 1L && isTRUE(valid(x)))) refuse_argument(arg, wanted, x, call)
+}
+
+check_count <- function(x, call, least = 1, arg = deparse(substitute(x))) {
+  valid <- function(x) x >= least && x <= .Machine$integer.max && x == round(x)
+  check_number(x, paste("a whole number of at least", least), valid, call, arg)
+}
+
+check_level <- function(x, call, arg = deparse(substitute(x))) {
+  check_number(x, "a number between 0 and 1", function(x) x > 0 && x < 1, call, arg)
+}
+
+# Like match.arg(), the untouched default gives the first choice.
+check_choice <- function(x, choices, call, arg = deparse(substitute(x))) {
+  if (identical(x, choices)) {
+    return(choices[1L])
+  }
+  chosen <- if (rlang::is_string(x)) choices[pmatch(tolower(x), tolower(choices))] else NA
+  if (is.na(chosen)) refuse_argument(arg, paste("one of", toString(dQuote(choices, FALSE))), x, call)
+  chosen
+}
+
+check_data <- function(x, call, arg = deparse(substitute(x))) {
+  if (!(is.null(x) || is.data.frame(x) || is.environment(x) || (is.list(x) && !is.object(x)))) {
+    refuse_argument(arg, "a data frame", x, call)
+  }
+}
+
+check_dots_empty <- function(call, ...) {
+  if (...length() > 0L) refuse_dots(...names(), call)
+}
+
+refuse_dots <- function(names, call) {
+  names <- names[nzchar(names)]
+  if (length(names) == 0L) refuse("argument", "There are too many unnamed arguments.", call)
+  refuse("argument", "{.arg {names}} {?is not an argument/are not arguments} here.", call)
+}

@@ -1,0 +1,142 @@
+#' Compare models
+#'
+#' Scores each model, ranks them, and says how far apart they are. It first makes sure that the
+#' scores are of the same data.
+#'
+#' @section What is checked:
+#' * **Rows.** Formulas are all fitted to the rows that none of them lacks. Finished fits must have
+#'   used the same rows, in any order.
+#' * **Response.** Models of `y` and of monotone transforms such as `log(y)` are put on the scale of
+#'   `y` by the Jacobian. Unrelated responses are refused, as are densities (Gaussian, Gamma)
+#'   against probabilities (binomial, Poisson).
+#' * **Weights** that count copies of rows must be the same. Gaussian weights are part of the model,
+#'   and may differ.
+#' * **REML** fits are refitted by maximum likelihood.
+#' * A **saturated** model, or any other without a finite score, ranks last and takes no weight.
+#'
+#' @param ... Formulas, fits (as for [score_aic()]), scores of one kind, or lists of these. Their
+#'   names label the rows.
+#' @param data,family,weights,offset,subset For the formulas, as in [fit_ml()]. The default family
+#'   is Gaussian.
+#' @param criteria A character vector of the columns to show, from `"deviance"`, `"aic"`, `"aicc"`,
+#'   `"bic"` and `"loo"`. The default is deviance, AIC and BIC. To compare by DIC or on new data,
+#'   pass the scores.
+#' @param by The criterion to rank by, a string. The default is AIC if it is shown, and otherwise
+#'   the first criterion after the deviance.
+#' @param predictive How LOO scores a row, as in [score_loo()].
+#' @return A data frame of class `occam_comparison`, best model first:
+#'   * `model`, and `df`, its number of parameters;
+#'   * a column for each criterion, and with DIC its Monte Carlo error `mcse`;
+#'   * `delta`, the distance from the best model, and `se_delta`, its standard error;
+#'   * `weight`, in proportion to `exp(-delta / 2)`;
+#'   * with BIC, `log_bf`, the log Bayes factor against the first row, and `post_prob`, the
+#'     posterior probability when all the models start equal.
+#' @seealso [bf_compare()] for two models, and [model_probs()] for other priors.
+#' @examples
+#' compare_fits(brain ~ 1, brain ~ mass, brain ~ mass + I(mass^2), data = hominins)
+#'
+#' compare_fits(
+#'   linear = lm(dist ~ speed, cars),
+#'   root = lm(sqrt(dist) ~ speed, cars),
+#'   criteria = c("aic", "loo"), by = "loo"
+#' )
+#' @export
+compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = NULL,
+                         weights = NULL, offset = NULL, subset = NULL,
+                         predictive = c("plugin", "student")) {
+  call <- environment()
+  predictive <- check_choice(predictive, c("plugin", "student"), call)
+  models <- gather_models(rlang::list2(...), rlang::enexprs(...), call)
+  chosen <- choose_criteria(models, criteria, by, call)
+  extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
+  fitted <- fit_models(models, data, family, extras, call)
+  scored <- score_models(fitted$fits, chosen$criteria, predictive, call)
+  new_comparison(scored$scores, chosen$by, c(fitted$notes, scored$notes))
+}
+
+choose_criteria <- function(models, criteria, by, call) {
+  known <- names(criterion_labels)
+  if (!is.null(criteria) && !is.character(criteria)) {
+    refuse_argument("criteria", "a character vector", criteria, call)
+  }
+  criteria <- vapply(criteria, check_choice, "", known, call, "criteria", USE.NAMES = FALSE)
+  if (!is.null(by)) by <- check_choice(by, known, call)
+  if (length(criteria) == 0L) {
+    score <- Find(function(x) inherits(x, "occam_score"), models)
+    criteria <- score$criterion %||% c("deviance", "aic", "bic")
+  }
+  by <- by %||% c(intersect("aic", criteria), setdiff(criteria, "deviance"), "deviance")[1L]
+  if (by == "deviance") {
+    refuse("criterion", c(
+      "Can't rank models by their in-sample deviance, which never rises as terms are added.",
+      i = "Rank by {.val aic}, {.val bic} or {.val loo}, or score them on {.arg newdata}."
+    ), call)
+  }
+  list(criteria = union(criteria, by), by = by)
+}
+
+new_comparison <- function(scores, by, notes) {
+  field <- function(criterion, name) vapply(scores, function(own) own[[criterion]][[name]], 0)
+  given_order <- names(scores)
+  ranked <- field(by, "estimate")
+  scores <- scores[order(ranked)]
+  ranked <- sort(ranked, na.last = TRUE)
+
+  columns <- list(model = names(scores), df = field(by, "df"))
+  for (criterion in names(scores[[1L]])) columns[[criterion]] <- field(criterion, "estimate")
+  if (!is.null(columns$dic)) columns$mcse <- field("dic", "mcse")
+  columns$delta <- nan_as_na(ranked - ranked[1L])
+  columns$se_delta <- vapply(scores, function(own) difference_se(own[[by]], scores[[1L]][[by]]), 0)
+  columns$weight <- nan_as_na(core_normalise(-ranked / 2))
+  if (!is.null(columns$bic)) {
+    columns$log_bf <- log_bayes_factor(columns$bic[1L], columns$bic)
+    columns$post_prob <- nan_as_na(core_normalise(-columns$bic / 2))
+  }
+  n <- scores[[1L]][[by]]$n
+  notes <- c(notes, ranking_notes(columns, by, n))
+  new_table(columns, "occam_comparison", list(by = by, n = n, given = given_order, notes = notes))
+}
+
+difference_se <- function(score, best) {
+  if (identical(score, best) && is.finite(score$estimate)) {
+    return(0)
+  }
+  if (is.null(score$pointwise) || length(score$pointwise) != length(best$pointwise)) {
+    return(NA_real_)
+  }
+  nan_as_na(core_total(score$pointwise - best$pointwise)[2L])
+}
+
+ranking_notes <- function(columns, by, n) {
+  tied <- if (by == "dic") {
+    which(columns$delta < 2 * sqrt(columns$mcse^2 + columns$mcse[1L]^2))[-1L]
+  }
+  c(
+    if (!is.finite(columns[[by]][1L])) {
+      caution("no_ranking", "No model has a finite ", criterion_labels[[by]], ".")
+    },
+    if (by %in% c("aic", "bic") && isTRUE(n < 2 * columns$df[1L])) {
+      paste0(
+        "The best model has ", describe_df(columns$df[1L]), " for n = ", format_count(n), ", where ",
+        criterion_labels[[by]], " is too lenient. Try `by = \"aicc\"` or `by = \"loo\"`."
+      )
+    },
+    if (length(tied) > 0L) {
+      paste0(
+        "The DIC of ", enumerate(backtick(columns$model[tied])), " is within Monte Carlo error ",
+        "of the best. More draws could change the order."
+      )
+    }
+  )
+}
+
+#' @export
+report.occam_comparison <- function(x) {
+  about <- attr(x, "about")
+  heading <- paste0(
+    count_of(nrow(x), "model"), " ranked by ", criterion_labels[[about$by]],
+    if (!is.na(about$n)) paste0(" (n = ", format_count(about$n), ")"), "; smaller is better"
+  )
+  formats <- list(df = format_df, weight = format_probability, post_prob = format_probability)
+  new_report(heading, format_columns(x, formats), notes = about$notes, fold = "delta")
+}

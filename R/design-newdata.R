@@ -1,0 +1,89 @@
+# A fitted design carried over to new rows, with its levels, contrasts and spline knots.
+
+# Without a `family` the response and weights are not read. `all_ids` lists the incomplete rows too.
+design_for <- function(design, newdata, call, family = NULL) {
+  check_data(newdata, call)
+  scoring <- !is.null(family)
+  terms <- if (scoring) design$terms else stats::delete.response(design$terms)
+  extras <- design$extras[if (scoring) c("offset", "weights") else "offset"]
+  check_new_names(c(attr(terms, "predvars"), extras), design, newdata, call)
+
+  frame <- evaluate_frame(terms, newdata, call)
+  if (frame$source_rows == 0L && scoring) refuse("no_rows", "{.arg newdata} has no rows.", call)
+  extras <- lapply(Filter(Negate(is.null), extras), rlang::new_quosure, environment(terms))
+  frame <- add_extras(frame, extras, newdata, call)
+  frame$origin <- if (scoring) response_origin(terms, newdata)
+  frame <- drop_missing(frame)
+
+  new <- frame_observations(frame, call)
+  if (scoring) {
+    if (length(new$ids) == 0L) refuse_no_rows(frame, call)
+    new <- add_response(new, frame, family, call, design$response_levels)
+  }
+  new$variables <- Map(
+    function(fitted, name) conform_variable(frame, name, fitted, call),
+    design$variables, names(design$variables)
+  )
+  new$all_ids <- frame$ids
+  c(new, design[intersect(c("products", "columns", "selected"), names(design))])
+}
+
+# A variable of the fitted rows must not stand in for a column that the new data lack.
+check_new_names <- function(expressions, design, newdata, call) {
+  env <- environment(design$terms)
+  names <- unique(unlist(lapply(expressions, all.vars)))
+  for (name in setdiff(names, names(newdata))) {
+    value <- get0(name, env)
+    if (name %in% design$data_names || (design$source_rows > 1 && NROW(value) == design$source_rows)) {
+      refuse("unknown_name", c(
+        "{.arg newdata} has no column {.var {name}}.",
+        i = "It needs the model's variables by name, including any in its weights or offset."
+      ), call)
+    }
+  }
+}
+
+conform_variable <- function(frame, name, fitted, call) {
+  i <- match(name, names(frame$variables))
+  x <- frame$variables[[i]]
+  if (is.factor(fitted)) {
+    return(conform_levels(x, name, levels(fitted), frame, call))
+  }
+  all_missing <- is.logical(x) && all(is.na(x))
+  if (!all_missing && !identical(variable_kind(x), variable_kind(fitted))) {
+    check_not_numbers_as_text(x, name, call, categories_allowed = FALSE)
+    refuse("variable", c(
+      "{.var {name}} holds {variable_kind(x)} in {.arg newdata}.",
+      i = "The model was fitted to {variable_kind(fitted)}."
+    ), call)
+  }
+  check_finite(x, name, frame$magnitudes[i], frame, call)
+  x
+}
+
+variable_kind <- function(x) {
+  if (is.factor(x)) {
+    "categories"
+  } else if (inherits(x, c("Date", "POSIXct"))) {
+    if (inherits(x, "Date")) "dates" else "date-times"
+  } else if (inherits(x, "difftime")) {
+    attr(x, "units")
+  } else {
+    if (NCOL(x) == 1L) "numbers" else paste(ncol(x), "columns of numbers")
+  }
+}
+
+conform_levels <- function(x, name, levels, frame, call) {
+  if (!is.factor(x)) x <- factor(x)
+  codes <- match(levels(x), levels)[x]
+  unseen <- is.na(take_rows(codes, frame$rows))
+  if (any(unseen)) {
+    refuse("new_level", c(
+      "Can't predict {name_rows(take_rows(frame$ids, frame$rows)[unseen])} of {.arg newdata}.",
+      x = "The model has not seen {.var {name}} =
+           {.or {.val {unique(as.character(take_rows(x, frame$rows)[unseen]))}}}.",
+      i = "Its levels are {.val {levels}}."
+    ), call)
+  }
+  codes
+}

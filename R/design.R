@@ -1,0 +1,137 @@
+# A design is a frame made ready for the core: the response, weights and offset of the rows in use,
+# and a recipe from which the core computes the model matrix, a block at a time.
+
+new_design <- function(frame, family, call, contrasts = NULL) {
+  design <- frame_observations(frame, call)
+  if (length(design$ids) == 0L) refuse_no_rows(frame, call)
+  design <- add_response(design, frame, family, call)
+  if (!is.null(design$weights) && !any(design$weights > 0)) {
+    refuse("no_rows", "Every row has a weight of 0, so there is nothing to fit.", call)
+  }
+
+  factors <- attr(frame$terms, "factors")
+  predictors <- if (length(factors) > 0L) which(.rowSums(factors, nrow(factors), ncol(factors)) > 0)
+  if (any(predictors == 1L)) {
+    refuse("formula", "The response {.var {names(frame$variables)[1]}} is also a predictor.", call)
+  }
+  variables <- frame$variables[predictors]
+  for (k in seq_along(variables)) {
+    variables[[k]] <- prepare_predictor(frame, predictors[k], contrasts, call)
+  }
+  design$variables <- variables
+  c(design, term_products(frame$terms, predictors, variables, call))
+}
+
+# What a design takes from its frame as it stands.
+frame_observations <- function(frame, call) {
+  terms <- frame$terms
+  names <- names(frame$variables)
+  values_of <- function(i) {
+    x <- frame$variables[[i]]
+    if (is.factor(x) || NCOL(x) != 1L) refuse_argument(names[i], "a number for each row", x, call)
+    check_finite(x, names[i], frame$magnitudes[i], frame, call)
+    as.double(take_rows(x, frame$rows))
+  }
+  design <- list(
+    terms = terms, frame = frame$variables, source_rows = frame$source_rows, rows = frame$rows,
+    ids = take_rows(frame$ids, frame$rows), dropped = frame$dropped,
+    data_names = frame$data_names, extras = frame$extras, origin = frame$origin
+  )
+  for (i in c(attr(terms, "offset"), which(names == "(offset)"))) {
+    design$offset <- if (is.null(design$offset)) values_of(i) else design$offset + values_of(i)
+  }
+  for (i in which(names == "(weights)")) {
+    design$weights <- values_of(i)
+    check_rows(design$weights < 0, "`weights` is negative", "Weights must be 0 or more.", design, call)
+  }
+  design
+}
+
+# Refuses the rows where `bad` holds. `problem` and `remedy` are plain text.
+check_rows <- function(bad, problem, remedy, design, call, cause = "values") {
+  if (any(bad)) {
+    refuse(cause, c("{problem} in {name_rows(design$ids[bad])}.", i = "{remedy}"), call)
+  }
+}
+
+refuse_no_rows <- function(frame, call) {
+  lacking <- unique(frame$dropped$variables)
+  refuse("no_rows", c(
+    "No rows are left to use.",
+    x = if (length(lacking) > 0L) "Every row has a missing value in {.or {.var {lacking}}}.",
+    x = if (length(lacking) == 0L) "{.arg subset} selects none."
+  ), call)
+}
+
+# Numbers stay as they are. Logicals and factors become factors of the levels in use.
+prepare_predictor <- function(frame, i, contrasts, call) {
+  x <- frame$variables[[i]]
+  name <- names(frame$variables)[i]
+  if (is.logical(x) && !is.matrix(x)) {
+    x <- logical_as_factor(x)
+  } else if (is.factor(x)) {
+    x <- drop_unused_levels(x, frame$rows)
+    if (is.name(attr(frame$terms, "variables")[[i + 1L]]) && is.null(frame$trusted)) {
+      check_not_numbers_as_text(take_factor_rows(x, frame$rows), name, call)
+    }
+    check_two_levels(x, name, call)
+  } else {
+    check_finite(x, name, frame$magnitudes[i], frame, call)
+    return(x)
+  }
+  if (is.null(contrasts[[name]])) x else set_contrasts(x, contrasts[[name]], name, call)
+}
+
+logical_as_factor <- function(x) {
+  structure(as.integer(x) + 1L, levels = c("FALSE", "TRUE"), class = "factor")
+}
+
+# Keeps every attribute, which `[` does not.
+take_factor_rows <- function(x, rows) {
+  if (is.null(rows)) x else `mostattributes<-`(.subset(x, rows), attributes(x))
+}
+
+drop_unused_levels <- function(x, rows) {
+  used <- tabulate(if (is.null(rows)) x else .subset(x, rows), nlevels(x)) > 0L
+  if (all(used)) {
+    return(x)
+  }
+  codes <- match(seq_along(used), which(used))[x]
+  structure(codes, levels = levels(x)[used], class = class(x), from_text = attr(x, "from_text"))
+}
+
+check_two_levels <- function(x, name, call) {
+  if (nlevels(x) < 2L) {
+    refuse("one_level", c(
+      "{.var {name}} has only the level {.val {levels(x)}} in the rows used.",
+      i = "Take it out of the formula."
+    ), call)
+  }
+}
+
+set_contrasts <- function(x, contrasts, name, call) {
+  withCallingHandlers(
+    stats::`contrasts<-`(x, if (is.matrix(contrasts)) ncol(contrasts), contrasts),
+    error = function(error) {
+      refuse("argument", "Can't use the contrasts given for {.var {name}}.", call, parent = error)
+    }
+  )
+}
+
+# The rows that count: those of positive weight. NULL stands for all.
+counted_rows <- function(design) {
+  weights <- design$weights
+  if (!is.null(weights) && min(weights) == 0) which(weights > 0)
+}
+
+# The N of BIC and AICc.
+sample_size <- function(design, family) {
+  weights <- design$weights
+  if (is.null(weights)) {
+    length(design$ids)
+  } else if (family$family == "binomial") {
+    sum(weights)
+  } else {
+    sum(weights > 0)
+  }
+}

@@ -1,0 +1,128 @@
+# Posterior draws as users bring them.
+
+# Gives `values`, a matrix with a row for each draw, chain after chain, and the `chains`' lengths.
+as_draws_table <- function(draws, call) {
+  if (inherits(draws, "draws")) draws <- as.data.frame(posterior::as_draws_df(draws))
+  if (inherits(draws, "mcmc.list")) {
+    chains <- lapply(unclass(draws), function(chain) as.matrix(unclass(chain)))
+    return(new_draws_table(do.call(rbind, chains), vapply(chains, nrow, 0L), call))
+  }
+  if (is.numeric(draws) && length(dim(draws)) == 3L) {
+    size <- dim(draws)
+    values <- matrix(draws, ncol = size[3L], dimnames = list(NULL, dimnames(draws)[[3L]]))
+    return(new_draws_table(values, rep(size[1L], size[2L]), call))
+  }
+  if (is.data.frame(draws) || rlang::is_bare_list(draws)) {
+    return(columns_as_draws_table(draws, call))
+  }
+  if (!is.numeric(draws)) {
+    refuse_argument("draws", "a matrix, a data frame, or a coda or posterior object", draws, call)
+  }
+  new_draws_table(as.matrix(unclass(draws)), NROW(draws), call)
+}
+
+columns_as_draws_table <- function(draws, call) {
+  if (length(draws) == 0L || length(unique(vapply(draws, NROW, 0L))) != 1L) {
+    refuse("draws", "{.arg draws} must have the same number of draws of each parameter.", call)
+  }
+  draws <- as.data.frame(draws, check.names = FALSE)
+  if (".log_weight" %in% names(draws)) {
+    refuse("draws", c(
+      "Can't use weighted draws.",
+      i = "Resample them first with {.fn posterior::resample_draws}."
+    ), call)
+  }
+  chain <- draws[[".chain"]] %||% rep(1L, nrow(draws))
+  order <- order(chain, draws[[".iteration"]] %||% seq_along(chain))
+  draws <- draws[order, !names(draws) %in% c(".chain", ".iteration", ".draw"), drop = FALSE]
+  for (name in names(draws)) {
+    check_not_numbers_as_text(draws[[name]], name, call, categories_allowed = FALSE)
+  }
+  values <- as.matrix(draws[vapply(draws, is.numeric, NA)])
+  new_draws_table(values, rle(as.vector(chain[order]))$lengths, call)
+}
+
+new_draws_table <- function(values, chains, call) {
+  if (nrow(values) < 2L) refuse("draws", "{.arg draws} must hold at least two draws.", call)
+  storage.mode(values) <- "double"
+  attributes(values) <- list(dim = dim(values), dimnames = list(NULL, colnames(values)))
+  list(values = values, chains = as.integer(chains))
+}
+
+check_draws_finite <- function(values, call) {
+  bad <- which(!is.finite(values), arr.ind = TRUE)
+  if (nrow(bad) > 0L) {
+    refuse("draws", c(
+      "{.var {colnames(values)[bad[1, 2]] %||% 'draws'}} is missing or infinite in draw {bad[1, 1]}.",
+      i = "Remove such draws, or check the sampler."
+    ), call)
+  }
+}
+
+# The columns of `values` for a linear model's coefficients. Samplers spell their names in several
+# ways; brms comes first because its `Intercept` is for centred predictors.
+coefficient_columns <- function(values, names, call) {
+  plain <- sub("^[(]Intercept[)]$", "Intercept", names)
+  brms <- paste0("b_", chartr("^+*/-", "EPMDM", gsub("[(), `\"]", "", plain)))
+  unquoted <- gsub("`", "", plain, fixed = TRUE)
+  spellings <- list(brms, names, plain, unquoted, make.names(names), make.names(unquoted))
+  columns <- rep(NA_integer_, length(names))
+  for (spelling in spellings) {
+    columns[is.na(columns)] <- match(spelling[is.na(columns)], colnames(values))
+  }
+  if (anyNA(columns)) {
+    refuse("draws", c(
+      "{.arg draws} has no column for {.var {names[is.na(columns)]}}.",
+      x = if (!is.null(colnames(values))) "Its columns are {.var {colnames(values)}}.",
+      i = "Name the columns after the coefficients: {.var {names}}."
+    ), call)
+  }
+  repeated <- colnames(values)[c(columns[duplicated(columns)], which(duplicated(colnames(values))))]
+  if (any(repeated %in% colnames(values)[columns])) {
+    refuse("draws", "The column name {.var {unique(repeated)}} in {.arg draws} is ambiguous.", call)
+  }
+  columns
+}
+
+# The draws of a family's own parameter: sigma, or the Gamma shape. NULL if it has none.
+scale_draws <- function(values, family, call) {
+  if (!has_dispersion(family)) {
+    return(NULL)
+  }
+  names <- if (family$family == "gaussian") c("sigma", "sigma2") else c("shape", "dispersion")
+  name <- names[names %in% colnames(values)][1L]
+  if (is.na(name)) {
+    refuse("draws", "{.arg draws} needs a column named {.or {.var {names}}}.", call)
+  }
+  check_draws_finite(values[, name, drop = FALSE], call)
+  scale <- values[, name]
+  if (any(scale <= 0)) {
+    refuse("draws", c(
+      "{.var {name}} is not positive in draw {which(scale <= 0)[1]}.",
+      i = "Give it on its own scale, not as a logarithm."
+    ), call)
+  }
+  switch(name, sigma2 = sqrt(scale), dispersion = 1 / scale, scale)
+}
+
+scale_as_dispersion <- function(scale, family, draws) {
+  switch(family$family, gaussian = scale^2, Gamma = 1 / scale, rep(1, draws))
+}
+
+# Draws of a term that the formula lacks come from another model.
+check_no_other_terms <- function(unused, design, call) {
+  stems <- sub("^b_", "", unused)
+  known <- c("(Intercept)", "Intercept", design$data_names, names(design$variables))
+  mentions <- function(stem) any(strsplit(stem, "[^[:alnum:]._]+")[[1L]] %in% known)
+  other <- unused[startsWith(unused, "b_") | stems %in% known | vapply(stems, mentions, NA)]
+  # Beside b_Intercept, brms keeps the intercept of its centred predictors.
+  if (attr(design$terms, "intercept") == 1L) other <- setdiff(other, "Intercept")
+  bookkeeping <- "^(log_lik|y_?rep|mu|sigma2?|shape|dispersion|deviance|chain|draw|iteration)\\b"
+  other <- other[!grepl(bookkeeping, other) & other != names(design$frame)[1L]]
+  if (length(other) > 0L) {
+    refuse("draws", c(
+      "{.arg draws} has {.var {other}}, which the formula lacks.",
+      i = "Give the formula of the model that was sampled, or drop what is not a coefficient."
+    ), call)
+  }
+}

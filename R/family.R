@@ -1,0 +1,78 @@
+# A family is kept as its two names, which is all that the core needs and all that a fit saves.
+
+family_links <- list(
+  gaussian = c("identity", "log", "inverse", "sqrt"),
+  binomial = c("logit", "probit", "cauchit", "cloglog", "log", "identity"),
+  poisson = c("log", "identity", "sqrt"),
+  Gamma = c("inverse", "identity", "log", "sqrt")
+)
+
+as_family <- function(family, call) {
+  if (is.null(family)) {
+    return(list(family = "gaussian", link = "identity"))
+  }
+  family <- resolve_family(family, call)
+  check_has_likelihood(family$family, call)
+  if (is.null(family_links[[family$family]])) {
+    refuse("family", c(
+      "Can't fit the {.val {family$family}} family.",
+      i = "Use one of {.val {names(family_links)}}, or score a fit from another package."
+    ), call)
+  }
+  if (!is_core_family(family)) {
+    refuse("family", c(
+      "Can't fit the {family$family} family with the {.val {family$link}} link.",
+      i = "Its links are {.val {family_links[[family$family]]}}."
+    ), call)
+  }
+  list(family = family$family, link = family$link)
+}
+
+# Takes a family as glm() does: an object, its function, or the function's name.
+resolve_family <- function(family, call) {
+  if (inherits(family, "family")) {
+    return(family)
+  }
+  if (rlang::is_string(family)) {
+    name <- if (family == "gamma") "Gamma" else family
+    return(list(family = name, link = family_links[[name]][1L]))
+  }
+  made <- if (is.function(family)) tryCatch(family(), error = function(error) NULL)
+  if (!inherits(made, "family")) {
+    refuse_argument("family", "a family such as binomial() or Gamma()", family, call)
+  }
+  made
+}
+
+is_core_family <- function(family) {
+  family$link %in% family_links[[family$family]]
+}
+
+check_has_likelihood <- function(name, call) {
+  if (startsWith(name, "quasi")) {
+    refuse("no_likelihood", c(
+      "The {.val {name}} family has no likelihood, so it has no deviance to score.",
+      i = "Use a full family. For overdispersed counts, score a fit from {.fn MASS::glm.nb}."
+    ), call)
+  }
+}
+
+has_dispersion <- function(family) {
+  family$family == "gaussian" || family$family == "Gamma"
+}
+
+is_least_squares <- function(family) {
+  family$family == "gaussian" && family$link == "identity"
+}
+
+stats_family <- function(family) {
+  getExportedValue("stats", family$family)(link = stats::make.link(family$link))
+}
+
+describe_family <- function(family) {
+  if (is_least_squares(family)) {
+    return("Gaussian model")
+  }
+  name <- paste0(toupper(substr(family$family, 1L, 1L)), substring(family$family, 2L))
+  paste0(name, " model (", family$link, " link)")
+}

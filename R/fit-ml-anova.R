@@ -1,0 +1,46 @@
+#' @rdname occam_ml-methods
+#' @export
+anova.occam_ml <- function(object, ...) {
+  call <- environment()
+  if (...length() == 0L) {
+    labels <- attr(object$design$terms, "term.labels")
+    fits <- c(lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object, call = call), list(object))
+    return(anova_table(fits, c("NULL", labels), "Terms added in order"))
+  }
+  fits <- lapply(list(object, ...), function(x) as_fit(x, call = call))
+  if (!all(vapply(fits, function(fit) identical(fit$family, object$family), NA))) {
+    refuse("argument", c(
+      "{.fn anova} needs nested fits of one family.",
+      i = "Use {.fn compare_fits} for other models."
+    ), call)
+  }
+  formulas <- vapply(fits, function(fit) deparse1(stats::formula(fit)), "")
+  footing <- common_footing(lapply(fits, fit_basis), formulas, call)
+  if (!is.null(footing$jacobians)) refuse("response", "{.fn anova} needs one response.", call)
+  anova_table(fits, seq_along(fits), paste0("Model ", seq_along(fits), ": ", formulas))
+}
+
+# The fit of the intercept and the first `count` terms.
+leading_terms_fit <- function(count, fit, call) {
+  design <- fit$design
+  design$selected <- intersect(which(design$assign <= count), fit$estimated)
+  suppressWarnings(fit_design(design, fit$family, call), classes = "occam_warning")
+}
+
+anova_table <- function(fits, labels, heading) {
+  residual_df <- vapply(fits, stats::df.residual, 0)
+  deviances <- vapply(fits, stats::deviance, 0)
+  table <- data.frame(
+    residual_df, deviances, c(NA, -diff(residual_df)), c(NA, -diff(deviances)),
+    row.names = labels
+  )
+  names(table) <- c("Resid. Df", "Resid. Dev", "Df", "Deviance")
+  largest <- fits[[which.min(residual_df)]]
+  table <- stats::stat.anova(
+    table,
+    test = if (has_dispersion(largest$family)) "F" else "Chisq",
+    scale = pearson_dispersion(largest), df.scale = wald_df(largest), n = stats::nobs(largest)
+  )
+  heading <- c("Analysis of Deviance Table\n", heading)
+  structure(table, heading = heading, class = c("anova", "data.frame"))
+}

@@ -1,0 +1,229 @@
+#' The usual generics for maximum-likelihood fits
+#'
+#' A fit from [fit_ml()] answers these as an `lm` or `glm` does. [coef()], [AIC()], [BIC()],
+#' [update()], [drop1()] and [step()] work too.
+#'
+#' @details
+#' As in base R, `deviance()` is the residual sum of squares or its GLM counterpart, and `sigma()`
+#' divides by the residual degrees of freedom. For -2 times the log likelihood, use
+#' [score_deviance()].
+#'
+#' Two things differ from a `glm`. `BIC()` counts binomial trials and not rows, as [score_bic()]
+#' does. `confint()` gives Wald intervals, with t quantiles where a dispersion is estimated.
+#'
+#' @param object,model,x,formula A fit from [fit_ml()].
+#' @param type A string: `"deviance"`, `"pearson"`, `"working"` or `"response"`.
+#' @param parm The names or numbers of coefficients. The default is all.
+#' @param level The confidence level, a number between 0 and 1.
+#' @param nsim How many responses to simulate for each row.
+#' @param seed A number for [set.seed()], or `NULL`. The generator's state is restored afterwards.
+#' @param ... For `anova()`, larger fits to test against. Otherwise unused.
+#' @return What the method for `lm` or `glm` returns.
+#' @examples
+#' fit <- fit_ml(brain ~ mass, hominins)
+#' logLik(fit)
+#' confint(fit)
+#' residuals(fit)
+#' anova(fit, update(fit, . ~ . + I(mass^2)))
+#' @name occam_ml-methods
+#' @importFrom stats gaussian na.omit
+NULL
+
+#' @rdname occam_ml-methods
+#' @export
+vcov.occam_ml <- function(object, ...) {
+  names <- names(object$coefficients)
+  covariance <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
+  covariance[object$estimated, object$estimated] <-
+    pearson_dispersion(object) * core_covariance(object$design, object$family, object$core)
+  covariance
+}
+
+# The dispersion of standard errors, as in summary.lm() and summary.glm().
+pearson_dispersion <- function(fit) {
+  if (!has_dispersion(fit$family)) {
+    return(1)
+  }
+  gaussian <- fit$family$family == "gaussian"
+  squares <- if (gaussian) fit$core$loss else sum(row_residuals(fit, "pearson")^2)
+  if (stats::df.residual(fit) > 0) squares / stats::df.residual(fit) else NaN
+}
+
+# Infinite degrees of freedom turn t quantiles into normal ones.
+wald_df <- function(fit) {
+  if (has_dispersion(fit$family)) stats::df.residual(fit) else Inf
+}
+
+wald_quantile <- function(fit, level) {
+  if (wald_df(fit) > 0) stats::qt((1 + level) / 2, wald_df(fit)) else NaN
+}
+
+#' @rdname occam_ml-methods
+#' @export
+confint.occam_ml <- function(object, parm, level = 0.95, ...) {
+  check_level(level, environment())
+  margin <- wald_quantile(object, level) * sqrt(diag(stats::vcov(object)))
+  limits <- object$coefficients + outer(margin, c(-1, 1))
+  colnames(limits) <- paste(format(50 + c(-50, 50) * level, trim = TRUE, digits = 3), "%")
+  if (missing(parm)) limits else limits[parm, , drop = FALSE]
+}
+
+#' @rdname occam_ml-methods
+#' @export
+logLik.occam_ml <- function(object, ...) {
+  in_sample <- likelihood(object)
+  structure(-in_sample$deviance / 2, df = in_sample$df, nobs = in_sample$n, class = "logLik")
+}
+
+#' @importFrom stats extractAIC
+#' @export
+extractAIC.occam_ml <- function(fit, scale = 0, k = 2, ...) {
+  in_sample <- likelihood(fit)
+  c(fit$rank, in_sample$deviance + k * in_sample$df)
+}
+
+#' @rdname occam_ml-methods
+#' @importFrom stats nobs
+#' @export
+nobs.occam_ml <- function(object, ...) {
+  length(counted_rows(object$design) %||% object$design$ids)
+}
+
+#' @rdname occam_ml-methods
+#' @export
+df.residual.occam_ml <- function(object, ...) {
+  stats::nobs(object) - object$rank
+}
+
+#' @rdname occam_ml-methods
+#' @export
+deviance.occam_ml <- function(object, ...) {
+  if (object$family$family == "binomial") sum(row_residuals(object)^2) else object$core$loss
+}
+
+#' @rdname occam_ml-methods
+#' @importFrom stats sigma
+#' @export
+sigma.occam_ml <- function(object, ...) {
+  sqrt(stats::deviance(object) / stats::df.residual(object))
+}
+
+#' @rdname occam_ml-methods
+#' @export
+fitted.occam_ml <- function(object, ...) {
+  by_row(object, fitted_means(object))
+}
+
+fitted_means <- function(fit) {
+  stats_family(fit$family)$linkinv(row_values(fit, "predictor"))
+}
+
+# Names a value for each fitted row, and pads it under na.exclude().
+by_row <- function(fit, values) {
+  names(values) <- fit$design$ids
+  stats::naresid(fit$na.action, values)
+}
+
+#' @rdname occam_ml-methods
+#' @export
+residuals.occam_ml <- function(object, type = c("deviance", "pearson", "working", "response"),
+                               ...) {
+  # lm() and glm() have different defaults, and they differ under weights.
+  if (missing(type) && is_least_squares(object$family)) type <- "response"
+  type <- check_choice(type, c("deviance", "pearson", "working", "response"), environment())
+  by_row(object, row_residuals(object, type))
+}
+
+row_residuals <- function(fit, type = "deviance") {
+  residuals <- row_values(fit, "residual")
+  weights <- fit$design$weights %||% 1
+  if (type == "response") {
+    return(residuals)
+  }
+  family <- stats_family(fit$family)
+  if (type == "working") {
+    return(residuals / family$mu.eta(row_values(fit, "predictor")))
+  }
+  scaled <- if (type == "pearson" || family$family == "gaussian") {
+    residuals * sqrt(weights / family$variance(fitted_means(fit)))
+  } else {
+    squares <- family$dev.resids(fit$design$response, fitted_means(fit), weights)
+    sign(residuals) * sqrt(pmax(squares, 0))
+  }
+  replace(scaled, weights == 0, 0)
+}
+
+#' @rdname occam_ml-methods
+#' @importFrom stats weights
+#' @export
+weights.occam_ml <- function(object, ...) {
+  if (!is.null(object$design$weights)) by_row(object, object$design$weights)
+}
+
+#' @rdname occam_ml-methods
+#' @importFrom stats family
+#' @export
+family.occam_ml <- function(object, ...) {
+  stats_family(object$family)
+}
+
+#' @rdname occam_ml-methods
+#' @export
+formula.occam_ml <- function(x, ...) {
+  stats::formula(x$design$terms)
+}
+
+#' @rdname occam_ml-methods
+#' @export
+terms.occam_ml <- function(x, ...) {
+  x$design$terms
+}
+
+#' @rdname occam_ml-methods
+#' @export
+model.matrix.occam_ml <- function(object, ...) {
+  design <- object$design
+  structure(design_matrix(design), assign = take_rows(design$assign, design$selected))
+}
+
+#' @rdname occam_ml-methods
+#' @export
+model.frame.occam_ml <- function(formula, ...) {
+  design <- formula$design
+  columns <- lapply(design$frame, function(x) take_rows(`attr<-`(x, "from_text", NULL), design$rows))
+  structure(
+    lapply(columns, function(x) if (is.factor(x)) drop_unused_levels(x, NULL) else x),
+    row.names = design$ids, class = "data.frame", terms = design$terms,
+    na.action = formula$na.action
+  )
+}
+
+#' @rdname occam_ml-methods
+#' @importFrom stats simulate
+#' @export
+simulate.occam_ml <- function(object, nsim = 1, seed = NULL, ...) {
+  call <- environment()
+  check_count(nsim, call)
+  if (!is.null(seed)) local_seed(seed, call)
+  design <- object$design
+  mean <- rep(fitted_means(object), nsim)
+  weights <- design$weights %||% 1
+  trials <- design$trials %||% weights
+  dispersion <- pearson_dispersion(object)
+  values <- switch(object$family$family,
+    gaussian = stats::rnorm(length(mean), mean, sqrt(dispersion / weights)),
+    binomial = stats::rbinom(length(mean), trials, mean) / trials,
+    poisson = stats::rpois(length(mean), mean),
+    Gamma = stats::rgamma(length(mean), shape = 1 / dispersion, scale = mean * dispersion)
+  )
+  labels <- list(design$ids, paste0("sim_", seq_len(nsim)))
+  as.data.frame(matrix(values, ncol = nsim, dimnames = labels))
+}
+
+# Seeds the generator until `frame` exits.
+local_seed <- function(seed, frame) {
+  check_number(seed, "a number", is.finite, frame)
+  if (!exists(".Random.seed", globalenv())) stats::runif(1L)
+  rlang::local_bindings(.Random.seed = globalenv()$.Random.seed, .env = globalenv(), .frame = frame)
+  set.seed(seed)
+}

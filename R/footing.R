@@ -1,0 +1,138 @@
+# Scores compare only if they are likelihoods of the same data. This puts their bases on one
+# footing, or refuses.
+
+# Gives `orders`, which put each model's rows in the first one's order (NULL if they are already);
+# `jacobians`, the deviance to add to each row in that order (NULL if none is needed); and `notes`.
+common_footing <- function(bases, names, call) {
+  known <- which(!vapply(bases, function(basis) is.null(basis$response), NA))
+  footing <- list(orders = vector("list", length(bases)))
+  if (length(known) < length(bases)) {
+    unknown <- enumerate(backtick(setdiff(names, names[known])))
+    footing$notes <- paste0("Can't check that the data are the same for ", unknown, ".")
+  }
+  for (k in known[-1L]) {
+    pair <- list(first = bases[[known[1L]]], second = bases[[k]], names = names[c(known[1L], k)])
+    check_same_measure(pair, call)
+    footing$orders[k] <- list(align_rows(pair, call))
+    pair$second <- bases[[k]] <- reorder_basis(bases[[k]], footing$orders[[k]])
+    check_same_copies(pair, call)
+  }
+  scale <- common_scale(bases[known], names[known], call)
+  if (!is.null(scale)) {
+    footing$jacobians <- replace(vector("list", length(bases)), known, scale$jacobians)
+    footing$notes <- c(footing$notes, scale$note)
+  }
+  footing
+}
+
+refuse_pair <- function(cause, names, reason, details, call, .envir = parent.frame()) {
+  env <- rlang::env(.envir, first = names[1L], second = names[2L])
+  heading <- paste0("Can't compare {.var {first}} and {.var {second}}: ", reason, ".")
+  refuse(cause, c(heading, details), call, .envir = env)
+}
+
+check_same_measure <- function(pair, call) {
+  measures <- c(pair$first$measure, pair$second$measure)
+  if (measures[1L] == measures[2L]) {
+    return(invisible())
+  }
+  if (all(measures %in% c("density", "probability"))) {
+    refuse_pair("measure", pair$names, "one gives a density and the other a probability", c(
+      x = "A density changes with the units of the response, so it has no common scale with them.",
+      i = "Compare continuous families with each other, and discrete families with each other."
+    ), call)
+  }
+  refuse_pair("measure", pair$names, "their likelihoods may be of different kinds", c(
+    x = "occam does not know what the likelihood of a
+         {.val {setdiff(measures, c('density', 'probability'))[1]}} model measures.",
+    i = "Compare it with models of its own kind."
+  ), call)
+}
+
+align_rows <- function(pair, call) {
+  first <- pair$first
+  second <- pair$second
+  if (identical(first$ids, second$ids)) {
+    return(align_by_response(pair, call))
+  }
+  order <- match(first$ids, second$ids)
+  if (length(first$ids) == length(second$ids) && !anyNA(order) && !anyDuplicated(order)) {
+    pair$second <- reorder_basis(second, order)
+    return(take_rows(order, align_by_response(pair, call)))
+  }
+  # A tibble made from a data frame has lost its row names, but not its order.
+  if (typeof(first$ids) != typeof(second$ids) && same_response(first, second)) {
+    return(NULL)
+  }
+  refuse_rows(pair, call)
+}
+
+# Tibbles renumber their rows, so the same numbers may stand for the same rows in another order.
+align_by_response <- function(pair, call) {
+  first <- pair$first
+  second <- pair$second
+  reordered <- !same_response(first, second) &&
+    identical(first$origin$expression, second$origin$expression) &&
+    same_values(sort(first$response), sort(second$response))
+  if (!reordered) {
+    return(NULL)
+  }
+  if (anyDuplicated(first$response)) {
+    refuse_pair("rows", pair$names, "their rows are in different orders", c(
+      x = "The rows have no names by which to match them.",
+      i = "Fit both to the same data frame."
+    ), call)
+  }
+  order(second$response)[rank(first$response)]
+}
+
+reorder_basis <- function(basis, order) {
+  for (field in c("ids", "response", "copies", "trials")) {
+    basis[field] <- list(take_rows(basis[[field]], order))
+  }
+  basis$origin$rows <- take_rows(basis$origin$rows, order)
+  basis
+}
+
+refuse_rows <- function(pair, call) {
+  lacks <- function(basis, other) {
+    ids <- setdiff(other$ids, basis$ids)
+    if (length(ids) == 0L) {
+      return(NULL)
+    }
+    text <- describe_dropped(ids, basis$dropped)
+    if (all(ids %in% basis$unweighted)) paste0(text, ", where its weight is 0") else text
+  }
+  first_lacks <- lacks(pair$first, pair$second)
+  second_lacks <- lacks(pair$second, pair$first)
+  shared <- length(intersect(pair$first$ids, pair$second$ids))
+  refuse_pair("rows", pair$names, "they were fitted to different rows", c(
+    x = if (!is.null(first_lacks)) "{.var {first}} lacks {first_lacks}.",
+    x = if (!is.null(second_lacks)) "{.var {second}} lacks {second_lacks}.",
+    i = if (shared > 0L) {
+      "Pass the formulas with {.code data =} to fit both to the {shared} shared row{?s}."
+    } else {
+      "Fit both to the same data frame."
+    }
+  ), call)
+}
+
+check_same_copies <- function(pair, call) {
+  copies <- function(basis) basis$copies %||% rep(1, length(basis$ids))
+  trials <- function(basis) basis$trials %||% copies(basis)
+  agree <- function(part) same_values(part(pair$first), part(pair$second))
+  weighted <- !is.null(pair$first$copies) || !is.null(pair$second$copies)
+  if (weighted && !(agree(copies) && agree(trials))) {
+    refuse_pair("weights", pair$names, "their weights count the rows differently", c(
+      x = "They stand for {format_count(sum(copies(pair$first)))} and
+           {format_count(sum(copies(pair$second)))} observations.",
+      i = "Give both the same weights and numbers of trials."
+    ), call)
+  }
+}
+
+# Swapping success and failure changes no probability.
+same_response <- function(first, second) {
+  same_values(first$response, second$response) ||
+    (first$measure == "probability" && same_values(first$response, 1 - second$response))
+}

@@ -1,0 +1,91 @@
+# The deviance of new rows under another package's fit.
+
+#' @export
+new_rows_deviance.occam_foreign <- function(fit, newdata, sigma, call) {
+  check_data(newdata, call)
+  if (inherits(fit$model, "lmerMod")) {
+    return(mixed_model_deviance(fit, newdata, call))
+  }
+  density <- foreign_density(fit)
+  if (is.null(density)) {
+    refuse("unsupported", c(
+      "Can't score new rows under this {.cls {class(fit$model)[1]}}.",
+      x = "Its likelihood is not one of independent rows from a family that occam knows."
+    ), call)
+  }
+  design <- foreign_new_design(fit, newdata, call)
+  means <- foreign_prediction(fit$model, newdata, design, call, type = "response")
+  pointwise <- deviance_at_means(design, fit$family, means, density$dispersion)
+  list(design = design, pointwise = take_rows(pointwise, counted_rows(design)))
+}
+
+# The response and weights of the rows that have all the model's variables.
+foreign_new_design <- function(fit, newdata, call) {
+  formula <- stats::formula(fit$model)
+  inputs <- setdiff(all.vars(formula[[3L]]), names(or_null(stats::coef(fit$model))))
+  fitted <- list(terms = formula, source_rows = length(fit$design$ids))
+  weights <- stats::getCall(fit$model)$weights
+  check_new_names(c(formula[[2L]], lapply(inputs, as.name), weights), fitted, newdata, call)
+
+  columns <- lapply(intersect(all.vars(formula[[3L]]), names(newdata)), as.name)
+  formula[[3L]] <- Reduce(function(a, b) call("+", a, b), columns, 1)
+  extras <- if (!is.null(weights)) list(weights = rlang::new_quosure(weights, environment(formula)))
+  frame <- read_frame(formula, newdata, extras, call)
+  design <- frame_observations(frame, call)
+  if (length(design$ids) == 0L) refuse_no_rows(frame, call)
+  add_response(design, frame, fit$family, call, fit$design$response_levels)
+}
+
+complete_newdata <- function(newdata, design) {
+  as.data.frame(newdata)[design$rows %||% TRUE, , drop = FALSE]
+}
+
+foreign_prediction <- function(model, newdata, design, call, ...) {
+  means <- withCallingHandlers(
+    as.double(stats::predict(model, newdata = complete_newdata(newdata, design), ...)),
+    error = function(error) refuse("predict", "Can't predict {.arg newdata}.", call, parent = error)
+  )
+  if (length(means) != length(design$ids)) {
+    refuse("predict", "The model's {.fn predict} did not give one mean for each new row.", call)
+  }
+  means
+}
+
+# The marginal likelihood, as in logLik(): the new rows' groups are new draws of the random effects.
+# With A = Lambda' Z' W^(1/2), the weighted residuals have covariance sigma^2 (I + A'A).
+mixed_model_deviance <- function(fit, newdata, call) {
+  model <- fit$model
+  design <- foreign_new_design(fit, newdata, call)
+  means <- foreign_prediction(model, newdata, design, call, re.form = NA)
+  effects <- new_random_effects(model, complete_newdata(newdata, design), call)
+  roots <- sqrt(design$weights %||% rep(1, length(means)))
+  loadings <- effects %*% Matrix::Diagonal(x = roots)
+  precision <- Matrix::tcrossprod(loadings) + Matrix::Diagonal(nrow(loadings))
+  projected <- loadings %*% (roots * (design$response - means))
+  variance <- stats::sigma(model)^2
+  independent <- sum(deviance_at_means(design, fit$family, means, variance))
+  shared <- sum(projected * Matrix::solve(precision, projected)) / variance
+  log_determinant <- as.numeric(Matrix::determinant(precision)$modulus)
+  list(design = design, deviance = independent - shared + log_determinant)
+}
+
+# Lambda' Z' for new rows. lme4 orders the terms by their numbers of levels, which may have changed.
+new_random_effects <- function(model, newdata, call) {
+  for (name in intersect(names(newdata), names(stats::model.frame(model)))) {
+    fitted <- stats::model.frame(model)[[name]]
+    if (is.factor(fitted) && all(newdata[[name]] %in% levels(fitted))) {
+      newdata[[name]] <- factor(newdata[[name]], levels(fitted), ordered = is.ordered(fitted))
+    }
+  }
+  formula <- stats::formula(model)
+  frame <- stats::model.frame(lme4::subbars(formula), newdata)
+  terms <- lme4::mkReTrms(lme4::findbars(formula), frame, drop.unused.levels = FALSE)
+  keys <- function(columns) paste(names(columns), lapply(columns, paste, collapse = " "))
+  order <- match(keys(terms$cnms), keys(lme4::getME(model, "cnms")))
+  if (anyNA(order)) refuse("predict", "{.arg newdata} does not give the fitted random effects.", call)
+  sizes <- choose(lengths(lme4::getME(model, "cnms")) + 1, 2)
+  theta <- unlist(split(lme4::getME(model, "theta"), rep(seq_along(sizes), sizes))[order])
+  factor <- terms$Lambdat
+  factor@x <- unname(theta[terms$Lind])
+  factor %*% terms$Zt
+}

@@ -1,0 +1,169 @@
+# Fits from other packages, read through logLik() and the other generics of stats.
+
+wrap_foreign <- function(x, call) {
+  if (!is.object(x) || is.data.frame(x) || inherits(x, "occam_result")) {
+    refuse_argument("x", "a formula or a fitted model", x, call)
+  }
+  family <- foreign_family(x)
+  if (!is.null(family)) check_has_likelihood(family$family, call)
+  notes <- NULL
+  if (uses_reml(x)) {
+    x <- refit_by_ml(x, call)
+    notes <- announce("reml", "Refitted by maximum likelihood, since REML likelihoods of different ",
+                      "fixed effects can't be compared.")
+  }
+  fit <- list(model = x, family = family, log_lik = foreign_log_lik(x, call), notes = notes)
+  fit$design <- foreign_observations(x, family, call)
+  structure(fit, class = "occam_foreign")
+}
+
+or_null <- function(expression) {
+  tryCatch(expression, error = function(error) NULL)
+}
+
+foreign_log_lik <- function(x, call) {
+  log_lik <- tryCatch(if (isS4(x)) stats4::logLik(x) else stats::logLik(x), error = identity)
+  if (length(log_lik) != 1L || is.na(log_lik) || is.null(attr(log_lik, "df"))) {
+    refuse("no_likelihood", c(
+      "Can't get a log likelihood from this {.cls {class(x)[1]}}.",
+      i = "Pass a formula, or a fit whose {.fn logLik} gives one number and its degrees of freedom."
+    ), call, parent = if (inherits(log_lik, "error")) log_lik)
+  }
+  log_lik
+}
+
+# With the identity link, since the other package supplies the means. NULL if it is not known.
+foreign_family <- function(x) {
+  if (inherits(x, c("nls", "gls", "lme"))) {
+    return(as_family(NULL))
+  }
+  family <- or_null(stats::family(x))
+  if (!is.list(family) || !rlang::is_string(family$family)) {
+    return(NULL)
+  }
+  if (!startsWith(family$family, "Negative Binomial")) {
+    return(list(family = family$family, link = "identity"))
+  }
+  size <- if (is.null(family$getTheta)) environment(family$variance)$.Theta else family$getTheta(TRUE)
+  list(family = "negative binomial", link = "identity", size = size)
+}
+
+uses_reml <- function(x) {
+  if (inherits(x, "merMod")) {
+    return(lme4::isREML(x))
+  }
+  (inherits(x, c("gls", "lme")) && x$method == "REML") ||
+    (inherits(x, "glmmTMB") && isTRUE(x$modelInfo$REML))
+}
+
+refit_by_ml <- function(x, call) {
+  if (inherits(x, "merMod")) {
+    return(lme4::refitML(x))
+  }
+  again <- stats::getCall(x)
+  if (inherits(x, "glmmTMB")) {
+    again$REML <- FALSE
+  } else {
+    again[[1L]] <- call("::", quote(nlme), as.name(class(x)[1L]))
+    again$method <- "ML"
+    again$data <- x$data %||% again$data
+  }
+  refit <- or_null(eval(again, environment(stats::formula(x)) %||% globalenv()))
+  observed <- function(fit) stats::fitted(fit) + stats::residuals(fit, type = "response")
+  if (is.null(refit) || !same_values(observed(refit), observed(x), 1e-8)) {
+    refuse("reml", c(
+      "This model was fitted by REML, and can't be refitted from its data.",
+      i = "Fit it by maximum likelihood."
+    ), call)
+  }
+  refit
+}
+
+# The response, weights and rows of a fit, in the form of a design. NULL if it does not give them.
+foreign_observations <- function(x, family, call) {
+  columns <- if (!inherits(x, c("nls", "gls", "lme"))) or_null(stats::model.frame(x))
+  if (is.data.frame(columns) && length(columns) > 0L) {
+    y <- columns[[1L]]
+    weights <- columns[["(weights)"]]
+    ids <- attr(columns, "row.names")
+  } else {
+    y <- or_null(stats::fitted(x) + stats::residuals(x, type = "response"))
+    if (!is.numeric(y) || length(y) == 0L) {
+      return(NULL)
+    }
+    y <- y[!is.na(y)]
+    weights <- if (inherits(x, "nls")) x$weights
+    ids <- foreign_row_ids(x, length(y))
+  }
+  design <- list(ids = ids, weights = if (!is.null(weights)) as.double(weights))
+  if (isTRUE(family$family %in% c(names(family_links), "negative binomial"))) {
+    frame <- list(variables = list(response = clean_variable(y, "response", call)), magnitudes = 1)
+    design <- add_response(design, frame, family, call)
+  } else {
+    design$response <- as.double(unclass(y))
+    design$categorical <- is.factor(y)
+  }
+  c(design, or_null(recover_sources(x, ids)))
+}
+
+# These fits have no model frame, and the names of their residuals are groups or nothing.
+foreign_row_ids <- function(x, size) {
+  omitted <- stats::na.action(x)
+  data <- or_null(eval(stats::getCall(x)$data, environment(stats::formula(x)) %||% globalenv()))
+  ids <- seq_len(size + length(omitted))
+  if (is.data.frame(data) && nrow(data) == length(ids)) ids <- attr(data, "row.names")
+  if (is.null(omitted)) ids else ids[-omitted]
+}
+
+#' @export
+likelihood.occam_foreign <- function(fit) {
+  deviance <- -2 * as.numeric(fit$log_lik)
+  design <- fit$design
+  n <- if (is.null(design) || is.null(fit$family)) {
+    attr(fit$log_lik, "nobs") %||% or_null(stats::nobs(fit$model)) %||% NA
+  } else {
+    sample_size(design, fit$family)
+  }
+  pointwise <- take_rows(foreign_density(fit)$pointwise, counted_rows(design))
+  list(
+    deviance = deviance, pointwise = pointwise,
+    se = if (is.null(pointwise)) NA_real_ else core_total(pointwise)[2L],
+    df = attr(fit$log_lik, "df"), n = n
+  )
+}
+
+# The dispersion and each row's deviance, where the rows are independent given their fitted means.
+# The test of that is whether they add up to the model's own likelihood. Otherwise NULL.
+foreign_density <- function(fit) {
+  design <- fit$design
+  known <- isTRUE(fit$family$family %in% c(names(family_links), "negative binomial"))
+  means <- or_null(as.double(stats::na.omit(stats::fitted(fit$model))))
+  if (!known || is.null(design) || length(means) != length(design$ids)) {
+    return(NULL)
+  }
+  for (dispersion in foreign_dispersions(fit, means)) {
+    pointwise <- deviance_at_means(design, fit$family, means, dispersion)
+    if (same_values(sum(pointwise), -2 * as.numeric(fit$log_lik), 1e-7)) {
+      return(list(dispersion = dispersion, pointwise = pointwise))
+    }
+  }
+}
+
+# Packages differ in the dispersion at which they take the likelihood.
+foreign_dispersions <- function(fit, means) {
+  if (!has_dispersion(fit$family)) {
+    return(1)
+  }
+  weights <- fit$design$weights %||% rep(1, length(means))
+  loss <- sum(stats_family(fit$family)$dev.resids(fit$design$response, means, weights))
+  copies <- if (fit$family$family == "gaussian") sum(weights > 0) else sum(weights)
+  c(loss / copies, if (inherits(fit$model, "gam")) c(fit$model$scale, fit$model$reml.scale))
+}
+
+deviance_at_means <- function(design, family, means, dispersion) {
+  observations <- list(
+    source_rows = length(means), variables = list(), products = list(), offset = means,
+    response = design$response, weights = design$weights, trials = design$trials
+  )
+  core_deviance_at(observations, family, dispersion, runtime("Scoring"))
+}

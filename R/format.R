@@ -1,0 +1,39 @@
+# Numbers as text.
+
+format_count <- function(n) {
+  trimws(formatC(n, format = "fg", digits = 15L, big.mark = ",", decimal.mark = "."))
+}
+
+format_fixed <- function(x, decimals = 2L) {
+  x <- as.double(x)
+  text <- ifelse(!is.na(x) & abs(x) >= 1e10, sprintf("%.3e", x), sprintf("%.*f", decimals, x))
+  sub("^-(0[.]?0*)$", "\\1", text)
+}
+
+# To significant digits, with all the digits of a whole part.
+format_digits <- function(x, digits = 4L) {
+  x <- as.double(x)
+  size <- floor(log10(abs(signif(x, digits))))
+  size[!is.finite(size)] <- digits - 1
+  fixed <- sprintf("%.*f", as.integer(pmax(0, digits - 1 - size)), x)
+  ifelse(size < -4 | size >= 10, sprintf("%.*e", digits - 1L, x), fixed)
+}
+
+# Whole where it can be, as degrees of freedom usually are.
+format_df <- function(x) {
+  sub("[.]00$", "", format_fixed(x))
+}
+
+format_probability <- function(p) {
+  text <- format_fixed(p, 3L)
+  text[text == "0.000" & p > 0] <- "<0.001"
+  text[text == "1.000" & p < 1] <- ">0.999"
+  text
+}
+
+# exp(x) to three digits, even where a double cannot hold it.
+format_exp <- function(x) {
+  power <- floor(x / log(10) - log10(0.9995))
+  scientific <- sprintf("%.2fe%+03.0f", exp(x - power * log(10)), power)
+  ifelse(is.finite(x) & (power >= 6 | power < -3), scientific, format_digits(exp(x), 3L))
+}

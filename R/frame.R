@@ -1,0 +1,159 @@
+# A frame is a formula's variables, evaluated on all the rows of the data, with the positions of
+# the rows that can be used. Unlike model.frame(), it copies nothing that is already numbers.
+
+# `extras` holds the quosures of `weights`, `offset` and `subset` that were given.
+read_frame <- function(formula, data, extras, call) {
+  check_data(data, call)
+  terms <- formula_terms(formula, data, call)
+  frame <- evaluate_frame(terms, data, call)
+  if (frame$source_rows == 0L) refuse("no_rows", "The data have no rows.", call)
+  if (length(extras) > 0L) frame <- add_extras(frame, extras, data, call)
+  frame$origin <- response_origin(terms, data)
+  # A data.table can later be changed in place, under a fit that shares its columns.
+  if (inherits(data, "data.table")) frame <- rlang::duplicate(frame)
+  drop_missing(frame)
+}
+
+formula_terms <- function(formula, data, call) {
+  if (!inherits(formula, "formula") || length(formula) != 3L) {
+    refuse_argument("formula", "a formula with a response, such as y ~ x", formula, call)
+  }
+  terms <- withCallingHandlers(
+    stats::terms.formula(formula, data = if (any(all.names(formula) == ".")) data),
+    error = function(error) refuse("formula", "Can't read the formula.", call, parent = error)
+  )
+  for (variable in as.list(attr(terms, "variables"))[-1L]) {
+    if (is.call(variable) && rlang::is_call(variable, c("|", "||", "Error"))) {
+      refuse("formula", c(
+        "Can't fit the random effect {.code {deparse1(variable)}}.",
+        i = "Fit the model with {.fn lme4::lmer} and pass that fit."
+      ), call)
+    }
+  }
+  terms
+}
+
+evaluate_frame <- function(terms, data, call) {
+  predvars <- attr(terms, "predvars") %||% attr(terms, "variables")
+  expressions <- as.list(predvars)[-1L]
+  variables <- vector("list", length(expressions))
+  names(variables) <- variable_names(terms)
+  for (i in seq_along(expressions)) {
+    value <- evaluate_variable(expressions[[i]], data, environment(terms), call)
+    if (is.call(expressions[[i]]) && is.null(attr(terms, "predvars"))) {
+      predvars[[i + 1L]] <- stats::makepredictcall(value, expressions[[i]])
+    }
+    variables[[i]] <- clean_variable(value, names(variables)[i], call)
+  }
+  attr(terms, "predvars") <- predvars
+  if (attr(terms, "response") == 1L && is.factor(variables[[1L]])) {
+    variables[[1L]] <- blank_as_missing(variables[[1L]])
+  }
+  frame <- new_frame(terms, variables, data)
+  for (i in seq_along(variables)) check_length(variables[[i]], names(variables)[i], frame, call)
+  frame
+}
+
+new_frame <- function(terms, variables, data) {
+  ids <- if (is.data.frame(data)) attr(data, "row.names")
+  size <- if (length(variables) > 0L) NROW(variables[[1L]]) else length(ids)
+  list(
+    terms = terms,
+    variables = variables,
+    source_rows = size,
+    ids = if (length(ids) == size) ids else seq_len(size),
+    data_names = names(data)
+  )
+}
+
+variable_names <- function(terms) {
+  expressions <- as.list(attr(terms, "variables"))[-1L]
+  vapply(expressions, function(x) if (is.name(x)) as.character(x) else deparse1(x), "")
+}
+
+check_length <- function(value, name, frame, call) {
+  if (NROW(value) != frame$source_rows) {
+    refuse("length", c(
+      "{.var {name}} has {NROW(value)} value{?s}, but there {?is/are} {frame$source_rows} row{?s}.",
+      i = "Put all of the model's variables in one data frame."
+    ), call)
+  }
+}
+
+add_extras <- function(frame, extras, data, call) {
+  for (name in names(extras)) {
+    expression <- rlang::quo_get_expr(extras[[name]])
+    value <- evaluate_variable(expression, data, rlang::quo_get_env(extras[[name]]), call)
+    if (is.null(value)) next
+    if (name == "subset") {
+      frame$rows <- subset_rows(value, frame, call)
+    } else {
+      frame <- add_row_values(frame, name, value, call)
+      frame$extras[[name]] <- expression
+    }
+  }
+  frame
+}
+
+# Weights and offsets stand among the variables, under model.frame()'s names for them.
+add_row_values <- function(frame, name, value, call) {
+  value <- clean_variable(value, name, call)
+  if (!(is.numeric(value) || is.logical(value)) || NCOL(value) != 1L) {
+    refuse_argument(name, "a number for each row", value, call)
+  }
+  check_length(value, name, frame, call)
+  frame$variables[[paste0("(", name, ")")]] <- value
+  frame
+}
+
+subset_rows <- function(subset, frame, call) {
+  if (is.logical(subset)) {
+    if (length(subset) != 1L) check_length(subset, "subset", frame, call)
+    return(which(rep_len(subset, frame$source_rows)))
+  }
+  rows <- if (is.character(subset)) {
+    match(subset, frame$ids)
+  } else if (is.numeric(subset)) {
+    tryCatch(seq_len(frame$source_rows)[subset], error = function(error) NA)
+  }
+  if (is.null(rows) || anyNA(rows)) {
+    refuse_argument("subset", "a condition, or the numbers or names of rows in the data", subset, call)
+  }
+  rows
+}
+
+# Takes the rows with missing values out of `rows`, and records them in `dropped` with the first
+# variable that each lacks. `magnitudes` spares later checks a second pass over the data.
+drop_missing <- function(frame) {
+  frame$magnitudes <- core_magnitudes(frame$variables, runtime("Reading"))
+  for (i in which(is.na(frame$magnitudes))) {
+    missing <- is.na(frame$variables[[i]])
+    if (is.matrix(missing)) missing <- rowSums(missing) > 0
+    missing <- take_rows(missing, frame$rows)
+    if (!any(missing)) next
+    rows <- frame$rows %||% seq_len(frame$source_rows)
+    lost <- rows[missing]
+    frame$rows <- rows[!missing]
+    frame$dropped <- list(
+      rows = c(frame$dropped$rows, lost),
+      ids = c(frame$dropped$ids, frame$ids[lost]),
+      variables = c(frame$dropped$variables, rep(names(frame$variables)[i], length(lost)))
+    )
+  }
+  frame
+}
+
+# NULL stands for all the rows.
+take_rows <- function(x, rows) {
+  if (is.null(rows)) x else if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
+}
+
+# "row 8, where `z` is missing"
+describe_dropped <- function(ids, dropped) {
+  variables <- dropped$variables[match(ids, dropped$ids)]
+  if (length(variables) == 0L || anyNA(variables)) {
+    return(name_rows(ids))
+  }
+  shown <- backtick(gsub("^[(](weights|offset)[)]$", "\\1", unique(variables)))
+  paste0(name_rows(ids), ", where ", paste(shown, collapse = " or "), " is missing")
+}

@@ -1,0 +1,169 @@
+# The models that a comparison was given: named, fitted, and scored on one footing.
+
+# Spreads out lists of models, and names each as it was written or else by its formula.
+gather_models <- function(values, expressions, call) {
+  models <- list()
+  for (i in seq_along(values)) {
+    if (rlang::is_bare_list(values[[i]])) {
+      models <- c(models, values[[i]])
+    } else {
+      name <- rlang::names2(values)[i]
+      if (!nzchar(name) && is.name(expressions[[i]])) name <- as.character(expressions[[i]])
+      models <- c(models, stats::setNames(values[i], name))
+    }
+  }
+  if (length(models) == 0L) refuse("argument", "There are no models to compare.", call)
+  names <- rlang::names2(models)
+  for (i in seq_along(models)) {
+    check_is_model(models[[i]], names[i], call)
+    if (!nzchar(names[i])) names[i] <- model_label(models[[i]]) %||% paste("model", i)
+  }
+  stats::setNames(models, make.unique(names, sep = " #"))
+}
+
+check_is_model <- function(x, name, call) {
+  if (!is.object(x) || is.data.frame(x) || inherits(x, "family")) {
+    refuse("argument", c(
+      "{if (nzchar(name)) backtick(name) else 'Each model'} must be a formula, a fit or a score,
+       not {.obj_type_friendly {x}}.",
+      i = "Give {.arg data}, {.arg family} and the other arguments by their full names."
+    ), call)
+  }
+}
+
+model_label <- function(x) {
+  if (inherits(x, "occam_score")) basis_label(x$basis) else or_null(deparse1(stats::formula(x)))
+}
+
+# Fits the formulas to the rows that they share. Gives the `fits`, and `notes`.
+fit_models <- function(models, data, family, extras, call) {
+  formulas <- vapply(models, inherits, NA, "formula")
+  if (!any(formulas)) check_no_model_arguments(data, family, extras, call)
+  family <- as_family(family, call)
+  frames <- lapply(models[formulas], read_frame, data, extras, call)
+  shared <- share_rows(frames)
+  models[formulas] <- shared$frames
+  progress <- runtime("Fitting models")$report
+  for (k in seq_along(models)) {
+    x <- models[[k]]
+    models[[k]] <- naming_model(names(models)[k], if (formulas[k]) {
+      fit_design(new_design(x, family, call), family, call)
+    } else if (inherits(x, "occam_score")) {
+      x
+    } else {
+      as_fit(x, call = call)
+    })
+    if (k %% 10L == 0L) progress(k / length(models))
+  }
+  list(fits = models, notes = shared$note)
+}
+
+share_rows <- function(frames) {
+  dropped <- lapply(unname(frames), `[[`, "dropped")
+  sizes <- vapply(frames, `[[`, 0L, "source_rows")
+  if (all(lengths(dropped) == 0L) || any(sizes != sizes[1L])) {
+    return(list(frames = frames))
+  }
+  all <- lapply(c(rows = "rows", ids = "ids", variables = "variables"), function(field) {
+    unlist(lapply(dropped, `[[`, field))
+  })
+  first <- which(!duplicated(all$rows))
+  all <- lapply(all, `[`, first[order(all$rows[first])])
+  alike <- all(vapply(dropped, function(own) setequal(own$rows, all$rows), NA))
+  for (k in seq_along(frames)) {
+    rows <- frames[[k]]$rows %||% seq_len(sizes[1L])
+    frames[[k]]$rows <- rows[!rows %in% all$rows]
+    frames[[k]]$dropped <- all
+  }
+  note <- if (alike) {
+    dropped_note(all)
+  } else {
+    announce(
+      "shared_rows", "Fitted every formula to the ", count_of(length(frames[[1L]]$rows), "shared row"),
+      ", leaving out ", describe_dropped(all$ids, all), "."
+    )
+  }
+  list(frames = frames, note = note)
+}
+
+# Evaluates `code`, and starts its warnings and messages with the name of the model.
+naming_model <- function(name, code) {
+  named <- function(condition) {
+    condition$message <- paste0(backtick(name), ": ", condition$message)
+    condition
+  }
+  seen <- character()
+  withCallingHandlers(
+    code,
+    occam_warning = function(condition) {
+      if (!condition$message %in% seen) warning(named(condition))
+      seen <<- c(seen, condition$message)
+      invokeRestart("muffleWarning")
+    },
+    occam_message = function(condition) {
+      message(named(condition))
+      invokeRestart("muffleMessage")
+    }
+  )
+}
+
+# Gives `scores`, a list by model of lists by criterion, and `notes`.
+score_models <- function(fits, criteria, predictive, call) {
+  bases <- lapply(fits, function(x) if (inherits(x, "occam_score")) x$basis else fit_basis(x))
+  footing <- common_footing(bases, names(fits), call)
+  scores <- fits
+  notes <- footing$notes
+  for (k in seq_along(fits)) {
+    name <- names(fits)[k]
+    own <- naming_model(name, model_scores(fits[[k]], name, bases[[k]], criteria, predictive, call))
+    scores[[k]] <- lapply(own, move_score, footing$orders[[k]], footing$jacobians[[k]])
+    notes <- c(notes, sprintf("`%s`: %s", name, unique(unlist(lapply(own, `[[`, "notes")))))
+  }
+  check_same_size(lapply(scores, `[[`, 1L), call)
+  list(scores = scores, notes = notes)
+}
+
+model_scores <- function(x, name, basis, criteria, predictive, call) {
+  in_sample <- if (!inherits(x, "occam_score")) likelihood(x)
+  lapply(stats::setNames(nm = criteria), function(criterion) {
+    if (is.null(in_sample)) {
+      if (x$criterion == criterion) x else refuse_criterion(name, criterion, call)
+    } else if (criterion == "loo") {
+      loo_score(x, predictive, "auto", call, in_sample)
+    } else if (criterion %in% c("dic", "test")) {
+      refuse_criterion(name, criterion, call)
+    } else {
+      criterion_score(criterion, x, in_sample, basis)
+    }
+  })
+}
+
+refuse_criterion <- function(name, criterion, call) {
+  refuse("criterion", c(
+    "{.var {name}} has no {criterion_labels[[criterion]]}.",
+    i = if (criterion == "dic") "DIC needs draws: pass the results of {.fn score_dic}.",
+    i = if (criterion != "dic") "Pass fits, or scores that are all of one kind."
+  ), call)
+}
+
+move_score <- function(score, order, jacobian) {
+  score["pointwise"] <- list(take_rows(score$pointwise, order))
+  if (!is.null(jacobian)) {
+    score$estimate <- score$estimate + sum(jacobian)
+    if (!is.null(score$pointwise)) score$pointwise <- score$pointwise + jacobian
+  }
+  score
+}
+
+# The last line of defence, for models that do not give their rows.
+check_same_size <- function(scores, call) {
+  sizes <- vapply(scores, `[[`, 0, "n")
+  sizes <- sizes[!is.na(sizes)]
+  other <- which(abs(sizes - sizes[1L]) > 1e-8 * sizes[1L])
+  if (length(other) > 0L) {
+    refuse_pair("rows", names(sizes)[c(1L, other[1L])], "they have different sample sizes", c(
+      x = "These are {sizes[1]} and {sizes[other[1]]}.",
+      i = "Fit both to the same rows, with the same weights."
+    ), call)
+  }
+}

@@ -1,0 +1,88 @@
+# Every result prints through a report, which holds its words and its formatted numbers.
+
+report <- function(x) {
+  UseMethod("report")
+}
+
+# `table` is a data frame of text whose first `labels` columns are names, not numbers. If it is too
+# wide for the console, it is broken before the column named `fold`.
+new_report <- function(heading, table = NULL, findings = NULL, notes = NULL, labels = 1L,
+                       fold = NULL) {
+  list(
+    heading = heading, table = table, findings = findings, notes = notes,
+    labels = labels, fold = fold
+  )
+}
+
+#' @export
+print.occam_result <- function(x, ...) {
+  print_report(report(x))
+  invisible(x)
+}
+
+print_report <- function(report) {
+  wrap <- function(text, ...) strwrap(text, min(getOption("width"), 100L), ...)
+  parts <- list(
+    wrap(report$heading, exdent = 2L),
+    table_lines(report$table, report$labels, report$fold),
+    wrap(report$findings, exdent = 2L),
+    unlist(lapply(report$notes, wrap, initial = "- ", prefix = "  "))
+  )
+  parts <- parts[lengths(parts) > 0L]
+  writeLines(paste(vapply(parts, paste, "", collapse = "\n"), collapse = "\n\n"))
+}
+
+# A table that is too wide continues below, with its first column repeated.
+table_lines <- function(table, labels, fold) {
+  if (NROW(table) == 0L || length(table) == 0L) {
+    return(NULL)
+  }
+  columns <- lapply(seq_along(table), function(j) {
+    text <- c(names(table)[j], table[[j]])
+    padding <- strrep(" ", max(nchar(text, "width")) - nchar(text, "width"))
+    if (j <= labels) paste0(text, padding) else paste0(padding, text)
+  })
+  fits <- function(lines) nchar(lines[1L], "width") <= getOption("width")
+  folds <- names(table) %in% fold & !fits(do.call(paste, c(columns, sep = "  ")))
+  pages <- list(columns[[1L]])
+  for (j in seq_along(columns)[-1L]) {
+    last <- length(pages)
+    wider <- paste(pages[[last]], columns[[j]], sep = "  ")
+    if (j == 2L || (fits(wider) && !folds[j])) {
+      pages[[last]] <- wider
+    } else {
+      pages[[last + 1L]] <- paste(columns[[1L]], columns[[j]], sep = "  ")
+    }
+  }
+  utils::head(unlist(lapply(pages, c, "")), -1L)
+}
+
+# A result that is a data frame. `about` holds what its report needs beyond the columns.
+new_table <- function(columns, class, about) {
+  structure(
+    lapply(columns, unname),
+    row.names = .set_row_names(length(columns[[1L]])), about = about,
+    class = c(class, "occam_table", "occam_result", "data.frame")
+  )
+}
+
+# A part of a result is a plain data frame, since the result's words may not hold of it.
+#' @export
+`[.occam_table` <- function(x, ...) {
+  as.data.frame(x)[...]
+}
+
+#' @export
+as.data.frame.occam_table <- function(x, ...) {
+  structure(x, about = NULL, class = "data.frame")
+}
+
+# Formats each column with the function of its name, or else by its type.
+format_columns <- function(x, formats) {
+  x <- as.data.frame(x)
+  for (name in names(x)) {
+    fallback <- if (is.double(x[[name]])) format_fixed else as.character
+    x[[name]] <- (formats[[name]] %||% fallback)(x[[name]])
+  }
+  x
+}

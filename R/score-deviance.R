@@ -1,0 +1,104 @@
+#' Deviance, in sample or on new data
+#'
+#' The deviance is -2 times the log likelihood. (It is not what [stats::deviance()] gives, which for
+#' a linear model is the residual sum of squares.) On `newdata`, each row is scored under the
+#' estimates from the fitted rows.
+#'
+#' @details
+#' A model that passes through every point has a deviance of `-Inf`, and `Inf` on new data.
+#'
+#' The new rows of an `lmer()` fit are scored by their marginal likelihood, as its fitted rows are:
+#' their groups count as new draws of the random effects.
+#'
+#' @param x A formula; a fit from [fit_ml()], [lm()], [glm()] or [aov()]; or any other fit with a
+#'   [logLik()] method, such as `nls()`, `MASS::glm.nb()`, `lme4::lmer()` or `mgcv::gam()`. A mixed
+#'   model fitted by REML is refitted by maximum likelihood, with a message.
+#' @param newdata A data frame of rows to score, or `NULL` for the fitted rows.
+#' @param data,family With a formula, its data frame and family, as in [fit_ml()]. The default
+#'   family is Gaussian.
+#' @param sigma For a Gaussian model, a string: `"ml"` for `sqrt(RSS / n)`, or `"unbiased"` to
+#'   divide by the residual degrees of freedom.
+#' @param ... With a formula, `weights`, `offset` and `subset`, as in [fit_ml()].
+#' @return A [score][occam_score].
+#' @examples
+#' score_deviance(brain ~ mass, data = hominins)
+#'
+#' fit <- fit_ml(mpg ~ wt, mtcars[1:16, ])
+#' score_deviance(fit)
+#' score_deviance(fit, newdata = mtcars[17:32, ])
+#' @export
+score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
+                           sigma = c("ml", "unbiased"), ...) {
+  call <- environment()
+  sigma <- check_choice(sigma, c("ml", "unbiased"), call)
+  # An unnamed data frame after a formula is its data, as in every other score.
+  if (inherits(x, "formula") && is.null(data) && !is_named_argument("newdata", parent.frame())) {
+    data <- newdata
+    newdata <- NULL
+  }
+  fit <- as_fit(x, data, family, ..., call = call)
+  if (sigma == "unbiased" && !(inherits(fit, "occam_ml") && fit$family$family == "gaussian")) {
+    refuse("argument", "{.code sigma = \"unbiased\"} needs a Gaussian linear model or GLM.", call)
+  }
+  if (!is.null(newdata)) {
+    return(test_score(fit, newdata, sigma, call))
+  }
+  in_sample <- if (sigma == "ml") likelihood(fit) else likelihood_at(fit, pearson_dispersion(fit))
+  criterion_score("deviance", fit, in_sample)
+}
+
+# Whether the caller's own caller, whose frame is `env`, gave this argument by name.
+is_named_argument <- function(name, env) {
+  given <- names(match.call(function(...) NULL, sys.call(sys.parent()), envir = env))
+  any(nzchar(given) & startsWith(name, as.character(given)))
+}
+
+test_score <- function(fit, newdata, sigma, call) {
+  scored <- new_rows_deviance(fit, newdata, sigma, call)
+  design <- scored$design
+  total <- if (is.null(scored$pointwise)) c(scored$deviance, NA) else core_total(scored$pointwise)
+  ids <- take_rows(design$ids, counted_rows(design))
+  impossible <- ids[scored$pointwise %in% Inf]
+  notes <- c(
+    fit$notes,
+    if (anyNA(scored$pointwise)) caution_inestimable(ids[is.na(scored$pointwise)]),
+    if (length(impossible) > 0L) {
+      caution("impossible", "The model gives no probability to ", name_rows(impossible), ".")
+    }
+  )
+  new_score(
+    "test", nan_as_na(total[1L]), total[2L], 0, nan_as_na(scored$pointwise),
+    sample_size(design, fit$family), likelihood(fit)$df, fit_basis(fit, design), notes
+  )
+}
+
+nan_as_na <- function(x) {
+  if (anyNA(x)) x[is.na(x)] <- NA_real_
+  x
+}
+
+# The `design` of the new rows, and their `pointwise` deviance or else its total, `deviance`.
+new_rows_deviance <- function(fit, newdata, sigma, call) {
+  UseMethod("new_rows_deviance")
+}
+
+#' @export
+new_rows_deviance.occam_ml <- function(fit, newdata, sigma, call) {
+  design <- design_for(fit$design, newdata, call, fit$family)
+  dispersion <- if (sigma == "ml") fit$dispersion else pearson_dispersion(fit)
+  pointwise <- row_values(fit, "deviance", design, dispersion)
+  list(design = design, pointwise = take_rows(pointwise, counted_rows(design)))
+}
+
+#' @export
+report.occam_deviance <- function(x) {
+  log_lik <- paste("Log likelihood", format_fixed(-x$estimate / 2))
+  score_report(x, paste0(log_lik, ", with ", describe_df(x$df), "."))
+}
+
+#' @export
+report.occam_test <- report.occam_deviance
+
+describe_df <- function(df) {
+  paste(format_df(df), plural(df, "parameter"))
+}

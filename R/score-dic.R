@@ -1,0 +1,163 @@
+#' DIC from posterior draws
+#'
+#' The deviance information criterion of Spiegelhalter et al. (2002). Dbar is the deviance averaged
+#' over the draws, and Dhat the deviance at the posterior mean of the parameters. The effective
+#' number of parameters is `pD = Dbar - Dhat`, and `DIC = Dbar + pD`.
+#'
+#' @details
+#' With a formula, the columns of `draws` are matched by name to the coefficients, as [lm()] names
+#' them. `Intercept`, and brms's `b_` names, are understood too. A Gaussian model also needs `sigma`
+#' or `sigma2`, and a Gamma model `shape` or `dispersion`. Dhat is taken at the mean of sigma or of
+#' the shape, whichever column is given.
+#'
+#' The Monte Carlo error is `2 sd(D) / sqrt(effective draws)`, where the effective number allows for
+#' autocorrelation and for chains that disagree. Keep the draws in the order in which they were
+#' made.
+#'
+#' A negative pD means that the posterior mean is a poor summary of the draws. DIC is then invalid,
+#' and a warning says so.
+#'
+#' @inheritParams score_deviance
+#' @param x A formula, or a fit from [fit_ml()], [lm()] or [glm()] that supplies the formula, data
+#'   and family. With `log_lik`, the draws.
+#' @param draws Posterior draws: a matrix or data frame with a row for each draw, an array of
+#'   iterations by chains by parameters, or an object from coda or posterior.
+#' @param log_lik For any other model, a function of one draw (a named numeric vector) that returns
+#'   the log likelihood: one value for each observation, or their sum.
+#' @return A [score][occam_score], which also holds `dbar`, `dhat`, `pd`, the number of `draws` and
+#'   the `effective_draws` of the deviance.
+#' @references Spiegelhalter, D. J., Best, N. G., Carlin, B. P. and van der Linde, A. (2002).
+#'   Bayesian measures of model complexity and fit. *Journal of the Royal Statistical Society B*,
+#'   64, 583-639.
+#' @examples
+#' # Draws from the posterior of a normal mean and sigma, under the usual flat priors.
+#' set.seed(1)
+#' y <- cars$dist
+#' sigma <- sd(y) * sqrt(49 / rchisq(4000, 49))
+#' draws <- data.frame(Intercept = rnorm(4000, mean(y), sigma / sqrt(50)), sigma)
+#'
+#' score_dic(dist ~ 1, cars, draws)
+#'
+#' score_dic(draws, log_lik = function(theta) {
+#'   dnorm(y, theta["Intercept"], theta["sigma"], log = TRUE)
+#' })
+#' @export
+score_dic <- function(x, data = NULL, draws = NULL, family = NULL, log_lik = NULL, ...) {
+  call <- environment()
+  extras <- model_extras(call, ...)
+  if (!is.null(log_lik)) {
+    check_no_model_arguments(data, family, extras, call)
+    if (missing(x) == is.null(draws)) {
+      refuse("argument", "With {.arg log_lik}, give the draws once and no model.", call)
+    }
+    return(function_dic(as_draws_table(draws %||% x, call), log_lik, call))
+  }
+  if (missing(x) || !(inherits(x, c("formula", "occam_ml")) || is_plain_glm(x))) {
+    refuse("argument", c(
+      "DIC needs the model's likelihood as well as its draws.",
+      i = "Give a formula with {.arg data} and {.arg draws}, or the draws with {.arg log_lik}."
+    ), call)
+  }
+  if (inherits(x, "formula")) {
+    family <- as_family(family, call)
+    design <- new_design(read_frame(x, data, extras, call), family, call)
+    return(linear_dic(design, family, as_draws_table(draws, call), call))
+  }
+  # A fit has its own data, so its draws come second.
+  fit <- as_fit(x, if (!is.null(draws)) data, family, ..., call = call)
+  linear_dic(fit$design, fit$family, as_draws_table(draws %||% data, call), call)
+}
+
+linear_dic <- function(design, family, draws, call) {
+  columns <- coefficient_columns(draws$values, design_columns(design), call)
+  others <- draws$values[, setdiff(seq_len(ncol(draws$values)), columns), drop = FALSE]
+  scale <- scale_draws(others, family, call)
+  check_no_other_terms(as.character(colnames(others)), design, call)
+  coefficients <- draws$values[, columns, drop = FALSE]
+  check_draws_finite(coefficients, call)
+
+  job <- runtime("Scoring draws")
+  margins_of <- function(coefficients, scale) {
+    dispersions <- scale_as_dispersion(scale, family, nrow(coefficients))
+    margins <- core_deviance_margins(design, family, coefficients, dispersions, job)
+    margins$by_row <- take_rows(margins$by_row, counted_rows(design))
+    margins
+  }
+  at_mean <- margins_of(t(colMeans(coefficients)), if (!is.null(scale)) mean(scale))$by_row
+  dic_score(
+    margins_of(coefficients, scale), at_mean, draws$chains, sample_size(design, family),
+    length(columns) + has_dispersion(family), design_basis(design, family, design$terms), call
+  )
+}
+
+function_dic <- function(draws, log_lik, call) {
+  if (!is.function(log_lik)) refuse_argument("log_lik", "a function", log_lik, call)
+  values <- draws$values
+  check_draws_finite(values, call)
+  draw <- 0L
+  where <- function() if (draw == 0L) "the posterior mean" else paste("draw", draw)
+  size <- NULL
+  deviance_at <- function(theta) {
+    value <- log_lik(theta)
+    size <<- size %||% max(length(value), 1L)
+    if (!is.numeric(value) || length(value) != size || anyNA(value)) {
+      stop("It must return the same number of log likelihoods each time, with none missing.")
+    }
+    -2 * as.double(value)
+  }
+  progress <- runtime("Scoring draws")$report
+  by_draw <- double(nrow(values))
+  by_row <- 0
+  withCallingHandlers(
+    {
+      at_mean <- deviance_at(colMeans(values))
+      for (draw in seq_along(by_draw)) {
+        deviance <- deviance_at(values[draw, ])
+        by_draw[draw] <- sum(deviance)
+        by_row <- by_row + deviance
+        if (draw %% 64L == 0L) progress(draw / length(by_draw))
+      }
+    },
+    error = function(error) {
+      refuse("log_lik", "{.arg log_lik} failed at {where()}.", call, parent = error)
+    }
+  )
+  margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))
+  n <- if (size > 1L) size else NA_integer_
+  dic_score(margins, at_mean, draws$chains, n, ncol(values), list(), call)
+}
+
+dic_score <- function(margins, at_mean, chains, n, df, basis, call) {
+  impossible <- which(!is.finite(margins$by_draw))
+  if (length(impossible) > 0L || !all(is.finite(at_mean))) {
+    where <- if (length(impossible) > 0L) paste("draw", impossible[1L]) else "the posterior mean"
+    refuse("draws", c(
+      "The log likelihood is not finite at {where}.",
+      i = "Check that the draws are from this model, on the scale of its link."
+    ), call)
+  }
+  dic <- core_dic(margins, at_mean, chains)
+  notes <- if (dic$penalty < -1e-9 * abs(dic$dbar)) {
+    caution(
+      "negative_pd", "pD is negative (", format_digits(dic$penalty, 3L), "), so DIC is invalid ",
+      "here: the posterior mean is a poor summary of these draws."
+    )
+  }
+  new_score(
+    "dic", dic$estimate, nan_as_na(core_total(dic$pointwise)[2L]), dic$penalty,
+    if (!is.na(n)) dic$pointwise, n, df, basis, notes, dic$mcse,
+    deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat, pd = dic$penalty,
+    draws = sum(chains), effective_draws = dic$effective_draws
+  )
+}
+
+#' @export
+report.occam_dic <- function(x) {
+  score_report(x, c(
+    paste0(toString(paste(c("Dbar", "Dhat", "pD"), format_fixed(c(x$dbar, x$dhat, x$pd)))), "."),
+    sprintf(
+      "Monte Carlo error %s, from %s (%s effective).", format_digits(x$mcse, 2L),
+      count_of(x$draws, "draw"), format_count(round(x$effective_draws))
+    )
+  ))
+}

@@ -1,0 +1,152 @@
+#' Leave-one-out cross-validation
+#'
+#' LOO is -2 times the sum of each row's log density under the model refitted without that row. The
+#' columns of the model, spline knots included, are built once from all the rows.
+#'
+#' @details
+#' For a linear model the result is exact and needs no refits, apart from the few rows where the
+#' closed form would lose digits, such as gross outliers.
+#'
+#' A GLM is refitted once for each row, starting from the full fit. With `p` coefficients that is
+#' done while `n^2 (p + 20)` is at most 2e9, which is about 7,000 rows for 20 coefficients. Beyond
+#' that each refit is replaced by one Newton step, except where that is doubtful: rows whose
+#' leverage, or whose step's squared length in standard errors, is 0.05 or more. `refit = "all"` is
+#' refused above 1e14.
+#'
+#' A row that the others can't predict, such as the only one of its level, scores `NA`. A row that
+#' they make impossible scores `Inf`. Either way a warning names it.
+#'
+#' @inheritParams score_deviance
+#' @param x A formula, or a fit from [fit_ml()], [lm()], [glm()] or [aov()].
+#' @param predictive A string. `"plugin"` scores a row at the refit's estimates. For a linear model,
+#'   `"student"` uses the t distribution of a new observation, which allows for the error in those
+#'   estimates and is much steadier in small samples.
+#' @param refit For a GLM, a string: `"auto"`, `"all"` or `"doubtful"`.
+#' @return A [score][occam_score], which also holds
+#'   * `method`: `"closed form"`, `"refits"` or `"newton"`, the last being approximate;
+#'   * `refitted`: the names of the rows that were refitted;
+#'   * `squared_error`: the weighted sum of squared prediction errors (PRESS), and `mse`, their
+#'     weighted mean.
+#' @examples
+#' score_loo(brain ~ mass, hominins)
+#' score_loo(brain ~ mass, hominins, predictive = "student")
+#' score_loo(am ~ wt, mtcars, family = binomial())
+#' @export
+score_loo <- function(x, data = NULL, family = NULL, predictive = c("plugin", "student"),
+                      refit = c("auto", "all", "doubtful"), ...) {
+  call <- environment()
+  predictive <- check_choice(predictive, c("plugin", "student"), call)
+  refit <- check_choice(refit, c("auto", "all", "doubtful"), call)
+  loo_score(as_fit(x, data, family, ..., call = call), predictive, refit, call)
+}
+
+loo_score <- function(fit, predictive, refit, call, in_sample = likelihood(fit)) {
+  check_loo_possible(fit, predictive, call)
+  method <- loo_method(fit, refit, call)
+  design <- fit$design
+  result <- if (is_exact(fit)) {
+    list(pointwise = rep(NA_real_, length(design$ids)), squared_error = NA_real_)
+  } else {
+    student <- predictive == "student"
+    core_loo(design, fit$family, fit$core, student, method == "refits", runtime("Leaving out rows"))
+  }
+  pointwise <- nan_as_na(take_rows(result$pointwise, counted_rows(design)))
+  total <- nan_as_na(core_total(pointwise))
+  squared_error <- nan_as_na(result$squared_error)
+  new_score(
+    "loo", total[1L], total[2L], total[1L] - in_sample$deviance, pointwise,
+    in_sample$n, in_sample$df, fit_basis(fit), c(fit$notes, loo_cautions(fit, result)),
+    deviance = in_sample$deviance, squared_error = squared_error,
+    mse = squared_error / sum(design$weights %||% length(design$ids)),
+    method = method, predictive = predictive, refitted = design$ids[result$refitted]
+  )
+}
+
+check_loo_possible <- function(fit, predictive, call) {
+  if (!inherits(fit, "occam_ml")) {
+    refuse("unsupported", c(
+      "Can't compute LOO for this {.cls {class(fit$model)[1]}}.",
+      i = "It needs a linear model or a GLM. AIC estimates the same quantity."
+    ), call)
+  }
+  if (predictive == "student" && !is_least_squares(fit$family)) {
+    refuse("argument", "{.code predictive = \"student\"} needs a Gaussian linear model.", call)
+  }
+  if (stats::nobs(fit) < 2L) refuse("no_rows", "Can't leave a row out of only one.", call)
+}
+
+loo_method <- function(fit, refit, call) {
+  if (is_least_squares(fit$family)) {
+    return("closed form")
+  }
+  work <- stats::nobs(fit)^2 * (fit$rank + 20)
+  if (refit == "all" && work > 1e14) {
+    refuse("too_large", c(
+      "Refitting this model {format_count(stats::nobs(fit))} times would take many hours.",
+      i = "Use {.code refit = \"auto\"}, whose error is negligible at this size."
+    ), call)
+  }
+  if (refit == "all" || (refit == "auto" && work <= 2e9)) "refits" else "newton"
+}
+
+loo_cautions <- function(fit, result) {
+  if (is_exact(fit)) {
+    return(caution("saturated", saturation_note))
+  }
+  warn <- function(rows, cause, ...) {
+    if (length(rows) > 0L) caution(cause, "Without ", name_each_row(fit$design$ids[rows]), ", ", ...)
+  }
+  impossible <- result$refitted[result$pointwise[result$refitted] %in% Inf]
+  c(
+    warn(
+      result$inestimable, "inestimable", "the model can't predict it, so LOO is NA.",
+      describe_lone_levels(fit$design, result$inestimable)
+    ),
+    warn(result$failed, "convergence", "the fit does not converge, so LOO is NA."),
+    warn(result$exact, "saturated", "the model passes through every point and has no variance."),
+    warn(
+      intersect(impossible, result$separated), "separation",
+      "the other rows are separated and rule it out, so LOO is infinite."
+    ),
+    warn(
+      setdiff(impossible, c(result$separated, result$exact)), "impossible",
+      "the model predicts an impossible mean for it, so LOO is infinite."
+    )
+  )
+}
+
+name_each_row <- function(ids) {
+  paste0(if (length(ids) > 1L) "any one of ", name_rows(ids))
+}
+
+describe_lone_levels <- function(design, rows) {
+  lone <- NULL
+  for (name in names(Filter(is.factor, design$variables))) {
+    x <- take_rows(design$variables[[name]], design$rows)
+    counts <- tabulate(take_rows(x, counted_rows(design)), nlevels(x))
+    levels <- x[rows][counts[x[rows]] == 1L]
+    lone <- c(lone, sprintf("`%s` = \"%s\"", name, levels))
+  }
+  if (length(lone) > 0L) paste0(" Only one row has ", enumerate(lone), ".")
+}
+
+#' @export
+report.occam_loo <- function(x) {
+  how <- switch(x$method,
+    "closed form" = "Exact, in closed form",
+    refits = paste("Exact, from", count_of(length(x$refitted), "refit")),
+    newton = paste(
+      "Approximate, from a Newton step for each row and exact refits of",
+      count_of(length(x$refitted), "doubtful row")
+    )
+  )
+  score_report(x, c(
+    if (is.finite(x$penalty)) {
+      sprintf("Deviance %s, plus a penalty of %s.", format_fixed(x$deviance), format_fixed(x$penalty))
+    },
+    if (!is.na(x$mse)) {
+      sprintf("Squared error %s (mean %s).", format_digits(x$squared_error), format_digits(x$mse))
+    },
+    paste0(how, if (x$predictive == "student") ", with Student-t predictions", ".")
+  ))
+}

@@ -1,0 +1,147 @@
+# Evaluating one variable of a formula, and checking what users put in it.
+
+evaluate_variable <- function(expression, data, env, call) {
+  if (is.name(expression) && is.list(data)) {
+    column <- .subset2(data, as.character(expression))
+    if (!is.null(column)) {
+      return(column)
+    }
+  }
+  value <- tryCatch(eval(expression, data, env), error = identity)
+  if (!inherits(value, "error") && !is.function(value)) {
+    return(value)
+  }
+  check_names_known(expression, data, env, call)
+  retried <- tryCatch(evaluate_on_clean_rows(expression, data, env), error = function(error) NULL)
+  if (!is.null(retried)) {
+    return(retried)
+  }
+  for (name in intersect(all.vars(expression), names(data))) {
+    check_not_numbers_as_text(data[[name]], name, call, categories_allowed = FALSE)
+  }
+  refuse("variable", "Can't compute {.code {deparse1(expression)}}.", call, parent = value)
+}
+
+# Functions such as poly() stop at a missing value or a labelled vector, and yet should give what
+# they give for clean data.
+evaluate_on_clean_rows <- function(expression, data, env) {
+  columns <- lapply(as.list(data)[intersect(all.vars(expression), names(data))], unlabel)
+  complete <- stats::complete.cases(columns)
+  value <- eval(expression, lapply(columns, take_rows, which(complete)), env)
+  stopifnot(NROW(value) == sum(complete))
+  spread <- take_rows(value, match(seq_along(complete), which(complete)))
+  kept <- attributes(value)
+  attributes(spread) <- c(attributes(spread), kept[!names(kept) %in% c("dim", "dimnames", "names")])
+  spread
+}
+
+check_names_known <- function(expression, data, env, call) {
+  for (name in setdiff(all.vars(expression), names(data))) {
+    value <- get0(name, env)
+    if (is.null(value) || (is.function(value) && is.name(expression))) {
+      suggestion <- suggest_name(name, names(data))
+      refuse("unknown_name", c(
+        "Can't find {.var {name}}.",
+        x = "It is not a column of the data, nor a variable where the formula was written.",
+        i = if (!is.null(suggestion)) "Did you mean {.var {suggestion}}?",
+        i = if (is.null(data)) "Pass a data frame as {.arg data}."
+      ), call)
+    }
+  }
+}
+
+unlabel <- function(x) {
+  if (!inherits(x, "haven_labelled")) {
+    return(x)
+  }
+  # SPSS's declared missing values are known only to is.na().
+  replace(as.vector(unclass(x)), is.na(x), NA)
+}
+
+# Gives numbers, logicals or a factor. A factor made from text is marked as such.
+clean_variable <- function(x, name, call) {
+  if (is.object(x)) {
+    x <- unlabel(x)
+    if (inherits(x, "integer64")) x <- as.double(x)
+    if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+  }
+  if (is.character(x) && NCOL(x) == 1L) {
+    return(structure(factor(as.vector(x)), from_text = TRUE))
+  }
+  if (!(is.double(x) || typeof(x) == "integer" || is.logical(x)) || length(dim(x)) > 2L) {
+    refuse("variable", c(
+      "{.var {name}} must hold numbers, logicals, text or a factor.",
+      x = "It is {.obj_type_friendly {x}}."
+    ), call)
+  }
+  x
+}
+
+# `magnitude` is over all rows, so only a variable that fails there is looked at more closely.
+check_finite <- function(x, name, magnitude, frame, call) {
+  moderate <- function(size) size < 1e100 && (size > 1e-100 || size == 0)
+  if (!is.double(x) || isTRUE(moderate(magnitude))) {
+    return(invisible())
+  }
+  values <- take_rows(unclass(x), frame$rows)
+  size <- core_magnitudes(list(values), runtime("Reading"))
+  if (is.na(size)) {
+    infinite <- rowSums(is.infinite(as.matrix(values))) > 0
+    refuse("infinite", c(
+      "{.var {name}} is infinite in {name_rows(take_rows(frame$ids, frame$rows)[infinite])}.",
+      i = "Correct the data, or leave those rows out."
+    ), call)
+  }
+  if (!moderate(size)) {
+    refuse("magnitude", c(
+      "{.var {name}} has values of size {format(size, digits = 2)}, too extreme to square.",
+      i = "Change its units."
+    ), call)
+  }
+}
+
+# Categories may be written as numbers, so with `categories_allowed` this needs more evidence: a
+# level for nearly every row, or many levels that are not all whole numbers.
+check_not_numbers_as_text <- function(x, name, call, categories_allowed = TRUE) {
+  if (!is.character(x) && !is.factor(x)) {
+    return(invisible())
+  }
+  values <- if (is.factor(x)) levels(x) else unique(x[!is.na(x)])
+  if (categories_allowed && length(values) < min(10, max(3, 0.75 * length(x)))) {
+    return(invisible())
+  }
+  text <- trimws(iconv(enc2utf8(values), "UTF-8", "UTF-8", sub = "?"), whitespace = "[\\h\\v]")
+  numeric <- grepl(number_pattern, text, perl = TRUE)
+  unreadable <- is.na(suppressWarnings(as.numeric(text))) & nzchar(text)
+  suspect <- if (!categories_allowed) {
+    mean(numeric) >= 0.5
+  } else {
+    looks_measured(x, text, numeric, unreadable)
+  }
+  if (!isTRUE(suspect)) {
+    return(invisible())
+  }
+  first <- as.character(x[x %in% values[if (any(unreadable)) unreadable else numeric]][1L])
+  refuse("text", c(
+    "{.var {name}} holds numbers that were read as text, such as {.val {first}}.",
+    i = "Make it numeric. {.fn read.csv} takes {.code dec = \",\"} and {.arg na.strings}.",
+    i = if (categories_allowed) "If its values are categories, wrap it in {.fn factor}."
+  ), call)
+}
+
+# Digits with any marks of grouping, sign, currency or percent.
+number_pattern <- paste0(
+  "^[<>(']?\\h*[-+\u2212]?\\p{Sc}?\\h*-?[.,]?[0-9][0-9.,'\u2019\\h]*",
+  "([eE][-+]?[0-9]+)?\\h*[-%)\\p{Sc}]?$"
+)
+
+looks_measured <- function(x, text, numeric, unreadable) {
+  if (is.null(attr(x, "from_text")) && !any(unreadable)) {
+    return(FALSE)
+  }
+  if (length(text) >= 0.75 * length(x)) {
+    return(mean(numeric) >= 0.5)
+  }
+  placeholder <- grepl("^#?(n[./]?a[.n]?|null|none|missing|[-.?]*)$", text, ignore.case = TRUE)
+  all(numeric | placeholder) && !all(grepl("^[0-9]*$", text))
+}

@@ -1,0 +1,49 @@
+// The array types that every layer shares.
+#pragma once
+
+#include <Eigen/Core>
+#include <limits>
+#include <vector>
+
+namespace occam {
+
+using Index = Eigen::Index;
+using Indices = std::vector<Index>;
+using Vector = Eigen::VectorXd;
+using Matrix = Eigen::MatrixXd;
+using VectorRef = Eigen::Ref<Vector>;
+using ConstVectorRef = Eigen::Ref<const Vector>;
+using MatrixRef = Eigen::Ref<Matrix>;
+using ConstMatrixRef = Eigen::Ref<const Matrix>;
+
+// Rows are processed this many at a time: enough to hide a virtual call, few enough to stay in
+// the first-level cache.
+constexpr Index kBlockRows = 256;
+
+// One value for each row of a block, held on the stack.
+using Block = Eigen::Array<double, Eigen::Dynamic, 1, Eigen::ColMajor, kBlockRows, 1>;
+
+constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kPi = 3.14159265358979323846;
+
+constexpr Index divide_up(Index count, Index size) { return (count + size - 1) / size; }
+
+// The `part`-th of `parts` nearly equal stretches of [0, count).
+struct Range {
+  Index begin;
+  Index end;
+
+  static Range share(Index count, Index part, Index parts) {
+    return {count * part / parts, count * (part + 1) / parts};
+  }
+  Index size() const { return end - begin; }
+};
+
+template <class Container>
+Index length(const Container& container) {
+  return static_cast<Index>(container.size());
+}
+
+}  // namespace occam

@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <cmath>
+
+#include "convert.h"
+#include "simd/kernels.h"
+
+using namespace occam;
+
+// The largest absolute value of each double variable, or NaN if it has any that is not finite.
+// Other variables give NaN if they have missing values, and otherwise 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_magnitudes(Rcpp::List variables, SEXP runtime) {
+  Rcpp::NumericVector result(variables.size(), 1.0);
+  std::vector<std::pair<Eigen::Map<Vector>, double*>> reals;
+  double work = 0;
+  for (R_xlen_t j = 0; j < variables.size(); ++j) {
+    SEXP x = variables[j];
+    if (TYPEOF(x) == REALSXP) {
+      reals.emplace_back(r::vector_view(x), &result[j]);
+      work += 4 * static_cast<double>(Rf_xlength(x));
+    } else if (TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP) {
+      const int* end = INTEGER(x) + Rf_xlength(x);
+      if (std::find<const int*>(INTEGER(x), end, NA_INTEGER) != end) result[j] = kNaN;
+    }
+  }
+  r::executor_from(runtime).run(length(reals), work, [&](Index k) {
+    *reals[k].second = simd::kernels().magnitude(reals[k].first.data(), reals[k].first.size());
+  });
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_model_matrix(SEXP design) {
+  const Design columns = r::design_from(design);
+  Rcpp::NumericMatrix result(static_cast<int>(columns.rows()), static_cast<int>(columns.cols()));
+  auto values = r::matrix_view(result);
+  for (Index j = 0; j < columns.cols(); ++j) {
+    columns.read(j, {0, columns.rows()}, 0, values.col(j).data());
+  }
+  return result;
+}
+
+// The distance from each column's least value to its greatest, or 1 for a constant column.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_column_ranges(SEXP design) {
+  const Design columns = r::design_from(design);
+  r::require(columns.rows() > 0, "some rows");
+  Rcpp::NumericVector ranges(columns.cols());
+  Vector values(columns.rows());
+  for (Index j = 0; j < columns.cols(); ++j) {
+    columns.read(j, {0, columns.rows()}, 0, values.data());
+    const double range = values.maxCoeff() - values.minCoeff();
+    ranges[j] = range > 0 ? range : 1;
+  }
+  return ranges;
+}

@@ -1,0 +1,36 @@
+#include <string>
+
+#include "convert.h"
+#include "fit/maximum_likelihood.h"
+
+using namespace occam;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_fit_ml(SEXP design, SEXP family, SEXP runtime) {
+  const LinearModel model = r::model_from(design, family);
+  const Fit fit =
+      fit_maximum_likelihood(model.centred(model.typical_values()), r::executor_from(runtime));
+  return Rcpp::List::create(
+      Rcpp::Named("core") = r::fit_to_r(fit),
+      Rcpp::Named("coefficients") = r::to_r(fit.coefficients()),
+      Rcpp::Named("dispersion") = model.family().dispersion(fit.loss, fit.copies));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_covariance(SEXP design, SEXP family, SEXP core) {
+  return r::matrix_to_r(r::fit_from(core, r::model_from(design, family)).covariance());
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_row_values(SEXP design, SEXP family, SEXP core, std::string what,
+                                    double dispersion, SEXP runtime) {
+  const LinearModel model = r::model_from(design, family);
+  const RowValue value = what == "predictor"  ? RowValue::predictor
+                         : what == "spread"   ? RowValue::spread
+                         : what == "residual" ? RowValue::residual
+                                              : RowValue::deviance;
+  Rcpp::NumericVector result(Rcpp::no_init(model.rows()));
+  evaluate_rows(model, r::fit_from(core, model), value, dispersion, r::executor_from(runtime),
+                r::vector_view(result));
+  return result;
+}

@@ -1,0 +1,98 @@
+#include <numeric>
+#include <string>
+
+#include "convert.h"
+#include "model/deviance_source.h"
+#include "score/criteria.h"
+#include "score/dic.h"
+#include "score/pointwise.h"
+#include "study/leave_one_out.h"
+
+using namespace occam;
+using Rcpp::Named;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_total(SEXP pointwise) {
+  const Total sum = total(r::vector_view(pointwise));
+  return {sum.estimate, sum.standard_error};
+}
+
+// [[Rcpp::export(rng = false)]]
+double core_penalty(std::string criterion, double k, double n) {
+  if (criterion == "aic") return aic_penalty(k);
+  return criterion == "aicc" ? aicc_penalty(k, n) : bic_penalty(k, n);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_log_bayes_factor(SEXP bic0, SEXP bic1) {
+  r::require(Rf_xlength(bic0) == Rf_xlength(bic1), "pairs of BICs");
+  return r::to_r(r::vector_view(bic0).binaryExpr(r::vector_view(bic1), &log_bayes_factor));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_normalise(SEXP log_weights) {
+  return r::to_r(normalise_log_weights(r::vector_view(log_weights)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_loo(SEXP design, SEXP family, SEXP core, bool student, bool refit_all,
+                    SEXP runtime) {
+  const LinearModel model = r::model_from(design, family);
+  const LooSettings settings{student ? Predictive::student : Predictive::plug_in, refit_all};
+  Rcpp::NumericVector pointwise(Rcpp::no_init(model.rows()));
+  const LooReport report = leave_one_out(model, r::fit_from(core, model), settings,
+                                         r::executor_from(runtime), r::vector_view(pointwise));
+  return Rcpp::List::create(Named("pointwise") = pointwise,
+                            Named("squared_error") = report.squared_error,
+                            Named("refitted") = r::positions_to_r(report.refitted),
+                            Named("inestimable") = r::positions_to_r(report.inestimable),
+                            Named("failed") = r::positions_to_r(report.failed),
+                            Named("exact") = r::positions_to_r(report.exact),
+                            Named("separated") = r::positions_to_r(report.separated));
+}
+
+// `coefficients` has a row for each draw.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_deviance_margins(SEXP design, SEXP family, SEXP coefficients, SEXP dispersions,
+                                 SEXP runtime) {
+  const LinearModel model = r::model_from(design, family);
+  const auto draws = r::matrix_view(coefficients);
+  r::require(model.rows() > 0 && draws.rows() > 0 && draws.cols() == model.cols() &&
+                 draws.rows() == Rf_xlength(dispersions),
+             "draws that match its columns");
+  const LinearDraws source(model, draws.transpose(), r::vector_view(dispersions));
+  const DevianceMargins margins = deviance_margins(source, r::executor_from(runtime));
+  return Rcpp::List::create(Named("by_draw") = r::to_r(margins.by_draw),
+                            Named("by_row") = r::to_r(margins.by_row));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_dic(SEXP margins, SEXP at_mean, SEXP chain_lengths) {
+  const DevianceMargins sums{r::vector_view(r::field(margins, "by_draw")),
+                             r::vector_view(r::field(margins, "by_row"))};
+  const Indices chains = r::counts_from(chain_lengths);
+  r::require(sums.by_row.size() == Rf_xlength(at_mean) && !chains.empty() &&
+                 *std::min_element(chains.begin(), chains.end()) > 0 &&
+                 std::accumulate(chains.begin(), chains.end(), Index{0}) == sums.by_draw.size(),
+             "chains that match its draws");
+  const Dic result = dic(sums, r::vector_view(at_mean), chains);
+  return Rcpp::List::create(
+      Named("estimate") = result.estimate(), Named("penalty") = result.penalty(),
+      Named("dbar") = result.mean_deviance.mean, Named("dhat") = result.deviance_at_mean,
+      Named("mcse") = result.monte_carlo_error(),
+      Named("effective_draws") = result.mean_deviance.effective_draws,
+      Named("pointwise") = r::to_r(result.pointwise));
+}
+
+// Each row's deviance at known means, for the fits of other packages.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_deviance_at(SEXP observations, SEXP family, double dispersion,
+                                     SEXP runtime) {
+  const LinearModel model = r::model_from(observations, family);
+  Fit no_coefficients;
+  Rcpp::NumericVector result(Rcpp::no_init(model.rows()));
+  r::require(model.cols() == 0, "no columns");
+  evaluate_rows(model, no_coefficients, RowValue::deviance, dispersion, r::executor_from(runtime),
+                r::vector_view(result));
+  return result;
+}

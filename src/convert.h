@@ -1,0 +1,38 @@
+// Between R's objects and the core's. The views borrow R's memory, so the objects must outlive
+// them. Every size is checked here, so that an edited fit gives an error and never a bad read.
+#pragma once
+
+#include <Rcpp/Lightest>
+
+#include "base/executor.h"
+#include "base/types.h"
+#include "model/fit.h"
+#include "model/linear_model.h"
+
+namespace occam::r {
+
+// Throws unless `condition` holds of the object described by `what`.
+void require(bool condition, const char* what);
+
+// An element of a named list, or NULL.
+SEXP field(SEXP list, const char* name);
+
+Eigen::Map<Vector> vector_view(SEXP x);
+Eigen::Map<Matrix> matrix_view(SEXP x);
+Indices counts_from(SEXP x);
+
+Rcpp::NumericVector to_r(ConstVectorRef x);
+Rcpp::NumericMatrix matrix_to_r(ConstMatrixRef x);
+Rcpp::IntegerVector positions_to_r(const Indices& x);  // counted from 1
+
+Design design_from(SEXP design);
+Family family_from(SEXP family);
+LinearModel model_from(SEXP design, SEXP family);
+
+Fit fit_from(SEXP core, const LinearModel& model);
+Rcpp::List fit_to_r(const Fit& fit);
+
+// Takes the list that runtime() makes.
+Executor executor_from(SEXP runtime);
+
+}  // namespace occam::r

@@ -1,0 +1,31 @@
+#include "dist/distribution.h"
+#include "dist/special.h"
+#include "simd/blocks.h"
+
+namespace occam {
+namespace {
+
+// The dispersion is 1 / shape.
+class Gamma : public Distribution {
+  Block loss(const Outcomes& outcomes, const Link& link, const Block& eta) const override {
+    const Block ratio = outcomes.y / link.mean(eta);
+    return 2 * outcomes.weight * ((ratio - 1) - simd::log(ratio));
+  }
+  Block data_term(const Outcomes& outcomes) const override {
+    return 2 * outcomes.weight * simd::log(outcomes.y);
+  }
+
+  bool has_dispersion() const override { return true; }
+  Block dispersion_term(const Block& dispersion) const override {
+    return -2 * dispersion.inverse().unaryExpr(&stirling_gap);
+  }
+
+  Block variance(const Mean& mean) const override { return mean.value.square(); }
+  Block variance_slope(const Mean& mean) const override { return 2 * mean.value; }
+};
+
+}  // namespace
+
+std::shared_ptr<const Distribution> make_gamma() { return std::make_shared<Gamma>(); }
+
+}  // namespace occam

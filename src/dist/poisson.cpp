@@ -1,0 +1,50 @@
+#include <array>
+#include <cmath>
+
+#include "dist/distribution.h"
+#include "dist/special.h"
+#include "simd/blocks.h"
+
+namespace occam {
+namespace {
+
+// -2 log density of a count when the mean equals it.
+double least_deviance(double count) {
+  constexpr int kTabulated = 256;
+  const auto compute = [](double y) { return 2 * (std::log(y) - stirling_gap(y)); };
+  static const auto table = [&] {
+    std::array<double, kTabulated> values{};
+    for (int i = 1; i < kTabulated; ++i) values[i] = compute(i);
+    return values;
+  }();
+  return count >= 0 && count < kTabulated ? table[static_cast<int>(count)] : compute(count);
+}
+
+class Poisson : public Distribution {
+  // Written in the ratio of mean to count, so that large counts do not cancel.
+  Block loss(const Outcomes& outcomes, const Link& link, const Block& eta) const override {
+    const Block& y = outcomes.y;
+    const Block divisor = y.max(1.0);
+    const Block ratio = link.mean(eta) / divisor;
+    // A count of 0 takes no share of the logarithm, but a negative mean still gives NaN.
+    const Block positive = y.min(1.0);
+    const Block excess = (ratio - 1) - simd::log(ratio);
+    Block loss(eta.size());
+    simd::kernels().mix(positive.data(), excess.data(), ratio.data(), eta.size(), loss.data());
+    loss *= 2 * outcomes.weight * divisor;
+    return loss;
+  }
+  Block data_term(const Outcomes& outcomes) const override {
+    return outcomes.weight * outcomes.y.unaryExpr(&least_deviance);
+  }
+
+  Block variance(const Mean& mean) const override { return mean.value; }
+  Block variance_slope(const Mean& mean) const override { return Block::Ones(mean.value.size()); }
+  Block starting_mean(const Outcomes& outcomes) const override { return outcomes.y + 0.1; }
+};
+
+}  // namespace
+
+std::shared_ptr<const Distribution> make_poisson() { return std::make_shared<Poisson>(); }
+
+}  // namespace occam

@@ -1,0 +1,131 @@
+#include "fit/maximum_likelihood.h"
+
+#include <cmath>
+#include <utility>
+
+#include "fit/irls.h"
+#include "linalg/least_squares.h"
+
+namespace occam {
+namespace {
+
+// Weighted sums over the responses alone.
+struct ResponseSums {
+  double weight = 0;
+  double size = 0;    // of the starting means
+  double signal = 0;  // squared means in units of their variance, to set against the loss
+
+  void merge(const ResponseSums& other) {
+    weight += other.weight;
+    size += other.size;
+    signal += other.signal;
+  }
+  double typical_mean() const { return size / weight; }
+};
+
+ResponseSums sum_responses(const LinearModel& model, const Executor& executor) {
+  const Distribution& distribution = model.family().distribution();
+  const auto add = [&](ResponseSums& sums, const Rows& rows) {
+    const Block& weight = rows.outcomes.weight;
+    const Block mean = distribution.starting_mean(rows.outcomes);
+    Block signal = weight * mean.square() / distribution.variance({mean, 1 - mean, mean});
+    clear_ignored(rows.outcomes, signal);
+    sums.merge({simd::sum(weight), simd::sum(weight * mean.abs()), simd::sum(signal)});
+  };
+  const LinearModel bare = model.select({});
+  return bare.reduce(executor, linear_work(bare), ResponseSums(), add);
+}
+
+FirstRegression regress(const LinearModel& model, double fallback_mean, const Executor& executor) {
+  return model.reduce(executor, quadratic_work(model), FirstRegression(model),
+                      [&](FirstRegression& partial, const Rows& rows) {
+                        partial.absorb(model.family(), rows, fallback_mean);
+                      });
+}
+
+// Coefficients that give every row nearly the same mean, which is then sure to be in range.
+Vector level_start(const LinearModel& model, double mean, const Executor& executor) {
+  const double level = model.family().link().rough_predictor(Block::Constant(1, mean))[0];
+  if (model.has_intercept()) return level * Vector::Unit(model.cols(), 0);
+  const WeightedQr qr = model.reduce(executor, quadratic_work(model), WeightedQr(model, true),
+                                     [&](WeightedQr& partial, const Rows& rows) {
+                                       const Block target = Block::Constant(rows.x.rows, level);
+                                       partial.absorb(rows, rows.outcomes.weight, &target);
+                                     });
+  const Solution solution =
+      solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight()).solution;
+  Vector start = Vector::Zero(model.cols());
+  for (Index k = 0; k < solution.rank(); ++k) start[solution.kept[k]] = solution.coefficients[k];
+  return start;
+}
+
+}  // namespace
+
+void FirstRegression::absorb(const Family& family, const Rows& rows, double fallback_mean) {
+  const Outcomes& outcomes = rows.outcomes;
+  copies += simd::sum(family.copies(outcomes));
+  Block target = outcomes.y;
+  Block weight = outcomes.weight;
+  if (!family.is_least_squares()) {
+    const Link& link = family.link();
+    Block eta = link.rough_predictor(family.distribution().starting_mean(outcomes));
+    if (!std::isfinite(simd::sum(eta))) {
+      eta = eta.isFinite().select(eta, link.rough_predictor(Block::Constant(1, fallback_mean))[0]);
+    }
+    const Derivatives at = family.derivatives(outcomes, eta, Information::expected);
+    weight = at.information;
+    target = eta + at.score / weight;
+    clear_ignored(outcomes, target);
+  }
+  if (rows.offset.size() > 0) target -= rows.offset;
+  qr.absorb(rows, weight, &target);
+}
+
+void FirstRegression::merge(const FirstRegression& other) {
+  qr.merge(other.qr);
+  copies += other.copies;
+}
+
+FirstRegression first_regression(const LinearModel& model, const Executor& executor) {
+  return regress(model, kNaN, executor);
+}
+
+Fit least_squares_fit(const LinearModel& model, const FirstRegression& regression) {
+  const WeightedQr& qr = regression.qr;
+  auto [solution, residual_squares] =
+      solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight());
+  const FitStatus status = residual_squares > 0 ? FitStatus::converged : FitStatus::exact;
+  return {model.centre(), std::move(solution), residual_squares, regression.copies, status, 1};
+}
+
+Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor, Vector* escape) {
+  const Family& family = model.family();
+  if (family.is_least_squares()) return least_squares_fit(model, first_regression(model, executor));
+
+  const ResponseSums responses = sum_responses(model, executor);
+  const double typical_mean = responses.typical_mean() > 0 ? responses.typical_mean() : 1;
+  Fit fit = least_squares_fit(model, regress(model, typical_mean, executor));
+  const LinearModel kept = fit.solution.rank() < model.cols() ? fit.view(model) : model;
+
+  Optimum optimum = maximise_likelihood(kept, fit.solution.coefficients, {}, executor);
+  if (optimum.status == FitStatus::failed) {
+    optimum = maximise_likelihood(kept, level_start(kept, typical_mean, executor), {}, executor);
+  }
+  fit.status = optimum.status;
+  fit.loss = optimum.loss;
+  fit.iterations += optimum.iterations;
+  const bool interpolates = fit.loss <= 1e-27 * responses.signal;
+  if (family.distribution().has_dispersion() && interpolates) {
+    fit.status = FitStatus::exact;
+    fit.loss = 0;
+  }
+  if (fit.status == FitStatus::failed) return fit;
+
+  fit.solution.coefficients = std::move(optimum.coefficients);
+  fit.solution.triangle =
+      expand(kept, fit.solution.coefficients, Information::expected, executor).triangle;
+  if (escape != nullptr) *escape = std::move(optimum.escape);
+  return fit;
+}
+
+}  // namespace occam

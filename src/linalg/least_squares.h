@@ -1,0 +1,39 @@
+// Least squares from the triangle of [X y], with aliased columns found and set aside.
+#pragma once
+
+#include "base/types.h"
+
+namespace occam {
+
+// What was subtracted from each column and from the response before the decomposition. If any is
+// not 0, the first column is the intercept.
+struct Centre {
+  Vector columns;
+  double response = 0;
+};
+
+// Coefficients for the columns that earlier columns do not explain.
+struct Solution {
+  Indices kept;
+  Vector coefficients;  // one for each kept column
+  Matrix triangle;      // R'R is the weighted cross product of the kept columns
+  // A column for each aliased column of X. A new row x can be predicted only if each element of
+  // x * null_space is within null_tolerance of 0.
+  Matrix null_space;
+  Vector null_tolerance;
+
+  Index rank() const { return length(kept); }
+};
+
+struct LeastSquares {
+  Solution solution;
+  double residual_squares;  // 0 where the residuals are only rounding error
+};
+
+// A column counts as aliased, and the fit as exact, when what is left of it could be rounding
+// error in the data or in the decomposition of `rows` rows. That keeps ill-conditioned columns
+// which a fixed tolerance would drop.
+LeastSquares solve_least_squares(Matrix triangle, const Centre& centre, Index rows,
+                                 double total_weight);
+
+}  // namespace occam

@@ -1,0 +1,26 @@
+#include "linalg/streaming_qr.h"
+
+#include <algorithm>
+
+#include "simd/blocks.h"
+
+namespace occam {
+
+void StreamingQr::absorb(simd::Tile tile) {
+  simd::kernels().absorb(tile, triangle_.data(), scratch_.data());
+}
+
+void StreamingQr::absorb(ConstMatrixRef rows) {
+  simd::TileBuffer buffer(std::min(rows.rows(), kBlockRows), rows.cols());
+  for (Index first = 0; first < rows.rows(); first += kBlockRows) {
+    const Index count = std::min(kBlockRows, rows.rows() - first);
+    const simd::Tile tile = buffer.tile(simd::padded(count));
+    for (Index j = 0; j < tile.cols; ++j) {
+      std::copy_n(rows.col(j).data() + first, count, tile.col(j));
+      std::fill(tile.col(j) + count, tile.col(j) + tile.rows, 0.0);
+    }
+    absorb(tile);
+  }
+}
+
+}  // namespace occam

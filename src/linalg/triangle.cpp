@@ -1,0 +1,72 @@
+#include "linalg/triangle.h"
+
+#include <Eigen/Jacobi>
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace occam {
+
+Vector solve_upper(ConstMatrixRef r, Vector v) {
+  r.triangularView<Eigen::Upper>().solveInPlace(v);
+  return v;
+}
+
+Vector solve_upper_transposed(ConstMatrixRef r, Vector v) {
+  r.transpose().triangularView<Eigen::Lower>().solveInPlace(v);
+  return v;
+}
+
+Matrix invert_upper(ConstMatrixRef r) {
+  Matrix inverse = Matrix::Zero(r.rows(), r.cols());
+  for (Index size = 1; size <= r.cols(); ++size) {
+    inverse.col(size - 1).head(size) =
+        solve_upper(r.topLeftCorner(size, size), Vector::Unit(size, size - 1));
+  }
+  return inverse;
+}
+
+Matrix outer_square(ConstMatrixRef r) { return r * r.transpose(); }
+
+bool update_triangle(Matrix& r, Vector x, double weight) {
+  const double sign = weight < 0 ? -1 : 1;
+  x *= std::sqrt(std::abs(weight));
+  for (Index j = 0; j < r.cols(); ++j) {
+    const double shear = x[j] / r(j, j);
+    const double growth_squared = 1 + sign * shear * shear;
+    if (!(growth_squared > 0 && growth_squared < kInfinity)) return false;
+    const double growth = std::sqrt(growth_squared);
+    const double shrinkage = 1 / growth;
+    r(j, j) *= growth;
+    for (Index k = j + 1; k < r.cols(); ++k) {
+      r(j, k) = (r(j, k) + sign * shear * x[k]) * shrinkage;
+      x[k] = growth * x[k] - shear * r(j, k);
+    }
+  }
+  return true;
+}
+
+void remove_column(Matrix& r, Index col, Index cols) {
+  for (Index j = col; j + 1 < cols; ++j) r.col(j).head(j + 2) = r.col(j + 1).head(j + 2);
+  for (Index j = col; j + 1 < cols; ++j) {
+    Eigen::JacobiRotation<double> rotation;
+    rotation.makeGivens(r(j, j), r(j + 1, j));
+    r.middleCols(j, cols - 1 - j).applyOnTheLeft(j, j + 1, rotation.adjoint());
+    r(j + 1, j) = 0;
+  }
+}
+
+Block row_spreads(simd::ConstTile x, const Matrix& inverse) {
+  constexpr Index kPanel = 4;
+  std::array<double, kPanel * kBlockRows> whitened;
+  Block spreads = Block::Zero(x.rows);
+  for (Index end = x.cols; end > 0; end -= kPanel) {
+    const Index width = std::min(kPanel, end);
+    const simd::Tile panel{whitened.data(), x.rows, width, kBlockRows};
+    simd::kernels().multiply(x.left_cols(end), &inverse(0, end - width), inverse.rows(), panel);
+    simd::kernels().add_row_squares(panel, spreads.data());
+  }
+  return spreads;
+}
+
+}  // namespace occam

@@ -1,0 +1,76 @@
+#include "model/fit.h"
+
+#include "linalg/triangle.h"
+
+namespace occam {
+namespace {
+
+// Moves rows of `values`, one for each kept column, from the centred columns to the user's.
+void undo_centring(const Fit& fit, MatrixRef values) {
+  for (Index k = 1; k < fit.solution.rank(); ++k) {
+    values.row(0) -= fit.centre.columns[fit.solution.kept[k]] * values.row(k);
+  }
+}
+
+void mark_inestimable(const LinearModel& model, const Fit& fit, const Executor& executor,
+                      VectorRef out) {
+  model.centred(fit.centre).for_each_block(executor, linear_work(model), [&](const Rows& rows) {
+    const auto known = estimable(fit.solution, rows);
+    for (Index i = 0; i < rows.range.size(); ++i) {
+      if (!known[i]) out[rows.range.begin + i] = kNaN;
+    }
+  });
+}
+
+}  // namespace
+
+Vector Fit::coefficients() const {
+  Vector values = solution.coefficients;
+  undo_centring(*this, values);
+  if (values.size() > 0) values[0] += centre.response;
+  return values;
+}
+
+Matrix Fit::covariance() const {
+  Matrix root = invert_upper(solution.triangle);
+  undo_centring(*this, root);
+  return outer_square(root);
+}
+
+Eigen::Array<bool, Eigen::Dynamic, 1> estimable(const Solution& solution, const Rows& rows) {
+  Eigen::Array<bool, Eigen::Dynamic, 1> known(rows.x.rows);
+  known.setConstant(true);
+  for (Index k = 0; k < solution.null_space.cols(); ++k) {
+    const auto direction = solution.null_space.col(k);
+    const Block departure = rows.times(direction).abs();
+    for (Index i = 0; i < departure.size(); ++i) {
+      if (departure[i] <= solution.null_tolerance[k]) continue;
+      // A row far outside the fitted data brings rounding error of its own.
+      double size = 0;
+      for (Index j = 0; j < rows.x.cols; ++j) size += std::abs(rows.x.col(j)[i] * direction[j]);
+      if (departure[i] > 1e-10 * size) known[i] = false;
+    }
+  }
+  return known;
+}
+
+void evaluate_rows(const LinearModel& model, const Fit& fit, RowValue value, double dispersion,
+                   const Executor& executor, VectorRef out) {
+  const Family& family = model.family();
+  const bool spread = value == RowValue::spread;
+  const Matrix inverse = spread ? invert_upper(fit.solution.triangle) : Matrix();
+  const auto evaluate = [&](const Rows& rows) -> Block {
+    if (spread) return row_spreads(rows.x, inverse);
+    const Block eta = rows.predictor(fit.solution.coefficients);
+    if (value == RowValue::predictor) return eta + fit.centre.response;
+    if (value == RowValue::residual) {
+      return family.distribution().residual(rows.outcomes.y, family.link().expand(eta));
+    }
+    return family.deviance(rows.outcomes, family.fixed_terms(rows.outcomes), eta, dispersion);
+  };
+  fit.view(model).for_each_block(executor, spread ? quadratic_work(model) : linear_work(model),
+                                 [&](const Rows& rows) { rows.write(evaluate(rows), out); });
+  if (fit.solution.null_space.cols() > 0) mark_inestimable(model, fit, executor, out);
+}
+
+}  // namespace occam

@@ -1,0 +1,47 @@
+#include "score/held_out.h"
+
+#include "dist/student_t.h"
+#include "linalg/triangle.h"
+
+namespace occam {
+
+HeldOutScores score_held_out(const Family& family, const Outcomes& outcomes,
+                             const HeldOut& held_out, Predictive predictive, Index rank) {
+  const Block error = outcomes.y - family.link().mean(held_out.eta);
+  HeldOutScores scores{{}, outcomes.weight * error.square()};
+  if (predictive == Predictive::student) {
+    // Each row of positive weight is one copy, so they all leave the same number behind.
+    const double df = held_out.copies.minCoeff() - static_cast<double>(rank);
+    const Block variance = held_out.loss / df * (outcomes.weight.inverse() + held_out.spread);
+    scores.deviance = student_t_deviance(error, variance, df);
+    clear_ignored(outcomes, scores.deviance);
+  } else if (family.distribution().has_dispersion()) {
+    scores.deviance = family.deviance(outcomes, family.fixed_terms(outcomes), held_out.eta,
+                                      Block(held_out.loss / held_out.copies));
+  } else {
+    scores.deviance = family.deviance(outcomes, family.fixed_terms(outcomes), held_out.eta, 1.0);
+  }
+  clear_ignored(outcomes, scores.squared_error);
+  return scores;
+}
+
+Deletion delete_each_row(const Family& family, const Rows& rows, const Fit& fit,
+                         const Matrix& inverse, Information kind) {
+  const Outcomes& outcomes = rows.outcomes;
+  const Block eta = rows.predictor(fit.solution.coefficients);
+  const Derivatives at = family.derivatives(outcomes, eta, kind);
+  const Block spread = row_spreads(rows.x, inverse);
+
+  Deletion deletion;
+  HeldOut& held_out = deletion.held_out;
+  deletion.leverage = at.information * spread;
+  held_out.spread = spread / (1 - deletion.leverage);
+  held_out.eta = eta - at.score * held_out.spread;
+  const Block gain = at.score.square() * held_out.spread;
+  held_out.loss = fit.loss - family.loss(outcomes, eta) - gain;
+  held_out.copies = fit.copies - family.copies(outcomes);
+  deletion.influence = gain * (1 / family.dispersion(fit.loss, fit.copies));
+  return deletion;
+}
+
+}  // namespace occam

@@ -1,0 +1,18 @@
+// The precision of an average over Markov chains.
+#pragma once
+
+#include "base/types.h"
+
+namespace occam {
+
+struct MonteCarloMean {
+  double mean;
+  double error;  // its standard error
+  double effective_draws;
+};
+
+// `values` holds the chains one after another. The autocorrelations are pooled over the chains and
+// summed by Geyer's (1992) initial monotone sequence, so chains that disagree raise the error.
+MonteCarloMean monte_carlo_mean(ConstVectorRef values, const Indices& chain_lengths);
+
+}  // namespace occam

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/types.h"
+
+namespace occam {
+
+// A score as the sum of a value for each row.
+struct Total {
+  double estimate;
+  double standard_error;  // from the spread of the values; NaN for fewer than two
+};
+
+Total total(ConstVectorRef pointwise);
+
+// The sum of squared distances from `centre`.
+double sum_of_squares(ConstVectorRef values, double centre);
+
+}  // namespace occam

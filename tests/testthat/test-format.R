@@ -1,0 +1,12 @@
+test_that("numbers keep their meaning when rounded for print", {
+  expect_identical(
+    format_exp(c(log(c(23.21297, 0.6470563, 99.96, 1234.1, 9.999e6, 2e-5)), 1625.5944, Inf, NA)),
+    c("23.2", "0.647", "100", "1234", "1.00e+07", "2.00e-05", "9.70e+705", "Inf", "NA")
+  )
+  expect_identical(
+    format_probability(c(0, 1e-9, 0.5, 1 - 1e-9, 1, NA)),
+    c("0.000", "<0.001", "0.500", ">0.999", "1.000", "NA")
+  )
+  expect_identical(format_fixed(c(-0.001, -Inf, 1e15)), c("0.00", "-Inf", "1.000e+15"))
+  expect_identical(format_count(c(7, 1e6, 2.5)), c("7", "1,000,000", "2.5"))
+})

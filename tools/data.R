@@ -1,0 +1,18 @@
+# Writes data/. A file is left alone if it already holds the right values, since the bytes of a
+# saved file depend on the version of R.
+
+save_data <- function(name, value) {
+  path <- file.path("data", paste0(name, ".rda"))
+  saved <- new.env()
+  if (file.exists(path)) load(path, saved)
+  if (!identical(saved[[name]], value)) {
+    saved[[name]] <- value
+    save(list = name, envir = saved, file = path, compress = "bzip2", version = 3)
+  }
+}
+
+save_data("hominins", data.frame(
+  species = c("afarensis", "africanus", "habilis", "boisei", "rudolfensis", "ergaster", "sapiens"),
+  brain = c(438, 452, 612, 521, 752, 871, 1350),
+  mass = c(37.0, 35.5, 34.5, 41.5, 55.5, 61.0, 53.5)
+))
