@@ -55,7 +55,7 @@ adopt_design <- function(x, call) {
   terms <- stats::terms(x)
   variables <- Map(function(value, name) clean_variable(value, name, call), columns, names(columns))
   names(variables)[seq_along(variable_names(terms))] <- variable_names(terms)
-  frame <- new_frame(terms, variables, columns)
+  frame <- new_frame(terms, variables, columns, call)
   frame$data_names <- NULL
   frame$trusted <- TRUE
   frame$extras <- as.list(x$call)[intersect(c("weights", "offset"), names(x$call))]

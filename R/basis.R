@@ -10,28 +10,36 @@ fit_basis <- function(fit, design = fit$design) {
 }
 
 design_basis <- function(design, family, formula) {
-  counted <- counted_rows(design)
-  name <- family$family %||% ""
-  origin <- design$origin
-  if (!is.null(origin$inputs)) {
-    origin$rows <- take_rows(origin$rows %||% design$rows %||% seq_along(design$ids), counted)
-  }
-  list(
+  name <- if (is.null(family)) "" else family$family
+  basis <- list(
     formula = if (length(formula) == 3L) call("~", formula[[2L]], formula[[3L]]),
-    ids = take_rows(design$ids, counted),
-    response = take_rows(design$response, counted),
+    ids = design$ids,
+    response = design$response,
     # A Gaussian weight is part of the model. Any other says how much data there is.
-    copies = if (name != "gaussian") take_rows(design$weights, counted),
-    trials = take_rows(design$trials, counted),
+    copies = if (name != "gaussian") design$weights,
+    trials = design$trials,
     measure = family_measure(name, design),
-    origin = origin,
-    dropped = design$dropped,
-    unweighted = if (!is.null(counted)) design$ids[-counted]
+    origin = design$origin,
+    dropped = design$dropped
   )
+  if (!is.null(basis$origin$inputs)) {
+    basis$origin$rows <- basis$origin$rows %||% design$rows %||% seq_along(design$ids)
+  }
+  counted <- counted_rows(design)
+  if (is.null(counted)) basis else c(basis_rows(basis, counted), list(unweighted = basis$ids[-counted]))
+}
+
+# The basis of some of its rows, or of its rows in another order.
+basis_rows <- function(basis, rows) {
+  for (field in c("ids", "response", "copies", "trials")) {
+    basis[field] <- list(take_rows(basis[[field]], rows))
+  }
+  basis$origin$rows <- take_rows(basis$origin$rows, rows)
+  basis
 }
 
 family_measure <- function(name, design) {
-  if (name %in% c("gaussian", "Gamma", "inverse.gaussian")) {
+  if (any(name == c("gaussian", "Gamma", "inverse.gaussian"))) {
     "density"
   } else if (name %in% c("binomial", "poisson", "negative binomial") || isTRUE(design$categorical)) {
     "probability"

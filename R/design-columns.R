@@ -10,13 +10,16 @@ term_products <- function(terms, predictors, variables, call) {
   columns <- if (intercept) list("(Intercept)") else list()
   if (length(variables) > 0L) {
     pattern <- attr(terms, "factors")[predictors, , drop = FALSE]
-    levels <- lengths(lapply(variables, attr, "levels"), use.names = FALSE)
+    levels <- widths <- integer(length(variables))
+    for (i in seq_along(variables)) {
+      levels[i] <- length(attr(variables[[i]], "levels"))
+      widths[i] <- max(levels[i], dim(variables[[i]])[2L], 1L, na.rm = TRUE)
+    }
     # Without an intercept, the first factor keeps all its levels.
     if (!intercept) pattern[utils::head(which(pattern > 0L & levels > 0L), 1L)] <- 2L
-    check_width(pattern, variables, levels, call)
-    labels <- rownames(pattern)
-    dimnames(pattern) <- NULL
-    for (j in seq_len(ncol(pattern))) {
+    if (prod(widths, length(pattern)) > max_columns) check_width(pattern, widths, levels, call)
+    labels <- dimnames(pattern)[[1L]]
+    for (j in seq_len(dim(pattern)[2L])) {
       product <- term_product(pattern[, j], variables, labels, call)
       products[[j + intercept]] <- product[c("variables", "codings")]
       columns[[j + intercept]] <- product$columns
@@ -31,7 +34,7 @@ term_products <- function(terms, predictors, variables, call) {
 
 # `codes` is 1 for a variable that takes contrasts, 2 for one that keeps all its levels, or 0.
 term_product <- function(codes, variables, labels, call) {
-  members <- which(codes > 0L)
+  members <- seq_along(codes)[codes > 0L]
   codings <- vector("list", length(members))
   columns <- NULL
   for (k in seq_along(members)) {
@@ -39,7 +42,10 @@ term_product <- function(codes, variables, labels, call) {
     if (inherits(x, "factor")) {
       x <- codings[[k]] <- factor_coding(x, codes[members[k]] == 1L, labels[members[k]], call)
     }
-    own <- paste0(labels[members[k]], column_suffixes(x, coded = !is.null(codings[[k]])))
+    own <- labels[members[k]]
+    if (is.matrix(x) && (ncol(x) > 1L || !is.null(codings[[k]]))) {
+      own <- paste0(own, colnames(x) %||% seq_len(ncol(x)))
+    }
     columns <- if (k == 1L) own else paste(columns, rep(own, each = length(columns)), sep = ":")
   }
   list(variables = members, codings = codings, columns = columns)
@@ -56,15 +62,7 @@ factor_coding <- function(x, contrast, label, call) {
   coding
 }
 
-column_suffixes <- function(x, coded) {
-  if (is.matrix(x) && (coded || ncol(x) > 1L)) colnames(x) %||% seq_len(ncol(x)) else ""
-}
-
-check_width <- function(pattern, variables, levels, call) {
-  sizes <- pmax.int(levels, vapply(variables, NCOL, 1L, USE.NAMES = FALSE))
-  if (prod(sizes) * ncol(pattern) <= max_columns) {
-    return(invisible())
-  }
+check_width <- function(pattern, sizes, levels, call) {
   widths <- apply((sizes - (levels > 0L & pattern == 1L))^(pattern > 0L), 2L, prod)
   if (sum(widths) > max_columns) {
     refuse("too_large", c(

@@ -5,22 +5,23 @@
 add_response <- function(design, frame, family, call, levels = NULL) {
   y <- frame$variables[[1L]]
   name <- names(frame$variables)[1L]
-  if (is.factor(y)) {
+  if (inherits(y, "factor")) {
     return(add_factor_response(design, take_factor_rows(y, frame$rows), name, family, levels, call))
   }
   check_finite(y, name, frame$magnitudes[1L], frame, call)
   y <- take_rows(y, frame$rows)
-  label <- backtick(name)
-  if (family$family == "binomial" && NCOL(y) == 2L) {
-    return(add_count_response(design, y, label, call))
-  }
-  if (NCOL(y) != 1L) {
+  if (is.matrix(y) && ncol(y) != 1L) {
+    if (family$family == "binomial" && ncol(y) == 2L) {
+      return(add_count_response(design, y, backtick(name), call))
+    }
     refuse("response", c(
       "The response {.var {name}} has {ncol(y)} columns.",
       i = "Fit one at a time. For successes and failures, use {.code family = binomial()}."
     ), call)
   }
-  design$response <- check_response_values(as.double(y), label, design, family, call)
+  y <- as.double(y)
+  if (family$family != "gaussian") y <- check_response_values(y, backtick(name), design, family, call)
+  design$response <- y
   design
 }
 

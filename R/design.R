@@ -10,7 +10,7 @@ new_design <- function(frame, family, call, contrasts = NULL) {
   }
 
   factors <- attr(frame$terms, "factors")
-  predictors <- if (length(factors) > 0L) which(.rowSums(factors, nrow(factors), ncol(factors)) > 0)
+  predictors <- if (length(factors) > 0L) terms_variables(factors)
   if (any(predictors == 1L)) {
     refuse("formula", "The response {.var {names(frame$variables)[1]}} is also a predictor.", call)
   }
@@ -20,6 +20,12 @@ new_design <- function(frame, family, call, contrasts = NULL) {
   }
   design$variables <- variables
   c(design, term_products(frame$terms, predictors, variables, call))
+}
+
+# The variables that stand in some term.
+terms_variables <- function(factors) {
+  size <- dim(factors)
+  seq_len(size[1L])[.rowSums(factors, size[1L], size[2L]) > 0]
 }
 
 # What a design takes from its frame as it stands.
@@ -37,10 +43,10 @@ frame_observations <- function(frame, call) {
     ids = take_rows(frame$ids, frame$rows), dropped = frame$dropped,
     data_names = frame$data_names, extras = frame$extras, origin = frame$origin
   )
-  for (i in c(attr(terms, "offset"), which(names == "(offset)"))) {
+  for (i in c(attr(terms, "offset"), seq_along(names)[names == "(offset)"])) {
     design$offset <- if (is.null(design$offset)) values_of(i) else design$offset + values_of(i)
   }
-  for (i in which(names == "(weights)")) {
+  for (i in seq_along(names)[names == "(weights)"]) {
     design$weights <- values_of(i)
     check_rows(design$weights < 0, "`weights` is negative", "Weights must be 0 or more.", design, call)
   }
@@ -69,7 +75,7 @@ prepare_predictor <- function(frame, i, contrasts, call) {
   name <- names(frame$variables)[i]
   if (is.logical(x) && !is.matrix(x)) {
     x <- logical_as_factor(x)
-  } else if (is.factor(x)) {
+  } else if (inherits(x, "factor")) {
     x <- drop_unused_levels(x, frame$rows)
     if (is.name(attr(frame$terms, "variables")[[i + 1L]]) && is.null(frame$trusted)) {
       check_not_numbers_as_text(take_factor_rows(x, frame$rows), name, call)

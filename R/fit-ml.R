@@ -103,7 +103,7 @@ fit_design <- function(design, family, call) {
   }
   coefficients <- rep(NA_real_, length(design$columns))
   names(coefficients) <- design$columns
-  estimated <- take_rows(design$selected %||% seq_along(coefficients), core$kept)
+  estimated <- if (is.null(design$selected)) core$kept else design$selected[core$kept]
   coefficients[estimated] <- result$coefficients
   fit <- list(
     coefficients = coefficients, rank = length(estimated), estimated = estimated,

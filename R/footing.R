@@ -14,7 +14,7 @@ common_footing <- function(bases, names, call) {
     pair <- list(first = bases[[known[1L]]], second = bases[[k]], names = names[c(known[1L], k)])
     check_same_measure(pair, call)
     footing$orders[k] <- list(align_rows(pair, call))
-    pair$second <- bases[[k]] <- reorder_basis(bases[[k]], footing$orders[[k]])
+    pair$second <- bases[[k]] <- basis_rows(bases[[k]], footing$orders[[k]])
     check_same_copies(pair, call)
   }
   scale <- common_scale(bases[known], names[known], call)
@@ -57,7 +57,7 @@ align_rows <- function(pair, call) {
   }
   order <- match(first$ids, second$ids)
   if (length(first$ids) == length(second$ids) && !anyNA(order) && !anyDuplicated(order)) {
-    pair$second <- reorder_basis(second, order)
+    pair$second <- basis_rows(second, order)
     return(take_rows(order, align_by_response(pair, call)))
   }
   # A tibble made from a data frame has lost its row names, but not its order.
@@ -84,14 +84,6 @@ align_by_response <- function(pair, call) {
     ), call)
   }
   order(second$response)[rank(first$response)]
-}
-
-reorder_basis <- function(basis, order) {
-  for (field in c("ids", "response", "copies", "trials")) {
-    basis[field] <- list(take_rows(basis[[field]], order))
-  }
-  basis$origin$rows <- take_rows(basis$origin$rows, order)
-  basis
 }
 
 refuse_rows <- function(pair, call) {

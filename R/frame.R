@@ -18,45 +18,54 @@ formula_terms <- function(formula, data, call) {
   if (!inherits(formula, "formula") || length(formula) != 3L) {
     refuse_argument("formula", "a formula with a response, such as y ~ x", formula, call)
   }
+  symbols <- all.names(formula)
   terms <- withCallingHandlers(
-    stats::terms.formula(formula, data = if (any(all.names(formula) == ".")) data),
+    stats::terms.formula(formula, data = if (any(symbols == ".")) data),
     error = function(error) refuse("formula", "Can't read the formula.", call, parent = error)
   )
+  if (any(symbols == "|" | symbols == "||" | symbols == "Error")) check_no_random_effects(terms, call)
+  terms
+}
+
+check_no_random_effects <- function(terms, call) {
   for (variable in as.list(attr(terms, "variables"))[-1L]) {
-    if (is.call(variable) && rlang::is_call(variable, c("|", "||", "Error"))) {
+    if (rlang::is_call(variable, c("|", "||", "Error"))) {
       refuse("formula", c(
         "Can't fit the random effect {.code {deparse1(variable)}}.",
         i = "Fit the model with {.fn lme4::lmer} and pass that fit."
       ), call)
     }
   }
-  terms
 }
 
 evaluate_frame <- function(terms, data, call) {
-  predvars <- attr(terms, "predvars") %||% attr(terms, "variables")
-  expressions <- as.list(predvars)[-1L]
-  variables <- vector("list", length(expressions))
-  names(variables) <- variable_names(terms)
-  for (i in seq_along(expressions)) {
-    value <- evaluate_variable(expressions[[i]], data, environment(terms), call)
-    if (is.call(expressions[[i]]) && is.null(attr(terms, "predvars"))) {
-      predvars[[i + 1L]] <- stats::makepredictcall(value, expressions[[i]])
+  fitted <- attr(terms, "predvars")
+  predvars <- if (is.null(fitted)) attr(terms, "variables") else fitted
+  names <- variable_names(terms)
+  variables <- vector("list", length(names))
+  for (i in seq_along(names)) {
+    expression <- predvars[[i + 1L]]
+    value <- evaluate_variable(expression, data, attr(terms, ".Environment"), call)
+    if (is.null(fitted) && is.call(expression)) {
+      predvars[[i + 1L]] <- stats::makepredictcall(value, expression)
     }
-    variables[[i]] <- clean_variable(value, names(variables)[i], call)
+    plain <- is.numeric(value) && is.null(attributes(value))
+    variables[[i]] <- if (plain) value else clean_variable(value, names[i], call)
   }
+  names(variables) <- names
   attr(terms, "predvars") <- predvars
-  if (attr(terms, "response") == 1L && is.factor(variables[[1L]])) {
-    variables[[1L]] <- blank_as_missing(variables[[1L]])
-  }
-  frame <- new_frame(terms, variables, data)
-  for (i in seq_along(variables)) check_length(variables[[i]], names(variables)[i], frame, call)
-  frame
+  new_frame(terms, variables, data, call)
 }
 
-new_frame <- function(terms, variables, data) {
-  ids <- if (is.data.frame(data)) attr(data, "row.names")
+new_frame <- function(terms, variables, data, call) {
+  if (attr(terms, "response") == 1L && inherits(variables[[1L]], "factor")) {
+    variables[[1L]] <- blank_as_missing(variables[[1L]])
+  }
+  ids <- attr(data, "row.names")
   size <- if (length(variables) > 0L) NROW(variables[[1L]]) else length(ids)
+  for (i in seq_along(variables)) {
+    if (length(variables[[i]]) != size) check_length(variables[[i]], names(variables)[i], size, call)
+  }
   list(
     terms = terms,
     variables = variables,
@@ -67,14 +76,16 @@ new_frame <- function(terms, variables, data) {
 }
 
 variable_names <- function(terms) {
-  expressions <- as.list(attr(terms, "variables"))[-1L]
-  vapply(expressions, function(x) if (is.name(x)) as.character(x) else deparse1(x), "")
+  expressions <- attr(terms, "variables")
+  names <- as.character(expressions)
+  for (i in seq_along(names)) if (is.call(expressions[[i]])) names[i] <- deparse1(expressions[[i]])
+  names[-1L]
 }
 
-check_length <- function(value, name, frame, call) {
-  if (NROW(value) != frame$source_rows) {
+check_length <- function(value, name, size, call) {
+  if (NROW(value) != size) {
     refuse("length", c(
-      "{.var {name}} has {NROW(value)} value{?s}, but there {?is/are} {frame$source_rows} row{?s}.",
+      "{.var {name}} has {NROW(value)} value{?s}, but there {cli::qty(size)}{?is/are} {size} row{?s}.",
       i = "Put all of the model's variables in one data frame."
     ), call)
   }
@@ -101,14 +112,14 @@ add_row_values <- function(frame, name, value, call) {
   if (!(is.numeric(value) || is.logical(value)) || NCOL(value) != 1L) {
     refuse_argument(name, "a number for each row", value, call)
   }
-  check_length(value, name, frame, call)
+  check_length(value, name, frame$source_rows, call)
   frame$variables[[paste0("(", name, ")")]] <- value
   frame
 }
 
 subset_rows <- function(subset, frame, call) {
   if (is.logical(subset)) {
-    if (length(subset) != 1L) check_length(subset, "subset", frame, call)
+    if (length(subset) != 1L) check_length(subset, "subset", frame$source_rows, call)
     return(which(rep_len(subset, frame$source_rows)))
   }
   rows <- if (is.character(subset)) {
@@ -126,7 +137,7 @@ subset_rows <- function(subset, frame, call) {
 # variable that each lacks. `magnitudes` spares later checks a second pass over the data.
 drop_missing <- function(frame) {
   frame$magnitudes <- core_magnitudes(frame$variables, runtime("Reading"))
-  for (i in which(is.na(frame$magnitudes))) {
+  for (i in seq_along(frame$variables)[is.na(frame$magnitudes)]) {
     missing <- is.na(frame$variables[[i]])
     if (is.matrix(missing)) missing <- rowSums(missing) > 0
     missing <- take_rows(missing, frame$rows)

@@ -37,7 +37,6 @@ score_bic <- function(x, data = NULL, family = NULL, ...) {
 }
 
 criterion_score <- function(criterion, fit, in_sample = likelihood(fit), basis = fit_basis(fit)) {
-  force(fit)
   penalty <- if (criterion == "deviance") 0 else criterion_penalty(criterion, in_sample)
   pointwise <- in_sample$pointwise
   if (!is.null(pointwise) && !identical(penalty, 0)) {

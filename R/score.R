@@ -31,7 +31,7 @@ new_score <- function(criterion, estimate, se, penalty, pointwise, n, df, basis,
     criterion = criterion, estimate = estimate, se = se, penalty = penalty, mcse = mcse,
     pointwise = pointwise, n = n, df = df, ..., basis = basis, notes = notes
   )
-  class(score) <- c(paste0("occam_", criterion), "occam_score", "occam_result")
+  class(score) <- c(sprintf("occam_%s", criterion), "occam_score", "occam_result")
   score
 }
 

@@ -77,10 +77,13 @@ clean_variable <- function(x, name, call) {
   x
 }
 
+is_moderate <- function(size) {
+  !is.na(size) && size < 1e100 && (size > 1e-100 || size == 0)
+}
+
 # `magnitude` is over all rows, so only a variable that fails there is looked at more closely.
 check_finite <- function(x, name, magnitude, frame, call) {
-  moderate <- function(size) size < 1e100 && (size > 1e-100 || size == 0)
-  if (!is.double(x) || isTRUE(moderate(magnitude))) {
+  if (!is.double(x) || is_moderate(magnitude)) {
     return(invisible())
   }
   values <- take_rows(unclass(x), frame$rows)
@@ -92,7 +95,7 @@ check_finite <- function(x, name, magnitude, frame, call) {
       i = "Correct the data, or leave those rows out."
     ), call)
   }
-  if (!moderate(size)) {
+  if (!is_moderate(size)) {
     refuse("magnitude", c(
       "{.var {name}} has values of size {format(size, digits = 2)}, too extreme to square.",
       i = "Change its units."

@@ -32,6 +32,10 @@ Rcpp::List core_elementary_functions(SEXP values) {
   kernels.log(x.data(), x.size(), column("log"));
   kernels.log1p(x.data(), x.size(), column("log1p"));
   kernels.logistic(x.data(), x.size(), column("p"), column("q"));
-  kernels.log_logistic(x.data(), x.size(), column("log_p"), column("log_q"));
+  const Vector ones = Vector::Ones(x.size());
+  const Vector zeros = Vector::Zero(x.size());
+  const Vector weight = -0.5 * ones;
+  kernels.logistic_loss(x.data(), ones.data(), weight.data(), x.size(), column("log_p"));
+  kernels.logistic_loss(x.data(), zeros.data(), weight.data(), x.size(), column("log_q"));
   return result;
 }

@@ -189,16 +189,16 @@ Fit fit_from(SEXP core, const LinearModel& model) {
 Rcpp::List fit_to_r(const Fit& fit) {
   using Rcpp::Named;
   const Solution& solution = fit.solution;
-  return Rcpp::List::create(
-      Named("centre") = to_r(fit.centre.columns), Named("response_centre") = fit.centre.response,
-      Named("kept") = positions_to_r(solution.kept),
-      Named("coefficients") = to_r(solution.coefficients),
-      Named("triangle") = matrix_to_r(solution.triangle),
-      Named("null_space") = matrix_to_r(solution.null_space),
-      Named("null_tolerance") = to_r(solution.null_tolerance), Named("loss") = fit.loss,
-      Named("copies") = fit.copies,
-      Named("status") = kStatusNames[static_cast<std::size_t>(fit.status)],
-      Named("iterations") = fit.iterations);
+  return Rcpp::List::create(Named("centre") = to_r(fit.centre.columns),
+                            Named("response_centre") = fit.centre.response,
+                            Named("kept") = positions_to_r(solution.kept),
+                            Named("coefficients") = to_r(solution.coefficients),
+                            Named("triangle") = matrix_to_r(solution.triangle),
+                            Named("null_space") = matrix_to_r(solution.null_space),
+                            Named("null_tolerance") = to_r(solution.null_tolerance),
+                            Named("loss") = fit.loss, Named("copies") = fit.copies,
+                            Named("status") = kStatusNames[static_cast<std::size_t>(fit.status)],
+                            Named("iterations") = fit.iterations);
 }
 
 Executor executor_from(SEXP runtime) {

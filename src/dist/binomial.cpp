@@ -2,7 +2,6 @@
 
 #include "dist/distribution.h"
 #include "dist/special.h"
-#include "simd/blocks.h"
 
 namespace occam {
 namespace {
@@ -10,12 +9,7 @@ namespace {
 // A row's weight is its trials times the number of copies of the row.
 class Binomial : public Distribution {
   Block loss(const Outcomes& outcomes, const Link& link, const Block& eta) const override {
-    const LogChances logs = link.log_chances(eta);
-    Block loss(eta.size());
-    simd::kernels().mix(outcomes.y.data(), logs.success.data(), logs.failure.data(), eta.size(),
-                        loss.data());
-    loss *= -2 * outcomes.weight;
-    return loss;
+    return link.binomial_loss(eta, outcomes.y, outcomes.weight);
   }
 
   Block data_term(const Outcomes& outcomes) const override {

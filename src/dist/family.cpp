@@ -70,7 +70,7 @@ Block Family::deviance(const Outcomes& outcomes, const FixedTerms& fixed, const 
     const double term = distribution_->dispersion_term(Block::Constant(1, dispersion))[0];
     deviance = deviance * (1 / dispersion) + fixed.copies * term + fixed.data_term;
   } else {
-    deviance += fixed.data_term;
+    simd::kernels().add(fixed.data_term.data(), deviance.size(), deviance.data());
   }
   tidy_deviance(outcomes, deviance);
   return deviance;

@@ -56,16 +56,17 @@ class Logit : public Link {
   Block rough_predictor(const Block& mean) const override { return log_odds(mean); }
   Mean expand(const Block& eta) const override {
     const Index n = eta.size();
-    Mean mean{clamp(eta, -kLargestExponent, kLargestExponent), Block(n), Block(n)};
-    simd::kernels().logistic(mean.value.data(), n, mean.value.data(), mean.complement.data());
+    const Block reached = clamp(eta, -kLargestExponent, kLargestExponent);
+    Mean mean{Block(n), Block(n), Block(n)};
+    simd::kernels().logistic(reached.data(), n, mean.value.data(), mean.complement.data());
     mean.slope = mean.value * mean.complement;
     return mean;
   }
   Block bend(const Block&, const Mean& mean) const override { return mean.complement - mean.value; }
-  LogChances log_chances(const Block& eta) const override {
-    LogChances logs{Block(eta.size()), Block(eta.size())};
-    simd::kernels().log_logistic(eta.data(), eta.size(), logs.success.data(), logs.failure.data());
-    return logs;
+  Block binomial_loss(const Block& eta, const Block& y, const Block& weight) const override {
+    Block loss(eta.size());
+    simd::kernels().logistic_loss(eta.data(), y.data(), weight.data(), eta.size(), loss.data());
+    return loss;
   }
 };
 
@@ -126,7 +127,12 @@ const Link& instance() {
 
 }  // namespace
 
-LogChances Link::log_chances(const Block& eta) const {
+Block Link::binomial_loss(const Block& eta, const Block& y, const Block& weight) const {
+  const LogChances logs = log_chances(eta);
+  return -2 * weight * simd::mix(y, logs.success, logs.failure);
+}
+
+Link::LogChances Link::log_chances(const Block& eta) const {
   const Mean mean = expand(eta);
   return {simd::log(mean.value), simd::log(mean.complement)};
 }

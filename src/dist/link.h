@@ -13,11 +13,6 @@ struct Mean {
   Block slope;       // d value / d eta
 };
 
-struct LogChances {
-  Block success;
-  Block failure;
-};
-
 class Link {
  public:
   virtual ~Link() = default;
@@ -34,7 +29,15 @@ class Link {
   // d log|slope| / d eta
   virtual Block bend(const Block& eta, const Mean& mean) const = 0;
 
-  // Logarithms of the mean and its complement; NaN where the mean is not a probability.
+  // -2 weight (y log(mean) + (1 - y) log(1 - mean)); NaN where the mean is not a probability. It
+  // belongs to the link because only the link can keep it accurate in the tails.
+  virtual Block binomial_loss(const Block& eta, const Block& y, const Block& weight) const;
+
+ protected:
+  struct LogChances {
+    Block success;
+    Block failure;
+  };
   virtual LogChances log_chances(const Block& eta) const;
 };
 

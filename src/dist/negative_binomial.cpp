@@ -14,7 +14,8 @@ class NegativeBinomial : public Distribution {
   Block loss(const Outcomes& outcomes, const Link& link, const Block& eta) const override {
     const Block mean = link.mean(eta);
     const Block counts = (outcomes.y > 0).select(outcomes.y * simd::log1p(size_ / mean), 0.0);
-    return 2 * outcomes.weight * (mean < 0).select(kNaN, counts + size_ * simd::log1p(mean / size_));
+    return 2 * outcomes.weight *
+           (mean < 0).select(kNaN, counts + size_ * simd::log1p(mean / size_));
   }
   Block data_term(const Outcomes& outcomes) const override {
     const Block log_ways = (outcomes.y + size_).unaryExpr(&log_gamma) - log_gamma(size_) -

@@ -27,12 +27,8 @@ class Poisson : public Distribution {
     const Block divisor = y.max(1.0);
     const Block ratio = link.mean(eta) / divisor;
     // A count of 0 takes no share of the logarithm, but a negative mean still gives NaN.
-    const Block positive = y.min(1.0);
-    const Block excess = (ratio - 1) - simd::log(ratio);
-    Block loss(eta.size());
-    simd::kernels().mix(positive.data(), excess.data(), ratio.data(), eta.size(), loss.data());
-    loss *= 2 * outcomes.weight * divisor;
-    return loss;
+    return 2 * outcomes.weight * divisor *
+           simd::mix(y.min(1.0), (ratio - 1) - simd::log(ratio), ratio);
   }
   Block data_term(const Outcomes& outcomes) const override {
     return outcomes.weight * outcomes.y.unaryExpr(&least_deviance);

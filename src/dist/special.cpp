@@ -8,10 +8,9 @@ namespace occam {
 namespace {
 
 namespace policies = boost::math::policies;
-using QuietPolicy = policies::policy<policies::promote_double<false>,
-                                     policies::domain_error<policies::ignore_error>,
-                                     policies::pole_error<policies::ignore_error>,
-                                     policies::overflow_error<policies::ignore_error>>;
+using QuietPolicy = policies::policy<
+    policies::promote_double<false>, policies::domain_error<policies::ignore_error>,
+    policies::pole_error<policies::ignore_error>, policies::overflow_error<policies::ignore_error>>;
 
 constexpr double kLogRootTwoPi = 0.91893853320467274178;
 constexpr double kRootHalf = 0.70710678118654752440;

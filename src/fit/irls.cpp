@@ -112,7 +112,8 @@ class Newton {
   FitStatus at_rest() const {
     if (collisions_ == 0) return FitStatus::converged;
     const Expansion here = expand(model_, coefficients_, Information::observed, executor_);
-    const Vector step = solve_upper(here.triangle, solve_upper_transposed(here.triangle, gradient_));
+    const Vector step =
+        solve_upper(here.triangle, solve_upper_transposed(here.triangle, gradient_));
     const double beyond = expand(model_, coefficients_ + 2 * step, {}, executor_).loss;
     return std::isfinite(beyond) ? FitStatus::converged : FitStatus::boundary;
   }

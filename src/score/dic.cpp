@@ -31,7 +31,7 @@ DevianceMargins deviance_margins(const DevianceSource& source, const Executor& e
                            if (draw % kDrawsBetweenChecks == 0) executor.checkpoint();
                            by_draw(draw, row_part) +=
                                simd::kernels().sum(deviance.data(), range.size());
-                           sums += deviance.head(range.size());
+                           simd::kernels().add(deviance.data(), range.size(), sums.data());
                          });
       by_row.col(draw_part).segment(range.begin, range.size()) = sums;
     }

@@ -19,6 +19,12 @@ inline Block log(const Block& x) { return apply(kernels().log, x); }
 inline Block log1p(const Block& x) { return apply(kernels().log1p, x); }
 inline double sum(const Block& x) { return kernels().sum(x.data(), x.size()); }
 
+inline Block mix(const Block& share, const Block& a, const Block& b) {
+  Block out(share.size());
+  kernels().mix(share.data(), a.data(), b.data(), share.size(), out.data());
+  return out;
+}
+
 constexpr Index padded(Index rows) { return divide_up(rows, kRowMultiple) * kRowMultiple; }
 
 // Uninitialised room for a tile of up to `rows` rows, with columns that start on cache lines.

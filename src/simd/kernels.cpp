@@ -45,6 +45,7 @@ constexpr Size kLanes = 8;
 std::vector<const Kernels*> supported() {
   std::vector<const Kernels*> sets;
 #ifdef OCCAM_WIDE_VECTORS
+  __builtin_cpu_init();
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
     sets.push_back(&avx512::kKernels);
   }
@@ -56,14 +57,11 @@ std::vector<const Kernels*> supported() {
   return sets;
 }
 
-const Kernels*& active() {
-  static const Kernels* set = supported().front();
-  return set;
-}
+const Kernels* active = supported().front();
 
 }  // namespace
 
-const Kernels& kernels() { return *active(); }
+const Kernels& kernels() { return *active; }
 
 std::vector<std::string> instruction_sets() {
   std::vector<std::string> names;
@@ -74,7 +72,7 @@ std::vector<std::string> instruction_sets() {
 void use_instruction_set(const std::string& name) {
   for (const Kernels* set : supported()) {
     if (name == set->name) {
-      active() = set;
+      active = set;
       return;
     }
   }

@@ -31,16 +31,20 @@ using ConstTile = TileView<const double>;
 struct Kernels {
   const char* name;
 
-  // Element by element, for any `n`. Outputs may be the inputs.
+  // Element by element, for any `n`. Outputs are apart from inputs, unless noted.
   void (*exp)(const double* x, Size n, double* out);
   void (*log)(const double* x, Size n, double* out);
   void (*log1p)(const double* x, Size n, double* out);
-  // p = 1 / (1 + exp(-x)) and q = 1 - p, each accurate in its own tail; then their logarithms.
+  // p = 1 / (1 + exp(-x)) and q = 1 - p, each accurate in its own tail.
   void (*logistic)(const double* x, Size n, double* p, double* q);
-  void (*log_logistic)(const double* x, Size n, double* log_p, double* log_q);
+  // -2 weight (y log(p) + (1 - y) log(q))
+  void (*logistic_loss)(const double* x, const double* y, const double* weight, Size n,
+                        double* out);
   // share * a + (1 - share) * b, where no share of an infinity is 0.
   void (*mix)(const double* share, const double* a, const double* b, Size n, double* out);
-  // x - centre. It prefetches the `n` values that follow, which the caller will want next.
+  // sums += x
+  void (*add)(const double* x, Size n, double* sums);
+  // x - centre, maybe in place. It prefetches the next `n` values, which the caller will want.
   void (*shift)(const double* x, Size n, double centre, double* out);
 
   double (*sum)(const double* x, Size n);

@@ -120,7 +120,8 @@ class LeaveOneOut {
     for (const auto& [added, rest] : {std::pair(first, second), std::pair(second, first)}) {
       FirstRegression more = known;
       RowReader reader(model_);
-      for (Index k = added.begin; k < added.end; ++k) more.absorb(family_, reader.read_row(rows[k]));
+      for (Index k = added.begin; k < added.end; ++k)
+        more.absorb(family_, reader.read_row(rows[k]));
       refit_by_halves(more, rows, rest, refits);
     }
   }

@@ -30,18 +30,25 @@ OCCAM_INLINE Pack polynomial(Pack x, const std::array<double, Terms>& coefficien
   return odd * x + even;
 }
 
-// 2^k, given k + kRounder.
-OCCAM_INLINE Pack power_of_two(Pack rounded) { return from_bits((to_bits(rounded) + 1023) << 52); }
+// 2^(k + extra), given k + kRounder.
+OCCAM_INLINE Pack power_of_two(Pack rounded, std::uint64_t extra = 0) {
+  return from_bits((to_bits(rounded) + (1023 + extra)) << 52);
+}
+
+// k + kRounder and exp(r), where x = k log(2) + r.
+OCCAM_INLINE PackPair exp_reduced(Pack x) {
+  x = x < -746.0 ? broadcast(-746.0) : x;
+  const Pack rounded = x * 1.4426950408889634 + kRounder;
+  const Pack k = rounded - kRounder;
+  const Pack r = (x - k * kLn2High) - k * kLn2Low;
+  return {rounded, 1.0 + (r + r * r * polynomial(r, kExpSeries))};
+}
 
 OCCAM_INLINE Pack exp_pack(Pack x) {
-  x = x < -746.0 ? broadcast(-746.0) : x;
-  x = x > 710.0 ? broadcast(710.0) : x;
-  const Pack k = (x * 1.4426950408889634 + kRounder) - kRounder;
-  const Pack r = (x - k * kLn2High) - k * kLn2Low;
-  const Pack exp_r = 1.0 + (r + r * r * polynomial(r, kExpSeries));
+  const auto [rounded, exp_r] = exp_reduced(x > 710.0 ? broadcast(710.0) : x);
   // Scaling in two halves reaches the subnormal numbers and overflows only when it should.
-  const Pack half = k * 0.5 + kRounder;
-  return exp_r * power_of_two(half) * power_of_two(k - (half - kRounder) + kRounder);
+  const Pack half = (rounded - kRounder) * 0.5 + kRounder;
+  return exp_r * power_of_two(half) * power_of_two(rounded - half + kRounder);
 }
 
 // log(2^exponent * (1 + f)), for 1 + f between 1 / sqrt(2) and sqrt(2).
@@ -71,17 +78,32 @@ OCCAM_INLINE Pack log1p_pack(Pack x) {
   return log_pack(rounded) + (absolute(lost) < 1.0 ? lost : Pack{});
 }
 
-OCCAM_INLINE PackPair logistic_pack(Pack x) {
-  const Pack odds = exp_pack(-absolute(x));
-  const Pack larger = 1.0 / (1.0 + odds);
-  const Pack smaller = odds * larger;
-  return {x > 0.0 ? larger : smaller, x > 0.0 ? smaller : larger};
+// The odds of the less likely outcome, from log odds.
+OCCAM_INLINE Pack odds_pack(Pack x) {
+  const auto [rounded, exp_r] = exp_reduced(-absolute(x));
+  return exp_r * power_of_two(rounded, 100) * 0x1p-100;
 }
 
-OCCAM_INLINE PackPair log_logistic_pack(Pack x) {
-  const Pack odds = exp_pack(-absolute(x));
+OCCAM_INLINE Pack logistic_pack(Pack x, Pack odds) {
+  return (x > 0.0 ? broadcast(1.0) : odds) / (1.0 + odds);
+}
+
+OCCAM_INLINE Pack complement_pack(Pack x, Pack odds) { return logistic_pack(-x, odds); }
+
+// share * x, where no share of an infinity is 0.
+OCCAM_INLINE Pack share_of(Pack share, Pack x) {
+  const Pack finite = absolute(x) == kInf ? Pack{} : x;
+  return share * (share == 0.0 ? finite : x);
+}
+
+OCCAM_INLINE Pack logistic_loss_pack(Pack x, Pack odds, Pack y, Pack weight) {
   // The odds lie in [0, 1], so log1p needs none of its general range reduction.
   const auto high = odds > kSqrt2 - 1.0;
   const Pack shared = log_reduced(high ? broadcast(1.0) : Pack{}, high ? odds * 0.5 - 0.5 : odds);
-  return {(x < 0.0 ? x : Pack{}) - shared, (x > 0.0 ? -x : Pack{}) - shared};
+  const Pack wrong = x > 0.0 ? 1.0 - y : y;
+  return (weight + weight) * (shared + (wrong == 0.0 ? Pack{} : wrong * absolute(x)));
+}
+
+OCCAM_INLINE Pack mix_pack(Pack share, Pack a, Pack b) {
+  return share_of(share, a) + share_of(1.0 - share, b);
 }

@@ -1,46 +1,40 @@
 // Kernels over arrays of any length.
 
+// out = Function(inputs...), element by element.
+template <auto Function, class... Inputs>
+OCCAM_INLINE void zip(Size n, double* out, Inputs... inputs) {
+  Size i = 0;
+  for (; i + kLanes <= n; i += kLanes) store(Function(load(inputs + i)...), out + i);
+  if (i < n) store(Function(load(inputs + i, n - i)...), out + i, n - i);
+}
+
 template <Pack (*Function)(Pack)>
 OCCAM_TARGET void map(const double* x, Size n, double* out) {
-  Size i = 0;
-  for (; i + kLanes <= n; i += kLanes) store(Function(load(x + i)), out + i);
-  if (i < n) store(Function(load(x + i, n - i)), out + i, n - i);
+  zip<Function>(n, out, x);
 }
 
-template <PackPair (*Function)(Pack)>
-OCCAM_INLINE void map_lanes_to_pair(const double* x, Size count, double* first, double* second) {
-  const PackPair pair = Function(load(x, count));
-  store(pair.first, first, count);
-  store(pair.second, second, count);
+// These take the odds first, since loops with short chains of dependence overlap better.
+OCCAM_TARGET inline void logistic(const double* x, Size n, double* p, double* q) {
+  map<odds_pack>(x, n, q);
+  zip<logistic_pack>(n, p, x, q);
+  zip<complement_pack>(n, q, x, q);
 }
 
-template <PackPair (*Function)(Pack)>
-OCCAM_TARGET void map_to_pair(const double* x, Size n, double* first, double* second) {
-  Size i = 0;
-  for (; i + kLanes <= n; i += kLanes) {
-    map_lanes_to_pair<Function>(x + i, kLanes, first + i, second + i);
-  }
-  if (i < n) map_lanes_to_pair<Function>(x + i, n - i, first + i, second + i);
-}
-
-OCCAM_INLINE Pack share_of(Pack share, Pack x) {
-  const Pack finite = absolute(x) == kInf ? Pack{} : x;
-  return share * (share == 0.0 ? finite : x);
-}
-
-OCCAM_INLINE Pack mix_pack(Pack share, Pack a, Pack b) {
-  return share_of(share, a) + share_of(1.0 - share, b);
+OCCAM_TARGET inline void logistic_loss(const double* x, const double* y, const double* weight,
+                                       Size n, double* out) {
+  map<odds_pack>(x, n, out);
+  zip<logistic_loss_pack>(n, out, x, out, y, weight);
 }
 
 OCCAM_TARGET inline void mix(const double* share, const double* a, const double* b, Size n,
                              double* out) {
-  Size i = 0;
-  for (; i + kLanes <= n; i += kLanes) {
-    store(mix_pack(load(share + i), load(a + i), load(b + i)), out + i);
-  }
-  const Size rest = n - i;
-  if (rest == 0) return;
-  store(mix_pack(load(share + i, rest), load(a + i, rest), load(b + i, rest)), out + i, rest);
+  zip<mix_pack>(n, out, share, a, b);
+}
+
+OCCAM_INLINE Pack add_pack(Pack x, Pack y) { return x + y; }
+
+OCCAM_TARGET inline void add(const double* x, Size n, double* sums) {
+  zip<add_pack>(n, sums, x, sums);
 }
 
 OCCAM_TARGET inline void shift(const double* x, Size n, double centre, double* out) {
@@ -53,14 +47,13 @@ OCCAM_TARGET inline void shift(const double* x, Size n, double centre, double* o
 }
 
 OCCAM_TARGET inline double sum(const double* x, Size n) {
-  Pack even{};
-  Pack odd{};
+  Pack sums[4] = {};
   Size i = 0;
-  for (; i + 2 * kLanes <= n; i += 2 * kLanes) {
-    even += load(x + i);
-    odd += load(x + i + kLanes);
+  for (; i + 4 * kLanes <= n; i += 4 * kLanes) {
+    OCCAM_UNROLL
+    for (Size k = 0; k < 4; ++k) sums[k] += load(x + i + k * kLanes);
   }
-  double result = total(even + odd);
+  double result = total((sums[0] + sums[1]) + (sums[2] + sums[3]));
   for (; i < n; ++i) result += x[i];
   return result;
 }

@@ -1,0 +1,73 @@
+# Timing of one job beside its peer.
+
+# A call that is too quick for the clock is repeated within each run.
+median_seconds <- function(f, budget = 2) {
+  once <- function(repeats) {
+    gc()
+    start <- Sys.time()
+    for (i in seq_len(repeats)) f()
+    as.double(Sys.time() - start, units = "secs") / repeats
+  }
+  first <- once(1L)
+  if (first > 5 * budget) {
+    return(first)
+  }
+  warm <- if (first < 0.1) once(3L) else first
+  repeats <- ceiling(0.05 / warm)
+  runs <- min(max(3, budget %/% (warm * repeats)), 11)
+  stats::median(replicate(runs, once(repeats)))
+}
+
+format_seconds <- function(seconds) {
+  if (seconds >= 1) paste(signif(seconds, 3), "s") else paste(signif(1000 * seconds, 3), "ms")
+}
+
+table_row <- function(...) {
+  cat("|", paste(c(...), collapse = " | "), "|\n")
+}
+
+table_heading <- function(title, columns = c("Job", "occam", "Peer", "Its time", "Ratio", "Target")) {
+  cat("\n## ", title, "\n\n", sep = "")
+  table_row(columns)
+  table_row(rep("---", length(columns)))
+}
+
+# `ours` and `theirs` are functions that return the same numbers, to within `tolerance`, so that a
+# fast wrong answer stops the benchmark.
+race <- function(job, ours, peer, theirs, target = NA, tolerance = 1e-6) {
+  agreement <- all.equal(theirs(), ours(), tolerance = tolerance, check.attributes = FALSE)
+  if (!isTRUE(agreement)) stop(job, ": ", toString(agreement), call. = FALSE)
+  times <- c(median_seconds(ours), median_seconds(theirs))
+  ratio <- times[2L] / times[1L]
+  verdict <- if (is.na(target)) "" else paste0(target, "x", if (ratio < target) ", missed")
+  table_row(
+    job, format_seconds(times[1L]), peer, format_seconds(times[2L]),
+    paste0(signif(ratio, 2), "x"), verdict
+  )
+}
+
+# The rise in the process's peak resident memory during `f`, in MB. Linux only.
+extra_megabytes <- function(f) {
+  kilobytes <- function(field) {
+    as.double(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
+  }
+  gc()
+  writeLines("5", "/proc/self/clear_refs")
+  before <- kilobytes("^VmRSS")
+  f()
+  (kilobytes("^VmHWM") - before) / 1024
+}
+
+# Standard normal predictors x1, x2, ... and a response `y` that depends on them all.
+regression_data <- function(rows, cols, family = "gaussian") {
+  data <- list2DF(replicate(cols, stats::rnorm(rows), simplify = FALSE))
+  names(data) <- paste0("x", seq_len(cols))
+  eta <- Reduce(`+`, data) / sqrt(cols)
+  data$y <- switch(family,
+    gaussian = stats::rnorm(rows, eta),
+    binomial = stats::rbinom(rows, 1, stats::plogis(eta)),
+    poisson = stats::rpois(rows, exp(eta / 2)),
+    Gamma = stats::rgamma(rows, 4, 4 / exp(eta / 2))
+  )
+  data
+}

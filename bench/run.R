@@ -1,0 +1,11 @@
+# Installs the package and runs the benchmarks, or those whose file names match an argument. Each
+# runs in a new R process, and prints Markdown tables for docs/performance.md.
+source("tools/setup.R")
+install_occam()
+
+suites <- list.files("bench/suites", paste(commandArgs(TRUE), collapse = "|"), full.names = TRUE)
+for (suite in suites) {
+  code <- sprintf("library(occam); source('bench/harness.R'); set.seed(1); source('%s')", suite)
+  status <- system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(code)))
+  if (status != 0L) quit(status = status)
+}

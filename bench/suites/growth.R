@@ -1,0 +1,18 @@
+growth <- function(job, data, f) {
+  force(data)
+  megabytes <- extra_megabytes(function() f(data))
+  table_row(
+    job, format(nrow(data), big.mark = ",", scientific = FALSE),
+    format_seconds(median_seconds(function() f(data))),
+    paste(round(megabytes), "MB"), paste(round(object.size(data) / 2^20), "MB")
+  )
+}
+
+three_scores <- function(data) compare_fits(y ~ ., data = data, criteria = c("aic", "bic", "loo"))
+logistic_loo <- function(data) score_loo(y ~ ., data, binomial)
+
+table_heading("Growth", c("Job", "Rows", "Time", "Extra memory", "Data"))
+for (rows in c(1e6, 1e7)) {
+  growth("AIC, BIC and LOO, Gaussian, 20 columns", regression_data(rows, 20), three_scores)
+  growth("Logistic fit and LOO, 20 columns", regression_data(rows, 20, "binomial"), logistic_loo)
+}
