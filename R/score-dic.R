@@ -95,7 +95,6 @@ function_dic <- function(draws, log_lik, call) {
   values <- draws$values
   check_draws_finite(values, call)
   draw <- 0L
-  where <- function() if (draw == 0L) "the posterior mean" else paste("draw", draw)
   size <- NULL
   deviance_at <- function(theta) {
     value <- log_lik(theta)
@@ -119,7 +118,8 @@ function_dic <- function(draws, log_lik, call) {
       }
     },
     error = function(error) {
-      refuse("log_lik", "{.arg log_lik} failed at {where()}.", call, parent = error)
+      where <- if (draw == 0L) "the posterior mean" else paste("draw", draw)
+      refuse("log_lik", "{.arg log_lik} failed at {where}.", call, parent = error)
     }
   )
   margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))

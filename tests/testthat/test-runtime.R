@@ -1,7 +1,7 @@
 # Large enough that every job here runs on threads.
 threaded_results <- function() {
   d <- with_response(mixed_data(30000, 1), poisson())
-  fit <- fit_ml(y ~ a * f + b, d, poisson("sqrt"), weights = w)
+  fit <- fit_ml(y ~ a * f + b, d, poisson("sqrt"), weights = d$w)
   draws <- withr::with_seed(1, t(coef(fit) + matrix(rnorm(700, sd = 0.01), 7)))
   colnames(draws) <- names(coef(fit))
   list(
