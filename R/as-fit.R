@@ -1,6 +1,9 @@
 # Whatever users pass as a model becomes one of our fits, or a wrapper around another package's.
 
 as_fit <- function(x, data = NULL, family = NULL, ..., call) {
+  if (missing(x) || !is.object(x) || inherits(x, c("data.frame", "occam_result"))) {
+    refuse_argument("x", "a formula or a fitted model", if (!missing(x)) x, call)
+  }
   extras <- if (...length() > 0L) model_extras(call, ...)
   if (inherits(x, "formula")) {
     family <- as_family(family, call)

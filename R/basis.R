@@ -5,7 +5,7 @@ fit_basis <- function(fit, design = fit$design) {
   label <- if (inherits(fit, "occam_foreign")) or_null(stats::formula(fit$model)) else design$terms
   basis <- design_basis(design, fit$family, label)
   # Two models of one unknown kind are taken to measure their likelihoods alike.
-  if (is.null(basis$measure)) basis$measure <- fit$family$family %||% class(fit$model)[1L]
+  basis$measure <- fit$measure %||% basis$measure %||% fit$family$family %||% class(fit$model)[1L]
   basis
 }
 
@@ -19,6 +19,7 @@ design_basis <- function(design, family, formula) {
     copies = if (name != "gaussian") design$weights,
     trials = design$trials,
     measure = family_measure(name, design),
+    symmetric = name == "binomial",
     origin = design$origin,
     dropped = design$dropped
   )
@@ -38,8 +39,10 @@ basis_rows <- function(basis, rows) {
   basis
 }
 
+# With the names that mgcv gives its own families.
 family_measure <- function(name, design) {
-  if (any(name == c("gaussian", "Gamma", "inverse.gaussian"))) {
+  densities <- c("gaussian", "Gamma", "inverse.gaussian", "Scaled t", "gaulss", "Beta regression")
+  if (any(name == densities)) {
     "density"
   } else if (name %in% c("binomial", "poisson", "negative binomial") || isTRUE(design$categorical)) {
     "probability"
@@ -50,7 +53,8 @@ basis_label <- function(basis) {
   if (!is.null(basis$formula)) deparse1(basis$formula)
 }
 
-# The response as it was written, and unless that is a name, the values of the names inside it.
+# The response as it was written, and unless that is a name, as it is `computed`, with the
+# values of the names inside it.
 response_origin <- function(formula, data) {
   expression <- formula[[2L]]
   if (is.name(expression)) {
@@ -59,7 +63,8 @@ response_origin <- function(formula, data) {
   leaves <- expression_leaves(expression)
   inputs <- lapply(leaves, function(leaf) or_null(unlabel(eval(leaf, data, environment(formula)))))
   names(inputs) <- vapply(leaves, deparse1, "")
-  list(expression = expression, inputs = Filter(is.numeric, inputs))
+  computed <- attr(formula, "predvars")[[2L]] %||% expression
+  list(expression = expression, computed = computed, inputs = Filter(is.numeric, inputs))
 }
 
 # Names, and extractions such as d$y.

@@ -1,43 +1,75 @@
-# The result of every bf_*() function: a row for each effect.
+#' Bayes factor tables
+#'
+#' Every `bf_*()` function returns a data frame of class `occam_bayes_factor`, with a row for each
+#' effect. `format()` gives a sentence for each, fit for a paper.
+#'
+#' @section Columns:
+#' * `effect`: what H1 has and H0 lacks.
+#' * `n`: the `N` of the BIC.
+#' * `bic0`, `bic1`: the BICs of H0 and H1.
+#' * `bf10`: how many times more likely the data are under H1 than under H0. `bf01` is its inverse,
+#'   and `log_bf10` its logarithm, which stays finite when the factor overflows.
+#' * `p_h0`, `p_h1`: the posterior probabilities.
+#' * `method`, `prior_odds`: how the factor and the probabilities were found.
+#'
+#' The numbers that went into the BICs follow.
+#'
+#' @param x A result of a `bf_*()` function.
+#' @param ... Unused.
+#' @return `format()` returns a character vector, named by effect.
+#' @examples
+#' format(bf_anova(score ~ treatment, treatments))
+#' @name occam_bayes_factor
+NULL
 
 log_bayes_factor <- function(bic0, bic1) {
   size <- max(length(bic0), length(bic1))
   nan_as_na(core_log_bayes_factor(rep_len(as.double(bic0), size), rep_len(as.double(bic1), size)))
 }
 
-new_bayes_factor <- function(effect, n, bic0, bic1, prior_odds, about) {
-  log_bf10 <- log_bayes_factor(bic0, bic1)
+# Each of these three adds to a list of columns, and hands it to the next.
+f_test_factor <- function(columns, method, prior_odds, about) {
+  columns$p <- stats::pf(columns$f, columns$df1, columns$df2, lower.tail = FALSE)
+  columns$ss1 <- columns$ss_error %||% rep(1, length(columns$f))
+  columns$ss0 <- columns$ss1 * (1 + columns$f * columns$df1 / columns$df2)
+  columns$k0 <- columns$k0 %||% rep(1, length(columns$f))
+  columns$k1 <- columns$k0 + columns$df1
+  squares_factor(columns, method, prior_odds, about)
+}
+
+squares_factor <- function(columns, method, prior_odds, about) {
+  columns$bic0 <- core_bic_from_squares(columns$ss0, columns$k0, columns$n)
+  columns$bic1 <- core_bic_from_squares(columns$ss1, columns$k1, columns$n)
+  new_bayes_factor(columns, method, prior_odds, about)
+}
+
+new_bayes_factor <- function(columns, method, prior_odds, about) {
+  log_bf10 <- if (method == "pearson") {
+    nan_as_na(core_log_pearson_factor(columns$f, columns$df1, columns$df2))
+  } else {
+    log_bayes_factor(columns$bic0, columns$bic1)
+  }
   log_odds <- log_bf10 + log(prior_odds)
-  columns <- list(
-    effect = effect, n = n, bic0 = bic0, bic1 = bic1,
+  leading <- c("effect", "n", "bic0", "bic1")
+  evidence <- list(
     log_bf10 = log_bf10, bf10 = exp(log_bf10), bf01 = exp(-log_bf10),
-    p_h0 = stats::plogis(-log_odds), p_h1 = stats::plogis(log_odds)
+    p_h0 = stats::plogis(-log_odds), p_h1 = stats::plogis(log_odds),
+    method = rep(method, length(log_bf10)), prior_odds = rep(prior_odds, length(log_bf10))
   )
-  new_table(columns, "occam_bayes_factor", c(about, list(prior_odds = prior_odds)))
+  columns <- c(columns[leading], evidence, columns[!names(columns) %in% leading])
+  new_table(columns, "occam_bayes_factor", about)
 }
 
 check_prior_odds <- function(prior_odds, call) {
   check_number(prior_odds, "a positive number", function(x) x > 0 && is.finite(x), call)
 }
 
-# Reads in the favoured direction.
-describe_evidence <- function(log_bf10) {
-  favoured <- ifelse(log_bf10 >= 0, "H1 than under H0", "H0 than under H1")
-  text <- paste("the data are", format_exp(abs(log_bf10)), "times more likely under", favoured)
-  ifelse(is.na(log_bf10), "there is no Bayes factor", text)
-}
-
+# Each row stands alone, so some of the rows are still a Bayes factor table.
 #' @export
-report.occam_bayes_factor <- function(x) {
-  about <- attr(x, "about")
-  table <- data.frame(
-    hypothesis = c("H0", "H1"), model = about$models, bic = format_fixed(c(x$bic0, x$bic1)),
-    post_prob = format_probability(c(x$p_h0, x$p_h1))
-  )
-  findings <- c(
-    sprintf("BF10 = %s: %s.", format_exp(x$log_bf10), describe_evidence(x$log_bf10)),
-    sprintf("The probabilities start from prior odds of %s for H1.", format(about$prior_odds))
-  )
-  heading <- paste0("Bayes factor, by the BIC approximation (N = ", format_count(x$n), ")")
-  new_report(heading, table, findings, about$notes, labels = 2L)
+`[.occam_bayes_factor` <- function(x, ...) {
+  part <- NextMethod()
+  if (!is.data.frame(part) || !identical(names(part), names(x)) || nrow(part) == 0L) {
+    return(part)
+  }
+  structure(part, about = attr(x, "about"), class = class(x))
 }

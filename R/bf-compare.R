@@ -7,9 +7,7 @@
 #' @inheritParams score_deviance
 #' @param null,alternative Formulas or fits, as for [score_bic()].
 #' @param prior_odds The prior odds of the alternative to the null, a positive number.
-#' @return A data frame of class `occam_bayes_factor`, with `effect`, `n`, `bic0`, `bic1`, the
-#'   factor as `log_bf10`, `bf10` and `bf01`, and the posterior probabilities `p_h0` and `p_h1`.
-#'   `log_bf10` stays finite when the factor itself overflows.
+#' @return A [Bayes factor table][occam_bayes_factor] of one row.
 #' @seealso [model_probs()] for more than two models.
 #' @examples
 #' bf_compare(brain ~ 1, brain ~ mass, data = hominins)
@@ -27,10 +25,13 @@ bf_compare <- function(null, alternative, data = NULL, family = NULL, prior_odds
   models <- gather_models(list(null, alternative), written, call)
   fitted <- fit_models(models, data, family, model_extras(call, ...), call)
   scored <- score_models(fitted$fits, "bic", "plugin", call)
-  bics <- lapply(scored$scores, `[[`, "bic")
-  new_bayes_factor(
-    paste(names(models)[2L], "vs", names(models)[1L]), bics[[1L]]$n,
-    bics[[1L]]$estimate, bics[[2L]]$estimate, prior_odds,
-    list(models = names(models), notes = c(fitted$notes, scored$notes))
+  h0 <- scored$scores[[1L]]$bic
+  h1 <- scored$scores[[2L]]$bic
+  columns <- list(
+    effect = paste(names(models)[2L], "vs", names(models)[1L]), n = h0$n,
+    bic0 = h0$estimate, bic1 = h1$estimate, k0 = h0$df, k1 = h1$df,
+    deviance0 = h0$deviance, deviance1 = h1$deviance
   )
+  about <- list(models = names(models), notes = c(fitted$notes, scored$notes))
+  new_bayes_factor(columns, "bic", prior_odds, about)
 }

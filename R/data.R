@@ -15,3 +15,34 @@
 #' @usage hominins
 #' @name hominins
 NULL
+
+#' Scores under three treatments
+#'
+#' A teaching example of a one-way design, small enough to work by hand.
+#'
+#' @format A data frame of 12 rows, one for each subject:
+#' * `treatment`: a factor with the levels 1, 2 and 3.
+#' * `score`: the outcome, a number.
+#' @examples
+#' bf_anova(score ~ treatment, treatments)
+#' @docType data
+#' @keywords datasets
+#' @usage treatments
+#' @name treatments
+NULL
+
+#' Four subjects' scores under three desk layouts
+#'
+#' A teaching example of a repeated-measures design, small enough to work by hand.
+#'
+#' @format A data frame of 12 rows, one for each subject and layout:
+#' * `subject`: a factor with the levels 1 to 4.
+#' * `layout`: a factor with the levels 1, 2 and 3.
+#' * `score`: the outcome, a number.
+#' @examples
+#' bf_anova(score ~ layout + Error(subject / layout), desk_layouts)
+#' @docType data
+#' @keywords datasets
+#' @usage desk_layouts
+#' @name desk_layouts
+NULL

@@ -7,6 +7,7 @@ design_for <- function(design, newdata, call, family = NULL) {
   terms <- if (scoring) design$terms else stats::delete.response(design$terms)
   extras <- design$extras[if (scoring) c("offset", "weights") else "offset"]
   check_new_names(c(attr(terms, "predvars"), extras), design, newdata, call)
+  check_no_summary(attr(terms, "predvars"), call)
 
   frame <- evaluate_frame(terms, newdata, call)
   if (frame$source_rows == 0L && scoring) refuse("no_rows", "{.arg newdata} has no rows.", call)
@@ -40,6 +41,16 @@ check_new_names <- function(expressions, design, newdata, call) {
         i = "It needs the model's variables by name, including any in its weights or offset."
       ), call)
     }
+  }
+}
+
+check_no_summary <- function(expression, call) {
+  found <- find_summary(expression)
+  if (!is.null(found)) {
+    refuse("unsupported", c(
+      "Can't carry {.code {deparse1(found)}} over to new rows, where its value would change.",
+      i = "Fit the model with {.fn fit_ml}, or compute that column before fitting."
+    ), call)
   }
 }
 

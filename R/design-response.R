@@ -100,7 +100,7 @@ outcome_levels <- function(y, name, call) {
 
 # A blank cell in a response of categories is a missing value, not a category.
 blank_as_missing <- function(y) {
-  blank <- !nzchar(trimws(levels(y)))
+  blank <- !grepl("[^ \t]", levels(y), useBytes = TRUE)
   if (any(blank)) levels(y)[blank] <- NA
   y
 }

@@ -109,20 +109,29 @@ scale_as_dispersion <- function(scale, family, draws) {
   switch(family$family, gaussian = scale^2, Gamma = 1 / scale, rep(1, draws))
 }
 
-# Draws of a term that the formula lacks come from another model.
-check_no_other_terms <- function(unused, design, call) {
-  stems <- sub("^b_", "", unused)
-  known <- c("(Intercept)", "Intercept", design$data_names, names(design$variables))
-  mentions <- function(stem) any(strsplit(stem, "[^[:alnum:]._]+")[[1L]] %in% known)
-  other <- unused[startsWith(unused, "b_") | stems %in% known | vapply(stems, mentions, NA)]
+# Draws of a parameter that the model lacks come from another model. Gives a note of any columns
+# that may or may not be such.
+check_unused_draws <- function(unused, design, call) {
+  bookkeeping <- "__$|^(log_lik|lprior|y_?rep|mu|sigma2?|shape|dispersion|deviance|chain|draw|iteration)\\b"
+  unused <- unused[!grepl(bookkeeping, unused)]
   # Beside b_Intercept, brms keeps the intercept of its centred predictors.
-  if (attr(design$terms, "intercept") == 1L) other <- setdiff(other, "Intercept")
-  bookkeeping <- "^(log_lik|y_?rep|mu|sigma2?|shape|dispersion|deviance|chain|draw|iteration)\\b"
-  other <- other[!grepl(bookkeeping, other) & other != names(design$frame)[1L]]
+  if (attr(design$terms, "intercept") == 1L) unused <- setdiff(unused, "Intercept")
+  known <- setdiff(c("Intercept", design$data_names, names(design$variables)), names(design$frame)[1L])
+  is_term <- function(name) {
+    parts <- strsplit(name, "[^[:alnum:]._]+")[[1L]]
+    startsWith(name, "b_") || any(c(name, parts) %in% known) || any(startsWith(name, known[nchar(known) > 2L]))
+  }
+  other <- unused[vapply(unused, is_term, NA)]
   if (length(other) > 0L) {
     refuse("draws", c(
       "{.arg draws} has {.var {other}}, which the formula lacks.",
       i = "Give the formula of the model that was sampled, or drop what is not a coefficient."
     ), call)
+  }
+  if (length(unused) > 0L) {
+    caution(
+      "unused_draws", "Ignored the draws of ", enumerate(backtick(unused)),
+      ". If the likelihood depends on them, this is not the model that was sampled."
+    )
   }
 }

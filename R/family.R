@@ -1,10 +1,10 @@
 # A family is kept as its two names, which is all that the core needs and all that a fit saves.
 
 family_links <- list(
-  gaussian = c("identity", "log", "inverse", "sqrt"),
+  gaussian = c("identity", "log", "inverse"),
   binomial = c("logit", "probit", "cauchit", "cloglog", "log", "identity"),
   poisson = c("log", "identity", "sqrt"),
-  Gamma = c("inverse", "identity", "log", "sqrt")
+  Gamma = c("inverse", "identity", "log")
 )
 
 as_family <- function(family, call) {

@@ -167,6 +167,18 @@ family.occam_ml <- function(object, ...) {
   stats_family(object$family)
 }
 
+#' @importFrom stats variable.names
+#' @export
+variable.names.occam_ml <- function(object, ...) {
+  names(object$coefficients)[object$estimated]
+}
+
+#' @importFrom stats case.names
+#' @export
+case.names.occam_ml <- function(object, ...) {
+  as.character(take_rows(object$design$ids, counted_rows(object$design)))
+}
+
 #' @rdname occam_ml-methods
 #' @export
 formula.occam_ml <- function(x, ...) {

@@ -97,7 +97,7 @@ report.occam_ml_summary <- function(x) {
     estimate = format_digits(values[, 1L]),
     se = format_digits(values[, 2L]),
     statistic = format_fixed(values[, 3L]),
-    p = format_probability(values[, 4L])
+    p = format_p_value(values[, 4L])
   )
   names(table)[4L] <- substr(colnames(values)[3L], 1L, 1L)
   explained <- if (is.null(x$adj.r.squared)) {

@@ -18,12 +18,12 @@
 #'   proportions with their trials as `weights`.
 #' @param data A data frame. Variables that it lacks are looked up where the formula was written.
 #' @param family A family object, function or name:
-#'   * [gaussian()] or [Gamma()], with the identity, log, inverse or square-root link;
+#'   * [gaussian()] or [Gamma()], with the identity, log or inverse link;
 #'   * [binomial()], with the logit, probit, cauchit, cloglog, log or identity link;
 #'   * [poisson()], with the log, identity or square-root link.
 #' @param weights A number of 0 or more for each row, looked up in `data` first. Gaussian weights
-#'   are precisions; in the other families a weight counts copies of its row. A row of weight 0
-#'   counts for nothing.
+#'   are precisions; in the other families a weight multiplies its row's log likelihood, and the
+#'   row is still one unit to cross-validation. A row of weight 0 counts for nothing.
 #' @param offset A number for each row, added to the linear predictor.
 #' @param subset The rows to use: a condition, or row numbers or names.
 #' @param na.action What to do with rows that have missing values: leave them out ([na.omit()]),
@@ -31,7 +31,7 @@
 #'   ([na.fail()]).
 #' @param contrasts A named list of contrasts for factors, as for [lm()].
 #' @return A list of class `occam_ml`, which holds `coefficients`, `rank`, `converged` and `call`.
-#'   It answers the generics that an `lm` answers: see [occam_ml-methods], [summary.occam_ml()] and
+#'   For the generics that it answers, see [occam_ml-methods], [summary.occam_ml()] and
 #'   [predict.occam_ml()].
 #' @seealso [compare_fits()] to compare models.
 #' @examples
@@ -46,7 +46,7 @@ fit_ml <- function(formula, data = NULL, family = gaussian(), weights = NULL, of
   call <- environment()
   family <- as_family(if (!missing(family)) family, call)
   extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
-  frame <- read_frame(formula, data, extras, call)
+  frame <- read_frame(if (!missing(formula)) formula, data, extras, call)
   check_contrasts(contrasts, frame, call)
   design <- new_design(frame, family, call, contrasts)
   omitted <- omitted_rows(design, if (missing(na.action)) "na.omit" else na.action, call)
@@ -111,14 +111,25 @@ fit_design <- function(design, family, call) {
     family = family, design = design, core = core, format = 1L
   )
   class(fit) <- "occam_ml"
-  fit$notes <- switch(core$status,
+  fit$notes <- fit_cautions(fit)
+  fit
+}
+
+fit_cautions <- function(fit) {
+  weights <- fit$design$weights
+  fractional <- if (fit$family$family == "binomial" && !is.null(weights) && !all(is_whole(weights))) {
+    caution(
+      "weights", "The binomial weights are not whole numbers, and yet count as ",
+      format_df(sum(weights)), " trials. Their scale changes every score."
+    )
+  }
+  c(fractional, switch(fit$core$status,
     separated = caution_separation(fit),
     boundary = caution(
       "boundary", "The likelihood is highest where a mean is at the end of its range, ",
       "so the standard errors do not hold. The logit and log links keep means inside it."
     )
-  )
-  fit
+  ))
 }
 
 caution_separation <- function(fit) {

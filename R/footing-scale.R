@@ -37,14 +37,17 @@ is_untransformed <- function(basis) {
   is_leaf(basis$origin$expression)
 }
 
-# The name of a variable that every response is written in, or NULL.
+# The variable that every response is a transform of, or NULL. The other variables in a response,
+# as in y / exposure, must be known: so the simplest response's all stand in each of the others.
 shared_variable <- function(bases) {
   leaves <- lapply(bases, function(basis) {
     scalars <- names(Filter(function(x) length(x) == 1L, basis$origin$inputs))
     setdiff(vapply(expression_leaves(basis$origin$expression), deparse1, ""), scalars)
   })
   shared <- Reduce(intersect, leaves)
-  if (length(shared) > 0L) shared[1L]
+  predictors <- unlist(lapply(bases, function(basis) all.vars(basis$formula[[3L]])))
+  candidates <- setdiff(shared, predictors)
+  if (length(candidates) > 0L && length(shared) == min(lengths(leaves))) candidates[1L]
 }
 
 variable_values <- function(basis, variable) {
@@ -84,7 +87,7 @@ transform_slopes <- function(basis, variable, values, name, call) {
     inputs[[variable]] <- values
     origin$rows <- NULL
   }
-  expression <- or_null(freeze_summaries(origin$expression, inputs))
+  expression <- or_null(differentiable_form(origin$computed, inputs))
   inputs <- lapply(inputs, function(x) if (length(x) > 1L) take_rows(x, origin$rows) else x)
   inputs[[variable]] <- values
   derivative <- or_null(stats::D(expression, variable))
@@ -95,6 +98,9 @@ transform_slopes <- function(basis, variable, values, name, call) {
     return(NULL)
   }
   slopes <- rep_len(evaluate_inputs(derivative, inputs), length(values))
+  problem <- paste0("The slope of `", response_label(basis), "` is infinite")
+  remedy <- paste0("No density of `", variable, "` follows from it. Shift the response, or use a GLM.")
+  check_rows(is.infinite(slopes), problem, remedy, basis, call, "transform")
   alone <- all(lengths(inputs[names(inputs) != variable]) == 1L)
   if (!is_monotone(slopes, values, basis$response, alone)) {
     refuse_transform("is not monotone over the data", basis, variable, name, call)
@@ -124,19 +130,20 @@ refuse_transform <- function(problem, basis, variable, name, call) {
 
 # Rewrites a response for stats::D(): a summary such as sd(y) becomes its value, a leaf becomes a
 # name, and functions that D() lacks become ones that it has.
-freeze_summaries <- function(x, inputs) {
+differentiable_form <- function(x, inputs) {
   if (is_leaf(x)) {
     return(as.name(deparse1(x)))
   }
   if (!is.call(x)) {
     return(x)
   }
-  x[-1L] <- lapply(as.list(x)[-1L], freeze_summaries, inputs)
+  x[-1L] <- lapply(as.list(x)[-1L], differentiable_form, inputs)
   value <- suppressWarnings(eval(x, inputs, asNamespace("stats")))
   if (length(value) == 1L) {
     return(as.vector(value))
   }
   inner <- x[[2L]]
+  x[[1L]] <- as.name(rlang::call_name(x))
   switch(rlang::call_name(x),
     I = ,
     as.numeric = ,

@@ -8,7 +8,9 @@ common_footing <- function(bases, names, call) {
   footing <- list(orders = vector("list", length(bases)))
   if (length(known) < length(bases)) {
     unknown <- enumerate(backtick(setdiff(names, names[known])))
-    footing$notes <- paste0("Can't check that the data are the same for ", unknown, ".")
+    # Whoever writes a log likelihood knows that the package can't see its data.
+    signal <- if (any(lengths(bases) == 0L)) announce else caution
+    footing$notes <- signal("unchecked", "Can't check that the data are the same for ", unknown, ".")
   }
   for (k in known[-1L]) {
     pair <- list(first = bases[[known[1L]]], second = bases[[k]], names = names[c(known[1L], k)])
@@ -43,9 +45,8 @@ check_same_measure <- function(pair, call) {
     ), call)
   }
   refuse_pair("measure", pair$names, "their likelihoods may be of different kinds", c(
-    x = "occam does not know what the likelihood of a
-         {.val {setdiff(measures, c('density', 'probability'))[1]}} model measures.",
-    i = "Compare it with models of its own kind."
+    x = "They are {.val {measures[1]}} and {.val {measures[2]}}.",
+    i = "Compare each with models of its own kind."
   ), call)
 }
 
@@ -60,11 +61,19 @@ align_rows <- function(pair, call) {
     pair$second <- basis_rows(second, order)
     return(take_rows(order, align_by_response(pair, call)))
   }
-  # A tibble made from a data frame has lost its row names, but not its order.
-  if (typeof(first$ids) != typeof(second$ids) && same_response(first, second)) {
-    return(NULL)
+  if (!is_renumbered(first, second)) refuse_rows(pair, call)
+  NULL
+}
+
+# Tibbles and filter() give the same rows new names. The responses show it, if they keep the same
+# order, and vary enough among the renamed rows that a shift by a row would have been seen.
+is_renumbered <- function(first, second) {
+  if (length(first$ids) != length(second$ids)) {
+    return(FALSE)
   }
-  refuse_rows(pair, call)
+  renamed <- first$response[first$ids != second$ids]
+  sum(diff(renamed) != 0) >= 3L &&
+    (same_response(first, second) || identical(order(first$response), order(second$response)))
 }
 
 # Tibbles renumber their rows, so the same numbers may stand for the same rows in another order.
@@ -126,5 +135,5 @@ check_same_copies <- function(pair, call) {
 # Swapping success and failure changes no probability.
 same_response <- function(first, second) {
   same_values(first$response, second$response) ||
-    (first$measure == "probability" && same_values(first$response, 1 - second$response))
+    ((first$symmetric || second$symmetric) && same_values(first$response, 1 - second$response))
 }

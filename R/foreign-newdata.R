@@ -22,13 +22,20 @@ new_rows_deviance.occam_foreign <- function(fit, newdata, sigma, call) {
 # The response and weights of the rows that have all the model's variables.
 foreign_new_design <- function(fit, newdata, call) {
   formula <- stats::formula(fit$model)
+  check_no_summary(formula, call)
+  if (!is.null(stats::getCall(fit$model)$offset) && !class(fit$model)[1L] %in% c("glm", "negbin")) {
+    refuse("unsupported", c(
+      "This model's {.fn predict} ignores its {.arg offset} argument.",
+      i = "Write the offset in the formula, with {.fn offset}."
+    ), call)
+  }
   inputs <- setdiff(all.vars(formula[[3L]]), names(or_null(stats::coef(fit$model))))
   fitted <- list(terms = formula, source_rows = length(fit$design$ids))
   weights <- stats::getCall(fit$model)$weights
   check_new_names(c(formula[[2L]], lapply(inputs, as.name), weights), fitted, newdata, call)
 
   columns <- lapply(intersect(all.vars(formula[[3L]]), names(newdata)), as.name)
-  formula[[3L]] <- Reduce(function(a, b) call("+", a, b), columns, 1)
+  formula[[3L]] <- join_terms(c(1, columns))
   extras <- if (!is.null(weights)) list(weights = rlang::new_quosure(weights, environment(formula)))
   frame <- read_frame(formula, newdata, extras, call)
   design <- frame_observations(frame, call)

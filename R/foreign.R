@@ -1,9 +1,6 @@
 # Fits from other packages, read through logLik() and the other generics of stats.
 
 wrap_foreign <- function(x, call) {
-  if (!is.object(x) || is.data.frame(x) || inherits(x, "occam_result")) {
-    refuse_argument("x", "a formula or a fitted model", x, call)
-  }
   family <- foreign_family(x)
   if (!is.null(family)) check_has_likelihood(family$family, call)
   notes <- NULL
@@ -13,6 +10,7 @@ wrap_foreign <- function(x, call) {
                       "fixed effects can't be compared.")
   }
   fit <- list(model = x, family = family, log_lik = foreign_log_lik(x, call), notes = notes)
+  fit$measure <- foreign_measure(x, family)
   fit$design <- foreign_observations(x, family, call)
   structure(fit, class = "occam_foreign")
 }
@@ -42,10 +40,22 @@ foreign_family <- function(x) {
     return(NULL)
   }
   if (!startsWith(family$family, "Negative Binomial")) {
-    return(list(family = family$family, link = "identity"))
+    # mgcv writes estimated parameters into the name.
+    return(list(family = sub("[(].*", "", family$family), link = "identity"))
   }
   size <- if (is.null(family$getTheta)) environment(family$variance)$.Theta else family$getTheta(TRUE)
   list(family = "negative binomial", link = "identity", size = size)
+}
+
+# A name for a likelihood that compares only with others of that name, or NULL to go by the family.
+foreign_measure <- function(x, family) {
+  if (inherits(x, "glmerMod") && lme4::getME(x, "devcomp")$dims[["nAGQ"]] > 1L) {
+    # lme4 then leaves a constant out.
+    paste(family$family, "glmer with nAGQ > 1")
+  } else if (inherits(x, "coxph")) {
+    strata <- grep("^(survival::)?strata[(]", variable_names(stats::terms(x)), value = TRUE)
+    paste(c("coxph", x$method, sort(strata)), collapse = " ")
+  }
 }
 
 uses_reml <- function(x) {
@@ -60,17 +70,19 @@ refit_by_ml <- function(x, call) {
   if (inherits(x, "merMod")) {
     return(lme4::refitML(x))
   }
+  # The call's arguments may have changed since, so it must first give the same fit again.
   again <- stats::getCall(x)
-  if (inherits(x, "glmmTMB")) {
-    again$REML <- FALSE
-  } else {
+  formula <- stats::formula(x)
+  again[[switch(class(x)[1L], gls = "model", lme = "fixed", "formula")]] <- formula
+  if (!inherits(x, "glmmTMB")) {
     again[[1L]] <- call("::", quote(nlme), as.name(class(x)[1L]))
-    again$method <- "ML"
-    again$data <- x$data %||% again$data
+    again$data <- x[["data"]] %||% again$data
   }
-  refit <- or_null(eval(again, environment(stats::formula(x)) %||% globalenv()))
-  observed <- function(fit) stats::fitted(fit) + stats::residuals(fit, type = "response")
-  if (is.null(refit) || !same_values(observed(refit), observed(x), 1e-8)) {
+  run <- function(again) or_null(eval(again, environment(formula) %||% globalenv()))
+  repeated <- or_null(as.numeric(stats::logLik(run(again))))
+  if (inherits(x, "glmmTMB")) again$REML <- FALSE else again$method <- "ML"
+  refit <- if (same_values(as.numeric(stats::logLik(x)), repeated, 1e-7)) run(again)
+  if (is.null(refit)) {
     refuse("reml", c(
       "This model was fitted by REML, and can't be refitted from its data.",
       i = "Fit it by maximum likelihood."
@@ -84,7 +96,7 @@ foreign_observations <- function(x, family, call) {
   columns <- if (!inherits(x, c("nls", "gls", "lme"))) or_null(stats::model.frame(x))
   if (is.data.frame(columns) && length(columns) > 0L) {
     y <- columns[[1L]]
-    weights <- columns[["(weights)"]]
+    weights <- if (inherits(x, "multinom")) x$weights else columns[["(weights)"]]
     ids <- attr(columns, "row.names")
   } else {
     y <- or_null(stats::fitted(x) + stats::residuals(x, type = "response"))

@@ -31,9 +31,14 @@ format_probability <- function(p) {
   text
 }
 
-# exp(x) to three digits, even where a double cannot hold it.
-format_exp <- function(x) {
-  power <- floor(x / log(10) - log10(0.9995))
-  scientific <- sprintf("%.2fe%+03.0f", exp(x - power * log(10)), power)
-  ifelse(is.finite(x) & (power >= 6 | power < -3), scientific, format_digits(exp(x), 3L))
+# A p-value is never 0 or 1 but for rounding, and is not rounded up to 0.001.
+format_p_value <- function(p) {
+  format_probability(ifelse(p < 0.001, 1e-9, pmin(p, 1 - 1e-9)))
+}
+
+# exp(x) to significant digits, even where a double cannot hold it.
+format_exp <- function(x, digits = 3L) {
+  power <- floor(x / log(10) - log10(1 - 0.5 * 10^-digits))
+  scientific <- sprintf("%.*fe%+03.0f", digits - 1L, exp(x - power * log(10)), power)
+  ifelse(is.finite(x) & (power >= 6 | power < -3), scientific, format_digits(exp(x), digits))
 }

@@ -1,12 +1,16 @@
 # A frame is a formula's variables, evaluated on all the rows of the data, with the positions of
 # the rows that can be used. Unlike model.frame(), it copies nothing that is already numbers.
 
-# `extras` holds the quosures of `weights`, `offset` and `subset` that were given.
-read_frame <- function(formula, data, extras, call) {
+# `extras` holds the quosures of `weights`, `offset` and `subset` that were given. With
+# `blanks_missing`, a blank category is a missing value in every variable, not just the response.
+read_frame <- function(formula, data, extras, call, blanks_missing = FALSE) {
+  if (inherits(data, c("table", "mts"))) data <- as.data.frame(data)
   check_data(data, call)
   terms <- formula_terms(formula, data, call)
+  if (is.call(terms[[2L]])) check_bound_columns(terms[[2L]], data, call)
   frame <- evaluate_frame(terms, data, call)
   if (frame$source_rows == 0L) refuse("no_rows", "The data have no rows.", call)
+  if (blanks_missing) frame$variables <- lapply(frame$variables, blank_as_missing)
   if (length(extras) > 0L) frame <- add_extras(frame, extras, data, call)
   frame$origin <- response_origin(terms, data)
   # A data.table can later be changed in place, under a fit that shares its columns.
@@ -25,6 +29,11 @@ formula_terms <- function(formula, data, call) {
   )
   if (any(symbols == "|" | symbols == "||" | symbols == "Error")) check_no_random_effects(terms, call)
   terms
+}
+
+# a + b + c, from a list of expressions.
+join_terms <- function(expressions, operator = "+") {
+  Reduce(function(a, b) call(operator, a, b), expressions)
 }
 
 check_no_random_effects <- function(terms, call) {
@@ -47,6 +56,7 @@ evaluate_frame <- function(terms, data, call) {
     expression <- predvars[[i + 1L]]
     value <- evaluate_variable(expression, data, attr(terms, ".Environment"), call)
     if (is.null(fitted) && is.call(expression)) {
+      expression <- fix_summaries(expression, data, attr(terms, ".Environment"))
       predvars[[i + 1L]] <- stats::makepredictcall(value, expression)
     }
     plain <- is.numeric(value) && is.null(attributes(value))

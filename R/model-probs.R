@@ -41,6 +41,7 @@ model_probs <- function(x, prior = NULL, ...) {
 
 model_bics <- function(x, call) {
   if (inherits(x, "occam_bayes_factor") && nrow(x) == 1L) {
+    if (x$method != "bic") refuse("argument", "Set {.arg prior_odds} where this factor was made.", call)
     return(stats::setNames(c(x$bic0, x$bic1), attr(x, "about")$models %||% c("H0", "H1")))
   }
   if (is.data.frame(x) && all(c("model", "bic") %in% names(x))) x <- stats::setNames(x$bic, x$model)
@@ -51,7 +52,7 @@ model_bics <- function(x, call) {
   names <- rlang::names2(x)
   names[!nzchar(names)] <- paste("model", which(!nzchar(names)))
   # -Inf is the BIC that stats gives to a saturated model.
-  stats::setNames(replace(as.double(x), x %in% -Inf, NA), make.unique(names, sep = " #"))
+  stats::setNames(replace(as.double(x), x %in% -Inf, NA), number_repeats(names))
 }
 
 model_prior <- function(prior, models, given_order, call) {

@@ -18,7 +18,13 @@ gather_models <- function(values, expressions, call) {
     check_is_model(models[[i]], names[i], call)
     if (!nzchar(names[i])) names[i] <- model_label(models[[i]]) %||% paste("model", i)
   }
-  stats::setNames(models, make.unique(names, sep = " #"))
+  stats::setNames(models, number_repeats(names))
+}
+
+# A name that is used twice gets the place of each model among those given.
+number_repeats <- function(names) {
+  repeated <- names %in% names[duplicated(names)]
+  replace(names, repeated, paste0(names, " #", seq_along(names))[repeated])
 }
 
 check_is_model <- function(x, name, call) {
@@ -150,6 +156,7 @@ move_score <- function(score, order, jacobian) {
   score["pointwise"] <- list(take_rows(score$pointwise, order))
   if (!is.null(jacobian)) {
     score$estimate <- score$estimate + sum(jacobian)
+    score$deviance <- score[["deviance"]] + sum(jacobian)
     if (!is.null(score$pointwise)) score$pointwise <- score$pointwise + jacobian
   }
   score

@@ -31,8 +31,10 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
                            sigma = c("ml", "unbiased"), ...) {
   call <- environment()
   sigma <- check_choice(sigma, c("ml", "unbiased"), call)
-  # An unnamed data frame after a formula is its data, as in every other score.
-  if (inherits(x, "formula") && is.null(data) && !is_named_argument("newdata", parent.frame())) {
+  # After a formula, unnamed arguments are its data and family, as in every other score.
+  shifted <- is.null(data) || inherits(data, c("family", "function", "character"))
+  if (!missing(x) && inherits(x, "formula") && shifted && !is_named_argument("newdata", parent.frame())) {
+    family <- family %||% data
     data <- newdata
     newdata <- NULL
   }

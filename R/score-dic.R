@@ -72,7 +72,7 @@ linear_dic <- function(design, family, draws, call) {
   columns <- coefficient_columns(draws$values, design_columns(design), call)
   others <- draws$values[, setdiff(seq_len(ncol(draws$values)), columns), drop = FALSE]
   scale <- scale_draws(others, family, call)
-  check_no_other_terms(as.character(colnames(others)), design, call)
+  notes <- check_unused_draws(as.character(colnames(others)), design, call)
   coefficients <- draws$values[, columns, drop = FALSE]
   check_draws_finite(coefficients, call)
 
@@ -86,7 +86,7 @@ linear_dic <- function(design, family, draws, call) {
   at_mean <- margins_of(t(colMeans(coefficients)), if (!is.null(scale)) mean(scale))$by_row
   dic_score(
     margins_of(coefficients, scale), at_mean, draws$chains, sample_size(design, family),
-    length(columns) + has_dispersion(family), design_basis(design, family, design$terms), call
+    length(columns) + has_dispersion(family), design_basis(design, family, design$terms), notes, call
   )
 }
 
@@ -124,10 +124,10 @@ function_dic <- function(draws, log_lik, call) {
   )
   margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))
   n <- if (size > 1L) size else NA_integer_
-  dic_score(margins, at_mean, draws$chains, n, ncol(values), list(), call)
+  dic_score(margins, at_mean, draws$chains, n, ncol(values), list(), NULL, call)
 }
 
-dic_score <- function(margins, at_mean, chains, n, df, basis, call) {
+dic_score <- function(margins, at_mean, chains, n, df, basis, notes, call) {
   impossible <- which(!is.finite(margins$by_draw))
   if (length(impossible) > 0L || !all(is.finite(at_mean))) {
     where <- if (length(impossible) > 0L) paste("draw", impossible[1L]) else "the posterior mean"
@@ -137,7 +137,7 @@ dic_score <- function(margins, at_mean, chains, n, df, basis, call) {
     ), call)
   }
   dic <- core_dic(margins, at_mean, chains)
-  notes <- if (dic$penalty < -1e-9 * abs(dic$dbar)) {
+  negative <- if (dic$penalty < -1e-9 * abs(dic$dbar)) {
     caution(
       "negative_pd", "pD is negative (", format_digits(dic$penalty, 3L), "), so DIC is invalid ",
       "here: the posterior mean is a poor summary of these draws."
@@ -145,7 +145,7 @@ dic_score <- function(margins, at_mean, chains, n, df, basis, call) {
   }
   new_score(
     "dic", dic$estimate, nan_as_na(core_total(dic$pointwise)[2L]), dic$penalty,
-    if (!is.na(n)) dic$pointwise, n, df, basis, notes, dic$mcse,
+    if (!is.na(n)) dic$pointwise, n, df, basis, c(notes, negative), dic$mcse,
     deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat, pd = dic$penalty,
     draws = sum(chains), effective_draws = dic$effective_draws
   )

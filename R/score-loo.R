@@ -98,6 +98,9 @@ loo_cautions <- function(fit, result) {
   }
   impossible <- result$refitted[result$pointwise[result$refitted] %in% Inf]
   c(
+    if (fit$family$family != "gaussian" && any(fit$design$weights > 1)) {
+      "Each row is left out whole, with all its trials or copies."
+    },
     warn(
       result$inestimable, "inestimable", "the model can't predict it, so LOO is NA.",
       describe_lone_levels(fit$design, result$inestimable)

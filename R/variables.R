@@ -22,6 +22,44 @@ evaluate_variable <- function(expression, data, env, call) {
   refuse("variable", "Can't compute {.code {deparse1(expression)}}.", call, parent = value)
 }
 
+summary_functions <- c(
+  "mean", "weighted.mean", "median", "sd", "var", "mad", "IQR", "quantile", "min", "max", "sum", "scale"
+)
+
+# Writes the fitted rows' value in place of a summary such as mean(x), so that new rows are
+# transformed as the fitted ones were.
+fix_summaries <- function(x, data, env) {
+  if (!is.call(x) || !any(all.names(x) %in% summary_functions)) {
+    return(x)
+  }
+  if (!rlang::is_call(x, summary_functions)) {
+    x[-1L] <- lapply(as.list(x)[-1L], fix_summaries, data, env)
+    return(x)
+  }
+  value <- or_null(eval(x, data, env))
+  if (is.null(value)) {
+    x
+  } else if (rlang::is_call(x, "scale")) {
+    x <- match.call(scale, x)
+    x$x <- fix_summaries(x$x, data, env)
+    stats::makepredictcall(value, x)
+  } else {
+    value
+  }
+}
+
+# The first summary that is still to be computed from the data, or NULL.
+find_summary <- function(x) {
+  if (!is.call(x)) {
+    return(NULL)
+  }
+  fixed <- rlang::is_call(x, "scale") && (is.numeric(x$center) || is.numeric(x$scale))
+  if (rlang::is_call(x, summary_functions) && !fixed && length(all.vars(x)) > 0L) {
+    return(x)
+  }
+  Find(Negate(is.null), lapply(as.list(x)[-1L], find_summary))
+}
+
 # Functions such as poly() stop at a missing value or a labelled vector, and yet should give what
 # they give for clean data.
 evaluate_on_clean_rows <- function(expression, data, env) {
@@ -44,9 +82,17 @@ check_names_known <- function(expression, data, env, call) {
         "Can't find {.var {name}}.",
         x = "It is not a column of the data, nor a variable where the formula was written.",
         i = if (!is.null(suggestion)) "Did you mean {.var {suggestion}}?",
+        i = if (is.null(suggestion) && length(data) > 0L) "The data have {.var {names(data)}}.",
         i = if (is.null(data)) "Pass a data frame as {.arg data}."
       ), call)
     }
+  }
+}
+
+# cbind() would turn a factor into its codes.
+check_bound_columns <- function(response, data, call) {
+  for (name in if (rlang::is_call(response, "cbind")) intersect(all.vars(response), names(data))) {
+    check_not_numbers_as_text(data[[name]], name, call, categories_allowed = FALSE)
   }
 }
 
@@ -145,6 +191,6 @@ looks_measured <- function(x, text, numeric, unreadable) {
   if (length(text) >= 0.75 * length(x)) {
     return(mean(numeric) >= 0.5)
   }
-  placeholder <- grepl("^#?(n[./]?a[.n]?|null|none|missing|[-.?]*)$", text, ignore.case = TRUE)
-  all(numeric | placeholder) && !all(grepl("^[0-9]*$", text))
+  # Codes may be whole numbers, with a last category such as "10+".
+  mean(numeric) >= 0.8 && !all(grepl("^([0-9]*|[0-9]+ ?([+]|or .*))$", text))
 }

@@ -17,9 +17,7 @@ family is Gaussian.}
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
 }
 \value{
-A data frame of class \code{occam_bayes_factor}, with \code{effect}, \code{n}, \code{bic0}, \code{bic1}, the
-factor as \code{log_bf10}, \code{bf10} and \code{bf01}, and the posterior probabilities \code{p_h0} and \code{p_h1}.
-\code{log_bf10} stays finite when the factor itself overflows.
+A \link[=occam_bayes_factor]{Bayes factor table} of one row.
 }
 \description{
 \code{BF10 = exp((BIC0 - BIC1) / 2)} approximates how many times more likely the data are under the

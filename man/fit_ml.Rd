@@ -24,14 +24,14 @@ proportions with their trials as \code{weights}.}
 
 \item{family}{A family object, function or name:
 \itemize{
-\item \code{\link[=gaussian]{gaussian()}} or \code{\link[=Gamma]{Gamma()}}, with the identity, log, inverse or square-root link;
+\item \code{\link[=gaussian]{gaussian()}} or \code{\link[=Gamma]{Gamma()}}, with the identity, log or inverse link;
 \item \code{\link[=binomial]{binomial()}}, with the logit, probit, cauchit, cloglog, log or identity link;
 \item \code{\link[=poisson]{poisson()}}, with the log, identity or square-root link.
 }}
 
 \item{weights}{A number of 0 or more for each row, looked up in \code{data} first. Gaussian weights
-are precisions; in the other families a weight counts copies of its row. A row of weight 0
-counts for nothing.}
+are precisions; in the other families a weight multiplies its row's log likelihood, and the
+row is still one unit to cross-validation. A row of weight 0 counts for nothing.}
 
 \item{offset}{A number for each row, added to the linear predictor.}
 
@@ -45,7 +45,7 @@ leave them out but give them \code{NA} in fitted values and residuals (\code{\li
 }
 \value{
 A list of class \code{occam_ml}, which holds \code{coefficients}, \code{rank}, \code{converged} and \code{call}.
-It answers the generics that an \code{lm} answers: see \link{occam_ml-methods}, \code{\link[=summary.occam_ml]{summary.occam_ml()}} and
+For the generics that it answers, see \link{occam_ml-methods}, \code{\link[=summary.occam_ml]{summary.occam_ml()}} and
 \code{\link[=predict.occam_ml]{predict.occam_ml()}}.
 }
 \description{

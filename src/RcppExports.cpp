@@ -11,6 +11,78 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_group_means
+Rcpp::List core_group_means(SEXP values, SEXP groups, int count);
+RcppExport SEXP _occam_core_group_means(SEXP valuesSEXP, SEXP groupsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_group_means(values, groups, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_anova
+Rcpp::List core_anova(SEXP cells, SEXP levels, SEXP profiles, SEXP columns, Rcpp::List strata, SEXP runtime);
+RcppExport SEXP _occam_core_anova(SEXP cellsSEXP, SEXP levelsSEXP, SEXP profilesSEXP, SEXP columnsSEXP, SEXP strataSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type levels(levelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type profiles(profilesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_anova(cells, levels, profiles, columns, strata, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_bayes_factor
+Rcpp::NumericVector core_log_bayes_factor(SEXP bic0, SEXP bic1);
+RcppExport SEXP _occam_core_log_bayes_factor(SEXP bic0SEXP, SEXP bic1SEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type bic0(bic0SEXP);
+    Rcpp::traits::input_parameter< SEXP >::type bic1(bic1SEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_bayes_factor(bic0, bic1));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_bic_from_squares
+Rcpp::NumericVector core_bic_from_squares(SEXP squares, SEXP k, SEXP n);
+RcppExport SEXP _occam_core_bic_from_squares(SEXP squaresSEXP, SEXP kSEXP, SEXP nSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type squares(squaresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type k(kSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type n(nSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_bic_from_squares(squares, k, n));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_pearson_factor
+Rcpp::NumericVector core_log_pearson_factor(SEXP f, SEXP df1, SEXP df2);
+RcppExport SEXP _occam_core_log_pearson_factor(SEXP fSEXP, SEXP df1SEXP, SEXP df2SEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type f(fSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type df1(df1SEXP);
+    Rcpp::traits::input_parameter< SEXP >::type df2(df2SEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_pearson_factor(f, df1, df2));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_sellke_bound
+Rcpp::NumericVector core_log_sellke_bound(SEXP log_p);
+RcppExport SEXP _occam_core_log_sellke_bound(SEXP log_pSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type log_p(log_pSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_sellke_bound(log_p));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_magnitudes
 Rcpp::NumericVector core_magnitudes(Rcpp::List variables, SEXP runtime);
 RcppExport SEXP _occam_core_magnitudes(SEXP variablesSEXP, SEXP runtimeSEXP) {
@@ -100,17 +172,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type k(kSEXP);
     Rcpp::traits::input_parameter< double >::type n(nSEXP);
     rcpp_result_gen = Rcpp::wrap(core_penalty(criterion, k, n));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_log_bayes_factor
-Rcpp::NumericVector core_log_bayes_factor(SEXP bic0, SEXP bic1);
-RcppExport SEXP _occam_core_log_bayes_factor(SEXP bic0SEXP, SEXP bic1SEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type bic0(bic0SEXP);
-    Rcpp::traits::input_parameter< SEXP >::type bic1(bic1SEXP);
-    rcpp_result_gen = Rcpp::wrap(core_log_bayes_factor(bic0, bic1));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -209,6 +270,12 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_occam_core_group_means", (DL_FUNC) &_occam_core_group_means, 3},
+    {"_occam_core_anova", (DL_FUNC) &_occam_core_anova, 6},
+    {"_occam_core_log_bayes_factor", (DL_FUNC) &_occam_core_log_bayes_factor, 2},
+    {"_occam_core_bic_from_squares", (DL_FUNC) &_occam_core_bic_from_squares, 3},
+    {"_occam_core_log_pearson_factor", (DL_FUNC) &_occam_core_log_pearson_factor, 3},
+    {"_occam_core_log_sellke_bound", (DL_FUNC) &_occam_core_log_sellke_bound, 1},
     {"_occam_core_magnitudes", (DL_FUNC) &_occam_core_magnitudes, 2},
     {"_occam_core_model_matrix", (DL_FUNC) &_occam_core_model_matrix, 1},
     {"_occam_core_column_ranges", (DL_FUNC) &_occam_core_column_ranges, 1},
@@ -217,7 +284,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_row_values", (DL_FUNC) &_occam_core_row_values, 6},
     {"_occam_core_total", (DL_FUNC) &_occam_core_total, 1},
     {"_occam_core_penalty", (DL_FUNC) &_occam_core_penalty, 3},
-    {"_occam_core_log_bayes_factor", (DL_FUNC) &_occam_core_log_bayes_factor, 2},
     {"_occam_core_normalise", (DL_FUNC) &_occam_core_normalise, 1},
     {"_occam_core_loo", (DL_FUNC) &_occam_core_loo, 6},
     {"_occam_core_deviance_margins", (DL_FUNC) &_occam_core_deviance_margins, 5},

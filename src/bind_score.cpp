@@ -24,12 +24,6 @@ double core_penalty(std::string criterion, double k, double n) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_log_bayes_factor(SEXP bic0, SEXP bic1) {
-  r::require(Rf_xlength(bic0) == Rf_xlength(bic1), "pairs of BICs");
-  return r::to_r(r::vector_view(bic0).binaryExpr(r::vector_view(bic1), &log_bayes_factor));
-}
-
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_normalise(SEXP log_weights) {
   return r::to_r(normalise_log_weights(r::vector_view(log_weights)));
 }

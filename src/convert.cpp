@@ -64,15 +64,6 @@ std::vector<Column> term_columns(SEXP variables, SEXP term, Index source_rows) {
   return columns;
 }
 
-Indices positions_from(SEXP x, Index limit) {
-  Indices positions = counts_from(x);
-  for (Index& position : positions) {
-    require(position >= 1 && position <= limit, "positions in range");
-    --position;
-  }
-  return positions;
-}
-
 }  // namespace
 
 void require(bool condition, const char* what) {
@@ -103,6 +94,15 @@ Eigen::Map<Matrix> matrix_view(SEXP x) {
 Indices counts_from(SEXP x) {
   require(TYPEOF(x) == INTSXP, "an integer vector");
   return {INTEGER(x), INTEGER(x) + Rf_xlength(x)};
+}
+
+Indices positions_from(SEXP x, Index limit) {
+  Indices positions = counts_from(x);
+  for (Index& position : positions) {
+    require(position >= 1 && position <= limit, "positions in range");
+    --position;
+  }
+  return positions;
 }
 
 Rcpp::NumericVector to_r(ConstVectorRef x) { return {x.data(), x.data() + x.size()}; }

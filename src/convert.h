@@ -20,6 +20,7 @@ SEXP field(SEXP list, const char* name);
 Eigen::Map<Vector> vector_view(SEXP x);
 Eigen::Map<Matrix> matrix_view(SEXP x);
 Indices counts_from(SEXP x);
+Indices positions_from(SEXP x, Index limit);  // from 1..limit to 0..limit - 1
 
 Rcpp::NumericVector to_r(ConstVectorRef x);
 Rcpp::NumericMatrix matrix_to_r(ConstMatrixRef x);

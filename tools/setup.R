@@ -27,7 +27,8 @@ install_missing <- function(least_versions) {
     return(invisible())
   }
   if ("@CRAN@" %in% getOption("repos")) utils::chooseCRANmirror(ind = 1L, local.only = TRUE)
-  utils::install.packages(missing(), lib = .libPaths()[1L])
+  # testthat requires fs, which needs libuv or cmake to compile. Running the tests never calls it.
+  utils::install.packages(missing(), lib = .libPaths()[1L], INSTALL_opts = list(fs = "--fake"))
   if (length(missing()) > 0L) stop("Could not install ", toString(missing()), ".", call. = FALSE)
 }
 

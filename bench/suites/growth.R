@@ -16,3 +16,10 @@ for (rows in c(1e6, 1e7)) {
   growth("AIC, BIC and LOO, Gaussian, 20 columns", regression_data(rows, 20), three_scores)
   growth("Logistic fit and LOO, 20 columns", regression_data(rows, 20, "binomial"), logistic_loo)
 }
+
+averaged_anova <- function(data) suppressMessages(bf_anova(y ~ group * a * b + Error(id), data))
+for (subjects in c(500, 5000)) {
+  trials <- expand.grid(a = gl(2, 1), b = gl(4, 1), trial = 1:250, id = gl(subjects, 1))
+  trials <- transform(trials, group = gl(2, 1, subjects)[id], y = rnorm(length(id)))
+  growth("Mixed ANOVA of 250 trials a cell", trials, averaged_anova)
+}

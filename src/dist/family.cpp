@@ -30,7 +30,9 @@ Family::Family(const std::string& distribution, const std::string& link, double 
       least_squares_(distribution == "gaussian" && link == "identity"),
       canonical_(least_squares_ || (distribution == "binomial" && link == "logit") ||
                  (distribution == "poisson" && link == "log") ||
-                 (distribution == "Gamma" && link == "inverse")) {}
+                 (distribution == "Gamma" && link == "inverse")),
+      reachable_end_((distribution == "binomial" && (link == "log" || link == "identity")) ||
+                     (distribution == "poisson" && link != "log")) {}
 
 Block Family::loss(const Outcomes& outcomes, const Block& eta) const {
   Block loss = distribution_->loss(outcomes, *link_, eta);

@@ -34,6 +34,8 @@ class Family {
   bool is_least_squares() const { return least_squares_; }
   // The two kinds of information are then the same.
   bool is_canonical() const { return canonical_; }
+  // A finite predictor can put the mean at an end of its range, where the likelihood is finite.
+  bool has_reachable_end() const { return reachable_end_; }
 
   Block loss(const Outcomes& outcomes, const Block& eta) const;
   Block copies(const Outcomes& outcomes) const;
@@ -58,6 +60,7 @@ class Family {
   const Link* link_;
   bool least_squares_;
   bool canonical_;
+  bool reachable_end_;
 };
 
 inline void clear_ignored(const Outcomes& outcomes, Block& values) {

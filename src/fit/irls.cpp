@@ -15,7 +15,7 @@ namespace {
 constexpr int kMostIterations = 500;
 constexpr int kMostHalvings = 60;
 constexpr int kMostStalls = 4;
-constexpr int kMostCollisions = 3;
+constexpr int kMostCollisions = 30;  // with the end of the mean's range
 
 // Thresholds for the decrement, which is the squared length of the next step in standard errors.
 constexpr double kConverged = 1e-20;
@@ -34,7 +34,7 @@ class Newton {
     if (!try_point(std::move(start), triangle_.size() == 0, kInfinity)) return finish();
     std::optional<FitStatus> status;
     for (; !status && iterations_ < kMostIterations; ++iterations_) status = iterate();
-    return finish(status.value_or(decrement_ < kAcceptable * scale() ? at_rest() : kFailed));
+    return finish(status.value_or(at_rest()));
   }
 
  private:
@@ -44,7 +44,8 @@ class Newton {
     const double previous = decrement_;
     plan_step();
     if (decrement_ <= kConverged * scale()) return at_rest();
-    bool slow = !(decrement_ < kFast * previous);
+    if (collisions_ == kMostCollisions) return kFailed;
+    const bool slow = !(decrement_ < kFast * previous);
     if (slow && !fresh_) refresh();
     if (slow && decrement_ < kFlat * scale()) {
       if (separates(model_, coefficients_, step_, executor_)) return FitStatus::separated;
@@ -53,7 +54,7 @@ class Newton {
     // Far from the maximum the next point will need its own curvature, so one pass gets both.
     const bool far = fresh_ && (slow || decrement_ > 1e-4 * (loss_ + scale()));
     if (take_step(far)) return std::nullopt;
-    if (fresh_) return decrement_ < kAcceptable * scale() ? at_rest() : kFailed;
+    if (fresh_) return at_rest();
     refresh();
     return std::nullopt;
   }
@@ -73,30 +74,18 @@ class Newton {
     // Near the maximum a step gains less than the rounding error of the loss.
     const double ceiling = loss_ + 1e-11 * std::abs(loss_) + kFlat * scale();
     if (try_point(coefficients_ + step_, with_curvature, ceiling)) return true;
-    if (out_of_range_ && !model_.family().is_canonical()) avoid_boundary();
-    double fraction = out_of_range_ ? 1 : 0.5;
+    if (out_of_range_) ++collisions_;
+    double fraction = 0.5;
     for (int halving = 0; halving < kMostHalvings; ++halving, fraction /= 2) {
       if (try_point(coefficients_ + fraction * step_, false, ceiling)) return true;
     }
     return false;
   }
 
-  // The expected information grows without limit as a mean nears the end of its range, so its
-  // steps slide along a boundary that the observed information's steps run into.
-  void avoid_boundary() {
-    const int collisions = collisions_ + 1;
-    collisions_ = kMostCollisions;
-    refresh();
-    collisions_ = collisions;
-    out_of_range_ = true;
-  }
-
   // Moves to `point` if its loss is at most `ceiling`.
   bool try_point(Vector point, bool with_curvature, double ceiling) {
     std::optional<Information> kind;
-    if (with_curvature) {
-      kind = collisions_ < kMostCollisions ? Information::observed : Information::expected;
-    }
+    if (with_curvature) kind = Information::observed;
     Expansion there = expand(model_, point, kind, executor_);
     out_of_range_ = std::isnan(there.loss);
     if (!std::isfinite(there.loss) || there.loss > ceiling) return false;
@@ -108,14 +97,8 @@ class Newton {
     return true;
   }
 
-  // The maximum is on a boundary if twice the step that remains would cross it.
   FitStatus at_rest() const {
-    if (collisions_ == 0) return FitStatus::converged;
-    const Expansion here = expand(model_, coefficients_, Information::observed, executor_);
-    const Vector step =
-        solve_upper(here.triangle, solve_upper_transposed(here.triangle, gradient_));
-    const double beyond = expand(model_, coefficients_ + 2 * step, {}, executor_).loss;
-    return std::isfinite(beyond) ? FitStatus::converged : FitStatus::boundary;
+    return decrement_ <= kAcceptable * scale() ? FitStatus::converged : kFailed;
   }
 
   double scale() const {
@@ -123,7 +106,8 @@ class Newton {
   }
 
   Optimum finish(FitStatus status = kFailed) {
-    return {std::move(coefficients_), loss_, status, iterations_, std::move(step_)};
+    return {std::move(coefficients_), loss_,          status, iterations_,
+            std::move(step_),         collisions_ > 0};
   }
 
   const LinearModel& model_;

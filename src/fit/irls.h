@@ -14,7 +14,8 @@ struct Optimum {
   double loss = kNaN;
   FitStatus status = FitStatus::failed;
   int iterations = 0;
-  Vector escape;  // under separation, the direction in which the coefficients grow
+  Vector escape;          // under separation, the direction in which the coefficients grow
+  bool collided = false;  // some step took a mean out of range
 };
 
 // The model has full rank. `triangle` approximates the information at `start`, or is empty.

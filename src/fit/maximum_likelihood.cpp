@@ -59,6 +59,27 @@ Vector level_start(const LinearModel& model, double mean, const Executor& execut
   return start;
 }
 
+// Moving every response a little towards an inner value adds a logarithmic barrier at the ends of
+// the mean's range. As it shrinks, the maximum slides to the true one, even if that is at an end.
+Optimum follow_barrier(const LinearModel& model, Vector start, double inner,
+                       const Executor& executor) {
+  constexpr int kSmallestPower = 11;
+  int iterations = 0;
+  for (int power = 1; power <= kSmallestPower; ++power) {
+    const LinearModel softened = model.softened({std::pow(10.0, -power), inner});
+    Optimum stage = maximise_likelihood(softened, std::move(start), {}, executor);
+    if (stage.status == FitStatus::failed) return stage;
+    iterations += stage.iterations;
+    start = std::move(stage.coefficients);
+  }
+  Optimum optimum = maximise_likelihood(model, start, {}, executor);
+  if (optimum.status == FitStatus::failed || optimum.collided) {
+    optimum = {start, expand(model, start, {}, executor).loss, FitStatus::boundary, 0, {}, true};
+  }
+  optimum.iterations += iterations;
+  return optimum;
+}
+
 }  // namespace
 
 void FirstRegression::absorb(const Family& family, const Rows& rows, double fallback_mean) {
@@ -108,8 +129,11 @@ Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor, V
   const LinearModel kept = fit.solution.rank() < model.cols() ? fit.view(model) : model;
 
   Optimum optimum = maximise_likelihood(kept, fit.solution.coefficients, {}, executor);
-  if (optimum.status == FitStatus::failed) {
-    optimum = maximise_likelihood(kept, level_start(kept, typical_mean, executor), {}, executor);
+  if (optimum.status == FitStatus::failed || optimum.collided) {
+    const Vector start = level_start(kept, typical_mean, executor);
+    optimum = family.has_reachable_end() ? follow_barrier(kept, start, typical_mean, executor)
+              : optimum.status == FitStatus::failed ? maximise_likelihood(kept, start, {}, executor)
+                                                    : optimum;
   }
   fit.status = optimum.status;
   fit.loss = optimum.loss;

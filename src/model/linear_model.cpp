@@ -96,6 +96,12 @@ LinearModel LinearModel::without(Indices sorted_rows) const {
   return view;
 }
 
+LinearModel LinearModel::softened(Softening softening) const {
+  LinearModel view = *this;
+  view.softening_ = softening;
+  return view;
+}
+
 LinearModel LinearModel::cached() const {
   auto cache = std::make_shared<simd::TileBuffer>(rows(), cols());
   const simd::Tile all = cache->tile(simd::padded(rows()));
@@ -153,6 +159,8 @@ void RowReader::read_outcomes() {
   Outcomes& outcomes = rows_.outcomes;
   fill(from.response, 0, range, outcomes.y);
   if (model_.centre_.response != 0) outcomes.y -= model_.centre_.response;
+  const Softening softening = model_.softening_;
+  if (softening.share != 0) outcomes.y += softening.share * (softening.inner - outcomes.y);
   fill(from.weights, 1, range, outcomes.weight);
   if (from.trials != nullptr) fill(from.trials, 1, range, outcomes.trials);
   if (from.offset != nullptr) fill(from.offset, 0, range, rows_.offset);

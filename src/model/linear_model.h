@@ -39,6 +39,12 @@ struct Rows {
   }
 };
 
+// Replaces each response y by y + share * (inner - y).
+struct Softening {
+  double share = 0;
+  double inner = 0;
+};
+
 class LinearModel {
  public:
   LinearModel(Design design, Observations observations, Family family);
@@ -58,6 +64,7 @@ class LinearModel {
   LinearModel centred(Centre centre) const;
   LinearModel select(const Indices& columns) const;
   LinearModel without(Indices sorted_rows) const;  // these rows get weight 0
+  LinearModel softened(Softening softening) const;
   // With the columns computed once and kept, for a small model that is read many times.
   LinearModel cached() const;
 
@@ -81,6 +88,7 @@ class LinearModel {
   Family family_;
   Centre centre_;
   Indices excluded_;
+  Softening softening_;
   std::shared_ptr<const simd::TileBuffer> cache_;
 };
 

@@ -1,4 +1,4 @@
-// Penalties of the information criteria, and the evidence that their differences give.
+// Penalties of the information criteria, and the weights that their differences give.
 #pragma once
 
 #include <cmath>
@@ -13,9 +13,6 @@ inline double bic_penalty(double k, double n) { return k * std::log(n); }
 inline double aicc_penalty(double k, double n) {
   return n > k + 1 ? aic_penalty(k) + 2 * k * (k + 1) / (n - k - 1) : kInfinity;
 }
-
-// The logarithm of the Bayes factor for model 1 against model 0.
-inline double log_bayes_factor(double bic0, double bic1) { return (bic0 - bic1) / 2; }
 
 // Probabilities in proportion to exp(log_weights). NaN gets none, and nothing overflows.
 inline Vector normalise_log_weights(ConstVectorRef log_weights) {

@@ -18,7 +18,7 @@ test_that("a comparison ranks by AIC, with differences, weights and probabilitie
 test_that("models are named as they were written, and other criteria can rank them", {
   line <- lm(y ~ x, small)
   compared <- compare_fits(line, y ~ z, y ~ z, "{a}" = y ~ 1, data = small, by = "loo")
-  expect_setequal(compared$model, c("line", "y ~ z", "y ~ z #1", "{a}"))
+  expect_setequal(compared$model, c("line", "y ~ z #2", "y ~ z #3", "{a}"))
   expect_false(is.unsorted(compared$loo))
   expect_identical(class(compared[1:2, ]), "data.frame")
   expect_refusal(compare_fits(line, by = "deviance"), "criterion")
@@ -135,4 +135,18 @@ test_that("comparisons and their refusals read clearly", {
     compare_fits(y ~ x, log(y) ~ z, data = d, criteria = "loo")
   })
   expect_snapshot(compare_fits(m1, m2), error = TRUE)
+})
+
+test_that("responses that merely share a variable, or mirror each other, are not the same", {
+  expect_refusal(compare_fits(I(mpg / wt) ~ hp, I(qsec / wt) ~ hp, data = mtcars), "response")
+  expect_refusal(compare_fits(am ~ wt, 1 - am ~ wt, data = mtcars, family = poisson), "response")
+  expect_refusal(compare_fits(z ~ x, sqrt(z) ~ x, data = small), "transform", "infinite in row 2")
+})
+
+test_that("renumbered rows are recognised, and shifted ones are not mistaken for them", {
+  filtered <- `rownames<-`(airquality[!is.na(airquality$Ozone), ], NULL)
+  expect_silent(compare_fits(lm(Ozone ~ Wind, airquality), lm(Ozone ~ Temp, filtered)))
+  expect_announcement(compare_fits(lm(log(Ozone) ~ Wind, airquality), lm(Ozone ~ 1, filtered)), "jacobian")
+  tied <- with_value(small, "y", 8, 15)
+  expect_refusal(compare_fits(lm(y ~ x, tied[-8, ]), lm(y ~ x, tied[-7, ])), "rows")
 })

@@ -119,3 +119,16 @@ test_that("bad data and formulas are refused by name", {
   expect_refusal(fit_ml(y ~ x, as.matrix(small)), "argument", "data frame")
   expect_refusal(fit_ml(y ~ factor(y + 0), data.frame(y = 1:20000)), "too_large", "19,999")
 })
+
+test_that("one bad cell does not turn a measurement into a factor", {
+  d <- data.frame(x = rep(21:60, 3), y = 1:120)
+  for (cell in c("#DIV/0!", "unknown")) {
+    expect_refusal(fit_ml(y ~ x, with_value(d, "x", 5, cell)), "text", cell)
+  }
+  counts <- data.frame(s = factor(c("3", "7,0")), f = c(7, 3))
+  expect_refusal(fit_ml(cbind(s, f) ~ 1, counts, binomial), "text", "7,0")
+})
+
+test_that("tables are data too", {
+  expect_close(AIC(fit_ml(Freq ~ Class, Titanic, poisson)), AIC(glm(Freq ~ Class, poisson, Titanic)))
+})

@@ -194,3 +194,28 @@ test_that("a saved fit is whole, and an edited one is an error and not a crash",
   for (edit in edits) expect_error(score_loo(modifyList(fit, edit)), "damaged")
   expect_refusal(score_aic(modifyList(fit, list(format = 99L))), "format")
 })
+
+test_that("small models with bounded links reach the constrained maximum", {
+  withr::local_seed(6)
+  families <- list(poisson("sqrt"), poisson("identity"), binomial("identity"), binomial("log"))
+  for (family in rep(families, 15)) {
+    d <- data.frame(x = rnorm(12), z = runif(12))
+    d$y <- if (family$family == "poisson") rpois(12, exp(d$x)) else rbinom(12, 1, plogis(d$x))
+    x <- model.matrix(y ~ x + z, d)
+    deviance <- function(beta) {
+      sum(reference_deviance(d$y, family$linkinv(drop(x %*% beta)), 1, family))
+    }
+    limits <- switch(paste(family$family, family$link),
+      "binomial identity" = list(rbind(x, -x), rep(c(0, -1), each = 12)),
+      "binomial log" = list(-x, 0),
+      list(x, 0)
+    )
+    best <- constrOptim(c(family$linkfun(0.5), 0, 0), deviance, NULL, limits[[1]], limits[[2]])
+    fit <- quietly(fit_ml(y ~ x + z, d, family))
+    expect_lte(deviance(coef(fit)), best$value + 1e-7)
+  }
+})
+
+test_that("binomial weights that are not counts are queried", {
+  expect_caution(fit_ml(am ~ wt, mtcars, binomial, weights = rep(1 / 32, 32)), "weights", "1 trials")
+})

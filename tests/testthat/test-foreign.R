@@ -4,11 +4,6 @@ skip_if_not_installed("MASS")
 skip_if_not_installed("nlme")
 allow_partial_matching(environment())
 
-desks <- data.frame(
-  subject = factor(rep(1:4, each = 3)), layout = factor(rep(1:3, 4)),
-  score = c(6, 2, 4, 8, 6, 7, 3, 6, 9, 3, 2, 4)
-)
-
 test_that("any fit with a logLik() is scored, and in sample is its own new data", {
   cases <- list(
     list(nls(mpg ~ a + b / wt, mtcars, list(a = 1, b = 10), weights = gear), mtcars),
@@ -49,14 +44,14 @@ test_that("new rows get the other package's density", {
 
 test_that("REML fits are refitted, so the Bayes factor is the same in any units", {
   for (unit in c(1, 1000)) {
-    d <- transform(desks, score = score * unit)
+    d <- transform(desk_layouts, score = score * unit)
     null <- lme4::lmer(score ~ 1 + (1 | subject), d)
     effect <- lme4::lmer(score ~ layout + (1 | subject), d)
     expect_digits(quietly(bf_compare(null, effect))$bf01, "3.470459")
   }
   expect_announcement(score_aic(null), "reml")
-  null <- nlme::lme(score ~ 1, desks, ~ 1 | subject)
-  effect <- nlme::lme(score ~ layout, desks, ~ 1 | subject)
+  null <- nlme::lme(score ~ 1, desk_layouts, ~ 1 | subject)
+  effect <- nlme::lme(score ~ layout, desk_layouts, ~ 1 | subject)
   expect_digits(quietly(bf_compare(null, effect))$bf01, "3.47046")
 })
 
@@ -74,4 +69,36 @@ test_that("other packages' fits are checked like ours", {
   logged <- mgcv::gam(log(mpg) ~ s(wt), data = mtcars)
   compared <- quietly(compare_fits(logged, lm(mpg ~ wt, mtcars)))
   expect_close(compared$aic[compared$model == "logged"], AIC(logged) + 2 * sum(log(mtcars$mpg)))
+})
+
+test_that("a REML refit is of the model that was fitted, whatever its call now means", {
+  formulas <- list(distance ~ age, distance ~ age + Sex)
+  fits <- list()
+  for (i in 1:2) fits[[i]] <- nlme::gls(formulas[[i]], nlme::Orthodont)
+  expected <- vapply(formulas, function(formula) AIC(lm(formula, nlme::Orthodont)), 0)
+  expect_close(quietly(compare_fits(fits))$aic, sort(expected))
+
+  structure <- nlme::corAR1(form = ~ 1 | Subject)
+  formula <- distance ~ age
+  fit <- nlme::gls(formula, nlme::Orthodont, structure)
+  structure <- NULL
+  expect_refusal(score_aic(fit), "reml")
+})
+
+test_that("likelihoods with different constants or risk sets are not compared", {
+  skip_if_not_installed("survival")
+  herds <- lme4::glmer(incidence ~ period + (1 | herd), lme4::cbpp, poisson, nAGQ = 5)
+  expect_refusal(compare_fits(herds, glm(incidence ~ period, poisson, lme4::cbpp)), "measure")
+
+  strata <- survival::strata
+  cox <- function(formula) survival::coxph(formula, survival::lung, model = TRUE)
+  age <- cox(survival::Surv(time, status) ~ age)
+  expect_refusal(compare_fits(age, cox(survival::Surv(time, status) ~ age + strata(sex))), "measure")
+  expect_close(compare_fits(age, cox(survival::Surv(time, status) ~ 1))$aic[1], AIC(age))
+  expect_caution(compare_fits(arima(lh, c(1, 0, 0)), arima(log(lh), c(1, 0, 0))), "unchecked")
+})
+
+test_that("an offset that predict() would ignore is refused", {
+  fit <- mgcv::gam(carb ~ wt, poisson, mtcars, offset = log(hp))
+  expect_refusal(score_deviance(fit, mtcars), "unsupported", "offset")
 })

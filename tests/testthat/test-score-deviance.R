@@ -48,3 +48,21 @@ test_that("new rows that can't be scored are named", {
   expect_refusal(score_deviance(fit, small["x"]), "unknown_name", "`y`")
   expect_refusal(score_deviance(fit_ml(y ~ x, small, weights = small$x), small), "unknown_name")
 })
+
+test_that("summaries in a formula keep their training values", {
+  train <- mtcars[1:20, ]
+  test <- mtcars[21:32, ]
+  plain <- score_deviance(lm(mpg ~ wt, train), test)
+  formulas <- list(
+    mpg ~ I(wt - mean(wt)), mpg ~ I(scale(wt) / 2), I(mpg / sd(mpg)) ~ wt, scale(mpg) ~ wt
+  )
+  for (formula in formulas) {
+    other <- score_deviance(fit_ml(formula, train), test)
+    expect_close(quietly(compare_fits(plain, other))$delta, c(0, 0))
+  }
+  expect_refusal(score_deviance(lm(formulas[[1]], train), test), "unsupported", "mean\\(wt\\)")
+})
+
+test_that("a formula's data and family may follow it unnamed", {
+  expect_close(score_deviance(am ~ wt, mtcars, binomial)$estimate, deviance(glm(am ~ wt, binomial, mtcars)))
+})

@@ -118,3 +118,9 @@ test_that("DIC scores compare, with their Monte Carlo error", {
   expect_refusal(compare_fits(line, dic(y ~ x, small[-1, ])), "rows")
   expect_refusal(compare_fits(line, lm(y ~ x, small)), "criterion")
 })
+
+test_that("no column of draws is ignored in silence", {
+  draws <- draws_near(fit_ml(Sepal.Length ~ Species, iris))
+  expect_refusal(score_dic(Sepal.Length ~ 1, iris, draws), "draws", "Speciesversicolor")
+  expect_caution(score_dic(Sepal.Length ~ Species, iris, cbind(draws, nu = 4)), "unused_draws", "`nu`")
+})

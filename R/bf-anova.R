@@ -1,0 +1,113 @@
+#' Bayes factors for an ANOVA
+#'
+#' Gives the ANOVA table of a between-subject, repeated-measures or mixed design, with a Bayes
+#' factor and a posterior probability for each effect.
+#'
+#' @section The rule:
+#' H1 is the full model and H0 lacks the effect. `SS1` is the error sum of squares of the effect's
+#' stratum, and `SS0 = SS1 + SS_effect`. Each has `BIC = N log(SS) + k log(N)`, which differs from
+#' [stats::BIC()] by a constant, and `BF10 = exp((BIC0 - BIC1) / 2)`.
+#'
+#' `N` is the number of subjects, times `levels - 1` for each within-subject factor in the effect.
+#' For one such factor this is the rule of Faulkenberry (2020). For several it is this package's
+#' extension: it equals the ordinary BIC of orthonormal contrast scores. Like the F test, it assumes
+#' sphericity, so the Greenhouse-Geisser epsilon is shown beside it (1 is perfect sphericity).
+#'
+#' The BIC factor can be generous in small samples. The printout says when it exceeds the bound
+#' `1 / (-e p log(p))` of Sellke, Bayarri and Berger (2001). `method = "pearson"` is more cautious.
+#'
+#' @section The data:
+#' * Every variable is a factor, even if it is coded 1, 2, 3, unless it is among the `covariates`.
+#'   In a finished `aov` fit, a number with more than ten values stays a covariate.
+#' * Several rows in one cell of a subject are averaged.
+#' * A subject who lacks a cell is left out, and named.
+#' * Each subject needs an ID of their own. If IDs restart in each group, write
+#'   `Error(group:id / time)`.
+#' * Groups may differ in size, but an interaction must have no empty cell.
+#'
+#' @param formula A formula as for [aov()], or a finished fit from `aov()` or afex.
+#'   * `y ~ a * b` is between subjects.
+#'   * `y ~ group * time + Error(subject / time)` has repeated measures. With a bare
+#'     `Error(subject)`, the within-subject factors are found from the data.
+#'   * `cbind(pre, post) ~ group` takes wide data, with a row for each subject.
+#' @param data A data frame.
+#' @param covariates Between-subject covariates: column names, or a formula such as `~ age`. They
+#'   are centred, and each is also crossed with the within-subject effects.
+#' @param within For wide data, a name for the within-subject factor; or for several factors their
+#'   numbers of levels, as in `c(hand = 2, task = 3)`, with the last changing fastest.
+#' @param type The type of sums of squares: 3, which tests each effect given all the others, with
+#'   sum contrasts; or 2, which leaves out the interactions that contain it. An afex fit keeps its own.
+#' @param method A string: `"bic"`, or `"pearson"` for the exact factor under a Pearson type VI
+#'   prior of shape -1/2.
+#' @param prior_odds The prior odds of H1 to H0, a positive number.
+#' @return A [Bayes factor table][occam_bayes_factor] with a row for each effect. It also has `df1`,
+#'   `df2`, `f`, `p`, `ss_effect`, `ss_error`, `error_term` and `epsilon`.
+#' @references
+#' Faulkenberry, T. J. (2020). Estimating Bayes factors from minimal summary statistics in repeated
+#' measures analysis of variance designs. *Advances in Methodology and Statistics*, 17, 1-17.
+#'
+#' Sellke, T., Bayarri, M. J. and Berger, J. O. (2001). Calibration of p values for testing precise
+#' null hypotheses. *The American Statistician*, 55, 62-71.
+#' @seealso [show_steps()] for the working, and [bf_from_f()] for published statistics.
+#' @examples
+#' bf_anova(score ~ treatment, treatments)
+#' bf_anova(score ~ layout + Error(subject), desk_layouts)
+#'
+#' effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
+#' effects
+#' format(effects)
+#' @export
+bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, type = 3,
+                     method = c("bic", "pearson"), prior_odds = 1) {
+  call <- environment()
+  method <- check_choice(method, c("bic", "pearson"), call)
+  check_prior_odds(prior_odds, call)
+  given <- if (inherits(formula, "afex_aov")) {
+    check_no_model_arguments(data, NULL, if (!is.null(covariates)) list(covariates = covariates), call)
+    afex_arguments(formula)
+  } else if (inherits(formula, "aovlist") || class(formula)[1L] %in% c("aov", "lm")) {
+    aov_arguments(formula, data, covariates, call)
+  } else {
+    list(formula = formula, data = data, covariates = covariates)
+  }
+  type <- check_type(if (missing(type)) given$type %||% type else type, call)
+
+  study <- read_study(given$formula, given$data, given$covariates, within, given$extras, call)
+  subjects <- summarise_subjects(study, call)
+  tests <- test_effects(study, subjects, type, call)
+  about <- list(
+    design = describe_study(study, subjects, type),
+    notes = c(study_notes(study), subjects$notes)
+  )
+  tests$f <- (tests$ss_effect / tests$df1) / (tests$ss_error / tests$df2)
+  f_test_factor(tests, method, prior_odds, about)
+}
+
+check_type <- function(type, call) {
+  number <- if (length(type) == 1L) c(2L, 3L, 2L, 3L)[match(type, c("2", "3", "II", "III"))] else NA
+  if (is.na(number)) refuse_argument("type", "2 or 3", type, call)
+  number
+}
+
+describe_study <- function(study, subjects, type) {
+  levels <- vapply(study$variables, nlevels, 0L)
+  listed <- function(title, names) {
+    shown <- ifelse(levels[names] > 0L, sprintf("%s (%d levels)", names, levels[names]), names)
+    if (length(names) > 0L) paste0(title, ": ", toString(shown))
+  }
+  within <- names(subjects$levels)
+  size <- count_of(nrow(subjects$cells), if (is.null(study$subject)) "row" else "subject")
+  c(
+    paste0("ANOVA of ", size, ", with type ", strrep("I", type), " sums of squares"),
+    listed("Between subjects", setdiff(names(levels), c(within, study$covariates))),
+    listed("Within subjects", within),
+    listed("Covariates, centred", study$covariates)
+  )
+}
+
+study_notes <- function(study) {
+  coded <- if (length(study$coded) > 0L) {
+    paste0("Took the numbers in ", enumerate(backtick(study$coded), Inf), " as levels of a factor.")
+  }
+  c(study$notes, coded)
+}

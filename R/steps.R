@@ -1,0 +1,101 @@
+# Worked calculations. An equation is written once, as text, and its LaTeX is derived from that.
+# Equations hold only our symbols and numbers; users' names stay in the titles, outside the maths.
+
+# Each section has a `title`, a list of `equations` and a `conclusion`.
+new_steps <- function(sections) {
+  structure(sections, class = "occam_steps")
+}
+
+# The sides of: name = formula = formula with its values = result.
+equation <- function(name, formula, values, result) {
+  filled <- formula
+  symbols <- gregexpr("[[:alpha:]][[:alnum:]]*", formula)
+  regmatches(filled, symbols) <- lapply(regmatches(formula, symbols), vapply, function(symbol) {
+    if (is.null(values[[symbol]])) {
+      return(symbol)
+    }
+    text <- format_step(values[[symbol]])
+    if (grepl("^-|e", text)) paste0("(", text, ")") else text
+  }, "")
+  c(name, formula, filled, format_step(result))
+}
+
+format_step <- function(x) {
+  if (is.character(x)) {
+    return(x)
+  }
+  text <- if (isTRUE(abs(x) >= 10)) format_fixed(x, 3L) else format_digits(x, 5L)
+  sub("[.]0*$|([.][0-9]*[1-9])0+$", "\\1", text)
+}
+
+#' @export
+format.occam_steps <- function(x, latex = FALSE, ...) {
+  check_flag(latex, environment())
+  utils::head(unlist(lapply(x, if (latex) section_markdown else section_text)), -1L)
+}
+
+#' @export
+print.occam_steps <- function(x, ...) {
+  writeLines(format(x))
+  invisible(x)
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.occam_steps <- function(x, ...) {
+  knitr::asis_output(paste(c("", format(x, latex = TRUE), "", ""), collapse = "\n"))
+}
+
+section_text <- function(section) {
+  indent <- max(nchar(vapply(section$equations, `[`, "", 1L)))
+  lines <- lapply(section$equations, function(sides) {
+    rows <- equation_rows(sides, getOption("width") - indent - 5L)
+    paste(" ", formatC(c(sides[1L], character(length(rows) - 1L)), width = indent), "=", rows)
+  })
+  c(section$title, "", unlist(lines), "", strwrap(section$conclusion, getOption("width")), "")
+}
+
+section_markdown <- function(section) {
+  lines <- vapply(section$equations, function(sides) {
+    rows <- as_latex(equation_rows(sides, 70L))
+    paste(as_latex(sides[1L]), "&=", paste(rows, collapse = " \\\\\n&= "))
+  }, "")
+  c(
+    paste0("**", escape_markdown(section$title), "**"), "",
+    "$$\\begin{aligned}", paste(lines, collapse = " \\\\\n"), "\\end{aligned}$$", "",
+    escape_markdown(section$conclusion), ""
+  )
+}
+
+# The right-hand sides, on one row if they fit.
+equation_rows <- function(sides, width) {
+  joined <- paste(sides[-1L], collapse = " = ")
+  if (nchar(joined) <= width) joined else sides[-1L]
+}
+
+latex_rules <- c(
+  "([0-9])e[+]?(-?)0*([0-9]+)" = "\\1 \\\\times 10^{\\2\\3}",
+  "\\^([(].*[)])(?= =|$)" = "^{\\1}",
+  "\\b(SS|BIC|BF|df)([0-9]+|effect|error)\\b" = "\\\\mathrm{\\1}_{\\\\mathrm{\\2}}",
+  "\\b([DHk])([01])\\b" = "\\1_\\2",
+  "\\b(AICc|AIC|BIC|DIC|NA|odds|data)\\b(?![}])" = "\\\\mathrm{\\1}",
+  "\\b(ln|exp|max|Gamma)\\b" = "\\\\\\1",
+  "\\bD(bar|hat)\\b" = "\\\\\\1{D}",
+  "\\bdBIC\\b" = "\\\\Delta\\\\mathrm{BIC}",
+  "\\bpD\\b" = "p_D",
+  "\\blogL\\b" = "\\\\ln L",
+  "\\bInf\\b" = "\\\\infty",
+  " [*] " = " \\\\times ",
+  " [|] " = " \\\\mid "
+)
+
+as_latex <- function(text) {
+  for (pattern in names(latex_rules)) text <- gsub(pattern, latex_rules[[pattern]], text, perl = TRUE)
+  text
+}
+
+# Pandoc takes any punctuation after a backslash literally. Brackets become entities instead, since
+# R Markdown reads an escaped one as the start of maths.
+escape_markdown <- function(text) {
+  text <- gsub("([\\\\`*_{}<>#$%&~^|@\"'])", "\\\\\\1", gsub("[\r\n]+", " ", text))
+  gsub("]", "&#93;", gsub("[", "&#91;", text, fixed = TRUE), fixed = TRUE)
+}

@@ -1,0 +1,70 @@
+#include "fit/anova.h"
+
+#include <algorithm>
+
+#include "linalg/least_squares.h"
+#include "linalg/streaming_qr.h"
+#include "linalg/triangle.h"
+
+namespace occam {
+
+Stratum::Stratum(ConstMatrixRef scores, Codes profiles, ConstMatrixRef columns,
+                 const Executor& executor)
+    : profiles_(columns.rows()), cols_(columns.cols()) {
+  const Index width = scores.cols();
+  const GroupMeans groups = group_means(scores, profiles, profiles_);
+  StreamingQr between(cols_ + width);
+  for (Index first = 0; first < profiles_; first += kBlockRows) {
+    executor.checkpoint();
+    const Index count = std::min(kBlockRows, profiles_ - first);
+    Matrix rows(count, cols_ + width);
+    rows << columns.middleRows(first, count), groups.means.middleRows(first, count);
+    between.absorb(groups.counts.segment(first, count).cwiseSqrt().asDiagonal() * rows);
+  }
+  triangle_ = between.triangle();
+
+  // The error is what the columns leave of the means, and the subjects' spread about those.
+  StreamingQr error(width);
+  error.absorb(triangle_.bottomRightCorner(width, width));
+  for (Index first = 0; first < scores.rows(); first += kBlockRows) {
+    executor.checkpoint();
+    Matrix rows = scores.middleRows(first, std::min(kBlockRows, scores.rows() - first));
+    for (Index j = 0; j < width; ++j) {
+      for (Index i = 0; i < rows.rows(); ++i)
+        rows(i, j) -= groups.means(profiles[first + i] - 1, j);
+    }
+    error.absorb(rows);
+  }
+  error_ = outer_square(error.triangle().transpose());
+}
+
+std::optional<Index> Stratum::aliased_column() const {
+  const Centre none{Vector::Zero(cols_), 0};
+  const Indices kept =
+      solve_least_squares(triangle_.topLeftCorner(cols_ + 1, cols_ + 1), none, profiles_, 1)
+          .solution.kept;
+  for (Index j = 0; j < cols_; ++j) {
+    if (j == length(kept) || kept[j] != j) return j;
+  }
+  return std::nullopt;
+}
+
+double Stratum::epsilon() const {
+  return 1 / (static_cast<double>(error_.cols()) * (error_ / error_.trace()).squaredNorm());
+}
+
+// With the effect's columns just before the scores, its sum of squares stands in the triangle and
+// is not the difference of two larger ones.
+double Stratum::effect_squares(const Indices& effect, const Indices& given) const {
+  const Index width = error_.cols();
+  Matrix reordered(cols_, length(given) + length(effect) + width);
+  Index next = 0;
+  for (const Index j : given) reordered.col(next++) = triangle_.col(j).head(cols_);
+  for (const Index j : effect) reordered.col(next++) = triangle_.col(j).head(cols_);
+  reordered.rightCols(width) = triangle_.topRightCorner(cols_, width);
+  StreamingQr qr(reordered.cols());
+  qr.absorb(reordered);
+  return qr.triangle().block(length(given), next, length(effect), width).squaredNorm();
+}
+
+}  // namespace occam

@@ -1,0 +1,53 @@
+test_that("published statistics give the published factors", {
+  found <- bf_from_f(
+    c(2.76, 1.336, 2.17), c(3, 1, 1), c(96, 22, 226), c(100, 23, 228),
+    within_levels = list(NULL, 2, NULL)
+  )
+  expect_digits(found$bf01, c("15.97756", "2.434563", "5.079906"))
+  expect_digits(bf_from_f(7.16, 2, 15, method = "pearson")$bf10, "7.268046")
+  expect_digits(bf_from_t(2, 71, method = "pearson")$bf10, ".6470563")
+  expect_digits(bf_from_t(-sqrt(2.17), 226, 228)$bf01, "5.079906")
+  expect_digits(unlist(bf_from_ss(30, 22, 1, 3, 8)[c("bic0", "bic1")]), c("29.28902060", "30.96666425"))
+  expect_digits(bf_from_bic(50.27841157, 43.98898920)$p_h1, ".95869982")
+})
+
+test_that("every route to a factor gives the same one", {
+  full <- bf_anova(uptake ~ Type * conc + Error(Plant), CO2, prior_odds = 3)
+  routes <- list(
+    bf_from_f(full$f, full$df1, full$df2, 12, list(NULL, 7, 7), prior_odds = 3),
+    bf_from_ss(full$ss0, full$ss1, full$k0, full$k1, full$n, prior_odds = 3),
+    bf_from_bic(full$bic0, full$bic1, prior_odds = 3)
+  )
+  for (route in routes) expect_close(route[c("log_bf10", "p_h0")], full[c("log_bf10", "p_h0")])
+  expect_close(full$p_h1, 3 * full$bf10 / (1 + 3 * full$bf10))
+
+  test <- t.test(extra ~ group, sleep, var.equal = TRUE)
+  expected <- bf_compare(extra ~ 1, extra ~ group, sleep)$bf10
+  expect_close(bf_from_t(test$statistic, test$parameter, 20)$bf10, expected)
+})
+
+test_that("missing statistics give missing factors, and extreme ones do not overflow", {
+  found <- bf_from_f(c(a = NA, b = 1e6), 1, 998, 1000)
+  expect_identical(found$effect, c("a", "b"))
+  expect_close(found$log_bf10, c(NA, (1000 * log1p(1e6 / 998) - log(1000)) / 2))
+  expect_snapshot(found)
+})
+
+test_that("statistics that can't belong together are refused or queried", {
+  expect_refusal(bf_from_f(1.09, 2, 6, n = 4), "statistics", "within_levels")
+  expect_refusal(bf_from_f(1.09, 1.4, 4.2, 4, within_levels = 3), "statistics", "uncorrected")
+  expect_refusal(bf_from_f(1.09, 2, 6, 4, within_levels = 4), "statistics")
+  expect_refusal(bf_from_t(2, 38, 20), "statistics", "all groups")
+  expect_refusal(bf_from_f(c(1, -1), 1, 8, 10), "statistics", "element 2")
+  expect_refusal(bf_from_f(1:2, 1:3, 8, 12), "argument", "length")
+  expect_refusal(bf_from_f("2.5", 1, 8, 10), "argument")
+  expect_refusal(bf_from_f(2.5, 1, 8), "argument", "`n`")
+  expect_refusal(bf_from_ss(5, 0, 1, 2, 10), "statistics")
+  expect_caution(bf_from_f(1.336, 1, 22, 46, within_levels = 2), "statistics", "not measurements")
+  expect_caution(bf_from_ss(8, 22, 1, 3, 8), "statistics", "fits worse")
+})
+
+test_that("the Sellke bound is shown only where the factor exceeds it", {
+  expect_output(print(bf_from_f(7, 2, 9, 12)), "5.94 for")
+  expect_false(any(grepl("Sellke", capture.output(bf_from_f(7, 2, 9, 12, method = "pearson")))))
+})
