@@ -9,6 +9,22 @@ core_anova <- function(cells, levels, profiles, columns, strata, runtime) {
     .Call(`_occam_core_anova`, cells, levels, profiles, columns, strata, runtime)
 }
 
+core_fit_bayes <- function(likelihood, priors, starts, quadratic, draws, seed, runtime) {
+    .Call(`_occam_core_fit_bayes`, likelihood, priors, starts, quadratic, draws, seed, runtime)
+}
+
+core_refit_rows <- function(likelihood, priors, starts, rows, seed, runtime) {
+    .Call(`_occam_core_refit_rows`, likelihood, priors, starts, rows, seed, runtime)
+}
+
+core_run_sampler <- function(likelihood, priors, starts, sampler, draws, seed, runtime) {
+    .Call(`_occam_core_run_sampler`, likelihood, priors, starts, sampler, draws, seed, runtime)
+}
+
+core_log_lik_gradient <- function(likelihood, theta, runtime) {
+    .Call(`_occam_core_log_lik_gradient`, likelihood, theta, runtime)
+}
+
 core_log_bayes_factor <- function(bic0, bic1) {
     .Call(`_occam_core_log_bayes_factor`, bic0, bic1)
 }
@@ -33,8 +49,28 @@ core_model_matrix <- function(design) {
     .Call(`_occam_core_model_matrix`, design)
 }
 
-core_column_ranges <- function(design) {
-    .Call(`_occam_core_column_ranges`, design)
+core_column_moments <- function(design) {
+    .Call(`_occam_core_column_moments`, design)
+}
+
+core_margins <- function(source, runtime) {
+    .Call(`_occam_core_margins`, source, runtime)
+}
+
+core_source_matrix <- function(source, runtime) {
+    .Call(`_occam_core_source_matrix`, source, runtime)
+}
+
+core_dic <- function(margins, at_mean, chains) {
+    .Call(`_occam_core_dic`, margins, at_mean, chains)
+}
+
+core_predictive <- function(source, criterion, efficiencies, most_k, chains, runtime) {
+    .Call(`_occam_core_predictive`, source, criterion, efficiencies, most_k, chains, runtime)
+}
+
+core_summarise_columns <- function(values, level, runtime) {
+    .Call(`_occam_core_summarise_columns`, values, level, runtime)
 }
 
 core_fit_ml <- function(design, family, runtime) {
@@ -63,14 +99,6 @@ core_normalise <- function(log_weights) {
 
 core_loo <- function(design, family, core, student, refit_all, runtime) {
     .Call(`_occam_core_loo`, design, family, core, student, refit_all, runtime)
-}
-
-core_deviance_margins <- function(design, family, coefficients, dispersions, runtime) {
-    .Call(`_occam_core_deviance_margins`, design, family, coefficients, dispersions, runtime)
-}
-
-core_dic <- function(margins, at_mean, chain_lengths) {
-    .Call(`_occam_core_dic`, margins, at_mean, chain_lengths)
 }
 
 core_deviance_at <- function(observations, family, dispersion, runtime) {

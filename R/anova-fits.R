@@ -4,7 +4,9 @@ afex_arguments <- function(fit) {
   data <- fit$data$long
   within <- lapply(names(attr(fit, "within")), as.name)
   between <- stats::delete.response(stats::terms(fit$lm))
-  covariates <- names(Filter(is.numeric, data[all.vars(between)]))
+  values <- stats::model.frame(fit$lm)[-1L]
+  measured <- vapply(values, is.numeric, NA)
+  off_centre <- vapply(values[measured], function(x) abs(mean(x)) > 1e-8 * stats::sd(x), NA)
   # The covariates are crossed with the within factors too, as they were in the fit.
   effects <- if (length(attr(between, "term.labels")) > 0L) call("(", stats::formula(between)[[2L]])
   effects <- join_terms(c(effects, within), "*")
@@ -12,9 +14,13 @@ afex_arguments <- function(fit) {
     crossed <- call("(", join_terms(within, "*"))
     effects <- bquote(.(effects) + Error(.(as.name(attr(fit, "id"))) / .(crossed)))
   }
-  formula <- stats::as.formula(call("~", as.name(attr(fit, "dv")), effects), baseenv())
+  formula <- stats::as.formula(call("~", as.name(attr(fit, "dv")), effects), environment(between))
   list(
-    formula = formula, data = data, covariates = covariates,
+    formula = formula, data = data,
+    covariates = covariates_formula(as.list(attr(between, "variables"))[-1L][measured]),
+    notes = if (any(off_centre) && length(within) > 0L) {
+      announce("centred", "The covariates are centred here, so the within-subject F differs from the fit's.")
+    },
     type = if (attr(fit, "type") %in% c("2", "II")) 2L else 3L
   )
 }
@@ -34,8 +40,7 @@ aov_arguments <- function(fit, data, covariates, call) {
     check_no_model_arguments(data, NULL, NULL, call)
     frame_arguments(fitted_model_frame(fit, call), stats::terms(fit))
   }
-  if (is.null(covariates)) covariates <- fitted_covariates(arguments$formula, arguments$data)
-  c(arguments, list(covariates = covariates))
+  c(arguments, list(covariates = covariates %||% fitted_covariates(arguments$formula, arguments$data)))
 }
 
 # A model frame's columns are named by their expressions, so the formula must use those as names.
@@ -52,17 +57,24 @@ frame_arguments <- function(frame, terms) {
   list(formula = as_names(stats::formula(terms)), data = frame)
 }
 
-# aov() with Error() keeps no data, so they are read again and checked against its rotated response.
+# aov() with Error() keeps no data, so they are read again and checked against each of its strata.
 stratified_arguments <- function(fit, formula, original, data, call) {
   env <- environment(formula)
   data <- data %||% or_null(eval(original$data, env))
   extras <- if (!is.null(original$subset)) list(subset = rlang::new_quosure(original$subset, env))
   unchanged <- function() {
-    variables <- stats::reformulate(backtick(all.vars(formula[[3L]])), formula[[2L]], env = env)
-    frame <- read_frame(variables, data, extras, call)
-    rotated <- qr.qty(attr(fit, "error.qr"), as.double(take_rows(frame$variables[[1L]], frame$rows)))
-    stored <- unlist(lapply(fit, function(stratum) stratum$fitted.values + stratum$residuals))
-    same_values(sort(unname(stored)), sort(rotated), 1e-8)
+    labels <- grep("^Error[(]", attr(stats::terms(formula), "term.labels"), value = TRUE, invert = TRUE)
+    fixed <- stats::reformulate(labels, formula[[2L]], env = env)
+    design <- new_design(read_frame(fixed, data, extras, call), as_family(NULL), call)
+    rotated <- qr.qty(attr(fit, "error.qr"), cbind(design$response, core_model_matrix(design)))
+    ends <- cumsum(lengths(lapply(fit, `[[`, "residuals")))
+    ends[length(ends)] == nrow(rotated) && all(vapply(seq_along(fit), function(k) {
+      stratum <- fit[[k]]
+      own <- rotated[ends[k] - rev(seq_along(stratum$residuals)) + 1L, , drop = FALSE]
+      x <- own[, -1L, drop = FALSE]
+      left <- qr.resid(qr(x[, colSums(x^2) > 1e-5, drop = FALSE]), own[, 1L])
+      max(abs(left - stratum$residuals), abs(own[, 1L] - stratum$fitted.values - left)) <= 1e-8 * max(abs(rotated[, 1L]))
+    }, NA))
   }
   if (!isTRUE(or_null(unchanged()))) {
     refuse("changed_data", c(
@@ -73,13 +85,17 @@ stratified_arguments <- function(fit, formula, original, data, call) {
   list(formula = formula, data = data, extras = extras)
 }
 
-# aov() fitted a slope to every number. One with few values is a factor that was never declared.
+# aov() fitted a slope to every number. A plain column with few values is an undeclared factor.
 fitted_covariates <- function(formula, data) {
   terms <- stats::terms(formula, specials = "Error")
   variables <- as.list(attr(terms, "variables"))[-c(1L, 2L, attr(terms, "specials")$Error + 1L)]
-  measured <- Filter(function(variable) {
+  covariates_formula(Filter(function(variable) {
     x <- eval(variable, data, environment(formula))
-    is.numeric(x) && length(unique(x)) > 10L
-  }, variables)
-  if (length(measured) > 0L) stats::as.formula(call("~", join_terms(measured)))
+    transformed <- grepl("(", deparse1(variable), fixed = TRUE)
+    is.numeric(x) && (transformed || length(unique(x)) > 10L)
+  }, variables))
+}
+
+covariates_formula <- function(expressions) {
+  if (length(expressions) > 0L) stats::as.formula(call("~", join_terms(expressions)))
 }

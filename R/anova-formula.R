@@ -20,6 +20,7 @@ read_study <- function(formula, data, covariates, within, extras, call) {
     effects = parts$effects,
     covariates = name_of(parts$covariates),
     declared = if (length(parts$declared) > 0L) name_of(parts$declared),
+    error_terms = parts$error_terms,
     notes = dropped_note(frame$dropped)
   )
   rownames(study$effects) <- name_of(parts$variables)
@@ -27,6 +28,12 @@ read_study <- function(formula, data, covariates, within, extras, call) {
   if (length(parts$subject) > 0L) {
     study$subject_name <- paste(name_of(parts$subject), collapse = ":")
     study$subject <- subject_codes(lapply(frame$variables[name_of(parts$subject)], take_rows, frame$rows))
+    if (any(parts$subject %in% parts$variables) && !anyDuplicated(study$subject)) {
+      refuse("formula", c(
+        "Each {.var {study$subject_name}} has only one row, so it can't be the subject.",
+        i = "For repeated measures, write {.code Error(subject / factor)}, with a slash."
+      ), call)
+    }
   }
   if (is.matrix(study$y)) {
     return(lengthen_study(study, take_rows(frame$ids, frame$rows), within, call))
@@ -60,13 +67,13 @@ anova_formula_parts <- function(formula, data, covariates, call) {
   used <- rowSums(effects) > 0L
   response <- variables[[1L]]
   parts <- list(
-    responses = if (rlang::is_call(response, "cbind")) as.list(response)[-1L] else list(response),
+    responses = if (is_call_to(response, "cbind")) as.list(response)[-1L] else list(response),
     variables = variables[used], effects = effects[used, , drop = FALSE], covariates = covariates
   )
   if (any(parts$responses %in% parts$variables) || anyDuplicated(parts$responses)) {
     refuse("formula", "A column of the response appears twice in the formula.", call)
   }
-  c(parts, if (length(error) > 0L) error_parts(variables[[error]], call))
+  c(parts, if (length(error) > 0L) error_parts(variables[[error]], parts$variables, call))
 }
 
 check_anova_terms <- function(terms, effects, error, in_error, call) {
@@ -82,7 +89,14 @@ check_anova_terms <- function(terms, effects, error, in_error, call) {
 
 covariate_expressions <- function(covariates, call) {
   if (rlang::is_formula(covariates, lhs = FALSE)) {
-    return(as.list(attr(stats::terms(covariates), "variables"))[-1L])
+    terms <- or_null(stats::terms(covariates))
+    if (is.null(terms) || any(attr(terms, "order") > 1L)) {
+      refuse("argument", c(
+        "{.arg covariates} must list variables, as in {.code ~ age + log(income)}.",
+        i = "Write their interactions in the model's own formula."
+      ), call)
+    }
+    return(as.list(attr(terms, "variables"))[-1L])
   }
   if (!is.null(covariates) && !(is.character(covariates) && all(nzchar(covariates)))) {
     refuse_argument("covariates", "column names, or a formula such as ~ age", covariates, call)
@@ -91,7 +105,7 @@ covariate_expressions <- function(covariates, call) {
 }
 
 # The first term inside Error() identifies the subject. Any other variables there are within it.
-error_parts <- function(error, call) {
+error_parts <- function(error, fixed, call) {
   terms <- if (length(error) == 2L) or_null(stats::terms.formula(call("~", error[[2L]])))
   factors <- attr(terms, "factors")
   if (length(factors) == 0L || any(factors[factors[, 1L] > 0L, ] == 0L)) {
@@ -101,7 +115,11 @@ error_parts <- function(error, call) {
     ), call)
   }
   variables <- as.list(attr(terms, "variables"))[-1L]
-  list(subject = variables[factors[, 1L] > 0L], declared = variables[factors[, 1L] == 0L])
+  # factor(time) among the effects is time in Error().
+  declared <- lapply(variables[factors[, 1L] == 0L], function(x) {
+    Find(function(effect) identical(all.vars(effect), all.vars(x)), fixed) %||% x
+  })
+  list(subject = variables[factors[, 1L] > 0L], declared = declared, error_terms = ncol(factors))
 }
 
 # A vector, or for wide data a matrix.

@@ -91,7 +91,7 @@ check_not_measured <- function(x, name, call) {
   if (nlevels(x) > 10L && any(tabulate(x) == 1L)) {
     refuse("design", c(
       "{.var {name}} has {nlevels(x)} values, and looks like a measurement and not a factor.",
-      i = "For a slope, use {.code covariates = {.val {name}}}. For a factor, write {.code factor({name})}."
+      i = "For a slope, use {.code covariates = ~ {name}}. For a factor, write {.code factor({name})}."
     ), call)
   }
 }

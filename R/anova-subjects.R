@@ -76,13 +76,16 @@ refuse_changing <- function(name, study, id, call) {
       i = "A covariate must have one value for each subject."
     ), call)
   }
-  rest <- paste(study$declared, collapse = " * ")
-  if (length(study$declared) > 1L) rest <- paste0("(", rest, ")")
-  unique_ids <- paste0("Error(", name, ":", subject, if (nzchar(rest)) " / ", rest, ")")
+  error_term <- function(subject, within) {
+    crossed <- paste(within, collapse = " * ")
+    if (length(within) > 1L) crossed <- paste0("(", crossed, ")")
+    paste0("Error(", subject, if (length(within) > 0L) " / ", crossed, ")")
+  }
+  ways_out <- c(error_term(subject, c(study$declared, name)), error_term(paste0(name, ":", subject), study$declared))
   refuse("subject_ids", c(
     "{.var {subject}} {.val {id}} appears under more than one level of {.var {name}}.",
-    i = "If IDs are reused across groups, make them unique with {.code {unique_ids}}.",
-    i = "If {.var {name}} is within subjects, name it in {.code Error({subject} / ...)}."
+    i = "If that is one subject, measured at each level, write {.code {ways_out[1]}}.",
+    i = "If IDs are reused for different subjects, make them unique with {.code {ways_out[2]}}."
   ), call)
 }
 

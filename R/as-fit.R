@@ -9,6 +9,12 @@ as_fit <- function(x, data = NULL, family = NULL, ..., call) {
     family <- as_family(family, call)
     return(fit_design(new_design(read_frame(x, data, extras, call), family, call), family, call))
   }
+  if (is_bayesian(x)) {
+    refuse("criterion", c(
+      "AIC and BIC need the maximum of the likelihood, which a Bayesian fit does not have.",
+      i = "Use {.fn score_dic}, {.fn score_waic} or {.fn score_loo}, or fit it with {.fn fit_ml}."
+    ), call)
+  }
   check_no_model_arguments(data, family, extras, call)
   if (inherits(x, "occam_ml")) {
     check_format(x, call)

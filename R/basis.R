@@ -50,7 +50,7 @@ family_measure <- function(name, design) {
 }
 
 basis_label <- function(basis) {
-  if (!is.null(basis$formula)) deparse1(basis$formula)
+  basis$label %||% if (!is.null(basis$formula)) deparse1(basis$formula)
 }
 
 # The response as it was written, and unless that is a name, as it is `computed`, with the
@@ -69,7 +69,7 @@ response_origin <- function(formula, data) {
 
 # Names, and extractions such as d$y.
 is_leaf <- function(x) {
-  is.name(x) || rlang::is_call(x, c("$", "[[", "["))
+  is.name(x) || is_call_to(x, c("$", "[[", "["))
 }
 
 expression_leaves <- function(x) {

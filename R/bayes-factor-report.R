@@ -12,6 +12,9 @@ describe_evidence <- function(log_bf10) {
 #' @rdname occam_bayes_factor
 #' @export
 format.occam_bayes_factor <- function(x, ...) {
+  if (!is_intact(x)) {
+    return(format(as.data.frame(x), ...))
+  }
   # Journals drop the zero from a number that can't exceed 1.
   stated <- function(p) {
     text <- sub("0.", ".", format_p_value(p), fixed = TRUE)

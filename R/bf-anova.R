@@ -18,7 +18,7 @@
 #'
 #' @section The data:
 #' * Every variable is a factor, even if it is coded 1, 2, 3, unless it is among the `covariates`.
-#'   In a finished `aov` fit, a number with more than ten values stays a covariate.
+#'   In a finished `aov` fit, a number stays a covariate if it is transformed or has over ten values.
 #' * Several rows in one cell of a subject are averaged.
 #' * A subject who lacks a cell is left out, and named.
 #' * Each subject needs an ID of their own. If IDs restart in each group, write
@@ -62,10 +62,13 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   call <- environment()
   method <- check_choice(method, c("bic", "pearson"), call)
   check_prior_odds(prior_odds, call)
+  covariates <- tryCatch(covariates, error = function(error) {
+    refuse("argument", "Write {.arg covariates} in quotes, or as a formula such as {.code ~ age}.", call, parent = error)
+  })
   given <- if (inherits(formula, "afex_aov")) {
     check_no_model_arguments(data, NULL, if (!is.null(covariates)) list(covariates = covariates), call)
     afex_arguments(formula)
-  } else if (inherits(formula, "aovlist") || class(formula)[1L] %in% c("aov", "lm")) {
+  } else if (inherits(formula, "aovlist") || class(formula)[1L] %in% c("aov", "maov", "lm")) {
     aov_arguments(formula, data, covariates, call)
   } else {
     list(formula = formula, data = data, covariates = covariates)
@@ -77,7 +80,7 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   tests <- test_effects(study, subjects, type, call)
   about <- list(
     design = describe_study(study, subjects, type),
-    notes = c(study_notes(study), subjects$notes)
+    notes = c(study_notes(study), subjects$notes, given$notes, pooling_note(study, subjects, formula))
   )
   tests$f <- (tests$ss_effect / tests$df1) / (tests$ss_error / tests$df2)
   f_test_factor(tests, method, prior_odds, about)
@@ -107,7 +110,16 @@ describe_study <- function(study, subjects, type) {
 
 study_notes <- function(study) {
   coded <- if (length(study$coded) > 0L) {
-    paste0("Took the numbers in ", enumerate(backtick(study$coded), Inf), " as levels of a factor.")
+    paste0("Took the numbers in ", enumerate(backtick(study$coded), Inf), " as levels of a factor.",
+           " For a slope, use `covariates`.")
   }
   c(study$notes, coded)
+}
+
+# A bare Error(subject) in a formula asks for the usual strata. In a fit, aov() has pooled them.
+pooling_note <- function(study, subjects, given) {
+  written <- inherits(given, "aovlist") || !is.null(study$declared)
+  if (written && length(subjects$levels) > 1L && isTRUE(study$error_terms < 2^length(subjects$levels))) {
+    announce("strata", "Each within-subject effect has its own error term here, so F differs from that of aov().")
+  }
 }

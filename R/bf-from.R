@@ -132,7 +132,9 @@ published_factor <- function(tests, method, prior_odds, call) {
     spare < 0, "`n` is too small for the degrees of freedom", call,
     "Count the subjects in all groups. For a within-subject F, give `within_levels` too."
   )
-  notes <- if (method == "bic" && any(spare > tests$df2, na.rm = TRUE)) {
+  # The second case is the mark of repeated measures with every measurement counted.
+  suspect <- spare > tests$df2 | (spare > 4 & tests$df2 == tests$df1 * (spare - 1))
+  notes <- if (method == "bic" && any(suspect, na.rm = TRUE)) {
     caution(
       "statistics", "`n` is much larger than the degrees of freedom suggest. ",
       "It should count subjects, not measurements."

@@ -14,19 +14,20 @@
 #' * **REML** fits are refitted by maximum likelihood.
 #' * A **saturated** model, or any other without a finite score, ranks last and takes no weight.
 #'
-#' @param ... Formulas, fits (as for [score_aic()]), scores of one kind, or lists of these. Their
-#'   names label the rows.
+#' @param ... Formulas, fits (as for [score_aic()] or [score_waic()]), scores of one kind, or lists
+#'   of these. Their names label the rows.
 #' @param data,family,weights,offset,subset For the formulas, as in [fit_ml()]. The default family
 #'   is Gaussian.
 #' @param criteria A character vector of the columns to show, from `"deviance"`, `"aic"`, `"aicc"`,
-#'   `"bic"` and `"loo"`. The default is deviance, AIC and BIC. To compare by DIC or on new data,
-#'   pass the scores.
-#' @param by The criterion to rank by, a string. The default is AIC if it is shown, and otherwise
-#'   the first criterion after the deviance.
+#'   `"bic"`, `"loo"`, `"dic"` and `"waic"`. A fit that has no such score gets `NA`. To compare on
+#'   new data, pass the scores.
+#' @param by The criterion to rank by, a string. The default is AIC when all the fits are by maximum
+#'   likelihood, DIC when all are Bayesian, and LOO otherwise; or if `criteria` lacks that, its
+#'   first after the deviance. Formulas ranked by DIC or WAIC are fitted by [fit_bayes()].
 #' @param predictive How LOO scores a row, as in [score_loo()].
 #' @return A data frame of class `occam_comparison`, best model first:
 #'   * `model`, and `df`, its number of parameters;
-#'   * a column for each criterion, and with DIC its Monte Carlo error `mcse`;
+#'   * a column for each criterion, and if the ranking comes from draws, its Monte Carlo error `mcse`;
 #'   * `delta`, the distance from the best model, and `se_delta`, its standard error;
 #'   * `weight`, in proportion to `exp(-delta / 2)`;
 #'   * with BIC, `log_bf`, the log Bayes factor against the first row, and `post_prob`, the
@@ -49,9 +50,9 @@ compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = 
   models <- gather_models(rlang::list2(...), rlang::enexprs(...), call)
   chosen <- choose_criteria(models, criteria, by, call)
   extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
-  fitted <- fit_models(models, data, family, extras, call)
-  scored <- score_models(fitted$fits, chosen$criteria, predictive, call)
-  new_comparison(scored$scores, chosen$by, c(fitted$notes, scored$notes))
+  fitted <- fit_models(models, data, family, extras, call, chosen$by %in% c("dic", "waic"))
+  scored <- score_models(fitted$fits, chosen$criteria, chosen$by, predictive, call)
+  new_comparison(scored$scores, chosen$criteria, chosen$by, c(fitted$notes, scored$notes))
 }
 
 choose_criteria <- function(models, criteria, by, call) {
@@ -61,11 +62,10 @@ choose_criteria <- function(models, criteria, by, call) {
   }
   criteria <- vapply(criteria, check_choice, "", known, call, "criteria", USE.NAMES = FALSE)
   if (!is.null(by)) by <- check_choice(by, known, call)
-  if (length(criteria) == 0L) {
-    score <- Find(function(x) inherits(x, "occam_score"), models)
-    criteria <- score$criterion %||% c("deviance", "aic", "bic")
-  }
-  by <- by %||% c(intersect("aic", criteria), setdiff(criteria, "deviance"), "deviance")[1L]
+  bayesian <- vapply(models, is_bayesian, NA)
+  if (length(criteria) == 0L) criteria <- default_criteria(models, bayesian | isTRUE(by %in% c("dic", "waic")))
+  natural <- if (all(bayesian)) "dic" else if (any(bayesian)) "loo" else "aic"
+  by <- by %||% c(intersect(natural, criteria), setdiff(criteria, "deviance"), "deviance")[1L]
   if (by == "deviance") {
     refuse("criterion", c(
       "Can't rank models by their in-sample deviance, which never rises as terms are added.",
@@ -75,20 +75,25 @@ choose_criteria <- function(models, criteria, by, call) {
   list(criteria = union(criteria, by), by = by)
 }
 
-new_comparison <- function(scores, by, notes) {
-  field <- function(criterion, name) vapply(scores, function(own) own[[criterion]][[name]], 0)
+default_criteria <- function(models, bayesian) {
+  score <- Find(function(x) inherits(x, "occam_score"), models)
+  score$criterion %||% c("deviance", if (all(bayesian)) "dic" else if (any(bayesian)) "loo" else c("aic", "bic"))
+}
+
+new_comparison <- function(scores, criteria, by, notes) {
+  field <- function(criterion, name) vapply(scores, function(own) own[[criterion]][[name]] %||% NA_real_, 0)
   given_order <- names(scores)
   ranked <- field(by, "estimate")
   scores <- scores[order(ranked)]
   ranked <- sort(ranked, na.last = TRUE)
 
   columns <- list(model = names(scores), df = field(by, "df"))
-  for (criterion in names(scores[[1L]])) columns[[criterion]] <- field(criterion, "estimate")
-  if (!is.null(columns$dic)) columns$mcse <- field("dic", "mcse")
+  for (criterion in criteria) columns[[criterion]] <- field(criterion, "estimate")
+  if (!all(is.na(field(by, "mcse")))) columns$mcse <- field(by, "mcse")
   columns$delta <- nan_as_na(ranked - ranked[1L])
   columns$se_delta <- vapply(scores, function(own) difference_se(own[[by]], scores[[1L]][[by]]), 0)
   columns$weight <- nan_as_na(core_normalise(-ranked / 2))
-  if (!is.null(columns$bic)) {
+  if (!all(is.na(columns$bic))) {
     columns$log_bf <- log_bayes_factor(columns$bic[1L], columns$bic)
     columns$post_prob <- nan_as_na(core_normalise(-columns$bic / 2))
   }
@@ -108,9 +113,8 @@ difference_se <- function(score, best) {
 }
 
 ranking_notes <- function(columns, by, n) {
-  tied <- if (by == "dic") {
-    which(columns$delta < 2 * sqrt(columns$mcse^2 + columns$mcse[1L]^2))[-1L]
-  }
+  errors <- replace(columns$mcse, is.na(columns$mcse), 0)
+  tied <- setdiff(which(columns$delta < 2 * sqrt(errors^2 + errors[1L]^2)), 1L)
   c(
     if (!is.finite(columns[[by]][1L])) {
       caution("no_ranking", "No model has a finite ", criterion_labels[[by]], ".")
@@ -123,7 +127,7 @@ ranking_notes <- function(columns, by, n) {
     },
     if (length(tied) > 0L) {
       paste0(
-        "The DIC of ", enumerate(backtick(columns$model[tied])), " is within Monte Carlo error ",
+        "The ", criterion_labels[[by]], " of ", enumerate(backtick(columns$model[tied])), " is within Monte Carlo error ",
         "of the best. More draws could change the order."
       )
     }

@@ -1,11 +1,11 @@
 # A fitted design carried over to new rows, with its levels, contrasts and spline knots.
 
-# Without a `family` the response and weights are not read. `all_ids` lists the incomplete rows too.
-design_for <- function(design, newdata, call, family = NULL) {
+# Without a `family` the response is not read. `all_ids` lists the incomplete rows too.
+design_for <- function(design, newdata, call, family = NULL, weights = !is.null(family)) {
   check_data(newdata, call)
   scoring <- !is.null(family)
   terms <- if (scoring) design$terms else stats::delete.response(design$terms)
-  extras <- design$extras[if (scoring) c("offset", "weights") else "offset"]
+  extras <- design$extras[c("offset", if (weights) "weights")]
   check_new_names(c(attr(terms, "predvars"), extras), design, newdata, call)
   check_no_summary(attr(terms, "predvars"), call)
 

@@ -124,6 +124,15 @@ set_contrasts <- function(x, contrasts, name, call) {
   )
 }
 
+# A design of some of its rows.
+design_rows <- function(design, rows) {
+  design$rows <- take_rows(design$rows %||% seq_along(design$ids), rows)
+  for (field in c("ids", "response", "weights", "trials", "offset")) {
+    design[field] <- list(design[[field]][rows])
+  }
+  design
+}
+
 # The rows that count: those of positive weight. NULL stands for all.
 counted_rows <- function(design) {
   weights <- design$weights

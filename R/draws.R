@@ -105,10 +105,6 @@ scale_draws <- function(values, family, call) {
   switch(name, sigma2 = sqrt(scale), dispersion = 1 / scale, scale)
 }
 
-scale_as_dispersion <- function(scale, family, draws) {
-  switch(family$family, gaussian = scale^2, Gamma = 1 / scale, rep(1, draws))
-}
-
 # Draws of a parameter that the model lacks come from another model. Gives a note of any columns
 # that may or may not be such.
 check_unused_draws <- function(unused, design, call) {

@@ -76,3 +76,13 @@ describe_family <- function(family) {
   name <- paste0(toupper(substr(family$family, 1L, 1L)), substring(family$family, 2L))
   paste0(name, " model (", family$link, " link)")
 }
+
+# `weights` are precisions for the Gaussian and trials for the binomial, which gives proportions.
+random_responses <- function(family, mean, dispersion, weights) {
+  switch(family$family,
+    gaussian = stats::rnorm(length(mean), mean, sqrt(dispersion / weights)),
+    binomial = stats::rbinom(length(mean), weights, mean) / weights,
+    poisson = stats::rpois(length(mean), mean),
+    Gamma = stats::rgamma(length(mean), shape = 1 / dispersion, scale = mean * dispersion)
+  )
+}

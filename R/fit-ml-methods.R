@@ -64,7 +64,7 @@ confint.occam_ml <- function(object, parm, level = 0.95, ...) {
   check_level(level, environment())
   margin <- wald_quantile(object, level) * sqrt(diag(stats::vcov(object)))
   limits <- object$coefficients + outer(margin, c(-1, 1))
-  colnames(limits) <- paste(format(50 + c(-50, 50) * level, trim = TRUE, digits = 3), "%")
+  colnames(limits) <- interval_labels(level)
   if (missing(parm)) limits else limits[parm, , drop = FALSE]
 }
 
@@ -219,15 +219,8 @@ simulate.occam_ml <- function(object, nsim = 1, seed = NULL, ...) {
   if (!is.null(seed)) local_seed(seed, call)
   design <- object$design
   mean <- rep(fitted_means(object), nsim)
-  weights <- design$weights %||% 1
-  trials <- design$trials %||% weights
-  dispersion <- pearson_dispersion(object)
-  values <- switch(object$family$family,
-    gaussian = stats::rnorm(length(mean), mean, sqrt(dispersion / weights)),
-    binomial = stats::rbinom(length(mean), trials, mean) / trials,
-    poisson = stats::rpois(length(mean), mean),
-    Gamma = stats::rgamma(length(mean), shape = 1 / dispersion, scale = mean * dispersion)
-  )
+  weights <- design$trials %||% design$weights %||% 1
+  values <- random_responses(object$family, mean, pearson_dispersion(object), weights)
   labels <- list(design$ids, paste0("sim_", seq_len(nsim)))
   as.data.frame(matrix(values, ncol = nsim, dimnames = labels))
 }

@@ -135,8 +135,9 @@ fit_cautions <- function(fit) {
 caution_separation <- function(fit) {
   # The information has all but vanished in the directions along which the estimates grow.
   spread <- sqrt(diag(core_covariance(fit$design, fit$family, fit$core)))
-  sizes <- core_column_ranges(fit$design)[fit$core$kept]
-  growing <- names(fit$coefficients)[fit$estimated][spread * sizes > 1e3]
+  sizes <- core_column_moments(fit$design)$sd[fit$core$kept]
+  sizes[sizes == 0] <- 1
+  growing <- names(fit$coefficients)[fit$estimated][spread * sizes > 100]
   caution(
     "separation", "Separation: the model predicts some rows perfectly, so the estimates",
     if (length(growing) > 0L) paste(" of", enumerate(backtick(growing))),

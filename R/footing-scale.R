@@ -143,8 +143,8 @@ differentiable_form <- function(x, inputs) {
     return(as.vector(value))
   }
   inner <- x[[2L]]
-  x[[1L]] <- as.name(rlang::call_name(x))
-  switch(rlang::call_name(x),
+  x[[1L]] <- as.name(function_name(x))
+  switch(function_name(x),
     I = ,
     as.numeric = ,
     as.double = inner,

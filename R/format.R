@@ -42,3 +42,8 @@ format_exp <- function(x, digits = 3L) {
   scientific <- sprintf("%.*fe%+03.0f", digits - 1L, exp(x - power * log(10)), power)
   ifelse(is.finite(x) & (power >= 6 | power < -3), scientific, format_digits(exp(x), digits))
 }
+
+# As stats::confint() names its columns.
+interval_labels <- function(level) {
+  paste(format(50 + c(-50, 50) * level, trim = TRUE, digits = 3), "%")
+}

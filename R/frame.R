@@ -31,14 +31,9 @@ formula_terms <- function(formula, data, call) {
   terms
 }
 
-# a + b + c, from a list of expressions.
-join_terms <- function(expressions, operator = "+") {
-  Reduce(function(a, b) call(operator, a, b), expressions)
-}
-
 check_no_random_effects <- function(terms, call) {
   for (variable in as.list(attr(terms, "variables"))[-1L]) {
-    if (rlang::is_call(variable, c("|", "||", "Error"))) {
+    if (is_call_to(variable, c("|", "||", "Error"))) {
       refuse("formula", c(
         "Can't fit the random effect {.code {deparse1(variable)}}.",
         i = "Fit the model with {.fn lme4::lmer} and pass that fit."
@@ -87,9 +82,12 @@ new_frame <- function(terms, variables, data, call) {
 
 variable_names <- function(terms) {
   expressions <- attr(terms, "variables")
-  names <- as.character(expressions)
-  for (i in seq_along(names)) if (is.call(expressions[[i]])) names[i] <- deparse1(expressions[[i]])
-  names[-1L]
+  names <- character(length(expressions) - 1L)
+  for (i in seq_along(names)) {
+    x <- expressions[[i + 1L]]
+    names[i] <- if (is.name(x)) as.character(x) else deparse1(x)
+  }
+  names
 }
 
 check_length <- function(value, name, size, call) {

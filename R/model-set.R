@@ -38,11 +38,18 @@ check_is_model <- function(x, name, call) {
 }
 
 model_label <- function(x) {
-  if (inherits(x, "occam_score")) basis_label(x$basis) else or_null(deparse1(stats::formula(x)))
+  if (inherits(x, "occam_score")) {
+    basis_label(x$basis)
+  } else if (inherits(x, "occam_bayes")) {
+    basis_label(bayes_basis(x, x$design))
+  } else {
+    or_null(deparse1(stats::formula(if (inherits(x, "brmsfit")) x$formula$formula else x)))
+  }
 }
 
-# Fits the formulas to the rows that they share. Gives the `fits`, and `notes`.
-fit_models <- function(models, data, family, extras, call) {
+# Fits the formulas to the rows that they share. Gives `notes`, and the `fits`, of which the
+# Bayesian ones are posteriors.
+fit_models <- function(models, data, family, extras, call, bayesian = FALSE) {
   formulas <- vapply(models, inherits, NA, "formula")
   if (!any(formulas)) check_no_model_arguments(data, family, extras, call)
   family <- as_family(family, call)
@@ -51,17 +58,24 @@ fit_models <- function(models, data, family, extras, call) {
   models[formulas] <- shared$frames
   progress <- runtime("Fitting models")$report
   for (k in seq_along(models)) {
-    x <- models[[k]]
-    models[[k]] <- naming_model(names(models)[k], if (formulas[k]) {
-      fit_design(new_design(x, family, call), family, call)
-    } else if (inherits(x, "occam_score")) {
-      x
-    } else {
-      as_fit(x, call = call)
-    })
+    models[[k]] <- naming_model(names(models)[k], fit_model(models[[k]], formulas[k], family, bayesian, call))
     if (k %% 10L == 0L) progress(k / length(models))
   }
   list(fits = models, notes = shared$note)
+}
+
+fit_model <- function(x, is_frame, family, bayesian, call) {
+  if (is_frame) {
+    design <- new_design(x, family, call)
+    x <- if (bayesian) default_bayes_fit(design, family, call) else fit_design(design, family, call)
+  }
+  if (is_bayesian(x)) {
+    structure(own_posterior(x, NULL, call), class = "occam_posterior")
+  } else if (inherits(x, "occam_score")) {
+    x
+  } else {
+    as_fit(x, call = call)
+  }
 }
 
 share_rows <- function(frames) {
@@ -114,41 +128,53 @@ naming_model <- function(name, code) {
 }
 
 # Gives `scores`, a list by model of lists by criterion, and `notes`.
-score_models <- function(fits, criteria, predictive, call) {
-  bases <- lapply(fits, function(x) if (inherits(x, "occam_score")) x$basis else fit_basis(x))
+score_models <- function(fits, criteria, by, predictive, call) {
+  bases <- lapply(fits, function(x) x[["basis"]] %||% fit_basis(x))
   footing <- common_footing(bases, names(fits), call)
   scores <- fits
   notes <- footing$notes
   for (k in seq_along(fits)) {
     name <- names(fits)[k]
-    own <- naming_model(name, model_scores(fits[[k]], name, bases[[k]], criteria, predictive, call))
+    own <- naming_model(name, model_scores(fits[[k]], bases[[k]], union(by, criteria), predictive, call))
+    if (is.null(own[[by]])) refuse_criterion(name, by, call)
     scores[[k]] <- lapply(own, move_score, footing$orders[[k]], footing$jacobians[[k]])
     notes <- c(notes, sprintf("`%s`: %s", name, unique(unlist(lapply(own, `[[`, "notes")))))
   }
-  check_same_size(lapply(scores, `[[`, 1L), call)
+  check_same_size(lapply(scores, `[[`, by), call)
   list(scores = scores, notes = notes)
 }
 
-model_scores <- function(x, name, basis, criteria, predictive, call) {
-  in_sample <- if (!inherits(x, "occam_score")) likelihood(x)
-  lapply(stats::setNames(nm = criteria), function(criterion) {
-    if (is.null(in_sample)) {
-      if (x$criterion == criterion) x else refuse_criterion(name, criterion, call)
-    } else if (criterion == "loo") {
-      loo_score(x, predictive, "auto", call, in_sample)
-    } else if (criterion %in% c("dic", "test")) {
-      refuse_criterion(name, criterion, call)
-    } else {
-      criterion_score(criterion, x, in_sample, basis)
+# Those of the criteria that the model has.
+model_scores <- function(x, basis, criteria, predictive, call) {
+  score <- if (inherits(x, "occam_score")) {
+    function(criterion) if (x$criterion == criterion) x
+  } else if (inherits(x, "occam_posterior")) {
+    function(criterion) {
+      switch(criterion,
+        deviance = bayes_deviance(x, FALSE, NULL, call),
+        dic = posterior_dic(x, call),
+        waic = waic_score(x, call),
+        loo = psis_score(x, "auto", NULL, call)
+      )
     }
-  })
+  } else {
+    in_sample <- likelihood(x)
+    function(criterion) {
+      switch(criterion,
+        deviance = , aic = , aicc = , bic = criterion_score(criterion, x, in_sample, basis),
+        loo = loo_score(x, predictive, "auto", call, in_sample)
+      )
+    }
+  }
+  scores <- lapply(stats::setNames(nm = criteria), score)
+  scores[lengths(scores) > 0L]
 }
 
 refuse_criterion <- function(name, criterion, call) {
   refuse("criterion", c(
     "{.var {name}} has no {criterion_labels[[criterion]]}.",
-    i = if (criterion == "dic") "DIC needs draws: pass the results of {.fn score_dic}.",
-    i = if (criterion != "dic") "Pass fits, or scores that are all of one kind."
+    i = "AIC and BIC are for maximum-likelihood fits, DIC and WAIC for Bayesian ones, and LOO for both.",
+    i = "Scores must all be of one kind."
   ), call)
 }
 

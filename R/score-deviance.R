@@ -5,6 +5,8 @@
 #' estimates from the fitted rows.
 #'
 #' @details
+#' `score_deviance()` also takes fits from [fit_bayes()], rstanarm and brms.
+#'
 #' A model that passes through every point has a deviance of `-Inf`, and `Inf` on new data.
 #'
 #' The new rows of an `lmer()` fit are scored by their marginal likelihood, as its fitted rows are:
@@ -18,6 +20,10 @@
 #'   family is Gaussian.
 #' @param sigma For a Gaussian model, a string: `"ml"` for `sqrt(RSS / n)`, or `"unbiased"` to
 #'   divide by the residual degrees of freedom.
+#' @param draws With a formula, posterior draws as for [score_dic()].
+#' @param average For a fit from [fit_bayes()]: `TRUE` to average each row's likelihood over the
+#'   posterior, or `FALSE` to take it at the mode. The default is the mode in sample, and the average,
+#'   which WAIC and LOO estimate, on `newdata`. Other draws are always averaged.
 #' @param ... With a formula, `weights`, `offset` and `subset`, as in [fit_ml()].
 #' @return A [score][occam_score].
 #' @examples
@@ -28,7 +34,7 @@
 #' score_deviance(fit, newdata = mtcars[17:32, ])
 #' @export
 score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
-                           sigma = c("ml", "unbiased"), ...) {
+                           sigma = c("ml", "unbiased"), draws = NULL, average = NULL, ...) {
   call <- environment()
   sigma <- check_choice(sigma, c("ml", "unbiased"), call)
   # After a formula, unnamed arguments are its data and family, as in every other score.
@@ -38,7 +44,31 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
     data <- newdata
     newdata <- NULL
   }
-  fit <- as_fit(x, data, family, ..., call = call)
+  if (!missing(x) && (is_bayesian(x) || !is.null(draws))) {
+    if (sigma == "unbiased") refuse("argument", "{.arg sigma} is for maximum-likelihood fits.", call)
+    posterior <- as_posterior(x, data, draws, family, ..., newdata = newdata, call = call)
+    return(bayes_deviance(posterior, !is.null(newdata), average, call))
+  }
+  if (!is.null(average)) refuse("argument", "{.arg average} is for posterior draws.", call)
+  ml_deviance(as_fit(x, data, family, ..., call = call), newdata, sigma, call)
+}
+
+bayes_deviance <- function(posterior, new, average, call) {
+  average <- average %||% (new || is.null(posterior$fit))
+  check_flag(average, call)
+  criterion <- if (new) "test" else "deviance"
+  if (average) {
+    return(draws_score(criterion, predictive_pass(posterior, "test", call), posterior, NULL))
+  }
+  if (is.null(posterior$fit)) refuse("argument", "Only a fit from {.fn fit_bayes} has a mode.", call)
+  at <- mode_likelihood(posterior$fit, posterior)
+  new_score(
+    criterion, at$deviance, at$se, 0, at$pointwise, at$n, at$df, posterior$basis, posterior$notes,
+    at_mode = TRUE
+  )
+}
+
+ml_deviance <- function(fit, newdata, sigma, call) {
   if (sigma == "unbiased" && !(inherits(fit, "occam_ml") && fit$family$family == "gaussian")) {
     refuse("argument", "{.code sigma = \"unbiased\"} needs a Gaussian linear model or GLM.", call)
   }
@@ -94,7 +124,11 @@ new_rows_deviance.occam_ml <- function(fit, newdata, sigma, call) {
 
 #' @export
 report.occam_deviance <- function(x) {
+  if (!is.null(x[["draws"]])) {
+    return(score_report(x, c("Each row's likelihood is averaged over the posterior.", draws_findings(x))))
+  }
   log_lik <- paste("Log likelihood", format_fixed(-x$estimate / 2))
+  if (isTRUE(x$at_mode)) log_lik <- paste(log_lik, "at the posterior mode")
   score_report(x, paste0(log_lik, ", with ", describe_df(x$df), "."))
 }
 

@@ -18,8 +18,9 @@
 #' and a warning says so.
 #'
 #' @inheritParams score_deviance
-#' @param x A formula, or a fit from [fit_ml()], [lm()] or [glm()] that supplies the formula, data
-#'   and family. With `log_lik`, the draws.
+#' @param x A fit from [fit_bayes()], rstanarm or brms; or for your own `draws`, a formula or a fit
+#'   from [fit_ml()], [lm()] or [glm()]. A formula without draws is fitted by [fit_bayes()]. With
+#'   `log_lik`, `x` is the draws.
 #' @param draws Posterior draws: a matrix or data frame with a row for each draw, an array of
 #'   iterations by chains by parameters, or an object from coda or posterior.
 #' @param log_lik For any other model, a function of one draw (a named numeric vector) that returns
@@ -30,6 +31,8 @@
 #'   Bayesian measures of model complexity and fit. *Journal of the Royal Statistical Society B*,
 #'   64, 583-639.
 #' @examples
+#' score_dic(fit_bayes(dist ~ speed, cars))
+#'
 #' # Draws from the posterior of a normal mean and sigma, under the usual flat priors.
 #' set.seed(1)
 #' y <- cars$dist
@@ -44,50 +47,26 @@
 #' @export
 score_dic <- function(x, data = NULL, draws = NULL, family = NULL, log_lik = NULL, ...) {
   call <- environment()
-  extras <- model_extras(call, ...)
-  if (!is.null(log_lik)) {
-    check_no_model_arguments(data, family, extras, call)
-    if (missing(x) == is.null(draws)) {
-      refuse("argument", "With {.arg log_lik}, give the draws once and no model.", call)
-    }
-    return(function_dic(as_draws_table(draws %||% x, call), log_lik, call))
+  if (is.null(log_lik)) {
+    return(posterior_dic(as_posterior(if (!missing(x)) x, data, draws, family, ..., call = call), call))
   }
-  if (missing(x) || !(inherits(x, c("formula", "occam_ml")) || is_plain_glm(x))) {
+  check_no_model_arguments(data, family, model_extras(call, ...), call)
+  if (missing(x) == is.null(draws)) {
+    refuse("argument", "With {.arg log_lik}, give the draws once and no model.", call)
+  }
+  function_dic(as_draws_table(draws %||% x, call), log_lik, call)
+}
+
+posterior_dic <- function(posterior, call) {
+  if (is.null(posterior$at_mean)) {
     refuse("argument", c(
       "DIC needs the model's likelihood as well as its draws.",
       i = "Give a formula with {.arg data} and {.arg draws}, or the draws with {.arg log_lik}."
     ), call)
   }
-  if (inherits(x, "formula")) {
-    family <- as_family(family, call)
-    design <- new_design(read_frame(x, data, extras, call), family, call)
-    return(linear_dic(design, family, as_draws_table(draws, call), call))
-  }
-  # A fit has its own data, so its draws come second.
-  fit <- as_fit(x, if (!is.null(draws)) data, family, ..., call = call)
-  linear_dic(fit$design, fit$family, as_draws_table(draws %||% data, call), call)
-}
-
-linear_dic <- function(design, family, draws, call) {
-  columns <- coefficient_columns(draws$values, design_columns(design), call)
-  others <- draws$values[, setdiff(seq_len(ncol(draws$values)), columns), drop = FALSE]
-  scale <- scale_draws(others, family, call)
-  notes <- check_unused_draws(as.character(colnames(others)), design, call)
-  coefficients <- draws$values[, columns, drop = FALSE]
-  check_draws_finite(coefficients, call)
-
-  job <- runtime("Scoring draws")
-  margins_of <- function(coefficients, scale) {
-    dispersions <- scale_as_dispersion(scale, family, nrow(coefficients))
-    margins <- core_deviance_margins(design, family, coefficients, dispersions, job)
-    margins$by_row <- take_rows(margins$by_row, counted_rows(design))
-    margins
-  }
-  at_mean <- margins_of(t(colMeans(coefficients)), if (!is.null(scale)) mean(scale))$by_row
-  dic_score(
-    margins_of(coefficients, scale), at_mean, draws$chains, sample_size(design, family),
-    length(columns) + has_dispersion(family), design_basis(design, family, design$terms), notes, call
-  )
+  margins <- core_margins(posterior$source, runtime("Scoring draws"))
+  margins$by_row <- take_rows(margins$by_row, posterior$counted)
+  dic_score(margins, take_rows(posterior$at_mean(), posterior$counted), posterior, call)
 }
 
 function_dic <- function(draws, log_lik, call) {
@@ -96,24 +75,24 @@ function_dic <- function(draws, log_lik, call) {
   check_draws_finite(values, call)
   draw <- 0L
   size <- NULL
-  deviance_at <- function(theta) {
+  log_lik_at <- function(theta) {
     value <- log_lik(theta)
     size <<- size %||% max(length(value), 1L)
     if (!is.numeric(value) || length(value) != size || anyNA(value)) {
       stop("It must return the same number of log likelihoods each time, with none missing.")
     }
-    -2 * as.double(value)
+    as.double(value)
   }
   progress <- runtime("Scoring draws")$report
   by_draw <- double(nrow(values))
   by_row <- 0
   withCallingHandlers(
     {
-      at_mean <- deviance_at(colMeans(values))
+      at_mean <- log_lik_at(colMeans(values))
       for (draw in seq_along(by_draw)) {
-        deviance <- deviance_at(values[draw, ])
-        by_draw[draw] <- sum(deviance)
-        by_row <- by_row + deviance
+        pointwise <- log_lik_at(values[draw, ])
+        by_draw[draw] <- sum(pointwise)
+        by_row <- by_row + pointwise
         if (draw %% 64L == 0L) progress(draw / length(by_draw))
       }
     },
@@ -124,10 +103,10 @@ function_dic <- function(draws, log_lik, call) {
   )
   margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))
   n <- if (size > 1L) size else NA_integer_
-  dic_score(margins, at_mean, draws$chains, n, ncol(values), list(), NULL, call)
+  dic_score(margins, at_mean, list(chains = draws$chains, n = n, df = ncol(values), basis = list()), call)
 }
 
-dic_score <- function(margins, at_mean, chains, n, df, basis, notes, call) {
+dic_score <- function(margins, at_mean, posterior, call) {
   impossible <- which(!is.finite(margins$by_draw))
   if (length(impossible) > 0L || !all(is.finite(at_mean))) {
     where <- if (length(impossible) > 0L) paste("draw", impossible[1L]) else "the posterior mean"
@@ -136,7 +115,7 @@ dic_score <- function(margins, at_mean, chains, n, df, basis, notes, call) {
       i = "Check that the draws are from this model, on the scale of its link."
     ), call)
   }
-  dic <- core_dic(margins, at_mean, chains)
+  dic <- core_dic(margins, at_mean, posterior$chains)
   negative <- if (dic$penalty < -1e-9 * abs(dic$dbar)) {
     caution(
       "negative_pd", "pD is negative (", format_digits(dic$penalty, 3L), "), so DIC is invalid ",
@@ -145,9 +124,10 @@ dic_score <- function(margins, at_mean, chains, n, df, basis, notes, call) {
   }
   new_score(
     "dic", dic$estimate, nan_as_na(core_total(dic$pointwise)[2L]), dic$penalty,
-    if (!is.na(n)) dic$pointwise, n, df, basis, c(notes, negative), dic$mcse,
+    if (!is.na(posterior$n)) dic$pointwise, posterior$n, posterior$df, posterior$basis,
+    c(posterior$notes, negative), dic$mcse,
     deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat, pd = dic$penalty,
-    draws = sum(chains), effective_draws = dic$effective_draws
+    draws = sum(posterior$chains), effective_draws = dic$effective_draws
   )
 }
 

@@ -3,7 +3,7 @@
 #' LOO is -2 times the sum of each row's log density under the model refitted without that row. The
 #' columns of the model, spline knots included, are built once from all the rows.
 #'
-#' @details
+#' @section Maximum-likelihood fits:
 #' For a linear model the result is exact and needs no refits, apart from the few rows where the
 #' closed form would lose digits, such as gross outliers.
 #'
@@ -16,27 +16,46 @@
 #' A row that the others can't predict, such as the only one of its level, scores `NA`. A row that
 #' they make impossible scores `Inf`. Either way a warning names it.
 #'
-#' @inheritParams score_deviance
-#' @param x A formula, or a fit from [fit_ml()], [lm()], [glm()] or [aov()].
+#' @section Posterior draws:
+#' Each row is scored by its posterior predictive density given the others, which is estimated by
+#' Pareto-smoothed importance sampling (see [score_waic()] for the reference). That fails for a row
+#' whose Pareto k is over 0.7, or over `1 - 1 / log10(draws)` with fewer than 2,200 draws. For a fit
+#' from [fit_bayes()], up to 500 such rows are refitted. Otherwise a warning names them.
+#'
+#' @inheritParams score_dic
+#' @param x A formula; a fit from [fit_ml()], [lm()], [glm()] or [aov()]; or anything that
+#'   [score_waic()] takes. A formula without `draws` is fitted by maximum likelihood.
+#' @param r_eff The effective share of the draws: a number, or one for each row. It sets how many
+#'   ratios are smoothed. The default is the fit's own for [fit_bayes()], and otherwise 1.
 #' @param predictive A string. `"plugin"` scores a row at the refit's estimates. For a linear model,
 #'   `"student"` uses the t distribution of a new observation, which allows for the error in those
 #'   estimates and is much steadier in small samples.
-#' @param refit For a GLM, a string: `"auto"`, `"all"` or `"doubtful"`.
+#' @param refit Which rows of a GLM or a Bayesian fit to refit, a string: `"auto"`, `"all"`,
+#'   `"doubtful"` or, for draws, `"none"`.
 #' @return A [score][occam_score], which also holds
-#'   * `method`: `"closed form"`, `"refits"` or `"newton"`, the last being approximate;
+#'   * `method`: `"closed form"` or `"refits"`, which are exact, or `"newton"` or `"psis"`;
 #'   * `refitted`: the names of the rows that were refitted;
-#'   * `squared_error`: the weighted sum of squared prediction errors (PRESS), and `mse`, their
+#'   * for draws, `p_loo` and each row's `pareto_k`, which is `-Inf` if its likelihood is constant;
+#'   * otherwise `squared_error`, the weighted sum of squared prediction errors (PRESS), and `mse`, their
 #'     weighted mean.
 #' @examples
 #' score_loo(brain ~ mass, hominins)
 #' score_loo(brain ~ mass, hominins, predictive = "student")
 #' score_loo(am ~ wt, mtcars, family = binomial())
+#' score_loo(fit_bayes(brain ~ mass, hominins))
 #' @export
 score_loo <- function(x, data = NULL, family = NULL, predictive = c("plugin", "student"),
-                      refit = c("auto", "all", "doubtful"), ...) {
+                      refit = c("auto", "all", "doubtful", "none"), draws = NULL, r_eff = NULL, ...) {
   call <- environment()
   predictive <- check_choice(predictive, c("plugin", "student"), call)
-  refit <- check_choice(refit, c("auto", "all", "doubtful"), call)
+  refit <- check_choice(refit, c("auto", "all", "doubtful", "none"), call)
+  if (!missing(x) && (is_bayesian(x) || is_log_lik(x) || !is.null(draws))) {
+    if (predictive == "student") refuse("argument", "{.arg predictive} is for maximum-likelihood fits.", call)
+    return(psis_score(as_posterior(x, data, draws, family, ..., call = call), refit, r_eff, call))
+  }
+  if (refit == "none" || !is.null(r_eff)) {
+    refuse("argument", "{.arg r_eff} and {.code refit = \"none\"} are for posterior draws.", call)
+  }
   loo_score(as_fit(x, data, family, ..., call = call), predictive, refit, call)
 }
 
@@ -135,6 +154,9 @@ describe_lone_levels <- function(design, rows) {
 
 #' @export
 report.occam_loo <- function(x) {
+  if (x$method == "psis") {
+    return(score_report(x, psis_findings(x)))
+  }
   how <- switch(x$method,
     "closed form" = "Exact, in closed form",
     refits = paste("Exact, from", count_of(length(x$refitted), "refit")),

@@ -1,6 +1,9 @@
 # Evaluating one variable of a formula, and checking what users put in it.
 
 evaluate_variable <- function(expression, data, env, call) {
+  if (!is.language(expression)) {
+    return(expression)
+  }
   if (is.name(expression) && is.list(data)) {
     column <- .subset2(data, as.character(expression))
     if (!is.null(column)) {
@@ -32,14 +35,14 @@ fix_summaries <- function(x, data, env) {
   if (!is.call(x) || !any(all.names(x) %in% summary_functions)) {
     return(x)
   }
-  if (!rlang::is_call(x, summary_functions)) {
+  if (!is_call_to(x, summary_functions)) {
     x[-1L] <- lapply(as.list(x)[-1L], fix_summaries, data, env)
     return(x)
   }
   value <- or_null(eval(x, data, env))
   if (is.null(value)) {
     x
-  } else if (rlang::is_call(x, "scale")) {
+  } else if (is_call_to(x, "scale")) {
     x <- match.call(scale, x)
     x$x <- fix_summaries(x$x, data, env)
     stats::makepredictcall(value, x)
@@ -53,8 +56,8 @@ find_summary <- function(x) {
   if (!is.call(x)) {
     return(NULL)
   }
-  fixed <- rlang::is_call(x, "scale") && (is.numeric(x$center) || is.numeric(x$scale))
-  if (rlang::is_call(x, summary_functions) && !fixed && length(all.vars(x)) > 0L) {
+  fixed <- is_call_to(x, "scale") && (is.numeric(x$center) || is.numeric(x$scale))
+  if (is_call_to(x, summary_functions) && !fixed && length(all.vars(x)) > 0L) {
     return(x)
   }
   Find(Negate(is.null), lapply(as.list(x)[-1L], find_summary))
@@ -91,7 +94,7 @@ check_names_known <- function(expression, data, env, call) {
 
 # cbind() would turn a factor into its codes.
 check_bound_columns <- function(response, data, call) {
-  for (name in if (rlang::is_call(response, "cbind")) intersect(all.vars(response), names(data))) {
+  for (name in if (is_call_to(response, "cbind")) intersect(all.vars(response), names(data))) {
     check_not_numbers_as_text(data[[name]], name, call, categories_allowed = FALSE)
   }
 }

@@ -66,7 +66,7 @@ The BIC factor can be generous in small samples. The printout says when it excee
 
 \itemize{
 \item Every variable is a factor, even if it is coded 1, 2, 3, unless it is among the \code{covariates}.
-In a finished \code{aov} fit, a number with more than ten values stays a covariate.
+In a finished \code{aov} fit, a number stays a covariate if it is transformed or has over ten values.
 \item Several rows in one cell of a subject are averaged.
 \item A subject who lacks a cell is left out, and named.
 \item Each subject needs an ID of their own. If IDs restart in each group, write

@@ -17,18 +17,19 @@ compare_fits(
 )
 }
 \arguments{
-\item{...}{Formulas, fits (as for \code{\link[=score_aic]{score_aic()}}), scores of one kind, or lists of these. Their
-names label the rows.}
+\item{...}{Formulas, fits (as for \code{\link[=score_aic]{score_aic()}} or \code{\link[=score_waic]{score_waic()}}), scores of one kind, or lists
+of these. Their names label the rows.}
 
 \item{data, family, weights, offset, subset}{For the formulas, as in \code{\link[=fit_ml]{fit_ml()}}. The default family
 is Gaussian.}
 
 \item{criteria}{A character vector of the columns to show, from \code{"deviance"}, \code{"aic"}, \code{"aicc"},
-\code{"bic"} and \code{"loo"}. The default is deviance, AIC and BIC. To compare by DIC or on new data,
-pass the scores.}
+\code{"bic"}, \code{"loo"}, \code{"dic"} and \code{"waic"}. A fit that has no such score gets \code{NA}. To compare on
+new data, pass the scores.}
 
-\item{by}{The criterion to rank by, a string. The default is AIC if it is shown, and otherwise
-the first criterion after the deviance.}
+\item{by}{The criterion to rank by, a string. The default is AIC when all the fits are by maximum
+likelihood, DIC when all are Bayesian, and LOO otherwise; or if \code{criteria} lacks that, its
+first after the deviance. Formulas ranked by DIC or WAIC are fitted by \code{\link[=fit_bayes]{fit_bayes()}}.}
 
 \item{predictive}{How LOO scores a row, as in \code{\link[=score_loo]{score_loo()}}.}
 }
@@ -36,7 +37,7 @@ the first criterion after the deviance.}
 A data frame of class \code{occam_comparison}, best model first:
 \itemize{
 \item \code{model}, and \code{df}, its number of parameters;
-\item a column for each criterion, and with DIC its Monte Carlo error \code{mcse};
+\item a column for each criterion, and if the ranking comes from draws, its Monte Carlo error \code{mcse};
 \item \code{delta}, the distance from the best model, and \code{se_delta}, its standard error;
 \item \code{weight}, in proportion to \code{exp(-delta / 2)};
 \item with BIC, \code{log_bf}, the log Bayes factor against the first row, and \code{post_prob}, the

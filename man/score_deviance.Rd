@@ -10,6 +10,8 @@ score_deviance(
   data = NULL,
   family = NULL,
   sigma = c("ml", "unbiased"),
+  draws = NULL,
+  average = NULL,
   ...
 )
 }
@@ -26,6 +28,12 @@ family is Gaussian.}
 \item{sigma}{For a Gaussian model, a string: \code{"ml"} for \code{sqrt(RSS / n)}, or \code{"unbiased"} to
 divide by the residual degrees of freedom.}
 
+\item{draws}{With a formula, posterior draws as for \code{\link[=score_dic]{score_dic()}}.}
+
+\item{average}{For a fit from \code{\link[=fit_bayes]{fit_bayes()}}: \code{TRUE} to average each row's likelihood over the
+posterior, or \code{FALSE} to take it at the mode. The default is the mode in sample, and the average,
+which WAIC and LOO estimate, on \code{newdata}. Other draws are always averaged.}
+
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
 }
 \value{
@@ -37,6 +45,8 @@ a linear model is the residual sum of squares.) On \code{newdata}, each row is s
 estimates from the fitted rows.
 }
 \details{
+\code{score_deviance()} also takes fits from \code{\link[=fit_bayes]{fit_bayes()}}, rstanarm and brms.
+
 A model that passes through every point has a deviance of \code{-Inf}, and \code{Inf} on new data.
 
 The new rows of an \code{lmer()} fit are scored by their marginal likelihood, as its fitted rows are:

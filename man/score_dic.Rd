@@ -7,8 +7,9 @@
 score_dic(x, data = NULL, draws = NULL, family = NULL, log_lik = NULL, ...)
 }
 \arguments{
-\item{x}{A formula, or a fit from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}} that supplies the formula, data
-and family. With \code{log_lik}, the draws.}
+\item{x}{A fit from \code{\link[=fit_bayes]{fit_bayes()}}, rstanarm or brms; or for your own \code{draws}, a formula or a fit
+from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}}. A formula without draws is fitted by \code{\link[=fit_bayes]{fit_bayes()}}. With
+\code{log_lik}, \code{x} is the draws.}
 
 \item{data, family}{With a formula, its data frame and family, as in \code{\link[=fit_ml]{fit_ml()}}. The default
 family is Gaussian.}
@@ -44,6 +45,8 @@ A negative pD means that the posterior mean is a poor summary of the draws. DIC 
 and a warning says so.
 }
 \examples{
+score_dic(fit_bayes(dist ~ speed, cars))
+
 # Draws from the posterior of a normal mean and sigma, under the usual flat priors.
 set.seed(1)
 y <- cars$dist

@@ -9,12 +9,15 @@ score_loo(
   data = NULL,
   family = NULL,
   predictive = c("plugin", "student"),
-  refit = c("auto", "all", "doubtful"),
+  refit = c("auto", "all", "doubtful", "none"),
+  draws = NULL,
+  r_eff = NULL,
   ...
 )
 }
 \arguments{
-\item{x}{A formula, or a fit from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=lm]{lm()}}, \code{\link[=glm]{glm()}} or \code{\link[=aov]{aov()}}.}
+\item{x}{A formula; a fit from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=lm]{lm()}}, \code{\link[=glm]{glm()}} or \code{\link[=aov]{aov()}}; or anything that
+\code{\link[=score_waic]{score_waic()}} takes. A formula without \code{draws} is fitted by maximum likelihood.}
 
 \item{data, family}{With a formula, its data frame and family, as in \code{\link[=fit_ml]{fit_ml()}}. The default
 family is Gaussian.}
@@ -23,16 +26,24 @@ family is Gaussian.}
 \code{"student"} uses the t distribution of a new observation, which allows for the error in those
 estimates and is much steadier in small samples.}
 
-\item{refit}{For a GLM, a string: \code{"auto"}, \code{"all"} or \code{"doubtful"}.}
+\item{refit}{Which rows of a GLM or a Bayesian fit to refit, a string: \code{"auto"}, \code{"all"},
+\code{"doubtful"} or, for draws, \code{"none"}.}
+
+\item{draws}{Posterior draws: a matrix or data frame with a row for each draw, an array of
+iterations by chains by parameters, or an object from coda or posterior.}
+
+\item{r_eff}{The effective share of the draws: a number, or one for each row. It sets how many
+ratios are smoothed. The default is the fit's own for \code{\link[=fit_bayes]{fit_bayes()}}, and otherwise 1.}
 
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
 }
 \value{
 A \link[=occam_score]{score}, which also holds
 \itemize{
-\item \code{method}: \code{"closed form"}, \code{"refits"} or \code{"newton"}, the last being approximate;
+\item \code{method}: \code{"closed form"} or \code{"refits"}, which are exact, or \code{"newton"} or \code{"psis"};
 \item \code{refitted}: the names of the rows that were refitted;
-\item \code{squared_error}: the weighted sum of squared prediction errors (PRESS), and \code{mse}, their
+\item for draws, \code{p_loo} and each row's \code{pareto_k}, which is \code{-Inf} if its likelihood is constant;
+\item otherwise \code{squared_error}, the weighted sum of squared prediction errors (PRESS), and \code{mse}, their
 weighted mean.
 }
 }
@@ -40,7 +51,8 @@ weighted mean.
 LOO is -2 times the sum of each row's log density under the model refitted without that row. The
 columns of the model, spline knots included, are built once from all the rows.
 }
-\details{
+\section{Maximum-likelihood fits}{
+
 For a linear model the result is exact and needs no refits, apart from the few rows where the
 closed form would lose digits, such as gross outliers.
 
@@ -53,8 +65,18 @@ refused above 1e14.
 A row that the others can't predict, such as the only one of its level, scores \code{NA}. A row that
 they make impossible scores \code{Inf}. Either way a warning names it.
 }
+
+\section{Posterior draws}{
+
+Each row is scored by its posterior predictive density given the others, which is estimated by
+Pareto-smoothed importance sampling (see \code{\link[=score_waic]{score_waic()}} for the reference). That fails for a row
+whose Pareto k is over 0.7, or over \code{1 - 1 / log10(draws)} with fewer than 2,200 draws. For a fit
+from \code{\link[=fit_bayes]{fit_bayes()}}, up to 500 such rows are refitted. Otherwise a warning names them.
+}
+
 \examples{
 score_loo(brain ~ mass, hominins)
 score_loo(brain ~ mass, hominins, predictive = "student")
 score_loo(am ~ wt, mtcars, family = binomial())
+score_loo(fit_bayes(brain ~ mass, hominins))
 }

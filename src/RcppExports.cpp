@@ -38,6 +38,65 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_fit_bayes
+Rcpp::List core_fit_bayes(SEXP likelihood, SEXP priors, SEXP starts, bool quadratic, int draws, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_fit_bayes(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP quadraticSEXP, SEXP drawsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< bool >::type quadratic(quadraticSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_bayes(likelihood, priors, starts, quadratic, draws, seed, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_refit_rows
+Rcpp::NumericMatrix core_refit_rows(SEXP likelihood, SEXP priors, SEXP starts, SEXP rows, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_refit_rows(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_refit_rows(likelihood, priors, starts, rows, seed, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_run_sampler
+Rcpp::NumericMatrix core_run_sampler(SEXP likelihood, SEXP priors, SEXP starts, std::string sampler, int draws, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_run_sampler(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP samplerSEXP, SEXP drawsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< std::string >::type sampler(samplerSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_run_sampler(likelihood, priors, starts, sampler, draws, seed, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_lik_gradient
+Rcpp::NumericVector core_log_lik_gradient(SEXP likelihood, SEXP theta, SEXP runtime);
+RcppExport SEXP _occam_core_log_lik_gradient(SEXP likelihoodSEXP, SEXP thetaSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_lik_gradient(likelihood, theta, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_log_bayes_factor
 Rcpp::NumericVector core_log_bayes_factor(SEXP bic0, SEXP bic1);
 RcppExport SEXP _occam_core_log_bayes_factor(SEXP bic0SEXP, SEXP bic1SEXP) {
@@ -104,13 +163,74 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_column_ranges
-Rcpp::NumericVector core_column_ranges(SEXP design);
-RcppExport SEXP _occam_core_column_ranges(SEXP designSEXP) {
+// core_column_moments
+Rcpp::List core_column_moments(SEXP design);
+RcppExport SEXP _occam_core_column_moments(SEXP designSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_column_ranges(design));
+    rcpp_result_gen = Rcpp::wrap(core_column_moments(design));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_margins
+Rcpp::List core_margins(SEXP source, SEXP runtime);
+RcppExport SEXP _occam_core_margins(SEXP sourceSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_margins(source, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_source_matrix
+Rcpp::NumericMatrix core_source_matrix(SEXP source, SEXP runtime);
+RcppExport SEXP _occam_core_source_matrix(SEXP sourceSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_source_matrix(source, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_dic
+Rcpp::List core_dic(SEXP margins, SEXP at_mean, SEXP chains);
+RcppExport SEXP _occam_core_dic(SEXP marginsSEXP, SEXP at_meanSEXP, SEXP chainsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type margins(marginsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type at_mean(at_meanSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chains(chainsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_dic(margins, at_mean, chains));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_predictive
+Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies, double most_k, SEXP chains, SEXP runtime);
+RcppExport SEXP _occam_core_predictive(SEXP sourceSEXP, SEXP criterionSEXP, SEXP efficienciesSEXP, SEXP most_kSEXP, SEXP chainsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< std::string >::type criterion(criterionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type efficiencies(efficienciesSEXP);
+    Rcpp::traits::input_parameter< double >::type most_k(most_kSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chains(chainsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predictive(source, criterion, efficiencies, most_k, chains, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_summarise_columns
+Rcpp::NumericMatrix core_summarise_columns(SEXP values, double level, SEXP runtime);
+RcppExport SEXP _occam_core_summarise_columns(SEXP valuesSEXP, SEXP levelSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summarise_columns(values, level, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -200,32 +320,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_deviance_margins
-Rcpp::List core_deviance_margins(SEXP design, SEXP family, SEXP coefficients, SEXP dispersions, SEXP runtime);
-RcppExport SEXP _occam_core_deviance_margins(SEXP designSEXP, SEXP familySEXP, SEXP coefficientsSEXP, SEXP dispersionsSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type dispersions(dispersionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_deviance_margins(design, family, coefficients, dispersions, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_dic
-Rcpp::List core_dic(SEXP margins, SEXP at_mean, SEXP chain_lengths);
-RcppExport SEXP _occam_core_dic(SEXP marginsSEXP, SEXP at_meanSEXP, SEXP chain_lengthsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type margins(marginsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type at_mean(at_meanSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type chain_lengths(chain_lengthsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_dic(margins, at_mean, chain_lengths));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_deviance_at
 Rcpp::NumericVector core_deviance_at(SEXP observations, SEXP family, double dispersion, SEXP runtime);
 RcppExport SEXP _occam_core_deviance_at(SEXP observationsSEXP, SEXP familySEXP, SEXP dispersionSEXP, SEXP runtimeSEXP) {
@@ -272,13 +366,22 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_group_means", (DL_FUNC) &_occam_core_group_means, 3},
     {"_occam_core_anova", (DL_FUNC) &_occam_core_anova, 6},
+    {"_occam_core_fit_bayes", (DL_FUNC) &_occam_core_fit_bayes, 7},
+    {"_occam_core_refit_rows", (DL_FUNC) &_occam_core_refit_rows, 6},
+    {"_occam_core_run_sampler", (DL_FUNC) &_occam_core_run_sampler, 7},
+    {"_occam_core_log_lik_gradient", (DL_FUNC) &_occam_core_log_lik_gradient, 3},
     {"_occam_core_log_bayes_factor", (DL_FUNC) &_occam_core_log_bayes_factor, 2},
     {"_occam_core_bic_from_squares", (DL_FUNC) &_occam_core_bic_from_squares, 3},
     {"_occam_core_log_pearson_factor", (DL_FUNC) &_occam_core_log_pearson_factor, 3},
     {"_occam_core_log_sellke_bound", (DL_FUNC) &_occam_core_log_sellke_bound, 1},
     {"_occam_core_magnitudes", (DL_FUNC) &_occam_core_magnitudes, 2},
     {"_occam_core_model_matrix", (DL_FUNC) &_occam_core_model_matrix, 1},
-    {"_occam_core_column_ranges", (DL_FUNC) &_occam_core_column_ranges, 1},
+    {"_occam_core_column_moments", (DL_FUNC) &_occam_core_column_moments, 1},
+    {"_occam_core_margins", (DL_FUNC) &_occam_core_margins, 2},
+    {"_occam_core_source_matrix", (DL_FUNC) &_occam_core_source_matrix, 2},
+    {"_occam_core_dic", (DL_FUNC) &_occam_core_dic, 3},
+    {"_occam_core_predictive", (DL_FUNC) &_occam_core_predictive, 6},
+    {"_occam_core_summarise_columns", (DL_FUNC) &_occam_core_summarise_columns, 3},
     {"_occam_core_fit_ml", (DL_FUNC) &_occam_core_fit_ml, 3},
     {"_occam_core_covariance", (DL_FUNC) &_occam_core_covariance, 3},
     {"_occam_core_row_values", (DL_FUNC) &_occam_core_row_values, 6},
@@ -286,8 +389,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_penalty", (DL_FUNC) &_occam_core_penalty, 3},
     {"_occam_core_normalise", (DL_FUNC) &_occam_core_normalise, 1},
     {"_occam_core_loo", (DL_FUNC) &_occam_core_loo, 6},
-    {"_occam_core_deviance_margins", (DL_FUNC) &_occam_core_deviance_margins, 5},
-    {"_occam_core_dic", (DL_FUNC) &_occam_core_dic, 3},
     {"_occam_core_deviance_at", (DL_FUNC) &_occam_core_deviance_at, 4},
     {"_occam_core_instruction_sets", (DL_FUNC) &_occam_core_instruction_sets, 0},
     {"_occam_core_use_instruction_set", (DL_FUNC) &_occam_core_use_instruction_set, 1},

@@ -18,12 +18,6 @@ Eigen::Map<Eigen::VectorXi> codes_from(SEXP x, Index rows, Index groups) {
   return codes;
 }
 
-Matrix select_columns(ConstMatrixRef x, const Indices& columns) {
-  Matrix selected(x.rows(), length(columns));
-  for (Index k = 0; k < length(columns); ++k) selected.col(k) = x.col(columns[k]);
-  return selected;
-}
-
 Rcpp::List test_stratum(const Stratum& stratum, Rcpp::List tests, Index cols) {
   if (const auto aliased = stratum.aliased_column()) {
     return Rcpp::List::create(Named("aliased") = static_cast<int>(*aliased + 1));

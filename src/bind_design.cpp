@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "convert.h"
+#include "score/pointwise.h"
 #include "simd/kernels.h"
 
 using namespace occam;
@@ -24,7 +25,10 @@ Rcpp::NumericVector core_magnitudes(Rcpp::List variables, SEXP runtime) {
     }
   }
   r::executor_from(runtime).run(length(reals), work, [&](Index k) {
-    *reals[k].second = simd::kernels().magnitude(reals[k].first.data(), reals[k].first.size());
+    double least = 0;
+    double greatest = 0;
+    simd::kernels().extremes(reals[k].first.data(), reals[k].first.size(), &least, &greatest);
+    *reals[k].second = std::max(std::max(greatest, -least), 0.0);
   });
   return result;
 }
@@ -40,17 +44,21 @@ Rcpp::NumericMatrix core_model_matrix(SEXP design) {
   return result;
 }
 
-// The distance from each column's least value to its greatest, or 1 for a constant column.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_column_ranges(SEXP design) {
+Rcpp::List core_column_moments(SEXP design) {
   const Design columns = r::design_from(design);
   r::require(columns.rows() > 0, "some rows");
-  Rcpp::NumericVector ranges(columns.cols());
+  Rcpp::NumericVector means(columns.cols());
+  Rcpp::NumericVector sds(columns.cols());
   Vector values(columns.rows());
+  const auto spare_rows = static_cast<double>(std::max<Index>(columns.rows() - 1, 1));
   for (Index j = 0; j < columns.cols(); ++j) {
-    columns.read(j, {0, columns.rows()}, 0, values.data());
-    const double range = values.maxCoeff() - values.minCoeff();
-    ranges[j] = range > 0 ? range : 1;
+    // Measured from its first value, a constant column has no spread at all.
+    double first = 0;
+    columns.read(j, {0, 1}, 0, &first);
+    columns.read(j, {0, columns.rows()}, first, values.data());
+    means[j] = first + values.mean();
+    sds[j] = std::sqrt(sum_of_squares(values, values.mean()) / spare_rows);
   }
-  return ranges;
+  return Rcpp::List::create(Rcpp::Named("mean") = means, Rcpp::Named("sd") = sds);
 }

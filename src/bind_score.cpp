@@ -1,10 +1,7 @@
-#include <numeric>
 #include <string>
 
 #include "convert.h"
-#include "model/deviance_source.h"
 #include "score/criteria.h"
-#include "score/dic.h"
 #include "score/pointwise.h"
 #include "study/leave_one_out.h"
 
@@ -25,7 +22,7 @@ double core_penalty(std::string criterion, double k, double n) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_normalise(SEXP log_weights) {
-  return r::to_r(normalise_log_weights(r::vector_view(log_weights)));
+  return r::to_r(simd::normalise_log_weights(r::vector_view(log_weights)));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -43,39 +40,6 @@ Rcpp::List core_loo(SEXP design, SEXP family, SEXP core, bool student, bool refi
                             Named("failed") = r::positions_to_r(report.failed),
                             Named("exact") = r::positions_to_r(report.exact),
                             Named("separated") = r::positions_to_r(report.separated));
-}
-
-// `coefficients` has a row for each draw.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_deviance_margins(SEXP design, SEXP family, SEXP coefficients, SEXP dispersions,
-                                 SEXP runtime) {
-  const LinearModel model = r::model_from(design, family);
-  const auto draws = r::matrix_view(coefficients);
-  r::require(model.rows() > 0 && draws.rows() > 0 && draws.cols() == model.cols() &&
-                 draws.rows() == Rf_xlength(dispersions),
-             "draws that match its columns");
-  const LinearDraws source(model, draws.transpose(), r::vector_view(dispersions));
-  const DevianceMargins margins = deviance_margins(source, r::executor_from(runtime));
-  return Rcpp::List::create(Named("by_draw") = r::to_r(margins.by_draw),
-                            Named("by_row") = r::to_r(margins.by_row));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_dic(SEXP margins, SEXP at_mean, SEXP chain_lengths) {
-  const DevianceMargins sums{r::vector_view(r::field(margins, "by_draw")),
-                             r::vector_view(r::field(margins, "by_row"))};
-  const Indices chains = r::counts_from(chain_lengths);
-  r::require(sums.by_row.size() == Rf_xlength(at_mean) && !chains.empty() &&
-                 *std::min_element(chains.begin(), chains.end()) > 0 &&
-                 std::accumulate(chains.begin(), chains.end(), Index{0}) == sums.by_draw.size(),
-             "chains that match its draws");
-  const Dic result = dic(sums, r::vector_view(at_mean), chains);
-  return Rcpp::List::create(
-      Named("estimate") = result.estimate(), Named("penalty") = result.penalty(),
-      Named("dbar") = result.mean_deviance.mean, Named("dhat") = result.deviance_at_mean,
-      Named("mcse") = result.monte_carlo_error(),
-      Named("effective_draws") = result.mean_deviance.effective_draws,
-      Named("pointwise") = r::to_r(result.pointwise));
 }
 
 // Each row's deviance at known means, for the fits of other packages.

@@ -23,3 +23,9 @@ for (subjects in c(500, 5000)) {
   trials <- transform(trials, group = gl(2, 1, subjects)[id], y = rnorm(length(id)))
   growth("Mixed ANOVA of 250 trials a cell", trials, averaged_anova)
 }
+
+for (rows in c(1e5, 1e6)) {
+  data <- regression_data(rows, 5)
+  fit <- fit_bayes(y ~ ., data)
+  growth("WAIC and LOO of a fit with 4,000 draws", data, function(data) list(score_waic(fit), score_loo(fit)))
+}

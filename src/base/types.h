@@ -46,4 +46,10 @@ Index length(const Container& container) {
   return static_cast<Index>(container.size());
 }
 
+inline Matrix select_columns(ConstMatrixRef x, const Indices& columns) {
+  Matrix selected(x.rows(), length(columns));
+  for (Index k = 0; k < length(columns); ++k) selected.col(k) = x.col(columns[k]);
+  return selected;
+}
+
 }  // namespace occam

@@ -32,6 +32,9 @@ class Distribution {
   virtual Block dispersion_term(const Block& dispersion) const {
     return Block::Zero(dispersion.size());
   }
+  virtual double dispersion_term_slope(double /*dispersion*/) const { return 0; }
+  // The dispersion is the distribution's own parameter, such as sigma, to this power.
+  virtual int scale_power() const { return 0; }
   // How many observations each row stands for.
   virtual Block copies(const Outcomes& outcomes) const { return outcomes.weight; }
 

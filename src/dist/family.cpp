@@ -72,7 +72,7 @@ Block Family::deviance(const Outcomes& outcomes, const FixedTerms& fixed, const 
     const double term = distribution_->dispersion_term(Block::Constant(1, dispersion))[0];
     deviance = deviance * (1 / dispersion) + fixed.copies * term + fixed.data_term;
   } else {
-    simd::kernels().add(fixed.data_term.data(), deviance.size(), deviance.data());
+    simd::kernels().add_scaled(fixed.data_term.data(), 1, deviance.size(), deviance.data());
   }
   tidy_deviance(outcomes, deviance);
   return deviance;

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "dist/distribution.h"
 #include "dist/special.h"
 #include "simd/blocks.h"
@@ -19,6 +21,11 @@ class Gamma : public Distribution {
   Block dispersion_term(const Block& dispersion) const override {
     return -2 * dispersion.inverse().unaryExpr(&stirling_gap);
   }
+  double dispersion_term_slope(double dispersion) const override {
+    const double shape = 1 / dispersion;
+    return 2 * shape * shape * (std::log(shape) - digamma(shape));
+  }
+  int scale_power() const override { return -1; }
 
   Block variance(const Mean& mean) const override { return mean.value.square(); }
   Block variance_slope(const Mean& mean) const override { return 2 * mean.value; }

@@ -15,6 +15,8 @@ class Gaussian : public Distribution {
   Block dispersion_term(const Block& dispersion) const override {
     return simd::log(2 * kPi * dispersion);
   }
+  double dispersion_term_slope(double dispersion) const override { return 1 / dispersion; }
+  int scale_power() const override { return 2; }
   Block copies(const Outcomes& outcomes) const override { return Block::Ones(outcomes.y.size()); }
 
   Block variance(const Mean& mean) const override { return Block::Ones(mean.value.size()); }

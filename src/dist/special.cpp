@@ -1,6 +1,7 @@
 #include "dist/special.h"
 
 #include <array>
+#include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 
@@ -18,6 +19,8 @@ constexpr double kRootHalf = 0.70710678118654752440;
 }  // namespace
 
 double log_gamma(double x) { return boost::math::lgamma(x, QuietPolicy()); }
+
+double digamma(double x) { return boost::math::digamma(x, QuietPolicy()); }
 
 double log_factorial(double x) {
   constexpr int kTabulated = 256;

@@ -4,6 +4,7 @@
 namespace occam {
 
 double log_gamma(double x);
+double digamma(double x);
 
 // log(x!), from a table for small whole numbers.
 double log_factorial(double x);

@@ -15,10 +15,7 @@ void StreamingQr::absorb(ConstMatrixRef rows) {
   for (Index first = 0; first < rows.rows(); first += kBlockRows) {
     const Index count = std::min(kBlockRows, rows.rows() - first);
     const simd::Tile tile = buffer.tile(simd::padded(count));
-    for (Index j = 0; j < tile.cols; ++j) {
-      std::copy_n(rows.col(j).data() + first, count, tile.col(j));
-      std::fill(tile.col(j) + count, tile.col(j) + tile.rows, 0.0);
-    }
+    simd::copy_padded(rows.middleRows(first, count), tile);
     absorb(tile);
   }
 }

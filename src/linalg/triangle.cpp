@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "linalg/symmetric.h"
+
 namespace occam {
 
 Vector solve_upper(ConstMatrixRef r, Vector v) {
@@ -26,7 +28,7 @@ Matrix invert_upper(ConstMatrixRef r) {
   return inverse;
 }
 
-Matrix outer_square(ConstMatrixRef r) { return r * r.transpose(); }
+Matrix outer_square(ConstMatrixRef r) { return product(r, r.transpose()); }
 
 bool update_triangle(Matrix& r, Vector x, double weight) {
   const double sign = weight < 0 ? -1 : 1;

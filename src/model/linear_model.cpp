@@ -102,7 +102,9 @@ LinearModel LinearModel::softened(Softening softening) const {
   return view;
 }
 
-LinearModel LinearModel::cached() const {
+LinearModel LinearModel::cached_if_small() const {
+  constexpr Index kMostCachedValues = Index{1} << 22;
+  if (cache_ || rows() * cols() > kMostCachedValues) return *this;
   auto cache = std::make_shared<simd::TileBuffer>(rows(), cols());
   const simd::Tile all = cache->tile(simd::padded(rows()));
   for (Index j = 0; j < cols(); ++j) {

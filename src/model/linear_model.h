@@ -65,8 +65,8 @@ class LinearModel {
   LinearModel select(const Indices& columns) const;
   LinearModel without(Indices sorted_rows) const;  // these rows get weight 0
   LinearModel softened(Softening softening) const;
-  // With the columns computed once and kept, for a small model that is read many times.
-  LinearModel cached() const;
+  // For a model that is read many times: if it is small, its columns are computed once and kept.
+  LinearModel cached_if_small() const;
 
   // Calls visit(partial, rows) on every block, and returns the partial results merged in order by
   // Partial::merge(). How the blocks are grouped does not depend on the number of threads.

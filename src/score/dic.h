@@ -1,9 +1,8 @@
 // Deviance information criterion of Spiegelhalter et al. (2002).
 #pragma once
 
-#include "base/executor.h"
 #include "base/types.h"
-#include "model/deviance_source.h"
+#include "model/log_lik_source.h"
 #include "score/monte_carlo.h"
 
 namespace occam {
@@ -18,15 +17,10 @@ struct Dic {
   double monte_carlo_error() const { return 2 * mean_deviance.error; }
 };
 
-// The margins of the matrix of deviances.
-struct DevianceMargins {
-  Vector by_draw;  // summed over the rows
-  Vector by_row;   // averaged over the draws
-};
-
-DevianceMargins deviance_margins(const DevianceSource& source, const Executor& executor);
-
-// `at_mean` is each row's deviance at the posterior mean of the parameters.
-Dic dic(const DevianceMargins& margins, ConstVectorRef at_mean, const Indices& chain_lengths);
+// `at_mean` is each row's log likelihood at the posterior mean of the parameters.
+inline Dic dic(const Margins& log_lik, ConstVectorRef at_mean, const Indices& chain_lengths) {
+  return {monte_carlo_mean(-2 * log_lik.by_draw, chain_lengths), -2 * at_mean.sum(),
+          2 * at_mean - 4 * log_lik.by_row};
+}
 
 }  // namespace occam

@@ -21,7 +21,8 @@ std::vector<Vector> centred_batches(ConstVectorRef values, const Indices& length
   for (const Index size : lengths) {
     Vector& chain = chains.emplace_back(size / batch);
     for (Index i = 0; i < chain.size(); ++i) {
-      chain[i] = values.segment(first + i * batch, batch).mean() - mean;
+      const Index at = first + i * batch;
+      chain[i] = (batch == 1 ? values[at] : values.segment(at, batch).mean()) - mean;
     }
     first += size;
   }
@@ -37,7 +38,31 @@ double lagged_products(const std::vector<Vector>& chains, Index lag) {
   return sum;
 }
 
+double scale_reduction(ConstVectorRef values, const Indices& chain_lengths) {
+  const Index half = *std::min_element(chain_lengths.begin(), chain_lengths.end()) / 2;
+  if (half < 2) return kNaN;
+  Vector means(2 * length(chain_lengths));
+  double squares = 0;
+  Index first = 0;
+  for (Index k = 0; k < means.size(); ++k) {
+    const auto part = values.segment(first + k % 2 * half, half);
+    means[k] = part.mean();
+    squares += sum_of_squares(part, means[k]);
+    if (k % 2 == 1) first += chain_lengths[k / 2];
+  }
+  const auto size = static_cast<double>(half);
+  const auto parts = static_cast<double>(means.size());
+  const double between = sum_of_squares(means, means.mean()) / (parts - 1);
+  return std::sqrt((size - 1) / size + between / (squares / (parts * (size - 1))));
+}
+
 }  // namespace
+
+double split_rhat(ConstVectorRef values, const Indices& chain_lengths) {
+  const Vector distances = (values.array() - values.mean()).abs();
+  return std::max(scale_reduction(values, chain_lengths),
+                  scale_reduction(distances, chain_lengths));
+}
 
 MonteCarloMean monte_carlo_mean(ConstVectorRef values, const Indices& chain_lengths) {
   const auto draws = static_cast<double>(values.size());

@@ -12,6 +12,16 @@ struct Total {
 
 Total total(ConstVectorRef pointwise);
 
+struct Summary {
+  double mean;
+  double sd;
+  double lower;
+  double upper;
+};
+
+// The limits hold the central `level` of the values, interpolated as R's quantile() does.
+Summary summarise(Vector values, double level);
+
 // The sum of squared distances from `centre`.
 double sum_of_squares(ConstVectorRef values, double centre);
 

@@ -1,6 +1,8 @@
 // The kernels as functions of blocks, and storage for tiles.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "base/types.h"
@@ -26,6 +28,36 @@ inline Block mix(const Block& share, const Block& a, const Block& b) {
 }
 
 constexpr Index padded(Index rows) { return divide_up(rows, kRowMultiple) * kRowMultiple; }
+
+// Probabilities in proportion to exp(log_weights). NaN gets none, and nothing overflows.
+inline Vector normalise_log_weights(ConstVectorRef log_weights) {
+  double largest = -kInfinity;
+  for (Index i = 0; i < log_weights.size(); ++i) largest = std::fmax(largest, log_weights[i]);
+  const Vector weights = log_weights.unaryExpr([largest](double value) {
+    if (std::isnan(value) || value == -kInfinity) return 0.0;
+    return value == largest ? 1.0 : std::exp(value - largest);
+  });
+  return weights / weights.sum();
+}
+
+// Applies a function of blocks to a vector of any length.
+template <class Function>
+Vector by_blocks(ConstVectorRef x, const Function& f) {
+  Vector out(x.size());
+  for (Index first = 0; first < x.size(); first += kBlockRows) {
+    const Index count = std::min(kBlockRows, x.size() - first);
+    out.segment(first, count) = f(Block(x.segment(first, count)));
+  }
+  return out;
+}
+
+// The rows of the tile beyond those of `x` are set to 0.
+inline void copy_padded(ConstMatrixRef x, Tile tile) {
+  for (Index j = 0; j < tile.cols; ++j) {
+    std::copy_n(x.col(j).data(), x.rows(), tile.col(j));
+    std::fill(tile.col(j) + x.rows(), tile.col(j) + tile.rows, 0.0);
+  }
+}
 
 // Uninitialised room for a tile of up to `rows` rows, with columns that start on cache lines.
 class TileBuffer {

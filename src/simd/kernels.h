@@ -31,7 +31,7 @@ using ConstTile = TileView<const double>;
 struct Kernels {
   const char* name;
 
-  // Element by element, for any `n`. Outputs are apart from inputs, unless noted.
+  // Element by element, for any `n`. The first three may work in place.
   void (*exp)(const double* x, Size n, double* out);
   void (*log)(const double* x, Size n, double* out);
   void (*log1p)(const double* x, Size n, double* out);
@@ -42,15 +42,18 @@ struct Kernels {
                         double* out);
   // share * a + (1 - share) * b, where no share of an infinity is 0.
   void (*mix)(const double* share, const double* a, const double* b, Size n, double* out);
-  // sums += x
-  void (*add)(const double* x, Size n, double* sums);
+  // sums += factor * x
+  void (*add_scaled)(const double* x, double factor, Size n, double* sums);
+  // factor * x + addend, maybe in place.
+  void (*affine)(const double* x, double factor, double addend, Size n, double* out);
   // x - centre, maybe in place. It prefetches the next `n` values, which the caller will want.
   void (*shift)(const double* x, Size n, double centre, double* out);
 
   double (*sum)(const double* x, Size n);
   double (*dot)(const double* x, const double* y, Size n);
-  // The largest absolute value, or NaN if any value is NaN or infinite.
-  double (*magnitude)(const double* x, Size n);
+  double (*sum_inverses)(const double* x, Size n);
+  // Both are NaN if any value is NaN or infinite.
+  void (*extremes)(const double* x, Size n, double* least, double* greatest);
 
   // out = diag(scale) x
   void (*scale_rows)(ConstTile x, const double* scale, Tile out);

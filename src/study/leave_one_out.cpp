@@ -127,9 +127,7 @@ class LeaveOneOut {
   }
 
   std::vector<Refit> refit_glm(const std::vector<Doubt>& doubts) const {
-    constexpr Index kMostCachedValues = Index{1} << 22;
-    const bool small = model_.rows() * model_.cols() <= kMostCachedValues;
-    const LinearModel model = small ? model_.cached() : model_;
+    const LinearModel model = model_.cached_if_small();
     std::vector<Refit> refits(doubts.size());
     const double work = 5 * linear_work(model) * static_cast<double>(model.rows() * length(doubts));
     executor_.run(length(doubts), work, [&](Index k) {

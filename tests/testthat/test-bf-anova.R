@@ -236,3 +236,42 @@ test_that("an ANOVA prints and formats clearly", {
     writeLines(format(bf_anova(breaks ~ wool * tension, warpbreaks)[2:3, ]))
   })
 })
+
+test_that("a stratified fit whose predictors have changed is refused", {
+  allow_partial_matching()
+  d <- desk_layouts
+  fit <- aov(d$score ~ d$layout + Error(d$subject / d$layout))
+  expect_digits(bf_anova(fit)$f, "1.0909")
+  d$layout[1:3] <- d$layout[3:1]
+  expect_refusal(bf_anova(fit), "changed_data")
+})
+
+test_that("slips in Error() and in covariates are not analysed as something else", {
+  expect_refusal(bf_anova(score ~ layout + Error(subject:layout), desk_layouts), "formula", "slash")
+  expect_digits(bf_anova(score ~ factor(layout) + Error(subject / layout), desk_layouts)$f, "1.0909")
+  expect_refusal(bf_anova(mpg ~ am, mtcars, ~ wt * hp), "argument", "interactions")
+  expect_refusal(bf_anova(mpg ~ am, mtcars, wt), "argument", "quotes")
+})
+
+test_that("fits keep their transformed covariates, and say where their F would differ", {
+  skip_if_not_installed("afex")
+  allow_partial_matching()
+  scaled <- aov(mpg ~ factor(am) + scale(gear), mtcars)
+  expect_identical(bf_anova(scaled)$effect, c("factor(am)", "scale(gear)"))
+  expect_close(bf_anova(scaled)$f, drop1(scaled, test = "F")$`F value`[-1])
+
+  d <- random_study(c(g = 2), c(a = 2, b = 3), 1)
+  expect_announcement(bf_anova(aov(y ~ a * b + Error(id), d)), "strata")
+  logged <- suppressWarnings(suppressMessages(
+    afex::aov_car(y ~ g + log(age) + Error(id / (a * b)), d, factorize = FALSE)
+  ))
+  expect_close(expect_announcement(bf_anova(logged), "centred")$f[1:2], logged$anova_table$F[1:2])
+})
+
+test_that("a table that has been edited prints as a plain data frame", {
+  effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
+  effects$holm <- p.adjust(effects$p)
+  expect_output(print(effects), "holm")
+  effects$log_bf10 <- NULL
+  expect_s3_class(format(effects), "data.frame")
+})

@@ -44,6 +44,7 @@ test_that("statistics that can't belong together are refused or queried", {
   expect_refusal(bf_from_f(2.5, 1, 8), "argument", "`n`")
   expect_refusal(bf_from_ss(5, 0, 1, 2, 10), "statistics")
   expect_caution(bf_from_f(1.336, 1, 22, 46, within_levels = 2), "statistics", "not measurements")
+  expect_caution(bf_from_f(5, 2, 38, 60), "statistics", "not measurements")
   expect_caution(bf_from_ss(8, 22, 1, 3, 8), "statistics", "fits worse")
 })
 

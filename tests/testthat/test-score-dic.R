@@ -101,7 +101,7 @@ test_that("draws that do not belong to the model are refused", {
   refused(replace(draws, 125, -1), "`sigma` is not positive in draw 5")
   refused(cbind(draws, x = 0), "ambiguous")
   refused(draws[1, , drop = FALSE], "two draws")
-  expect_refusal(score_dic(y ~ x, small), "argument", "draws")
+  expect_refusal(score_dic(lm(y ~ x, small)), "argument", "draws")
   expect_refusal(score_dic(draws), "argument", "log_lik")
   expect_refusal(score_dic(draws, log_lik = function(theta) theta["b"]), "log_lik")
   expect_refusal(score_dic(draws, log_lik = function(theta) -Inf), "draws", "draw 1")

@@ -31,10 +31,17 @@ OCCAM_TARGET inline void mix(const double* share, const double* a, const double*
   zip<mix_pack>(n, out, share, a, b);
 }
 
-OCCAM_INLINE Pack add_pack(Pack x, Pack y) { return x + y; }
+OCCAM_TARGET inline void add_scaled(const double* x, double factor, Size n, double* sums) {
+  Size i = 0;
+  for (; i + kLanes <= n; i += kLanes) store(load(sums + i) + factor * load(x + i), sums + i);
+  for (; i < n; ++i) sums[i] += factor * x[i];
+}
 
-OCCAM_TARGET inline void add(const double* x, Size n, double* sums) {
-  zip<add_pack>(n, sums, x, sums);
+OCCAM_TARGET inline void affine(const double* x, double factor, double addend, Size n,
+                                double* out) {
+  Size i = 0;
+  for (; i + kLanes <= n; i += kLanes) store(factor * load(x + i) + addend, out + i);
+  for (; i < n; ++i) out[i] = factor * x[i] + addend;
 }
 
 OCCAM_TARGET inline void shift(const double* x, Size n, double centre, double* out) {
@@ -64,15 +71,38 @@ OCCAM_TARGET inline double dot(const double* x, const double* y, Size n) {
   return result;
 }
 
-OCCAM_TARGET inline double magnitude(const double* x, Size n) {
-  Pack largest{};
+OCCAM_TARGET inline double sum_inverses(const double* x, Size n) {
+  Pack sums{};
+  Size i = 0;
+  for (; i + kLanes <= n; i += kLanes) sums += 1.0 / load(x + i);
+  double result = total(sums);
+  for (; i < n; ++i) result += 1 / x[i];
+  return result;
+}
+
+OCCAM_TARGET inline void extremes(const double* x, Size n, double* least, double* greatest) {
+  Pack low = broadcast(kInf);
+  Pack high = -low;
   Pack poison{};  // 0 * x is NaN unless x is finite
-  for (Size i = 0; i < n; i += kLanes) {
-    const Pack size = absolute(i + kLanes <= n ? load(x + i) : load(x + i, n - i));
-    largest = size > largest ? size : largest;
-    poison += size * 0.0;
+  Size i = 0;
+  for (; i + kLanes <= n; i += kLanes) {
+    const Pack values = load(x + i);
+    low = values < low ? values : low;
+    high = values > high ? values : high;
+    poison += values * 0.0;
   }
-  double result = 0;
-  for (Size lane = 0; lane < kLanes; ++lane) result = std::max<double>(result, largest[lane]);
-  return result + total(poison);
+  double failure = total(poison);
+  *least = kInf;
+  *greatest = -kInf;
+  for (Size lane = 0; lane < kLanes; ++lane) {
+    *least = std::min<double>(*least, low[lane]);
+    *greatest = std::max<double>(*greatest, high[lane]);
+  }
+  for (; i < n; ++i) {
+    *least = std::min(*least, x[i]);
+    *greatest = std::max(*greatest, x[i]);
+    failure += x[i] * 0.0;
+  }
+  *least += failure;
+  *greatest += failure;
 }

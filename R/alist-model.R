@@ -1,0 +1,195 @@
+# A Bayesian model from an alist(): its program, its data, and its parameters' priors.
+
+max_parameters <- 2000
+
+alist_model <- function(lines, data, start, extras, env, call) {
+  check_data(data, call)
+  sorted <- sort_lines(as_lines(lines, "formula", call), data, start, env, call)
+  compiler <- new_compiler(sorted, data, env, call)
+  read <- read_distribution(sorted$likelihood, call)
+  compile <- function(x) compile_expression(inline_definitions(x, sorted$definitions, call), compiler)
+  compile_definition <- function(name) {
+    position <- Position(function(x) identical(x, as.name(name)), read$arguments)
+    if (is.na(position)) compile(as.name(name)) else arguments[[position]]
+  }
+  response <- add_step(compiler, "data", input = 0L)
+  arguments <- vapply(read$arguments, compile, 0L)
+  result <- add_step(compiler, "density", name = read$name, arguments = c(response, arguments))
+  check_all_used(sorted, names(compiler$sizes), call)
+  definitions <- vapply(names(sorted$definitions), compile_definition, 0L)
+
+  sizes <- compiler$sizes[sorted$parameters]
+  check_parameter_count(sum(pmax(sizes, 1L)), call)
+  firsts <- cumsum(pmax(sizes, 1L)) - pmax(sizes, 1L) + 1L
+  steps <- lapply(compiler$steps, function(step) {
+    if (step$kind == "parameter") step$first <- firsts[[step$name]] + (step$element %||% 1L) - 1L
+    step
+  })
+  model <- list(
+    program = list(
+      steps = steps, result = result, distribution = read$name, arguments = arguments,
+      definitions = definitions, lines = c(sorted$likelihood, lapply(unname(sorted$definitions), `[[`, "line"))
+    ),
+    design = alist_design(sorted$likelihood, read$name, compiler, extras),
+    family = list(family = distributions[[read$name]]$family, link = "identity"),
+    notes = index_notes(compiler$indexes)
+  )
+  check_outcomes(model, model$design, call)
+  priors <- alist_priors(compiler, sizes, firsts)
+  model$priors <- list(parameters = bound_by_likelihood(priors, read, model, compiler, firsts), centre = double())
+  model$likelihood <- model_likelihood(model, model$design)
+  model$starts <- alist_starts(model, start, sizes, read, firsts, call)
+  model
+}
+
+check_parameter_count <- function(count, call) {
+  if (count > max_parameters) {
+    refuse("too_large", "The model has {count} parameters; the limit is {max_parameters}.", call)
+  }
+}
+
+check_all_used <- function(sorted, used, call) {
+  for (name in setdiff(sorted$parameters, used)) {
+    prior <- Find(function(prior) prior$name == name, sorted$priors)
+    if (is.null(prior)) refuse("start", "{.arg start} has {.var {name}}, which the model does not use.", call)
+    refuse_line(prior$line, "The likelihood does not use {.var {name}}.", call)
+  }
+  if (length(used) == 0L) refuse("model", "The model has no parameters.", call)
+}
+
+# The inputs go through a formula, and so get the checks and the missing values of any model.
+alist_design <- function(line, distribution, compiler, extras) {
+  call <- compiler$call
+  shield <- function(x) if (is.name(x) || is_call_to(x, "as.character")) x else call("I", x)
+  response <- if (is.numeric(line[[2L]])) call("c", line[[2L]]) else line[[2L]]
+  data_value(response, compiler)
+  if (list(response) %in% compiler$inputs) refuse_line(line, "The response is also a predictor.", call)
+  formula <- call("~", response, join_terms(c(1, lapply(compiler$inputs, shield))))
+  frame <- read_frame(stats::as.formula(formula, compiler$env), compiler$data, extras, call)
+  design <- frame_observations(frame, call)
+  if (length(design$ids) == 0L) refuse_no_rows(frame, call)
+  design$variables <- frame$variables[seq_along(compiler$inputs) + 1L]
+  for (k in seq_along(design$variables)) {
+    x <- design$variables[[k]]
+    check_finite(x, names(design$variables)[k], frame$magnitudes[k + 1L], frame, call)
+    index <- compiler$indexes[[as.character(k)]]
+    if (!is.null(index)) design$variables[[k]] <- factor(x, index$levels)
+  }
+  categorical <- distribution == "binomial" && is.factor(frame$variables[[1L]])
+  add_response(design, frame, list(family = if (categorical) "binomial" else "gaussian"), call)
+}
+
+index_notes <- function(indexes) {
+  vapply(unname(Filter(function(index) index$named, indexes)), function(index) {
+    levels <- enumerate(paste0("[", seq_along(index$levels), "] ", index$levels), 12L)
+    paste0("The index ", backtick(index$name), " stands for ", levels, ".")
+  }, "")
+}
+
+# The program's steps, each leaf holding its values for the rows of `design`.
+bind_steps <- function(program, design) {
+  lapply(program$steps, bind_step, design)
+}
+
+# Input 0 is the response, which new data may lack.
+bind_step <- function(step, design) {
+  if (identical(step$input, 0L)) {
+    step$values <- design[["response"]] %||% double(length(design$ids))
+  } else if (!is.null(step$input)) {
+    x <- design$variables[[step$input]]
+    x <- take_rows(if (is.null(step$column)) x else x[, step$column], design$rows)
+    step$values <- if (step$kind == "parameter") as.integer(x) else as.double(x)
+  }
+  step
+}
+
+# The values of a step that has no parameter in it, or NULL.
+known_values <- function(step) {
+  switch(step$kind, constant = step$value, data = step$values)
+}
+
+check_outcomes <- function(model, design, call) {
+  program <- model$program
+  y <- design$response
+  label <- backtick(deparse1(program$lines[[1L]][[2L]]))
+  arguments <- lapply(program$steps[program$arguments], function(step) known_values(bind_step(step, design)))
+  outside <- function(bad) {
+    remedy <- paste0("The line is `", deparse1(program$lines[[1L]]), "`.")
+    check_rows(bad, paste(label, "lies outside its distribution"), remedy, design, call, "response")
+  }
+  if (model$family$family != "gaussian") check_counts(y, label, "Its distribution is of counts.", design, call)
+  switch(program$distribution,
+    binomial = {
+      if (is.null(arguments[[1L]])) refuse_line(program$lines[[1L]], "The number of trials must be data.", call)
+      outside(y > arguments[[1L]] | !is_whole(arguments[[1L]]))
+    },
+    lognormal = outside(y <= 0),
+    gamma = outside(y < 0 | (y == 0 & !identical(arguments[[1L]], 1))),
+    beta = outside(y <= 0 | y >= 1),
+    uniform = outside(y < (arguments[[1L]] %||% -Inf) | y > (arguments[[2L]] %||% Inf))
+  )
+}
+
+alist_priors <- function(compiler, sizes, firsts) {
+  names <- unlist(Map(function(name, size) {
+    if (size == 0L) name else paste0(name, "[", seq_len(size), "]")
+  }, names(sizes), sizes), use.names = FALSE)
+  priors <- stats::setNames(vector("list", length(names)), names)
+  for (item in compiler$sorted$priors) {
+    size <- max(sizes[[item$name]], 1L)
+    places <- firsts[[item$name]] - 1L + (item$index %||% seq_len(size))
+    if (!all(item$index %in% seq_len(size)) || any(lengths(priors[places]) > 0L)) {
+      refuse_line(item$line, "{.var {item$name}} has two priors, or no such element.", compiler$call)
+    }
+    priors[places] <- line_priors(item$line, length(places), compiler$data, compiler$env, compiler$call)
+  }
+  priors[lengths(priors) == 0L] <- list(flat_prior())
+  priors
+}
+
+# The positions of the parameters that an argument names directly, or NULL.
+direct_parameters <- function(x, compiler, firsts) {
+  x <- inline_definitions(x, compiler$sorted$definitions, compiler$call)
+  name <- if (is_call_to(x, "[")) x[[2L]] else x
+  if (is.name(name) && as.character(name) %in% names(firsts)) {
+    name <- as.character(name)
+    literal <- is.call(x) && is.numeric(x[[3L]])
+    firsts[[name]] - 1L + if (literal) x[[3L]] else seq_len(max(compiler$sizes[[name]], 1L))
+  }
+}
+
+bound_by_likelihood <- function(priors, read, model, compiler, firsts) {
+  ranges <- read$ranges
+  if (read$name == "uniform") {
+    y <- model$design$response
+    ranges <- list(min = c(-Inf, min(y)), max = c(max(y), Inf))[names(read$written)]
+  }
+  for (k in seq_along(ranges)) {
+    places <- direct_parameters(read$written[[k]], compiler, firsts)
+    computed <- has_parameter(inline_definitions(read$written[[k]], compiler$sorted$definitions), compiler)
+    if (read$name == "uniform" && computed && length(places) != 1L) {
+      refuse_line(compiler$line, "The limits of a uniform likelihood must be data or plain parameters.", compiler$call)
+    }
+    for (j in places) priors[[j]] <- restrict_prior(priors[[j]], ranges[[k]], names(priors)[j], compiler$call)
+  }
+  priors
+}
+
+alist_starts <- function(model, start, sizes, read, firsts, call) {
+  priors <- model$priors$parameters
+  given <- unlist(lapply(names(sizes), function(name) {
+    size <- max(sizes[[name]], 1L)
+    if (!length(start[[name]]) %in% c(0L, 1L, size)) {
+      refuse("start", "{.arg start} must give {.var {name}} {size} number{?s}.", call)
+    }
+    rep_len(start[[name]] %||% NA_real_, size)
+  }))
+  if (is.null(model$likelihood$tape)) {
+    return(linear_starts(model$likelihood, model$priors, given, call))
+  }
+  # The response's own spread is a safe first guess at the noise.
+  noise <- unlist(lapply(read$written[names(read$written) %in% c("sd", "sigma")], all.vars))
+  guesses <- ifelse(sub("[[].*", "", names(priors)) %in% noise & vapply(priors, `[[`, 0, "lower") >= 0, stats::sd(model$design$response), NA)
+  centre <- unlist(Map(central_value, priors, guesses), use.names = FALSE)
+  scattered_starts(priors, apply_start(centre, given, priors, call))
+}

@@ -1,0 +1,109 @@
+# The distributions that a prior or an alist() model may name. Their densities are in the core.
+
+# Each spelling takes its arguments unevaluated, and gives the core's distribution and arguments.
+distribution_spellings <- list(
+  dnorm = function(mean = 0, sd = 1) list("normal", mean, sd),
+  dlnorm = function(meanlog = 0, sdlog = 1) list("lognormal", meanlog, sdlog),
+  dexp = function(rate = 1) list("gamma", 1, rate),
+  dunif = function(min = 0, max = 1) list("uniform", min, max),
+  dcauchy = function(location = 0, scale = 1) list("student t", 1, location, scale),
+  dt = function(df) list("student t", df, 0, 1),
+  dstudent = function(nu = 2, mu = 0, sigma = 1) list("student t", nu, mu, sigma),
+  dgamma = function(shape, rate = 1, scale = NULL) {
+    list("gamma", shape, if (is.null(scale)) rate else call("/", 1, scale))
+  },
+  dgamma2 = function(mu, scale) list("gamma", call("/", mu, scale), call("/", 1, scale)),
+  dbeta = function(shape1, shape2) list("beta", shape1, shape2),
+  dbeta2 = function(prob, theta) list("beta", bquote(.(prob) * .(theta)), bquote((1 - .(prob)) * .(theta))),
+  dbern = function(prob = 0.5) list("binomial", 1, prob),
+  dbinom = function(size, prob) list("binomial", size, prob),
+  dpois = function(lambda) list("poisson", lambda),
+  dnbinom = function(size, prob = NULL, mu) {
+    list("negative binomial", size, if (is.null(prob)) mu else bquote(.(size) * (1 - .(prob)) / .(prob)))
+  },
+  dgampois = function(mu, scale) list("negative binomial", call("/", mu, scale), mu)
+)
+
+# The range of each argument as it is written, which bounds a parameter that stands there.
+positive_arguments <- c(
+  "sd", "sdlog", "rate", "scale", "df", "nu", "sigma", "shape", "shape1", "shape2", "theta",
+  "lambda", "size"
+)
+
+argument_range <- function(name, spelling) {
+  if (name == "prob") {
+    c(0, 1)
+  } else if (name %in% positive_arguments || (name == "mu" && spelling != "dstudent")) {
+    c(0, Inf)
+  } else {
+    c(-Inf, Inf)
+  }
+}
+
+# With the core's arguments. `family` is the GLM family whose likelihood is of the same kind.
+distributions <- list(
+  normal = list(
+    support = function(...) c(-Inf, Inf), quantile = function(p, m, s) stats::qnorm(p, m, s),
+    random = function(n, m, s) stats::rnorm(n, m, s), mean = function(m, s) m, family = "gaussian"
+  ),
+  lognormal = list(
+    support = function(...) c(0, Inf), quantile = function(p, m, s) stats::qlnorm(p, m, s),
+    random = function(n, m, s) stats::rlnorm(n, m, s), mean = function(m, s) exp(m + s^2 / 2),
+    family = "gaussian"
+  ),
+  uniform = list(
+    support = function(a, b) c(a, b), quantile = function(p, a, b) a + p * (b - a),
+    random = function(n, a, b) stats::runif(n, a, b), mean = function(a, b) (a + b) / 2,
+    family = "gaussian"
+  ),
+  "student t" = list(
+    support = function(...) c(-Inf, Inf), quantile = function(p, df, m, s) m + s * stats::qt(p, df),
+    random = function(n, df, m, s) m + s * stats::rt(n, df), mean = function(df, m, s) m,
+    family = "gaussian"
+  ),
+  gamma = list(
+    support = function(...) c(0, Inf), quantile = function(p, a, rate) stats::qgamma(p, a, rate),
+    random = function(n, a, rate) stats::rgamma(n, a, rate), mean = function(a, rate) a / rate,
+    family = "gaussian"
+  ),
+  beta = list(
+    support = function(...) c(0, 1), quantile = function(p, a, b) stats::qbeta(p, a, b),
+    random = function(n, a, b) stats::rbeta(n, a, b), mean = function(a, b) a / (a + b),
+    family = "gaussian"
+  ),
+  binomial = list(
+    random = function(n, size, p) stats::rbinom(n, size, p), mean = function(size, p) size * p,
+    family = "binomial"
+  ),
+  poisson = list(random = function(n, m) stats::rpois(n, m), mean = function(m) m, family = "poisson"),
+  "negative binomial" = list(
+    random = function(n, size, m) stats::rnbinom(n, size, mu = m), mean = function(size, m) m,
+    family = "poisson"
+  )
+)
+
+# Refuses one line of a model. `reason` and `hint` are cli templates.
+refuse_line <- function(line, reason, call, hint = NULL, cause = "model", .envir = parent.frame()) {
+  env <- rlang::env(.envir, .line = deparse1(line))
+  refuse(cause, c("Can't use the line {.code {(.line)}}.", x = reason, i = hint), call, .envir = env)
+}
+
+# Reads the right side of a `~` line: the core's `name` and `arguments`, and the arguments as
+# `written`, with the `ranges` that they must lie in.
+read_distribution <- function(line, call) {
+  right <- line[[3L]]
+  spelling <- function_name(right)
+  translate <- distribution_spellings[[spelling]]
+  if (is.null(translate)) {
+    hint <- "Use one of {.code {cli::cli_vec(names(distribution_spellings), list('vec-trunc' = 30))}}."
+    refuse_line(line, "Its right side is not a distribution that occam has.", call, hint)
+  }
+  right$log <- NULL
+  written <- or_null(as.list(match.call(translate, right))[-1L])
+  core <- if (!is.null(written)) or_null(do.call(translate, written, quote = TRUE))
+  if (is.null(core)) {
+    refuse_line(line, "{.fn {spelling}} takes {.arg {names(formals(translate))}}.", call)
+  }
+  ranges <- lapply(names(written), argument_range, spelling)
+  list(name = core[[1L]], arguments = core[-1L], written = written, ranges = ranges)
+}

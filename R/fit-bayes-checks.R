@@ -1,0 +1,76 @@
+# What can go wrong with a posterior, in words.
+
+describe_mode <- function(mode, names) {
+  involved <- enumerate(backtick(names[mode$involved]))
+  switch(mode$status,
+    boundary = paste0("The mode is on a boundary of ", involved),
+    singular = paste0("The Hessian is singular: the data and priors do not pin down ", involved),
+    failed = "The search for the mode did not converge"
+  )
+}
+
+check_posterior <- function(result, posterior, names, call) {
+  improper <- names[result$sample$improper]
+  problem <- describe_mode(result$mode, names)
+  if (length(improper) > 0L && (posterior == "sampled" || !is.null(problem))) {
+    refuse("improper", c(
+      "The posterior is improper: nothing bounds {.var {improper}}.",
+      x = if (!is.null(problem) && result$mode$status != "failed") "{problem}.",
+      i = "Give {cli::qty(length(improper))}{?it a proper prior/them proper priors}, or use a smaller model."
+    ), call)
+  }
+  if (!result$mode$possible || (posterior == "sampled" && result$sample$sampler == "none")) {
+    refuse("start", c(
+      "Can't find parameters under which the data are possible.",
+      i = "Give a {.arg start}, or keep means and scales in range with {.code log()} or {.code logit()} links."
+    ), call)
+  }
+  if (posterior == "quadratic" && length(result$quadratic$draws) == 0L) {
+    refuse(if (is.null(problem)) "quadratic" else result$mode$status, c(
+      "There is no quadratic approximation.",
+      x = "{problem %||% 'Nearly all of its draws are impossible'}.",
+      i = "Use {.code posterior = \"sampled\"}."
+    ), call)
+  }
+}
+
+posterior_cautions <- function(result, posterior, fit) {
+  names <- names(fit$coefficients)
+  problem <- describe_mode(result$mode, names)
+  c(
+    if (!is.null(problem)) {
+      caution(result$mode$status, problem, ", so `coef()` and `vcov()` are poor summaries. Use the draws.")
+    },
+    if (nrow(fit$peaks) > 1L && length(result$sample$improper) == 0L) {
+      caution(
+        "modes", "The posterior has ", nrow(fit$peaks), " peaks. `coef()` is the highest",
+        if (posterior == "quadratic") ", and the draws miss the others", "."
+      )
+    },
+    if (posterior == "quadratic") quadratic_caution(result, names),
+    if (!fit$converged) {
+      caution(
+        "convergence", "The sampler has not converged: the largest R-hat is ", format_fixed(max(fit$rhat)),
+        ", the least effective sample size is ", round(min(fit$ess)), ", and ", fit$divergences,
+        " transitions diverged. Use tighter priors, or parameters that the data can tell apart."
+      )
+    }
+  )
+}
+
+quadratic_caution <- function(result, names) {
+  check <- result$quadratic
+  shifts <- abs(check$shifts)
+  reason <- if (length(result$sample$improper) > 0L) {
+    paste("the true posterior is improper in", enumerate(backtick(names[result$sample$improper])))
+  } else if (max(shifts) > 0.5) {
+    sprintf("the true mean of `%s` is at least %.1f SD from its mode", names[which.max(shifts)], max(shifts))
+  } else if (check$impossible > 0.02) {
+    sprintf("%.0f%% of its draws were impossible, and were drawn again", 100 * check$impossible)
+  } else if (check$efficiency < 0.25) {
+    "the true posterior is far from normal"
+  }
+  if (!is.null(reason)) {
+    caution("quadratic", "The quadratic approximation is poor: ", reason, ". Use `posterior = \"sampled\"`.")
+  }
+}

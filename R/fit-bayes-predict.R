@@ -1,0 +1,143 @@
+#' Predict from a Bayesian fit
+#'
+#' `predict()` summarises the posterior of each row's mean, or of a new observation there.
+#' `simulate()` draws whole sets of new observations, each from one posterior draw.
+#'
+#' @param object A fit from [fit_bayes()].
+#' @param newdata A data frame, or for an `alist()` model also a list; or `NULL` for the fitted rows.
+#' @param type A string: `"response"` for the mean, `"link"` for a formula's linear predictor, or the
+#'   name of a definition in an `alist()` model.
+#' @param interval A string: `"none"`, `"confidence"` (or `"credible"`) for the mean, or
+#'   `"prediction"` for a new observation.
+#' @param level The probability inside the interval, a number between 0 and 1.
+#' @param summary `FALSE` to get the draws themselves.
+#' @param nsim How many sets of observations to simulate.
+#' @param seed A number for [set.seed()], or `NULL`. The generator's state is restored afterwards.
+#' @param ... Must be empty.
+#' @return `predict()` returns the posterior means as a named vector, or with an interval a matrix
+#'   with the columns `fit`, `lwr` and `upr`. With `summary = FALSE` it is a matrix of draws by rows.
+#'   `simulate()` returns a data frame with a column for each set.
+#'
+#'   As in [fit_ml()], a formula's binomial response is a proportion. Its trials, like other
+#'   weights, are read from `newdata` when new observations are drawn.
+#' @examples
+#' fit <- fit_bayes(dist ~ speed, cars)
+#' speeds <- data.frame(speed = c(10, 20))
+#' predict(fit, speeds, interval = "confidence")
+#' predict(fit, speeds, interval = "prediction")
+#' simulate(fit, 3, newdata = speeds)
+#' @export
+predict.occam_bayes <- function(object, newdata = NULL, type = "response",
+                                interval = c("none", "confidence", "prediction"), level = 0.89,
+                                summary = TRUE, ...) {
+  call <- environment()
+  check_dots_empty(call, ...)
+  types <- c("response", if (is.null(object$program)) "link" else names(object$program$definitions))
+  if (!(rlang::is_string(type) && type %in% types)) type <- check_choice(type, types, call)
+  if (identical(interval, "credible")) interval <- "confidence"
+  interval <- check_choice(interval, c("none", "confidence", "prediction"), call)
+  check_level(level, call)
+  check_flag(summary, call)
+  new <- interval == "prediction"
+  if (new && type != "response") refuse("argument", "New observations need {.code type = \"response\"}.", call)
+
+  design <- prediction_design(object, newdata, new, call)
+  if (!summary) {
+    values <- draw_rows(object, design, object$draws, if (new) "new" else type, call)
+    return(t(spread_rows(t(values), design)))
+  }
+  parts <- lapply(row_chunks(design, nrow(object$draws)), function(part) {
+    means <- draw_rows(object, part, object$draws, type, call)
+    limits <- if (interval != "none") {
+      summarise_columns(if (new) draw_rows(object, part, object$draws, "new", call) else means, level)
+    }
+    cbind(fit = colMeans(means), lwr = limits$lower, upr = limits$upper)
+  })
+  values <- spread_rows(do.call(rbind, parts), design)
+  if (interval == "none") stats::setNames(values[, 1L], rownames(values)) else values
+}
+
+#' @rdname predict.occam_bayes
+#' @export
+simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, ...) {
+  call <- environment()
+  check_dots_empty(call, ...)
+  check_count(nsim, call)
+  if (!is.null(seed)) local_seed(seed, call)
+  design <- prediction_design(object, newdata, TRUE, call)
+  check_memory(nsim * ncol(object$draws), "So many simulations", "Ask for fewer.", call)
+  chosen <- sample.int(nrow(object$draws), nsim, replace = nsim > nrow(object$draws))
+  values <- t(draw_rows(object, design, object$draws[chosen, , drop = FALSE], "new", call))
+  colnames(values) <- paste0("sim_", seq_len(nsim))
+  as.data.frame(spread_rows(values, design))
+}
+
+prediction_design <- function(fit, newdata, with_weights, call) {
+  if (is.null(newdata)) {
+    return(fit$design)
+  }
+  # A cbind() response holds its own trials.
+  counts <- with_weights && NCOL(fit$design$frame[[1L]]) == 2L
+  design_for(fit$design, newdata, call, if (counts) fit$family, weights = with_weights)
+}
+
+# Puts back the rows of new data that had missing values, and names them all.
+spread_rows <- function(values, design) {
+  ids <- design$all_ids %||% design$ids
+  if (length(ids) > nrow(values)) values <- values[match(seq_along(ids), design$rows), , drop = FALSE]
+  rownames(values) <- ids
+  values
+}
+
+# Designs of few enough rows that their draws take little memory.
+row_chunks <- function(design, draws) {
+  count <- length(design$ids)
+  size <- max(1, 2^21 %/% draws)
+  lapply(seq(0, max(count - 1, 0), by = size), function(before) {
+    design_rows(design, before + seq_len(min(size, count - before)))
+  })
+}
+
+# A matrix of draws by rows. `what` is "response", "link", "new", or a definition.
+draw_rows <- function(fit, design, draws, what, call) {
+  rows <- length(design$ids)
+  check_memory(nrow(draws) * as.double(rows), "A draw of every row", "Use fewer rows or draws.", call)
+  values <- if (rows == 0L) {
+    double()
+  } else if (is.null(fit$program)) {
+    formula_draws(fit, design, draws, what)
+  } else {
+    program_draws(fit$program, design, draws, what)
+  }
+  matrix(as.double(values), nrow(draws), rows)
+}
+
+formula_draws <- function(fit, design, draws, what) {
+  each <- function(x) if (!is.null(x)) rep(x, each = nrow(draws))
+  eta <- tcrossprod(draws[, seq_along(design$columns), drop = FALSE], core_model_matrix(design))
+  eta <- eta + (each(design$offset) %||% 0)
+  if (what == "link") {
+    return(eta)
+  }
+  mean <- stats_family(fit$family)$linkinv(eta)
+  if (what == "response") {
+    return(mean)
+  }
+  scale <- draws[, ncol(draws)]
+  dispersion <- if (fit$family$family == "gaussian") scale^2 else 1 / scale
+  random_responses(fit$family, mean, dispersion, each(design$trials %||% design$weights) %||% 1)
+}
+
+program_draws <- function(program, design, draws, what) {
+  steps <- bind_steps(program, design)
+  values <- function(step) {
+    likelihood <- list(tape = steps, rows = length(design$ids), result = step)
+    core_source_matrix(list(likelihood = likelihood, draws = draws), runtime("Predicting"))
+  }
+  if (!what %in% c("response", "new")) {
+    return(values(program$definitions[[what]]))
+  }
+  distribution <- distributions[[program$distribution]]
+  arguments <- lapply(program$arguments, values)
+  if (what == "new") do.call(distribution$random, c(length(arguments[[1L]]), arguments)) else do.call(distribution$mean, arguments)
+}

@@ -1,0 +1,60 @@
+# LOO from posterior draws, by Pareto-smoothed importance sampling.
+
+max_refits <- 500L
+
+psis_score <- function(posterior, refit, r_eff, call) {
+  rows <- length(posterior$counted %||% posterior$ids)
+  r_eff <- r_eff %||% posterior$efficiency
+  if (!is.numeric(r_eff) || !length(r_eff) %in% c(1L, rows) || !all(is.finite(r_eff) & r_eff > 0)) {
+    refuse_argument("r_eff", "a positive number, or one for each observation", r_eff, call)
+  }
+  if (refit == "all" && is.null(posterior$fit)) {
+    refuse("argument", "{.code refit = \"all\"} needs a fit from {.fn fit_bayes}.", call)
+  }
+  efficiencies <- replace(rep(1, length(posterior$ids)), posterior$counted %||% TRUE, r_eff)
+  most_k <- min(1 - 1 / log10(sum(posterior$chains)), 0.7)
+  result <- predictive_pass(posterior, "loo", call, efficiencies, if (refit == "all") -Inf else most_k)
+
+  flagged <- which(result$pareto_k > most_k | refit == "all")
+  refittable <- !is.null(posterior$fit) && refit != "none" && (refit == "all" || length(flagged) <= max_refits)
+  refitted <- if (refittable) flagged else integer()
+  if (length(refitted) > 0L) result <- refit_flagged(result, posterior, refitted)
+  unrepaired <- result$ids[setdiff(flagged, refitted)]
+  notes <- c(
+    if (length(unrepaired) > 0L) {
+      caution(
+        "pareto_k", "The Pareto k of ", name_rows(unrepaired), " is over ", format_fixed(most_k),
+        ", so LOO is unreliable and probably too low."
+      )
+    },
+    if (anyNA(result$pointwise)) {
+      caution(
+        "improper", "Without ", name_each_row(result$ids[is.na(result$pointwise)]),
+        ", the posterior is improper, so LOO is NA."
+      )
+    }
+  )
+  draws_score(
+    "loo", result, posterior, notes,
+    p_loo = sum(result$pointwise - result$fitted) / 2, pareto_k = result$pareto_k, most_k = most_k,
+    method = "psis", refitted = result$ids[refitted]
+  )
+}
+
+refit_flagged <- function(result, posterior, flagged) {
+  fit <- posterior$fit
+  rows <- take_rows(posterior$counted %||% seq_along(posterior$ids), flagged)
+  exact <- core_refit_rows(
+    posterior$source$likelihood, fit$priors, fit$peaks, rows, new_seed(), runtime("Refitting")
+  )
+  result$pointwise[flagged] <- nan_as_na(-2 * exact[1L, ])
+  result$mcse <- sqrt(result$mcse^2 + sum((2 * exact[2L, ])^2))
+  result
+}
+
+psis_findings <- function(x) {
+  refits <- if (length(x$refitted) > 0L) paste0("; refitted without ", name_each_row(x$refitted))
+  c(draws_findings(x), paste0(
+    "By importance sampling, with a largest Pareto k of ", format_fixed(max(x$pareto_k)), refits, "."
+  ))
+}

@@ -1,0 +1,113 @@
+#include <array>
+#include <string>
+
+#include "convert_bayes.h"
+#include "fit/independence_sampler.h"
+#include "fit/mode.h"
+#include "fit/nuts.h"
+#include "fit/quadratic.h"
+#include "linalg/triangle.h"
+#include "study/bayes_fit.h"
+#include "study/bayes_refit.h"
+
+using namespace occam;
+using Rcpp::Named;
+
+namespace {
+
+Eigen::Map<Matrix> points_from(SEXP points, const Posterior& posterior) {
+  const auto view = r::matrix_view(points);
+  r::require(view.rows() > 0 && view.cols() == posterior.size(), "a value for each parameter");
+  return view;
+}
+
+Rcpp::List mode_to_r(const Posterior& posterior, const Mode& mode) {
+  constexpr std::array<const char*, 4> kNames = {"found", "boundary", "singular", "failed"};
+  const Matrix axes = mode.widths.size() > 0
+                          ? Matrix(posterior.slopes(mode.free).asDiagonal() * mode.axes)
+                          : Matrix();
+  return Rcpp::List::create(
+      Named("status") = kNames[static_cast<std::size_t>(mode.status)],
+      Named("involved") = r::positions_to_r(mode.involved),
+      Named("values") = r::to_r(posterior.to_own(mode.free.transpose()).transpose()),
+      Named("possible") = mode.log_density > -kInfinity,
+      Named("covariance") = r::matrix_to_r(outer_square(axes)));
+}
+
+Rcpp::List sample_to_r(const Sample& sample) {
+  constexpr std::array<const char*, 4> kNames = {"none", "direct", "proposals", "nuts"};
+  return Rcpp::List::create(
+      Named("sampler") = kNames[static_cast<std::size_t>(sample.sampler)],
+      Named("improper") = r::positions_to_r(sample.improper),
+      Named("draws") = r::matrix_to_r(sample.draws),
+      Named("chains") = Rcpp::IntegerVector(sample.chains.begin(), sample.chains.end()),
+      Named("rhat") = r::to_r(sample.rhat), Named("ess") = r::to_r(sample.effective_draws),
+      Named("divergences") = static_cast<double>(sample.divergences),
+      Named("converged") = sample.converged, Named("peaks") = r::matrix_to_r(sample.peaks));
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_fit_bayes(SEXP likelihood, SEXP priors, SEXP starts, bool quadratic, int draws,
+                          SEXP seed, SEXP runtime) {
+  const Executor executor = r::executor_from(runtime);
+  const Posterior posterior = r::posterior_from(likelihood, priors, executor);
+  const Sample sample = sample_posterior(posterior, points_from(starts, posterior),
+                                         quadratic ? 0 : draws, r::seed_from(seed), executor);
+  const Mode mode =
+      find_modes(posterior, Scale::own, posterior.to_free(sample.peaks), executor).front();
+  QuadraticDraws approximate;
+  if (quadratic && mode.status == ModeStatus::found) {
+    approximate = draw_quadratic(posterior, mode, draws, r::seed_from(seed), executor);
+  }
+  return Rcpp::List::create(
+      Named("mode") = mode_to_r(posterior, mode), Named("sample") = sample_to_r(sample),
+      Named("quadratic") = Rcpp::List::create(Named("draws") = r::matrix_to_r(approximate.draws),
+                                              Named("impossible") = approximate.impossible_share,
+                                              Named("efficiency") = approximate.efficiency,
+                                              Named("shifts") = r::to_r(approximate.shifts)));
+}
+
+// A column of estimate and error for each row.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_refit_rows(SEXP likelihood, SEXP priors, SEXP starts, SEXP rows, SEXP seed,
+                                    SEXP runtime) {
+  const Executor executor = r::executor_from(runtime);
+  const Posterior posterior = r::posterior_from(likelihood, priors, executor);
+  const auto estimates = refit_rows(posterior, points_from(starts, posterior),
+                                    r::positions_from(rows, posterior.likelihood().rows()),
+                                    r::seed_from(seed), executor);
+  Matrix result(2, length(estimates));
+  for (Index k = 0; k < result.cols(); ++k) result.col(k) << estimates[k].value, estimates[k].error;
+  return r::matrix_to_r(result);
+}
+
+// One chain of the named Markov sampler, for its tests.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_run_sampler(SEXP likelihood, SEXP priors, SEXP starts, std::string sampler,
+                                     int draws, SEXP seed, SEXP runtime) {
+  const Executor executor = r::executor_from(runtime);
+  const Posterior posterior = r::posterior_from(likelihood, priors, executor);
+  const Mode mode = find_modes(posterior, Scale::free,
+                               posterior.to_free(points_from(starts, posterior)), executor)
+                        .front();
+  Matrix free(draws, posterior.size());
+  if (sampler == "nuts") {
+    run_nuts(posterior, mode.free, mode.axes, {500, 1, 0.9}, r::seed_from(seed), executor, free);
+  } else {
+    free = sample_by_proposals(posterior, {mode}, draws, r::seed_from(seed), executor).value();
+  }
+  return r::matrix_to_r(posterior.to_own(free));
+}
+
+// The log likelihood and then its gradient, for the tests of derivatives.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_log_lik_gradient(SEXP likelihood, SEXP theta, SEXP runtime) {
+  const Executor executor = r::executor_from(runtime);
+  const Vector at = r::vector_view(theta);
+  Vector gradient = Vector::Zero(at.size());
+  const double value =
+      r::likelihood_from(likelihood, at.size(), executor)->log_lik(at, gradient, executor);
+  return r::to_r((Vector(at.size() + 1) << value, gradient).finished());
+}

@@ -1,0 +1,256 @@
+#include "fit/mode.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "linalg/symmetric.h"
+
+namespace occam {
+namespace {
+
+constexpr int kMostIterations = 400;
+// For the decrement, the squared length of the Newton step in standard deviations.
+constexpr double kConverged = 1e-18;
+constexpr double kSettled = 1e-11;
+constexpr double kAcceptable = 1e-6;
+// An axis that is this many times a coordinate's own width is flat but for rounding error.
+constexpr double kMostInflation = 1e10;
+constexpr double kLongestAxis = 1e40;
+// In the free coordinate of a bounded parameter.
+constexpr double kLongestStep = 6;
+constexpr double kAtBound = 25;
+
+class Climb {
+ public:
+  Climb(const Posterior& posterior, Scale scale, Vector start, const Executor& executor)
+      : posterior_(posterior), scale_(scale), executor_(executor), start_(start) {
+    mode_.free = std::move(start);
+    mode_.log_density = posterior.log_density(mode_.free, scale, gradient_, executor);
+    const Vector guess = 1e-2 * mode_.free.cwiseAbs().cwiseMax(1.0);
+    mode_.axes = guess.asDiagonal();
+    inverse_ = guess.cwiseInverse().asDiagonal();
+    log_volume_ = guess.array().log().sum();
+  }
+
+  Mode run() {
+    double previous = kInfinity;
+    int stalls = 0;
+    for (int iteration = 0; iteration < kMostIterations && mode_.log_density > -kInfinity;
+         ++iteration) {
+      executor_.checkpoint();
+      if (!realign()) break;
+      const bool at_rest = decrement_ < kSettled;
+      if (at_rest && (aligned_ || posterior_.bounded_reach(step_) > 0.2)) {
+        if (decrement_ < kConverged || decrement_ > 0.1 * previous) break;
+      }
+      const double before = mode_.log_density;
+      climb();
+      stalls = mode_.log_density - before > 1e-10 ? 0 : stalls + 1;
+      stalled_ = stalls > 12;
+      if (stalled_) break;
+      if (posterior_.bounded_reach(mode_.free - start_) > 3 * kAtBound) break;
+      previous = decrement_;
+    }
+    classify();
+    return std::move(mode_);
+  }
+
+ private:
+  // Turns and scales the axes until the Hessian along them is the identity, and plans a step.
+  bool realign() {
+    Matrix& axes = mode_.axes;
+    Matrix hessian = posterior_.information(mode_.free, scale_, gradient_, axes, executor_);
+    if (!hessian.allFinite()) return false;
+    const Vector sizes = hessian.diagonal().cwiseAbs().cwiseMax(1e-8).cwiseSqrt();
+    hessian = sizes.cwiseInverse().asDiagonal() * hessian * sizes.cwiseInverse().asDiagonal();
+    const Spectrum spectrum = symmetric_eigen(hessian);
+    const Vector roots = spectrum.values.cwiseAbs().cwiseMax(1e-8).cwiseSqrt();
+    axes = product(axes * sizes.cwiseInverse().asDiagonal(), spectrum.vectors) *
+           roots.cwiseInverse().asDiagonal();
+    inverse_ = roots.asDiagonal() * cross_product(spectrum.vectors, sizes.asDiagonal() * inverse_);
+    log_volume_ -= sizes.array().log().sum() + roots.array().log().sum();
+    mode_.widths = inverse_.colwise().norm().cwiseInverse();
+
+    Vector along = axes.transpose() * gradient_;
+    flat_.assign(axes.cols(), false);
+    for (Index k = 0; k < axes.cols(); ++k) {
+      const auto sizes_along = axes.col(k).cwiseAbs();
+      const double excess =
+          std::max(sizes_along.cwiseQuotient(mode_.widths).maxCoeff() / kMostInflation,
+                   sizes_along.maxCoeff() / kLongestAxis);
+      if (excess > 1) {
+        flat_[k] = true;
+        axes.col(k) /= excess;
+        inverse_.row(k) *= excess;
+        log_volume_ -= std::log(excess);
+        along[k] = std::abs(along[k]) > 1e-2 * excess ? along[k] / excess : 0;
+      } else if (spectrum.values[k] < -1e-3 && std::abs(along[k]) < 0.1) {
+        along[k] = std::copysign(0.1, along[k]);  // leaves a saddle
+      }
+    }
+    aligned_ = std::max(sizes.maxCoeff(), 1 / std::min(sizes.minCoeff(), roots.minCoeff())) < 3;
+    decrement_ = along.squaredNorm();
+    step_ = axes * along;
+    return true;
+  }
+
+  // Halves the step until it climbs, or doubles it while that climbs further.
+  void climb() {
+    const Vector from = mode_.free;
+    const double reach = posterior_.bounded_reach(step_);
+    double length = std::min(1.0, kLongestStep / reach);
+    const double slack = decrement_ < kAcceptable ? 1e-12 * (1 + std::abs(mode_.log_density)) : 0;
+    if (try_point(from + length * step_, slack)) {
+      while (decrement_ > 1 && 2 * length * reach < kLongestStep && length < 1e6 &&
+             try_point(from + 2 * length * step_, 0)) {
+        length *= 2;
+      }
+      return;
+    }
+    for (int halving = 0; halving < 60 && decrement_ > kSettled; ++halving) {
+      length /= halving < 10 ? 2 : 8;
+      if (try_point(from + length * step_, 0)) return;
+    }
+  }
+
+  bool try_point(Vector point, double slack) {
+    Vector gradient;
+    const double value = posterior_.log_density(point, scale_, gradient, executor_);
+    if (!(value + slack > mode_.log_density)) return false;
+    mode_.free = std::move(point);
+    mode_.log_density = value;
+    gradient_ = std::move(gradient);
+    return true;
+  }
+
+  // Whether the density falls on both sides as the Hessian says it should.
+  bool is_quadratic(Index k) const {
+    const auto axis = mode_.axes.col(k);
+    const double distance = std::min(0.03, 0.1 / posterior_.bounded_reach(axis));
+    Vector gradient;
+    double fall = 2 * mode_.log_density;
+    for (const double side : {-distance, distance}) {
+      fall -= posterior_.log_density(mode_.free + side * axis, scale_, gradient, executor_);
+    }
+    const double noise = 1e-13 * (1e3 + std::abs(mode_.log_density));
+    return std::abs(fall - distance * distance) < 0.5 * distance * distance + noise;
+  }
+
+  void classify() {
+    if (step_.size() == 0) return;
+    mode_.log_mass = mode_.log_density + log_volume_;
+    const bool converged = decrement_ < kAcceptable;
+    for (Index j = 0; j < posterior_.size(); ++j) {
+      const ParameterPrior& bounds = posterior_.prior()[j];
+      const bool two_sided = bounds.lower > -kInfinity && bounds.upper < kInfinity;
+      const double outward = two_sided ? std::copysign(1.0, mode_.free[j]) : -1;
+      const bool sliding = converged && outward * step_[j] > 0.2;
+      const bool arrived = outward * (mode_.free[j] - start_[j]) > kAtBound;
+      if (bounds.is_bounded() && (sliding || arrived)) mode_.involved.push_back(j);
+    }
+    if (!mode_.involved.empty()) {
+      mode_.status = ModeStatus::boundary;
+      return;
+    }
+    if (!converged && !stalled_) return;
+
+    Vector doubtful = Vector::Zero(posterior_.size());
+    for (Index k = 0; k < posterior_.size(); ++k) {
+      if (flat_[k] || !is_quadratic(k)) doubtful += mode_.axes.col(k).cwiseAbs2();
+    }
+    mode_.status = doubtful.any() ? ModeStatus::singular : ModeStatus::found;
+    for (Index j = 0; j < posterior_.size(); ++j) {
+      if (doubtful[j] > 0.99 * mode_.axes.row(j).squaredNorm()) mode_.involved.push_back(j);
+    }
+    // A kink, as in abs(x - b), spoils the check without making any parameter vague.
+    if (mode_.involved.empty()) mode_.status = converged ? ModeStatus::found : ModeStatus::failed;
+  }
+
+  const Posterior& posterior_;
+  Scale scale_;
+  const Executor& executor_;
+  Vector start_;
+  Mode mode_;
+  Vector gradient_;
+  Matrix inverse_;  // of the axes
+  double log_volume_;
+  Vector step_;
+  double decrement_ = kInfinity;
+  bool aligned_ = false;
+  bool stalled_ = false;
+  std::vector<bool> flat_;
+};
+
+bool same_peak(const Mode& a, const Mode& b) {
+  const Vector spread = a.axes.rowwise().norm();
+  return std::abs(a.log_density - b.log_density) < 1e-3 &&
+         ((a.free - b.free).cwiseAbs().array() <= 0.1 * spread.array()).all();
+}
+
+}  // namespace
+
+Mode find_mode(const Posterior& posterior, Scale scale, Vector start, const Executor& executor) {
+  return Climb(posterior, scale, std::move(start), executor).run();
+}
+
+std::vector<Mode> find_modes(const Posterior& posterior, Scale scale, ConstMatrixRef starts,
+                             const Executor& executor) {
+  // Many rows make the posterior smoother, and each climb dearer.
+  const Index most_climbs = std::clamp<Index>(200000 / posterior.likelihood().rows(), 3, 12);
+  const Vector heights = posterior.log_densities(starts, scale, executor);
+  Indices order(starts.rows());
+  std::iota(order.begin(), order.end(), 0);
+  // The first start is the user's, or the priors' centre, and is always tried.
+  std::stable_sort(order.begin() + 1, order.end(),
+                   [&](Index a, Index b) { return heights[a] > heights[b]; });
+
+  std::vector<Mode> climbs(std::min(starts.rows(), most_climbs));
+  const double work =
+      1e3 * static_cast<double>(posterior.size() * (posterior.likelihood().rows() + 100));
+  executor.run(length(climbs), work, [&](Index k) {
+    climbs[k] = find_mode(posterior, scale, starts.row(order[k]), executor);
+  });
+  // Of modes that are equally high, the one from the earliest start comes first.
+  const auto height = [](const Mode& mode) { return std::round(1e4 * mode.log_density); };
+  std::stable_sort(climbs.begin(), climbs.end(), [&](const Mode& a, const Mode& b) {
+    return height(a) > height(b) || (height(a) == height(b) && a.status < b.status);
+  });
+  std::vector<Mode> modes;
+  for (Mode& climb : climbs) {
+    const auto repeats = [&](const Mode& mode) {
+      return mode.status != ModeStatus::failed && same_peak(mode, climb);
+    };
+    if (modes.empty() ||
+        (climb.status == ModeStatus::found && std::none_of(modes.begin(), modes.end(), repeats))) {
+      modes.push_back(std::move(climb));
+    }
+  }
+  return modes;
+}
+
+Indices unbounded_parameters(const Posterior& posterior, const Mode& mode,
+                             const Executor& executor) {
+  constexpr double kDistance = 1e6;  // in standard deviations
+  constexpr double kEnoughFall = 20;
+  Indices unbounded;
+  for (Index j = 0; j < posterior.size(); ++j) {
+    if (posterior.prior()[j].is_proper()) continue;
+    bool flat = std::find(mode.involved.begin(), mode.involved.end(), j) != mode.involved.end();
+    // Moves the parameter alone, and then with the others following it.
+    const Vector alone = mode.widths[j] * Vector::Unit(posterior.size(), j);
+    const Vector together = mode.axes * mode.axes.row(j).normalized().transpose();
+    for (const Vector& direction : {alone, together, Vector(-alone), Vector(-together)}) {
+      const double distance = std::min(kDistance, 100 / posterior.bounded_reach(direction));
+      Vector gradient;
+      const double far =
+          posterior.log_density(mode.free + distance * direction, Scale::free, gradient, executor);
+      flat = flat || far > mode.log_density - kEnoughFall;
+    }
+    if (flat) unbounded.push_back(j);
+  }
+  return unbounded;
+}
+
+}  // namespace occam

@@ -1,0 +1,200 @@
+#include "fit/nuts.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "fit/proposal.h"
+#include "linalg/symmetric.h"
+
+namespace occam {
+namespace {
+
+constexpr int kMostDoublings = 10;
+constexpr double kDivergentEnergy = 1000;
+constexpr Index kMostDenseParameters = 40;
+
+// The position is in free coordinates. Momentum and force are along the axes.
+struct State {
+  Vector position;
+  Vector momentum;
+  Vector force;
+  double log_density = -kInfinity;
+
+  double energy() const { return 0.5 * momentum.squaredNorm() - log_density; }
+};
+
+// A stretch of a path, in the order in which it was travelled.
+struct Stretch {
+  State pick;
+  Vector first_momentum;
+  Vector last_momentum;
+  Vector momentum_sum;
+  double log_weight;
+};
+
+// Nesterov's dual averaging of the log step size.
+class StepSize {
+ public:
+  explicit StepSize(double size) : log_size_(std::log(size)), anchor_(std::log(10 * size)) {}
+
+  void learn(double shortfall) {
+    ++count_;
+    mean_shortfall_ += (shortfall - mean_shortfall_) / (count_ + 10);
+    log_size_ = anchor_ - std::sqrt(count_) / 0.05 * mean_shortfall_;
+    log_average_ += (log_size_ - log_average_) * std::pow(count_, -0.75);
+  }
+  double current() const { return std::exp(log_size_); }
+  double settled() const { return std::exp(log_average_); }
+
+ private:
+  double log_size_;
+  double anchor_;
+  double count_ = 0;
+  double mean_shortfall_ = 0;
+  double log_average_ = 0;
+};
+
+class Chain {
+ public:
+  Chain(const Posterior& posterior, const Vector& start, Matrix axes, Seed seed,
+        const Executor& executor)
+      : posterior_(posterior), executor_(executor), random_(seed), axes_(std::move(axes)) {
+    state_.position = start;
+    evaluate(state_);
+  }
+
+  const Vector& position() const { return state_.position; }
+  bool diverged() const { return diverged_; }
+
+  // Returns the mean acceptance probability along the path.
+  double transition(double step) {
+    executor_.checkpoint();
+    state_.momentum = random_.normals(axes_.cols());
+    start_energy_ = state_.energy();
+    acceptance_sum_ = steps_ = 0;
+    diverged_ = false;
+    State front = state_;
+    State back = state_;
+    Stretch path{state_, state_.momentum, state_.momentum, state_.momentum, 0};
+    for (int depth = 0; depth < kMostDoublings; ++depth) {
+      const bool forwards = random_.uniform() < 0.5;
+      Stretch added;
+      if (!extend(forwards ? front : back, forwards ? step : -step, depth, added)) break;
+      // Favouring the new half moves the chain further.
+      if (std::log(random_.uniform()) < added.log_weight - path.log_weight) state_ = added.pick;
+      if (!forwards) std::swap(path.first_momentum, path.last_momentum);
+      if (!join(path, added)) break;
+      if (!forwards) std::swap(path.first_momentum, path.last_momentum);
+    }
+    return acceptance_sum_ / steps_;
+  }
+
+  // Sets the axes from draws, shrunk towards the old ones. Many parameters get only a scale each.
+  void learn_axes(const Matrix& draws) {
+    const auto count = static_cast<double>(draws.rows());
+    Matrix root = weighted_moments(draws, Vector::Constant(draws.rows(), 1 / count)).second;
+    const Matrix old_root = triangle_of(axes_.transpose());
+    if (draws.cols() > kMostDenseParameters) {
+      const Vector ratios = root.colwise().norm().cwiseQuotient(old_root.colwise().norm());
+      root = old_root * ratios.asDiagonal();
+    }
+    const double trust =
+        count / (count + 5 + static_cast<double>(std::min(draws.cols(), kMostDenseParameters)));
+    Matrix both(2 * root.rows(), root.cols());
+    both << std::sqrt(trust) * root, std::sqrt(1 - trust) * old_root;
+    axes_ = triangle_of(both).transpose();
+    evaluate(state_);
+  }
+
+ private:
+  void evaluate(State& state) {
+    state.log_density = posterior_.log_density(state.position, Scale::free, gradient_, executor_);
+    state.force.noalias() = axes_.transpose() * gradient_;
+  }
+
+  // Takes 2^depth steps from `end`. False if they diverge or turn back on themselves.
+  bool extend(State& end, double step, int depth, Stretch& stretch) {
+    if (depth == 0) {
+      end.momentum += 0.5 * step * end.force;
+      end.position.noalias() += step * (axes_ * end.momentum);
+      evaluate(end);
+      end.momentum += 0.5 * step * end.force;
+      const double gain = start_energy_ - end.energy();
+      diverged_ = !(gain > -kDivergentEnergy);
+      acceptance_sum_ += diverged_ ? 0 : std::exp(std::min(gain, 0.0));
+      ++steps_;
+      stretch = {end, end.momentum, end.momentum, end.momentum, gain};
+      return !diverged_;
+    }
+    Stretch second;
+    if (!extend(end, step, depth - 1, stretch) || !extend(end, step, depth - 1, second))
+      return false;
+    const bool onward = join(stretch, second);
+    if (std::log(random_.uniform()) < second.log_weight - stretch.log_weight) {
+      stretch.pick = std::move(second.pick);
+    }
+    return onward;
+  }
+
+  // Appends `second`. False if there is a U-turn over the whole, or across the seam.
+  static bool join(Stretch& first, const Stretch& second) {
+    const auto onward = [](const Vector& from, const Vector& to, const auto& sum) {
+      return from.dot(sum) > 0 && to.dot(sum) > 0;
+    };
+    const bool straight = onward(first.first_momentum, second.last_momentum,
+                                 first.momentum_sum + second.momentum_sum) &&
+                          onward(first.first_momentum, second.first_momentum,
+                                 first.momentum_sum + second.first_momentum) &&
+                          onward(first.last_momentum, second.last_momentum,
+                                 second.momentum_sum + first.last_momentum);
+    first.momentum_sum += second.momentum_sum;
+    first.last_momentum = second.last_momentum;
+    first.log_weight = std::max(first.log_weight, second.log_weight) +
+                       std::log1p(std::exp(-std::abs(first.log_weight - second.log_weight)));
+    return straight;
+  }
+
+  const Posterior& posterior_;
+  const Executor& executor_;
+  Random random_;
+  Matrix axes_;
+  State state_;
+  Vector gradient_;
+  double start_energy_ = 0;
+  double acceptance_sum_ = 0;
+  double steps_ = 0;
+  bool diverged_ = false;
+};
+
+}  // namespace
+
+Index run_nuts(const Posterior& posterior, const Vector& start, const Matrix& axes,
+               NutsSettings settings, Seed seed, const Executor& executor, MatrixRef draws) {
+  Chain chain(posterior, start, axes, seed, executor);
+  // Warm-up runs in windows. The axes are learnt from all but the first and the last.
+  constexpr std::array<double, 5> kWindows = {0.1, 0.1, 0.2, 0.4, 0.2};
+  double step = 0.5;
+  for (Index window = 0; window < length(kWindows); ++window) {
+    Matrix visited(static_cast<Index>(kWindows[window] * static_cast<double>(settings.warmup)),
+                   start.size());
+    StepSize size(step);
+    for (Index i = 0; i < visited.rows(); ++i) {
+      size.learn(settings.target_acceptance - chain.transition(size.current()));
+      visited.row(i) = chain.position();
+    }
+    step = size.settled();
+    if (window > 0 && window + 1 < length(kWindows)) chain.learn_axes(visited);
+  }
+
+  Index divergences = 0;
+  for (Index i = 0; i < draws.rows() * settings.thinning; ++i) {
+    chain.transition(step);
+    divergences += chain.diverged() ? 1 : 0;
+    draws.row(i / settings.thinning) = chain.position();
+  }
+  return divergences;
+}
+
+}  // namespace occam

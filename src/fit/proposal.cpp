@@ -1,0 +1,117 @@
+#include "fit/proposal.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "dist/special.h"
+#include "linalg/symmetric.h"
+#include "linalg/triangle.h"
+#include "simd/blocks.h"
+
+namespace occam {
+namespace {
+
+// Each peak is a nearly normal core, and a wide component that keeps the weights bounded.
+struct Component {
+  double share;
+  double df;
+  double scale;
+};
+constexpr std::array<Component, 2> kComponents = {{{0.9, 200, 1.03}, {0.1, 3, 1.5}}};
+
+constexpr double kLeastShare = 0.02;
+
+}  // namespace
+
+std::pair<Vector, Matrix> weighted_moments(ConstMatrixRef points, const Vector& weights) {
+  const Vector mean = points.transpose() * weights;
+  return {mean,
+          triangle_of(weights.cwiseSqrt().asDiagonal() * (points.rowwise() - mean.transpose()))};
+}
+
+Proposal::Proposal(const std::vector<Mode>& modes) {
+  Vector log_masses(length(modes));
+  for (Index k = 0; k < length(modes); ++k) log_masses[k] = modes[k].log_mass;
+  const Vector shares = simd::normalise_log_weights(log_masses).cwiseMax(kLeastShare);
+  for (Index k = 0; k < length(modes); ++k) {
+    peaks_.push_back(
+        {shares[k] / shares.sum(), modes[k].free, triangle_of(modes[k].axes.transpose())});
+  }
+}
+
+Proposal::Proposal(ConstMatrixRef draws) {
+  const auto [mean, root] = weighted_moments(
+      draws, Vector::Constant(draws.rows(), 1 / static_cast<double>(draws.rows())));
+  peaks_.push_back({1, mean, root});
+}
+
+Matrix Proposal::draw(Index count, Random& random) const {
+  Matrix points(count, peaks_.front().centre.size());
+  for (Index i = 0; i < count; ++i) {
+    auto peak = peaks_.begin();
+    for (double left = random.uniform(); peak + 1 != peaks_.end() && left > peak->share; ++peak) {
+      left -= peak->share;
+    }
+    const Component& component = kComponents[random.uniform() < kComponents[0].share ? 0 : 1];
+    const double stretch =
+        component.scale * std::sqrt(component.df / random.chi_squared(component.df));
+    points.row(i) =
+        peak->centre + stretch * (peak->root.transpose() * random.normals(points.cols()));
+  }
+  return points;
+}
+
+Matrix Proposal::peak_log_densities(ConstMatrixRef points) const {
+  const auto size = static_cast<double>(points.cols());
+  Matrix result(points.rows(), length(peaks_));
+  for (Index k = 0; k < length(peaks_); ++k) {
+    const Peak& peak = peaks_[k];
+    const Vector distances =
+        product(points.rowwise() - peak.centre.transpose(), invert_upper(peak.root))
+            .rowwise()
+            .squaredNorm();
+    const double log_height = std::log(peak.share) - peak.root.diagonal().array().abs().log().sum();
+    result.col(k) = simd::by_blocks(distances, [&](const Block& distance) -> Block {
+      std::array<Block, 2> logs;
+      for (Index c = 0; c < 2; ++c) {
+        const auto [share, df, scale] = kComponents[c];
+        const double spread = df * scale * scale;
+        logs[c] = std::log(share) + log_gamma((df + size) / 2) - log_gamma(df / 2) -
+                  size / 2 * std::log(kPi * spread) -
+                  (df + size) / 2 * simd::log1p(distance / spread);
+      }
+      return log_height + logs[0].max(logs[1]) + simd::log1p(simd::exp(-(logs[0] - logs[1]).abs()));
+    });
+  }
+  return result;
+}
+
+Vector Proposal::log_densities(ConstMatrixRef points) const {
+  const Matrix by_peak = peak_log_densities(points);
+  const Vector largest = by_peak.rowwise().maxCoeff();
+  return largest.array() + (by_peak.colwise() - largest).array().exp().rowwise().sum().log();
+}
+
+void Proposal::adapt(ConstMatrixRef points, const Vector& weights) {
+  const Matrix belonging =
+      (peak_log_densities(points).colwise() - log_densities(points)).array().exp();
+  double total = 0;
+  for (Index k = 0; k < length(peaks_); ++k) {
+    Peak& peak = peaks_[k];
+    const Vector own = weights.cwiseProduct(belonging.col(k));
+    total += peak.share = std::max(own.sum(), kLeastShare);
+    // The old covariance counts for as many points as it has columns, so the new one has full rank.
+    const double effective = own.sum() * own.sum() / own.squaredNorm();
+    if (!(effective > 3)) continue;
+    const double trust = effective / (effective + static_cast<double>(points.cols()));
+    const auto [mean, root] = weighted_moments(points, own / own.sum());
+    Matrix both(2 * root.rows(), root.cols());
+    both << std::sqrt(trust) * root, std::sqrt(1 - trust) * peak.root;
+    peak.centre += trust * (mean - peak.centre);
+    peak.root = triangle_of(both);
+  }
+  for (Peak& peak : peaks_) peak.share /= total;
+}
+
+}  // namespace occam

@@ -1,0 +1,72 @@
+#include "model/linear_draws.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace occam {
+
+LinearDraws::LinearDraws(LinearModel model, ConstMatrixRef coefficients, ConstVectorRef dispersions)
+    : model_(std::move(model)),
+      draws_(coefficients.rows()),
+      coefficients_(draws_, coefficients.cols()),
+      precisions_(dispersions.cwiseInverse()) {
+  simd::copy_padded(coefficients, coefficients_.tile(simd::padded(draws_)));
+  dispersion_terms_ = simd::by_blocks(dispersions, [&](const Block& dispersion) {
+    return model_.family().distribution().dispersion_term(dispersion);
+  });
+}
+
+void LinearDraws::visit_rows(Range rows, const Visit& visit) const {
+  constexpr Index kPanel = 8;
+  const simd::ConstTile coefficients = coefficients_.tile(0, simd::padded(draws_));
+  simd::TileBuffer buffer(draws_, kPanel);
+  const simd::Tile products = buffer.tile(coefficients.rows);
+  Matrix x(model_.cols(), kPanel);
+  RowReader reader(model_);
+
+  for (Index row = rows.begin; row < rows.end;) {
+    const Rows& block = reader.read_block(row / kBlockRows);
+    const FixedTerms fixed = model_.family().fixed_terms(block.outcomes);
+    for (const Index end = std::min(rows.end, block.range.end); row < end;) {
+      const Index count = std::min(kPanel, end - row);
+      for (Index j = 0; j < x.rows(); ++j) {
+        for (Index k = 0; k < count; ++k) x(j, k) = block.x.col(j)[row + k - block.range.begin];
+      }
+      simd::kernels().multiply(coefficients, x.data(), x.rows(), products.left_cols(count));
+      for (Index k = 0; k < count; ++k, ++row) {
+        fill_row(block, row - block.range.begin, fixed, products.col(k));
+        visit(row, products.col(k));
+      }
+    }
+  }
+}
+
+void LinearDraws::fill_row(const Rows& block, Index row, const FixedTerms& fixed,
+                           double* values) const {
+  if (block.outcomes.weight[row] == 0) {
+    std::fill_n(values, draws_, 0.0);
+    return;
+  }
+  const Distribution& distribution = model_.family().distribution();
+  const double offset = block.offset.size() > 0 ? block.offset[row] : 0;
+  Outcomes outcomes;
+  for (Index first = 0; first < draws_; first += kBlockRows) {
+    const Index count = std::min(kBlockRows, draws_ - first);
+    if (outcomes.y.size() != count) {
+      outcomes.y.setConstant(count, block.outcomes.y[row]);
+      outcomes.weight.setConstant(count, block.outcomes.weight[row]);
+    }
+    Block eta(count);
+    simd::kernels().affine(values + first, 1, offset, count, eta.data());
+    Block deviance = distribution.loss(outcomes, model_.family().link(), eta);
+    if (distribution.has_dispersion()) {
+      deviance = deviance * precisions_.segment(first, count).array() +
+                 fixed.copies[row] * dispersion_terms_.segment(first, count).array();
+    }
+    simd::kernels().affine(deviance.data(), -0.5, -0.5 * fixed.data_term[row], count,
+                           values + first);
+  }
+}
+
+}  // namespace occam

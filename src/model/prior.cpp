@@ -1,0 +1,85 @@
+#include "model/prior.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "linalg/symmetric.h"
+
+namespace occam {
+
+Prior::Prior(std::vector<ParameterPrior> parameters, Vector centre)
+    : parameters_(std::move(parameters)), centre_(std::move(centre)) {
+  std::map<std::pair<std::string, Index>, Group> groups;
+  for (Index j = 0; j < size(); ++j) {
+    const ParameterPrior& prior = parameters_[j];
+    if (prior.distribution == "flat") continue;
+    Group& group = groups[{prior.distribution, length(prior.arguments)}];
+    group.codes.push_back(static_cast<int>(j + 1));
+    group.arguments.resize(prior.arguments.size());
+    for (Index k = 0; k < length(prior.arguments); ++k) {
+      group.arguments[k].push_back(prior.arguments[k]);
+    }
+  }
+  for (auto& [key, members] : groups) {
+    const auto group = std::make_shared<Group>(std::move(members));
+    Tape tape;
+    std::vector<Term> arguments{tape.parameter(0, group->codes.data())};
+    for (const std::vector<double>& values : group->arguments) {
+      arguments.push_back(tape.data(values.data()));
+    }
+    group->tape = std::make_unique<TapeLikelihood>(
+        tape.compile(occam::log_density(key.first, arguments)), length(group->codes));
+    groups_.push_back(group);
+  }
+}
+
+Matrix Prior::subjects(Matrix columns) const {
+  if (centre_.size() > 0) columns.row(0) = (centre_.transpose() * columns).eval();
+  return columns;
+}
+
+double Prior::separate_log_density(const Vector& subjects, Vector& gradient,
+                                   const Executor& executor) const {
+  gradient.setZero(size());
+  double sum = 0;
+  for (const auto& group : groups_) sum += group->tape->log_lik(subjects, gradient, executor);
+  return sum;
+}
+
+double Prior::log_density(const Vector& theta, Vector& gradient, const Executor& executor) const {
+  Vector own;
+  const double sum = separate_log_density(subjects(theta), own, executor);
+  if (centre_.size() > 0) own.tail(size() - 1) += own[0] * centre_.tail(size() - 1);
+  gradient += own;
+  return sum;
+}
+
+// The Hessian is diagonal, so one pair of gradients gives all of it.
+Matrix Prior::information(const Vector& theta, const Directions& directions,
+                          const Executor& executor) const {
+  const Vector at = subjects(theta);
+  const Matrix columns = subjects(directions.columns);
+  const Vector steps = (columns * directions.steps.asDiagonal())
+                           .cwiseAbs()
+                           .rowwise()
+                           .maxCoeff()
+                           .cwiseMax(1e-9 * at.cwiseAbs());
+  Vector above;
+  Vector below;
+  separate_log_density(at + steps, above, executor);
+  separate_log_density(at - steps, below, executor);
+  const Vector diagonal =
+      (steps.array() > 0).select((below - above).array() / (2 * steps.array()), 0.0);
+  return cross_product(columns, diagonal.asDiagonal() * columns);
+}
+
+Vector Prior::log_densities(ConstMatrixRef draws, const Executor& executor) const {
+  Matrix at = draws;
+  if (centre_.size() > 0) at.col(0) = draws * centre_;
+  Vector sums = Vector::Zero(draws.rows());
+  for (const auto& group : groups_) sums += group->tape->margins_over(at, executor).by_draw;
+  return sums;
+}
+
+}  // namespace occam

@@ -1,0 +1,57 @@
+// Independent priors, and the bounds within which each parameter lies.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/likelihood.h"
+#include "model/tape_likelihood.h"
+
+namespace occam {
+
+struct ParameterPrior {
+  std::string distribution;  // as log_density() names it, or "flat"
+  std::vector<double> arguments;
+  double lower = -kInfinity;
+  double upper = kInfinity;
+
+  bool is_bounded() const { return lower > -kInfinity || upper < kInfinity; }
+  bool is_proper() const { return !arguments.empty(); }
+};
+
+class Prior {
+ public:
+  // If `centre` is not empty, the first parameter's prior is on centre'theta, where centre[0] is 1:
+  // an intercept at the mean of the predictors.
+  Prior(std::vector<ParameterPrior> parameters, Vector centre);
+
+  Index size() const { return length(parameters_); }
+  const ParameterPrior& operator[](Index j) const { return parameters_[j]; }
+
+  // What the priors apply to, for columns of parameters or of directions.
+  Matrix subjects(Matrix columns) const;
+
+  // As for a Likelihood. The bounds are not checked.
+  double log_density(const Vector& theta, Vector& gradient, const Executor& executor) const;
+  Matrix information(const Vector& theta, const Directions& directions,
+                     const Executor& executor) const;
+  Vector log_densities(ConstMatrixRef draws, const Executor& executor) const;
+
+ private:
+  // The parameters of one distribution, as the rows of a tape.
+  struct Group {
+    std::vector<int> codes;
+    std::vector<std::vector<double>> arguments;
+    std::unique_ptr<TapeLikelihood> tape;
+  };
+
+  double separate_log_density(const Vector& subjects, Vector& gradient,
+                              const Executor& executor) const;
+
+  std::vector<ParameterPrior> parameters_;
+  Vector centre_;
+  std::vector<std::shared_ptr<const Group>> groups_;
+};
+
+}  // namespace occam

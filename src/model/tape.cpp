@@ -1,0 +1,83 @@
+#include "model/tape.h"
+
+namespace occam {
+
+Term Tape::add(Node node) {
+  nodes_.push_back(node);
+  return {this, length(nodes_) - 1};
+}
+
+Term Tape::constant(double value) {
+  Node node;
+  node.constant = value;
+  return add(node);
+}
+
+Term Tape::data(const double* values) {
+  Node node;
+  node.data = values;
+  node.by_row = true;
+  return add(node);
+}
+
+Term Tape::parameter(Index index, const int* codes) {
+  Node node;
+  node.parameter = index;
+  node.codes = codes;
+  node.by_row = codes != nullptr;
+  node.by_parameter = true;
+  return add(node);
+}
+
+Term Tape::add_operation(const std::string& name, int arity, Term a, Term b) {
+  Node node{&find_operation(name, arity), a.node, b.node};
+  node.by_row = nodes_[a.node].by_row || nodes_[b.node].by_row;
+  node.by_parameter = nodes_[a.node].by_parameter || nodes_[b.node].by_parameter;
+  return add(node);
+}
+
+Term Tape::apply(const std::string& name, Term a) {
+  const Node inner = nodes_[a.node];
+  const Term x{this, inner.first};
+  if ((name == "-" && inner.is("-")) || (name == "log" && inner.is("exp")) ||
+      (name == "log1p" && inner.is("expm1"))) {
+    return x;
+  }
+  if (name == "log" && inner.is("plogis")) return apply("-", apply("softplus", apply("-", x)));
+  if (name == "log" && inner.is("pnorm")) return apply("log_pnorm", x);
+  if (name == "log1p" && inner.is("-")) {
+    // For a symmetric distribution function, 1 - F(x) = F(-x).
+    const Node chance = nodes_[x.node];
+    if (chance.is("plogis") || chance.is("pnorm")) {
+      return apply("log", apply(chance.operation->name, apply("-", {this, chance.first})));
+    }
+  }
+  return add_operation(name, 1, a, a);
+}
+
+Term Tape::apply(const std::string& name, Term a, Term b) {
+  if (name == "^" && nodes_[b.node].constant == 2) return apply("square", a);
+  return add_operation(name, 2, a, b);
+}
+
+std::vector<Node> Tape::compile(Term result) const {
+  std::vector<bool> needed(result.node + 1);
+  needed.back() = true;
+  for (Index k = result.node; k >= 0; --k) {
+    if (needed[k] && nodes_[k].operation != nullptr) {
+      needed[nodes_[k].first] = needed[nodes_[k].second] = true;
+    }
+  }
+  std::vector<Node> compiled;
+  Indices places(needed.size());
+  for (Index k = 0; k <= result.node; ++k) {
+    if (!needed[k]) continue;
+    places[k] = length(compiled);
+    Node& node = compiled.emplace_back(nodes_[k]);
+    node.first = places[node.first];
+    node.second = places[node.second];
+  }
+  return compiled;
+}
+
+}  // namespace occam

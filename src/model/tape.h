@@ -1,0 +1,62 @@
+// An expression in parameters and data, as a list of operations that each use earlier ones.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/types.h"
+#include "model/tape_ops.h"
+
+namespace occam {
+
+struct Node {
+  // An operation on nodes `first` and `second`, or else a leaf.
+  const Operation* operation = nullptr;
+  Index first = 0;
+  Index second = 0;
+
+  double constant = 0;
+  const double* data = nullptr;  // a value for each row
+  Index parameter = -1;
+  const int* codes = nullptr;  // each row uses parameter + code - 1
+
+  bool by_row = false;
+  bool by_parameter = false;
+
+  bool is(const char* name, int arity = 1) const {
+    return operation == &find_operation(name, arity);
+  }
+};
+
+class Tape;
+
+// A node of a tape, with the arithmetic that adds more.
+struct Term {
+  Tape* tape;
+  Index node;
+};
+
+// It does not own the data and codes of its leaves.
+class Tape {
+ public:
+  Term constant(double value);
+  Term data(const double* values);
+  Term parameter(Index index, const int* codes = nullptr);
+  // It undoes log(exp(x)) and its like, so that probabilities stay accurate in their tails.
+  Term apply(const std::string& name, Term a);
+  Term apply(const std::string& name, Term a, Term b);
+
+  // The nodes that `result` needs, ending with it.
+  std::vector<Node> compile(Term result) const;
+
+ private:
+  Term add(Node node);
+  Term add_operation(const std::string& name, int arity, Term a, Term b);
+
+  std::vector<Node> nodes_;
+};
+
+// The log density of x = arguments[0], whose parameters follow it. x lies in its support.
+Term log_density(const std::string& distribution, const std::vector<Term>& arguments);
+
+}  // namespace occam

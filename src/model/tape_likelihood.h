@@ -1,0 +1,29 @@
+// The sum over rows of a tape's result. Gradients run in blocks of rows for one point, and draws in
+// blocks of draws for one row.
+#pragma once
+
+#include <vector>
+
+#include "model/likelihood.h"
+#include "model/tape.h"
+
+namespace occam {
+
+class TapeLikelihood : public Likelihood {
+ public:
+  TapeLikelihood(std::vector<Node> nodes, Index rows) : nodes_(std::move(nodes)), rows_(rows) {}
+
+  Index rows() const override { return rows_; }
+  double log_lik(const Vector& theta, Vector& gradient, const Executor& executor) const override;
+  std::unique_ptr<LogLikSource> over(ConstMatrixRef draws) const override;
+  std::shared_ptr<const Likelihood> without(Index row, const Executor& executor) const override;
+
+ private:
+  double add_blocks(Range blocks, const Vector& theta, Vector& gradient) const;
+
+  std::vector<Node> nodes_;
+  Index rows_;
+  Index excluded_ = -1;
+};
+
+}  // namespace occam

@@ -1,0 +1,136 @@
+#include "study/bayes_fit.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "fit/direct_sampler.h"
+#include "fit/independence_sampler.h"
+#include "fit/nuts.h"
+#include "score/monte_carlo.h"
+
+namespace occam {
+namespace {
+
+constexpr Index kChains = 4;
+// Fewer draws than this can't show that a chain has mixed, so more are made and thinned.
+constexpr Index kLeastDraws = 2000;
+constexpr double kMostRhat = 1.01;
+constexpr double kLeastEffectiveShare = 0.2;
+// A lower mode with less than exp(-this) of the mass is left out.
+constexpr double kNegligibleMass = 10;
+
+Indices equal_chains(Index count) {
+  Indices lengths;
+  for (Index k = 0; k < kChains; ++k) {
+    if (const Index size = Range::share(count, k, kChains).size(); size > 0)
+      lengths.push_back(size);
+  }
+  return lengths;
+}
+
+// Bounded parameters are judged in free coordinates, where their tails are lighter.
+void diagnose(ConstMatrixRef free, Sample& sample) {
+  sample.chains = equal_chains(free.rows());
+  sample.rhat.resize(free.cols());
+  sample.effective_draws.resize(free.cols());
+  for (Index j = 0; j < free.cols(); ++j) {
+    sample.rhat[j] = split_rhat(free.col(j), sample.chains);
+    sample.effective_draws[j] = monte_carlo_mean(free.col(j), sample.chains).effective_draws;
+  }
+  const double enough = kLeastEffectiveShare * static_cast<double>(free.rows());
+  sample.converged = (sample.rhat.array() < kMostRhat).all() &&
+                     (sample.effective_draws.array() > enough).all() && sample.divergences == 0;
+}
+
+Matrix run_chains(const Posterior& posterior, const std::vector<Mode>& modes, Index count,
+                  NutsSettings settings, Seed seed, const Executor& executor, Sample& sample) {
+  Matrix free(count, posterior.size());
+  Indices divergences(kChains);
+  executor.run(kChains, kInfinity, [&](Index chain) {
+    const Mode& mode = modes[chain % length(modes)];
+    const Matrix axes =
+        mode.status == ModeStatus::found
+            ? mode.axes
+            : Matrix(mode.widths.cwiseMin(mode.free.cwiseAbs().cwiseMax(1.0)).asDiagonal());
+    const Range rows = Range::share(count, chain, kChains);
+    divergences[chain] = run_nuts(posterior, mode.free, axes, settings, seed.child(chain), executor,
+                                  free.middleRows(rows.begin, rows.size()));
+  });
+  sample.divergences = 0;
+  for (const Index own : divergences) sample.divergences += own;
+  return free;
+}
+
+Matrix sample_near_modes(const Posterior& posterior, const std::vector<Mode>& modes, Index count,
+                         Seed seed, const Executor& executor, Sample& sample) {
+  if (modes.front().status == ModeStatus::found) {
+    sample.sampler = Sampler::proposals;
+    if (auto free = sample_by_proposals(posterior, modes, count, seed.child(0), executor)) {
+      diagnose(*free, sample);
+      if (sample.converged) return std::move(*free);
+    }
+  }
+  sample.sampler = Sampler::nuts;
+  Matrix free;
+  Index attempt = 0;
+  for (const NutsSettings settings : {NutsSettings{500, 1, 0.9}, NutsSettings{1000, 3, 0.99}}) {
+    free = run_chains(posterior, modes, count, settings, seed.child(++attempt), executor, sample);
+    diagnose(free, sample);
+    if (sample.converged) break;
+  }
+  return free;
+}
+
+void sample_directly(const Posterior& posterior, const DirectSampler& direct, Index count,
+                     Seed seed, const Executor& executor, Sample& sample) {
+  sample.improper = direct.improper();
+  const std::optional<Vector> centre = direct.centre();
+  if (centre && sample.improper.empty()) sample.peaks = centre->transpose();
+  if (!sample.improper.empty() || count == 0) return;
+  sample.sampler = Sampler::direct;
+  sample.draws = direct.draw(count, seed, executor);
+  diagnose(posterior.to_free(sample.draws), sample);
+  sample.converged = true;
+}
+
+}  // namespace
+
+Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index count, Seed seed,
+                        const Executor& executor) {
+  Sample sample;
+  sample.peaks = starts;
+  if (const auto direct = DirectSampler::make(posterior, starts.row(0), executor)) {
+    sample_directly(posterior, *direct, count, seed, executor, sample);
+    return sample;
+  }
+
+  std::vector<Mode> modes = find_modes(posterior, Scale::free, posterior.to_free(starts), executor);
+  if (modes.front().widths.size() == 0) return sample;
+  double largest = -kInfinity;
+  for (const Mode& mode : modes) largest = std::max(largest, mode.log_mass);
+  const auto negligible = [&](const Mode& mode) {
+    return mode.log_mass < largest - kNegligibleMass;
+  };
+  modes.erase(std::remove_if(modes.begin() + 1, modes.end(), negligible), modes.end());
+  sample.improper = unbounded_parameters(posterior, modes.front(), executor);
+  if (!sample.improper.empty()) return sample;
+
+  sample.peaks.resize(length(modes), posterior.size());
+  for (Index k = 0; k < length(modes); ++k)
+    sample.peaks.row(k) = posterior.to_own(modes[k].free.transpose());
+  if (count == 0) return sample;
+
+  const Index thinning = divide_up(kLeastDraws, count);
+  const Matrix free = sample_near_modes(posterior, modes, count * thinning, seed, executor, sample);
+  Matrix kept(count, posterior.size());
+  for (Index i = 0; i < count; ++i) kept.row(i) = free.row(i * thinning);
+  if (thinning > 1) {
+    const bool converged = sample.converged;
+    diagnose(kept, sample);
+    sample.converged = converged;
+  }
+  sample.draws = posterior.to_own(std::move(kept));
+  return sample;
+}
+
+}  // namespace occam

@@ -1,0 +1,21 @@
+vague_line <- alist(y ~ dnorm(mu, sigma), mu <- a + b * x, c(a, b) ~ dnorm(0, 100), sigma ~ dunif(0, 50))
+
+# The posterior mean of each column of `grid`, and of its square, by quadrature.
+grid_moments <- function(grid, log_density) {
+  weights <- proportions(exp(log_density - max(log_density)))
+  c(colSums(grid * weights), colSums(grid^2 * weights))
+}
+
+# Draws agree with exact moments to within four Monte Carlo errors, judged from batch means.
+expect_moments <- function(fit, exact) {
+  values <- cbind(as.matrix(fit), as.matrix(fit)^2)
+  batches <- rowsum(values, gl(40, nrow(values) / 40)) / (nrow(values) / 40)
+  expect_lt(max(abs(colMeans(values) - exact) / (apply(batches, 2, sd) / sqrt(40))), 4)
+}
+
+# The same posterior, by a chosen sampler of the core.
+with_sampler <- function(fit, sampler, draws = 20000) {
+  likelihood <- model_likelihood(fit, fit$design)
+  fit$draws <- core_run_sampler(likelihood, fit$priors, fit$peaks, sampler, draws, new_seed(), runtime(""))
+  fit
+}

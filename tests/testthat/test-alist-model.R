@@ -1,0 +1,131 @@
+# The tape's log likelihood and gradient, against a plain R function and its differences.
+expect_tape <- function(lines, data, theta, reference) {
+  model <- alist_model(lines, data, as.list(theta), NULL, globalenv(), NULL)
+  steps <- bind_steps(model$program, model$design)
+  tape <- list(tape = steps, rows = nrow(data), result = model$program$result)
+  at <- unlist(theta)
+  total <- function(at) sum(eval(reference, c(data, relist(at, theta))))
+  slopes <- vapply(seq_along(at), function(j) {
+    step <- replace(0 * at, j, 1e-6)
+    (total(at + step) - total(at - step)) / 2e-6
+  }, 0)
+  info <- deparse1(lines[[1]])
+  expect_close(core_log_lik_gradient(tape, at, runtime("")), c(total(at), slopes), 1e-6, info)
+  expect_close(point_log_lik(tape, at), eval(reference, c(data, theta)), 1e-10, info)
+}
+
+tape_data <- withr::with_seed(1, data.frame(
+  x = runif(300, 0.2, 0.9), u = runif(300, 0.1, 0.9), k = rbinom(300, 6, 0.3), g = sample(3, 300, TRUE)
+))
+
+test_that("every operation has the right value and derivative", {
+  inner <- quote((a * x + b / 4))
+  unary <- setdiff(names(tape_functions), c(setdiff(binary_functions, c("+", "-")), "inv_logit", "logistic", "logit"))
+  means <- c(
+    lapply(unary, function(name) call(name, inner)),
+    lapply(binary_functions, function(name) call(name, quote(a * x), quote(b * g / 2))),
+    alist(abs(a * x - b), (a * x + b)^2, a^x * 2^b, (0 * x)^a + sqrt(b * (x > 0.5)))
+  )
+  for (mean in means) {
+    expect_tape(list(bquote(u ~ dnorm(.(mean), 1))), tape_data, list(a = 0.7, b = 0.4), bquote(dnorm(u, .(mean), log = TRUE)))
+  }
+})
+
+test_that("every distribution has the right density and derivatives", {
+  pairs <- alist(
+    u ~ dnorm(a * x, b), dnorm(u, a * x, b, TRUE),
+    u ~ dlnorm(a * x, b), dlnorm(u, a * x, b, TRUE),
+    u ~ dexp(a * x + b), dexp(u, a * x + b, TRUE),
+    u ~ dcauchy(a * x, b), dcauchy(u, a * x, b, TRUE),
+    u ~ dt(a + b * x), dt(u, a + b * x, log = TRUE),
+    u ~ dstudent(3 * a, x * b, b), dt((u - x * b) / b, 3 * a, log = TRUE) - log(b),
+    u ~ dgamma(a * x, b), dgamma(u, a * x, b, log = TRUE),
+    u ~ dgamma(scale = b, shape = a), dgamma(u, a, scale = b, log = TRUE),
+    u ~ dgamma2(a * x, b), dgamma(u, a * x / b, scale = b, log = TRUE),
+    u ~ dbeta(a * x, b), dbeta(u, a * x, b, log = TRUE),
+    u ~ dbeta2(a * x, b), dbeta(u, a * x * b, (1 - a * x) * b, log = TRUE),
+    k ~ dbinom(6, a * b * x), dbinom(k, 6, a * b * x, TRUE),
+    k > 1 ~ dbern(inv_logit(a - b * x)), dbinom(k > 1, 1, plogis(a - b * x), TRUE),
+    k ~ dpois(a + b * x), dpois(k, a + b * x, TRUE),
+    k ~ dnbinom(a, b * x), dnbinom(k, a, b * x, log = TRUE),
+    k ~ dnbinom(size = a, mu = b * x), dnbinom(k, a, mu = b * x, log = TRUE),
+    k ~ dgampois(a * x, b), dnbinom(k, a * x / b, 1 / (1 + b), log = TRUE)
+  )
+  for (i in seq(1, length(pairs), 2)) expect_tape(pairs[i], tape_data, list(a = 0.7, b = 0.4), pairs[[i + 1]])
+  expect_tape(alist(u ~ dunif(a, b)), tape_data, list(a = -1, b = 2), quote(dunif(u, a, b, TRUE)))
+})
+
+test_that("links, indexes and matrices work, and probabilities keep their tails", {
+  lefts <- alist(logit(p), probit(p), cloglog(p), log(p))
+  for (k in 1:4) {
+    inverse <- make.link(as.character(lefts[[k]][[1]]))$linkinv
+    lines <- list(quote(k ~ dbinom(6, p)), call("<-", lefts[[k]], quote(a[g] - b * x)))
+    expect_tape(lines, tape_data, list(a = c(-1, -2, -0.5), b = 0.3), bquote(dbinom(k, 6, .(inverse)(a[g] - b * x), TRUE)))
+  }
+  expect_tape(
+    alist(k > 1 ~ dbern(p), logit(p) <- a * x), tape_data, list(a = 2000),
+    quote(plogis(ifelse(k > 1, a, -a) * x, log.p = TRUE))
+  )
+  expect_tape(
+    alist(u ~ dnorm(cbind(1, x) %*% b, s[g] + b[2])), tape_data, list(b = c(0.2, 0.5), s = 1:3 / 2),
+    quote(dnorm(u, b[1] + b[2] * x, s[g] + b[2], TRUE))
+  )
+})
+
+test_that("a model that is linear in its parameters takes the linear path, to the same answer", {
+  d <- transform(with_response(mixed_data(80, 1), poisson()), X = I(cbind(a, b)), hit = as.integer(l))
+  priors <- alist(c(c0, c1) ~ dnorm(0, 2))
+  models <- list(
+    alist(y ~ dnorm(mu, tau), mu <- c0[f] + (a - mean(a)) * c1[i] / 2 - off, tau ~ dexp(1)),
+    alist(y ~ dnorm(c0 + X %*% c1, w)),
+    alist(y ~ dpois(rate), log(rate) <- log(w) + c0 - c1 * a + 2 * c1),
+    alist(hit ~ dbinom(w, p), logit(p) <- -(c0 + c1[s] * b))
+  )
+  for (lines in models) {
+    fit <- withr::with_seed(1, fit_bayes(c(lines, priors), d))
+    linear <- model_likelihood(fit, fit$design)
+    tape <- list(tape = bind_steps(fit$program, fit$design), rows = 80, result = fit$program$result)
+    expect_null(linear$tape)
+    theta <- fit$draws[1, ]
+    expect_close(core_log_lik_gradient(linear, theta, runtime("")), core_log_lik_gradient(tape, theta, runtime("")))
+    both <- lapply(list(linear, tape), function(x) core_margins(list(likelihood = x, draws = fit$draws), runtime("")))
+    expect_close(both[[1]], both[[2]])
+  }
+})
+
+test_that("data may be a list, be found outside it, or have missing values", {
+  expected <- coef(fit_bayes(vague_line, small))
+  expect_close(coef(fit_bayes(rev(vague_line), c(as.list(small), extra = list(1:3))))[c("a", "b", "sigma")], expected)
+  x <- small$x
+  y <- small$y
+  a <- "a parameter's name may be in use"
+  expect_close(coef(fit_bayes(vague_line)), expected)
+  expect_close(coef(fit_bayes(vague_line, rbind(small, NA))), expected)
+})
+
+test_that("what is unsupported is refused with its line and the reason", {
+  refused <- function(lines, pattern, cause = "model", ...) {
+    base <- alist(y ~ dnorm(mu, 1), a ~ dnorm(0, 1))
+    expect_refusal(fit_bayes(c(lines, base), transform(small, f = letters[x]), ...), cause, pattern)
+  }
+  refused(alist(mu <- a + xx), "mu <- a \\+ xx.*`xx` is not data.*Did you mean `x`", "unknown_name")
+  refused(alist(mu <- a + sigma * x), "`sigma` is not data", "unknown_name")
+  refused(alist(mu <- a + b[x], b[x] ~ dnorm(0, s), s ~ dexp(1)), "b\\[x\\] ~ dnorm\\(0, s\\).*hierarchical")
+  refused(alist(mu <- besselJ(a, 1)), "can't pass through `besselJ")
+  refused(alist(mu <- a + b, b ~ dweibull(1, 1)), "dweibull.*not a distribution")
+  refused(alist(mu <- a + b, b ~ dnorm(0, 1, 2)), "takes `mean` and `sd`")
+  refused(alist(mu <- a, b ~ dnorm(0, 1)), "does not use `b`")
+  refused(alist(mu <- a + nu, nu <- mu), "defined by itself")
+  refused(alist(mu <- a, mu <- 2 * a), "defined twice")
+  refused(alist(mu <- a, z ~ dnorm(a, 1)), "only one likelihood")
+  refused(alist(mu <- a[z]), "whole numbers from 1")
+  refused(alist(mu <- a * f), "categories")
+  refused(alist(mu <- a + a[x]), "both as one number and as several")
+  refused(alist(mu <- a + z, z ~ dnorm(0, 1)), "also a definition or a column")
+  refused(alist(mu <- a, a + 1), "A line is")
+  refused(alist(mu <- a), "does not use", "start", start = list(b = 1))
+  expect_refusal(fit_bayes(alist(y ~ dbinom(10, p), p ~ dunif(0, 1)), small), "response", "rows 7 and 8")
+  expect_refusal(fit_bayes(alist(y ~ dpois(-exp(a)), a ~ dnorm(0, 1)), small), "start")
+  expect_refusal(fit_bayes(vague_line, small, start = list(sigma = 60)), "start", "between 0 and 50")
+  expect_refusal(fit_bayes(vague_line, small, poisson), "argument", "family")
+})

@@ -1,0 +1,41 @@
+# Simulation-based calibration: with parameters drawn from the prior and data drawn from them, each
+# parameter's rank among its posterior draws is uniform.
+skip_if(!nzchar(Sys.getenv("OCCAM_SLOW_TESTS")), "OCCAM_SLOW_TESTS is not set")
+
+expect_calibrated <- function(lines, simulate, sampler, replicates = 1000) {
+  withr::local_seed(1)
+  ranks <- replicate(replicates, {
+    world <- simulate(seq(0.25, 3, 0.25))
+    fit <- quietly(fit_bayes(lines, world$data, draws = 2000))
+    if (sampler != "default") fit <- with_sampler(fit, sampler, 2000)
+    colSums(sweep(as.matrix(fit)[seq(20, 1980, 20), ], 2, world$truth, "<"))
+  })
+  p_values <- apply(ranks, 1, function(own) chisq.test(tabulate(own %/% 10 + 1, 10))$p.value)
+  expect_gt(min(p_values), 0.001)
+}
+
+test_that("direct draws are calibrated", {
+  lines <- alist(y ~ dnorm(a + b * x, s), c(a, b) ~ dnorm(0, 1), s ~ dexp(1))
+  expect_calibrated(lines, sampler = "default", function(x) {
+    truth <- c(rnorm(2), rexp(1))
+    list(truth = truth, data = data.frame(x, y = rnorm(12, truth[1] + truth[2] * x, truth[3])))
+  })
+})
+
+test_that("proposals are calibrated on a small logistic regression", {
+  lines <- alist(y ~ dbern(p), logit(p) <- a + b * x, c(a, b) ~ dnorm(0, 1.5))
+  expect_calibrated(lines, sampler = "default", function(x) {
+    truth <- rnorm(2, 0, 1.5)
+    list(truth = truth, data = data.frame(x, y = rbinom(12, 1, plogis(truth[1] + truth[2] * x))))
+  })
+})
+
+test_that("NUTS, and the default choice, are calibrated on a nonlinear model", {
+  lines <- alist(y ~ dnorm(a * exp(-b * x), s), c(a, b) ~ dlnorm(0, 0.7), s ~ dlnorm(-1.5, 0.5))
+  for (sampler in c("nuts", "default")) {
+    expect_calibrated(lines, sampler = sampler, replicates = 500, function(x) {
+      truth <- rlnorm(3, c(0, 0, -1.5), c(0.7, 0.7, 0.5))
+      list(truth = truth, data = data.frame(x, y = rnorm(12, truth[1] * exp(-truth[2] * x), truth[3])))
+    })
+  }
+})
