@@ -117,3 +117,31 @@ core_elementary_functions <- function(values) {
     .Call(`_occam_core_elementary_functions`, values)
 }
 
+core_fit_ridge <- function(design, family, options, refit_all, runtime) {
+    .Call(`_occam_core_fit_ridge`, design, family, options, refit_all, runtime)
+}
+
+core_ridge_loo <- function(design, family, options, lambda, refit_all, runtime) {
+    .Call(`_occam_core_ridge_loo`, design, family, options, lambda, refit_all, runtime)
+}
+
+core_k_fold <- function(design, family, options, refit_all, folds, runtime) {
+    .Call(`_occam_core_k_fold`, design, family, options, refit_all, folds, runtime)
+}
+
+core_fold_draws <- function(likelihood, priors, starts, quadratic, draws, folds, seed, runtime) {
+    .Call(`_occam_core_fold_draws`, likelihood, priors, starts, quadratic, draws, folds, seed, runtime)
+}
+
+core_count_subsets <- function(space) {
+    .Call(`_occam_core_count_subsets`, space)
+}
+
+core_subsets <- function(design, family, terms, wanted, runtime) {
+    .Call(`_occam_core_subsets`, design, family, terms, wanted, runtime)
+}
+
+core_stacking <- function(deviances, runtime) {
+    .Call(`_occam_core_stacking`, deviances, runtime)
+}
+

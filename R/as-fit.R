@@ -107,9 +107,7 @@ recover_sources <- function(x, ids) {
   if (is.name(formula[[2L]]) && is.null(omitted)) {
     return(list(origin = list(expression = formula[[2L]])))
   }
-  env <- environment(formula) %||% globalenv()
-  data <- tryCatch(eval(stats::getCall(x)$data, env), error = function(error) NULL)
-  if (!is.list(data)) data <- NULL
+  data <- recover_data(x)
   position <- function(ids) {
     if (is.data.frame(data)) match(ids, attr(data, "row.names")) else strtoi(ids, 10L)
   }
@@ -121,4 +119,11 @@ recover_sources <- function(x, ids) {
   }
   if (is.integer(ids)) omitted <- strtoi(omitted, 10L)
   list(origin = origin, dropped = if (length(omitted) > 0L) list(ids = omitted, variables = lacking))
+}
+
+# The data frame that a fit's call names, if it can still be found.
+recover_data <- function(x) {
+  env <- or_null(environment(if (is.list(x) && !is.null(x[["design"]])) x$design$terms else stats::formula(x)))
+  data <- or_null(eval(stats::getCall(x)$data, env %||% globalenv()))
+  if (is.list(data)) data
 }

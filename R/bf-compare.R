@@ -24,7 +24,7 @@ bf_compare <- function(null, alternative, data = NULL, family = NULL, prior_odds
   written <- list(substitute(null), substitute(alternative))
   models <- gather_models(list(null, alternative), written, call)
   fitted <- fit_models(models, data, family, model_extras(call, ...), call)
-  scored <- score_models(fitted$fits, "bic", "bic", "plugin", call)
+  scored <- score_models(fitted$fits, "bic", "bic", list(), call)
   h0 <- scored$scores[[1L]]$bic
   h1 <- scored$scores[[2L]]$bic
   columns <- list(

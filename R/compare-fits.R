@@ -19,12 +19,16 @@
 #' @param data,family,weights,offset,subset For the formulas, as in [fit_ml()]. The default family
 #'   is Gaussian.
 #' @param criteria A character vector of the columns to show, from `"deviance"`, `"aic"`, `"aicc"`,
-#'   `"bic"`, `"loo"`, `"dic"` and `"waic"`. A fit that has no such score gets `NA`. To compare on
+#'   `"bic"`, `"loo"`, `"kfold"`, `"dic"` and `"waic"`. A fit that has no such score gets `NA`. To compare on
 #'   new data, pass the scores.
 #' @param by The criterion to rank by, a string. The default is AIC when all the fits are by maximum
-#'   likelihood, DIC when all are Bayesian, and LOO otherwise; or if `criteria` lacks that, its
+#'   likelihood, DIC when all are Bayesian, and otherwise LOO (k-fold if a fit has no
+#'   fair LOO, or folds are given); or if `criteria` lacks that, its
 #'   first after the deviance. Formulas ranked by DIC or WAIC are fitted by [fit_bayes()].
 #' @param predictive How LOO scores a row, as in [score_loo()].
+#' @param stacking `TRUE` for the weights of the mixture of the models that best predicts the
+#'   held-out rows, by LOO or k-fold. Models that predict alike then share one weight.
+#' @param folds,repeats,strata,groups As in [score_kfold()]. Every model gets the same folds.
 #' @return A data frame of class `occam_comparison`, best model first:
 #'   * `model`, and `df`, its number of parameters;
 #'   * a column for each criterion, and if the ranking comes from draws, its Monte Carlo error `mcse`;
@@ -32,7 +36,7 @@
 #'   * `weight`, in proportion to `exp(-delta / 2)`;
 #'   * with BIC, `log_bf`, the log Bayes factor against the first row, and `post_prob`, the
 #'     posterior probability when all the models start equal.
-#' @seealso [bf_compare()] for two models, and [model_probs()] for other priors.
+#' @seealso [predict.occam_comparison()] to average the models, [bf_compare()] for two models, and [model_probs()] for other priors.
 #' @examples
 #' compare_fits(brain ~ 1, brain ~ mass, brain ~ mass + I(mass^2), data = hominins)
 #'
@@ -44,27 +48,51 @@
 #' @export
 compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = NULL,
                          weights = NULL, offset = NULL, subset = NULL,
-                         predictive = c("plugin", "student")) {
+                         predictive = c("plugin", "student"), stacking = FALSE, folds = 10, repeats = 1,
+                         strata = NULL, groups = NULL) {
   call <- environment()
   predictive <- check_choice(predictive, c("plugin", "student"), call)
   models <- gather_models(rlang::list2(...), rlang::enexprs(...), call)
-  chosen <- choose_criteria(models, criteria, by, call)
+  check_flag(stacking, call)
+  dealt <- !(missing(folds) && missing(repeats) && missing(strata) && missing(groups))
+  chosen <- choose_criteria(models, criteria, by, if (dealt) "kfold" else if (stacking) "loo", call)
+  check_cross_validated(chosen, dealt, stacking, call)
   extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
-  fitted <- fit_models(models, data, family, extras, call, chosen$by %in% c("dic", "waic"))
-  scored <- score_models(fitted$fits, chosen$criteria, chosen$by, predictive, call)
-  new_comparison(scored$scores, chosen$criteria, chosen$by, c(fitted$notes, scored$notes))
+  # Finished fits may be given the data in which to find their strata and groups.
+  spare <- dealt && !any(vapply(models, inherits, NA, "formula"))
+  fitted <- fit_models(models, if (!spare) data, family, extras, call, chosen$by %in% c("dic", "waic"))
+  how <- list(predictive = predictive)
+  if ("kfold" %in% chosen$criteria) {
+    how$folds <- fold_settings(if (!missing(folds)) folds, repeats, rlang::enquo(strata), rlang::enquo(groups))
+    how$data <- if (inherits(models[[1L]], "formula")) data else data %||% recover_data(models[[1L]])
+  }
+  scored <- score_models(fitted$fits, chosen$criteria, chosen$by, how, call)
+  stacked <- if (stacking) stacking_weights(lapply(scored$scores, `[[`, chosen$by), call)
+  notes <- c(fitted$notes, scored$notes, if (stacking) "The weights are stacking weights.")
+  comparison <- new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked)
+  attr(comparison, "about")$average <- scored$average
+  comparison
 }
 
-choose_criteria <- function(models, criteria, by, call) {
+check_cross_validated <- function(chosen, dealt, stacking, call) {
+  if (dealt && !"kfold" %in% chosen$criteria) {
+    refuse("argument", "Folds were given, but {.val kfold} is not among the criteria.", call)
+  }
+  if (stacking && !chosen$by %in% c("loo", "kfold")) {
+    refuse("argument", "Stacking needs a ranking by {.val loo} or {.val kfold}.", call)
+  }
+}
+
+# `implied` is the criterion that other arguments call for, if any.
+choose_criteria <- function(models, criteria, by, implied, call) {
   known <- names(criterion_labels)
   if (!is.null(criteria) && !is.character(criteria)) {
     refuse_argument("criteria", "a character vector", criteria, call)
   }
   criteria <- vapply(criteria, check_choice, "", known, call, "criteria", USE.NAMES = FALSE)
   if (!is.null(by)) by <- check_choice(by, known, call)
-  bayesian <- vapply(models, is_bayesian, NA)
-  if (length(criteria) == 0L) criteria <- default_criteria(models, bayesian | isTRUE(by %in% c("dic", "waic")))
-  natural <- if (all(bayesian)) "dic" else if (any(bayesian)) "loo" else "aic"
+  natural <- implied %||% natural_criterion(models, by)
+  if (length(criteria) == 0L) criteria <- default_criteria(models, natural)
   by <- by %||% c(intersect(natural, criteria), setdiff(criteria, "deviance"), "deviance")[1L]
   if (by == "deviance") {
     refuse("criterion", c(
@@ -75,12 +103,30 @@ choose_criteria <- function(models, criteria, by, call) {
   list(criteria = union(criteria, by), by = by)
 }
 
-default_criteria <- function(models, bayesian) {
-  score <- Find(function(x) inherits(x, "occam_score"), models)
-  score$criterion %||% c("deviance", if (all(bayesian)) "dic" else if (any(bayesian)) "loo" else c("aic", "bic"))
+natural_criterion <- function(models, by) {
+  bayesian <- vapply(models, is_bayesian, NA)
+  if (all(bayesian) || isTRUE(by %in% c("dic", "waic"))) {
+    "dic"
+  } else if (!any(bayesian) && !any(vapply(models, inherits, NA, "occam_ridge"))) {
+    "aic"
+  } else if (identical(by, "kfold") || any(vapply(models, lacks_loo, NA))) {
+    "kfold"
+  } else {
+    "loo"
+  }
 }
 
-new_comparison <- function(scores, criteria, by, notes) {
+lacks_loo <- function(x) {
+  if (is_tuned(x)) !can_nest_loo(x) else !(inherits(x, c("formula", "occam_ml")) || is_bayesian(x) || is_plain_glm(x))
+}
+
+default_criteria <- function(models, natural) {
+  score <- Find(function(x) inherits(x, "occam_score"), models)
+  score$criterion %||% c("deviance", natural, if (natural == "aic") "bic")
+}
+
+# `weights`, named by model, replace the criterion's own.
+new_comparison <- function(scores, criteria, by, notes, weights = NULL) {
   field <- function(criterion, name) vapply(scores, function(own) own[[criterion]][[name]] %||% NA_real_, 0)
   given_order <- names(scores)
   ranked <- field(by, "estimate")
@@ -92,7 +138,7 @@ new_comparison <- function(scores, criteria, by, notes) {
   if (!all(is.na(field(by, "mcse")))) columns$mcse <- field(by, "mcse")
   columns$delta <- nan_as_na(ranked - ranked[1L])
   columns$se_delta <- vapply(scores, function(own) difference_se(own[[by]], scores[[1L]][[by]]), 0)
-  columns$weight <- nan_as_na(core_normalise(-ranked / 2))
+  columns$weight <- weights[columns$model] %||% nan_as_na(core_normalise(-ranked / 2))
   if (!all(is.na(columns$bic))) {
     columns$log_bf <- log_bayes_factor(columns$bic[1L], columns$bic)
     columns$post_prob <- nan_as_na(core_normalise(-columns$bic / 2))

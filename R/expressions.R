@@ -19,3 +19,14 @@ is_call_to <- function(x, names, n = NULL) {
 join_terms <- function(expressions, operator = "+") {
   Reduce(function(a, b) call(operator, a, b), expressions)
 }
+
+# An environment with just the values that `expressions` look up in `env`, other than `columns` and
+# what base R has. It can be saved or sent to a worker without the rest of `env`.
+slim_environment <- function(expressions, env, columns) {
+  slim <- new.env(parent = topenv(env))
+  for (name in unique(unlist(lapply(expressions, all.names)))) {
+    value <- get0(name, env, mode = if (name %in% columns) "function" else "any")
+    if (!is.null(value) && !identical(value, get0(name, baseenv()))) slim[[name]] <- value
+  }
+  slim
+}

@@ -90,9 +90,7 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
     model <- alist_model(formula, data, start, extras, parent.frame(), call)
   } else {
     family <- as_family(if (!missing(family)) family, call)
-    frame <- read_frame(if (!missing(formula)) formula, data, extras, call)
-    check_contrasts(contrasts, frame, call)
-    design <- new_design(frame, family, call, contrasts)
+    design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, call)
     check_parameter_count(length(design$columns), call)
     model <- formula_model(design, family, priors, start, data, parent.frame(), call)
   }

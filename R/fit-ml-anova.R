@@ -2,6 +2,7 @@
 #' @export
 anova.occam_ml <- function(object, ...) {
   call <- environment()
+  lapply(list(object, ...), check_not_ridge)
   if (...length() == 0L) {
     labels <- attr(object$design$terms, "term.labels")
     fits <- c(lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object, call = call), list(object))

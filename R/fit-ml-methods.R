@@ -32,6 +32,7 @@ NULL
 #' @rdname occam_ml-methods
 #' @export
 vcov.occam_ml <- function(object, ...) {
+  check_not_ridge(object)
   names <- names(object$coefficients)
   covariance <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
   covariance[object$estimated, object$estimated] <-

@@ -29,10 +29,13 @@ summary.occam_ml <- function(object, ...) {
   explained <- if (is_least_squares(object$family)) {
     variance_explained(object)
   } else {
-    null <- leading_terms_fit(0L, object, environment())
-    list(r.squared = 1 - stats::deviance(object) / stats::deviance(null))
+    list(r.squared = deviance_explained(object))
   }
   structure(c(result, explained), class = c("occam_ml_summary", "occam_result"))
+}
+
+deviance_explained <- function(fit) {
+  1 - stats::deviance(fit) / stats::deviance(leading_terms_fit(0L, fit, NULL))
 }
 
 coefficient_table <- function(fit) {
@@ -84,9 +87,13 @@ dropped_note <- function(dropped) {
 
 #' @export
 print.occam_ml <- function(x, ...) {
+  print.occam_result(x)
+}
+
+#' @export
+report.occam_ml <- function(x) {
   table <- data.frame(term = names(x$coefficients), estimate = format_digits(x$coefficients))
-  print_report(new_report(fit_heading(x), table, notes = fit_notes(x)))
-  invisible(x)
+  new_report(fit_heading(x), table, notes = fit_notes(x))
 }
 
 #' @export

@@ -46,9 +46,7 @@ fit_ml <- function(formula, data = NULL, family = gaussian(), weights = NULL, of
   call <- environment()
   family <- as_family(if (!missing(family)) family, call)
   extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
-  frame <- read_frame(if (!missing(formula)) formula, data, extras, call)
-  check_contrasts(contrasts, frame, call)
-  design <- new_design(frame, family, call, contrasts)
+  design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, call)
   omitted <- omitted_rows(design, if (missing(na.action)) "na.omit" else na.action, call)
   fit <- fit_design(design, family, call)
   fit$na.action <- omitted
@@ -61,13 +59,12 @@ given_extras <- function(weights, offset, subset) {
   extras[!vapply(extras, rlang::quo_is_null, NA)]
 }
 
-check_contrasts <- function(contrasts, frame, call) {
-  if (is.null(contrasts)) {
-    return(invisible())
-  }
-  if (!is.list(contrasts) || !all(rlang::names2(contrasts) %in% names(frame$variables))) {
+read_design <- function(formula, data, family, extras, contrasts, call) {
+  frame <- read_frame(formula, data, extras, call)
+  if (!is.null(contrasts) && !(is.list(contrasts) && all(rlang::names2(contrasts) %in% names(frame$variables)))) {
     refuse_argument("contrasts", "a list named by factors of the formula", contrasts, call)
   }
+  new_design(frame, family, call, contrasts)
 }
 
 # The `na.action` element of a fit, as stats::naresid() reads it.
@@ -93,7 +90,12 @@ omitted_rows <- function(design, action, call) {
 }
 
 fit_design <- function(design, family, call) {
-  result <- core_fit_ml(design, family, runtime("Fitting"))
+  fit <- new_ml_fit(core_fit_ml(design, family, runtime("Fitting")), design, family, call)
+  fit$notes <- fit_cautions(fit)
+  fit
+}
+
+new_ml_fit <- function(result, design, family, call) {
   core <- result$core
   if (core$status == "failed") {
     refuse("convergence", c(
@@ -111,7 +113,6 @@ fit_design <- function(design, family, call) {
     family = family, design = design, core = core, format = 1L
   )
   class(fit) <- "occam_ml"
-  fit$notes <- fit_cautions(fit)
   fit
 }
 
@@ -134,7 +135,7 @@ fit_cautions <- function(fit) {
 
 caution_separation <- function(fit) {
   # The information has all but vanished in the directions along which the estimates grow.
-  spread <- sqrt(diag(core_covariance(fit$design, fit$family, fit$core)))
+  spread <- if (is.null(fit$ridge)) sqrt(diag(core_covariance(fit$design, fit$family, fit$core))) else 0
   sizes <- core_column_moments(fit$design)$sd[fit$core$kept]
   sizes[sizes == 0] <- 1
   growing <- names(fit$coefficients)[fit$estimated][spread * sizes > 100]
@@ -147,6 +148,7 @@ caution_separation <- function(fit) {
 
 # One value for each row of `design`: "predictor", "spread", "residual" or "deviance".
 row_values <- function(fit, what, design = fit$design, dispersion = fit$dispersion) {
+  if (what == "spread") check_not_ridge(fit)
   core_row_values(design, fit$family, fit$core, what, dispersion, runtime("Computing"))
 }
 

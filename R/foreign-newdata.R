@@ -16,19 +16,14 @@ new_rows_deviance.occam_foreign <- function(fit, newdata, sigma, call) {
   design <- foreign_new_design(fit, newdata, call)
   means <- foreign_prediction(fit$model, newdata, design, call, type = "response")
   pointwise <- deviance_at_means(design, fit$family, means, density$dispersion)
-  list(design = design, pointwise = take_rows(pointwise, counted_rows(design)))
+  list(design = design, pointwise = take_rows(pointwise, counted_rows(design)), mean = means)
 }
 
 # The response and weights of the rows that have all the model's variables.
 foreign_new_design <- function(fit, newdata, call) {
   formula <- stats::formula(fit$model)
   check_no_summary(formula, call)
-  if (!is.null(stats::getCall(fit$model)$offset) && !class(fit$model)[1L] %in% c("glm", "negbin")) {
-    refuse("unsupported", c(
-      "This model's {.fn predict} ignores its {.arg offset} argument.",
-      i = "Write the offset in the formula, with {.fn offset}."
-    ), call)
-  }
+  check_offset_predicted(fit$model, call)
   inputs <- setdiff(all.vars(formula[[3L]]), names(or_null(stats::coef(fit$model))))
   fitted <- list(terms = formula, source_rows = length(fit$design$ids))
   weights <- stats::getCall(fit$model)$weights
@@ -41,6 +36,15 @@ foreign_new_design <- function(fit, newdata, call) {
   design <- frame_observations(frame, call)
   if (length(design$ids) == 0L) refuse_no_rows(frame, call)
   add_response(design, frame, fit$family, call, fit$design$response_levels)
+}
+
+check_offset_predicted <- function(model, call) {
+  if (!is.null(stats::getCall(model)$offset) && !class(model)[1L] %in% c("glm", "negbin")) {
+    refuse("unsupported", c(
+      "This model's {.fn predict} ignores its {.arg offset} argument.",
+      i = "Write the offset in the formula, with {.fn offset}."
+    ), call)
+  }
 }
 
 complete_newdata <- function(newdata, design) {
@@ -58,22 +62,42 @@ foreign_prediction <- function(model, newdata, design, call, ...) {
   means
 }
 
-# The marginal likelihood, as in logLik(): the new rows' groups are new draws of the random effects.
-# With A = Lambda' Z' W^(1/2), the weighted residuals have covariance sigma^2 (I + A'A).
-mixed_model_deviance <- function(fit, newdata, call) {
-  model <- fit$model
-  design <- foreign_new_design(fit, newdata, call)
-  means <- foreign_prediction(model, newdata, design, call, re.form = NA)
-  effects <- new_random_effects(model, complete_newdata(newdata, design), call)
+# With A = Lambda' Z' W^(1/2), the `loadings`, the rows' weighted `residuals` from their fixed
+# `means` have covariance sigma^2 (I + A'A).
+mixed_model_rows <- function(fit, data, call) {
+  design <- foreign_new_design(fit, data, call)
+  means <- foreign_prediction(fit$model, data, design, call, re.form = NA)
   roots <- sqrt(design$weights %||% rep(1, length(means)))
-  loadings <- effects %*% Matrix::Diagonal(x = roots)
-  precision <- Matrix::tcrossprod(loadings) + Matrix::Diagonal(nrow(loadings))
-  projected <- loadings %*% (roots * (design$response - means))
-  variance <- stats::sigma(model)^2
-  independent <- sum(deviance_at_means(design, fit$family, means, variance))
+  loadings <- new_random_effects(fit$model, complete_newdata(data, design), call) %*% Matrix::Diagonal(x = roots)
+  list(design = design, means = means, roots = roots, loadings = loadings, residuals = roots * (design$response - means))
+}
+
+effects_precision <- function(loadings) {
+  Matrix::tcrossprod(loadings) + Matrix::Diagonal(nrow(loadings))
+}
+
+# The marginal likelihood, as in logLik(): the new rows' groups are new draws of the random effects.
+mixed_model_deviance <- function(fit, newdata, call) {
+  rows <- mixed_model_rows(fit, newdata, call)
+  precision <- effects_precision(rows$loadings)
+  projected <- rows$loadings %*% rows$residuals
+  variance <- stats::sigma(fit$model)^2
+  independent <- sum(deviance_at_means(rows$design, fit$family, rows$means, variance))
   shared <- sum(projected * Matrix::solve(precision, projected)) / variance
   log_determinant <- as.numeric(Matrix::determinant(precision)$modulus)
-  list(design = design, deviance = independent - shared + log_determinant)
+  list(design = rows$design, deviance = independent - shared + log_determinant)
+}
+
+# Each test row's density given the training rows.
+mixed_model_predictive <- function(fit, train, test, call) {
+  rows <- mixed_model_rows(fit, rbind(train, test), call)
+  new <- nrow(train) + seq_len(nrow(test))
+  known <- rows$loadings[, -new, drop = FALSE]
+  solved <- Matrix::solve(effects_precision(known), rows$loadings[, new, drop = FALSE])
+  means <- rows$means[new] + as.vector(Matrix::crossprod(solved, known %*% rows$residuals[-new])) / rows$roots[new]
+  spread <- 1 + Matrix::colSums(solved * rows$loadings[, new, drop = FALSE])
+  observed <- list(response = rows$design$response[new], weights = rows$roots[new]^2 / spread)
+  list(pointwise = deviance_at_means(observed, fit$family, means, stats::sigma(fit$model)^2), mean = means)
 }
 
 # Lambda' Z' for new rows. lme4 orders the terms by their numbers of levels, which may have changed.

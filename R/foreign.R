@@ -121,7 +121,7 @@ foreign_observations <- function(x, family, call) {
 # These fits have no model frame, and the names of their residuals are groups or nothing.
 foreign_row_ids <- function(x, size) {
   omitted <- stats::na.action(x)
-  data <- or_null(eval(stats::getCall(x)$data, environment(stats::formula(x)) %||% globalenv()))
+  data <- recover_data(x)
   ids <- seq_len(size + length(omitted))
   if (is.data.frame(data) && nrow(data) == length(ids)) ids <- attr(data, "row.names")
   if (is.null(omitted)) ids else ids[-omitted]

@@ -127,25 +127,59 @@ naming_model <- function(name, code) {
   )
 }
 
-# Gives `scores`, a list by model of lists by criterion, and `notes`.
-score_models <- function(fits, criteria, by, predictive, call) {
+# Gives `scores`, a list by model of lists by criterion, `notes`, and what `average`s the models.
+# `how` holds the `predictive` of LOO, and for k-fold the `folds` settings and the `data`.
+score_models <- function(fits, criteria, by, how, call) {
   bases <- lapply(fits, function(x) x[["basis"]] %||% fit_basis(x))
   footing <- common_footing(bases, names(fits), call)
+  refitted <- "kfold" %in% criteria && !all(vapply(fits, inherits, NA, "occam_score"))
+  plan <- if (refitted) plan_folds(how$folds, bases[[1L]]$ids, how$data, call)
   scores <- fits
   notes <- footing$notes
   for (k in seq_along(fits)) {
     name <- names(fits)[k]
-    own <- naming_model(name, model_scores(fits[[k]], bases[[k]], union(by, criteria), predictive, call))
+    how$plan <- if (refitted) take_rows(plan, if (!is.null(footing$orders[[k]])) order(footing$orders[[k]]))
+    own <- naming_model(name, model_scores(fits[[k]], bases[[k]], union(by, criteria), how, call))
     if (is.null(own[[by]])) refuse_criterion(name, by, call)
+    check_not_optimistic(own[[by]], name, call)
+    if (refitted && !is.null(own$kfold$tested)) own$kfold <- spread_tested(own$kfold)
     scores[[k]] <- lapply(own, move_score, footing$orders[[k]], footing$jacobians[[k]])
     notes <- c(notes, sprintf("`%s`: %s", name, unique(unlist(lapply(own, `[[`, "notes")))))
   }
-  check_same_size(lapply(scores, `[[`, by), call)
-  list(scores = scores, notes = notes)
+  ranked <- lapply(scores, `[[`, by)
+  check_same_size(ranked, call)
+  if (by == "kfold") check_same_folds(ranked, call)
+  list(scores = scores, notes = notes, average = averaging_parts(fits, bases, footing$orders))
+}
+
+check_not_optimistic <- function(score, name, call) {
+  if (isTRUE(score$optimistic)) {
+    refuse("optimistic", c(
+      "Can't rank {.var {name}} by LOO, which also chose its lambda.",
+      i = "Use {.code by = \"kfold\"}, which tunes lambda again in each fold."
+    ), call)
+  }
+}
+
+# A score of a validation set, with a place for every row so that it can be aligned.
+spread_tested <- function(score) {
+  score$pointwise <- replace(rep(NA_real_, nrow(score$folds)), score$tested, score$pointwise)
+  score$spread <- TRUE
+  score
+}
+
+check_same_folds <- function(scores, call) {
+  groupings <- lapply(scores, function(score) apply(score$folds, 2L, function(fold) match(fold, fold)))
+  other <- which(!vapply(groupings, identical, NA, groupings[[1L]]))
+  if (length(other) > 0L) {
+    refuse_pair("folds", names(scores)[c(1L, other[1L])], "they were scored on different folds", c(
+      i = "Pass the fits with {.code by = \"kfold\"}, or give both the same {.arg folds}."
+    ), call)
+  }
 }
 
 # Those of the criteria that the model has.
-model_scores <- function(x, basis, criteria, predictive, call) {
+model_scores <- function(x, basis, criteria, how, call) {
   score <- if (inherits(x, "occam_score")) {
     function(criterion) if (x$criterion == criterion) x
   } else if (inherits(x, "occam_posterior")) {
@@ -154,7 +188,8 @@ model_scores <- function(x, basis, criteria, predictive, call) {
         deviance = bayes_deviance(x, FALSE, NULL, call),
         dic = posterior_dic(x, call),
         waic = waic_score(x, call),
-        loo = psis_score(x, "auto", NULL, call)
+        loo = psis_score(x, "auto", NULL, call),
+        kfold = kfold_score(x$fit %||% check_not_stan(x, call), how$plan, call)
       )
     }
   } else {
@@ -162,7 +197,8 @@ model_scores <- function(x, basis, criteria, predictive, call) {
     function(criterion) {
       switch(criterion,
         deviance = , aic = , aicc = , bic = criterion_score(criterion, x, in_sample, basis),
-        loo = loo_score(x, predictive, "auto", call, in_sample)
+        loo = loo_score(x, how$predictive, "auto", call, in_sample),
+        kfold = kfold_score(x, how$plan, call)
       )
     }
   }
@@ -180,6 +216,14 @@ refuse_criterion <- function(name, criterion, call) {
 
 move_score <- function(score, order, jacobian) {
   score["pointwise"] <- list(take_rows(score$pointwise, order))
+  if (!is.null(score[["folds"]])) {
+    score$folds <- take_rows(if (isTRUE(score$spread)) score$folds else take_rows(score$folds, score$tested), order)
+  }
+  if (isTRUE(score$spread)) {
+    tested <- !is.na(score$folds[, 1L])
+    score$pointwise <- score$pointwise[tested]
+    jacobian <- jacobian[tested]
+  }
   if (!is.null(jacobian)) {
     score$estimate <- score$estimate + sum(jacobian)
     score$deviance <- score[["deviance"]] + sum(jacobian)

@@ -5,7 +5,8 @@ report <- function(x) {
 }
 
 # `table` is a data frame of text whose first `labels` columns are names, not numbers. If it is too
-# wide for the console, it is broken before the column named `fold`.
+# wide for the console, it is broken before the column named `fold`. A report may be
+# continued by another, in its element `more`.
 new_report <- function(heading, table = NULL, findings = NULL, notes = NULL, labels = 1L,
                        fold = NULL) {
   list(
@@ -30,6 +31,10 @@ print_report <- function(report) {
   )
   parts <- parts[lengths(parts) > 0L]
   writeLines(paste(vapply(parts, paste, "", collapse = "\n"), collapse = "\n\n"))
+  if (!is.null(report$more)) {
+    cat("\n")
+    print_report(report$more)
+  }
 }
 
 # A table that is too wide continues below, with its first column repeated.

@@ -43,6 +43,9 @@ criterion_score <- function(criterion, fit, in_sample = likelihood(fit), basis =
     pointwise <- pointwise + penalty / length(pointwise)
   }
   notes <- fit$notes
+  if (criterion != "deviance" && !is.null(fit$ridge) && is_tuned(fit)) {
+    notes <- c(notes, "The penalty does not count the tuning of lambda.")
+  }
   if (in_sample$deviance == -Inf) notes <- c(notes, caution("saturated", saturation_note))
   new_score(
     criterion, in_sample$deviance + penalty, in_sample$se, penalty, pointwise,

@@ -23,7 +23,7 @@
 #' from [fit_bayes()], up to 500 such rows are refitted. Otherwise a warning names them.
 #'
 #' @inheritParams score_dic
-#' @param x A formula; a fit from [fit_ml()], [lm()], [glm()] or [aov()]; or anything that
+#' @param x A formula; a fit from [fit_ml()], [fit_ridge()], [lm()], [glm()] or [aov()]; or anything that
 #'   [score_waic()] takes. A formula without `draws` is fitted by maximum likelihood.
 #' @param r_eff The effective share of the draws: a number, or one for each row. It sets how many
 #'   ratios are smoothed. The default is the fit's own for [fit_bayes()], and otherwise 1.
@@ -33,7 +33,7 @@
 #' @param refit Which rows of a GLM or a Bayesian fit to refit, a string: `"auto"`, `"all"`,
 #'   `"doubtful"` or, for draws, `"none"`.
 #' @return A [score][occam_score], which also holds
-#'   * `method`: `"closed form"` or `"refits"`, which are exact, or `"newton"` or `"psis"`;
+#'   * `method`: `"closed form"`, `"refits"` or `"nested"` (see [fit_ridge()]), which are exact, or `"newton"` or `"psis"`;
 #'   * `refitted`: the names of the rows that were refitted;
 #'   * for draws, `p_loo` and each row's `pareto_k`, which is `-Inf` if its likelihood is constant;
 #'   * otherwise `squared_error`, the weighted sum of squared prediction errors (PRESS), and `mse`, their
@@ -65,9 +65,18 @@ loo_score <- function(fit, predictive, refit, call, in_sample = likelihood(fit))
   design <- fit$design
   result <- if (is_exact(fit)) {
     list(pointwise = rep(NA_real_, length(design$ids)), squared_error = NA_real_)
+  } else if (inherits(fit, "occam_ridge")) {
+    ridge_loo(fit, method)
   } else {
     student <- predictive == "student"
     core_loo(design, fit$family, fit$core, student, method == "refits", runtime("Leaving out rows"))
+  }
+  optimistic <- is_tuned(fit) && method != "nested"
+  if (optimistic) {
+    fit$notes <- c(fit$notes, caution(
+      "optimistic", "This LOO is optimistic, because lambda was chosen by it. `score_kfold()` tunes ",
+      "lambda again in each fold."
+    ))
   }
   pointwise <- nan_as_na(take_rows(result$pointwise, counted_rows(design)))
   total <- nan_as_na(core_total(pointwise))
@@ -77,7 +86,8 @@ loo_score <- function(fit, predictive, refit, call, in_sample = likelihood(fit))
     in_sample$n, in_sample$df, fit_basis(fit), c(fit$notes, loo_cautions(fit, result)),
     deviance = in_sample$deviance, squared_error = squared_error,
     mse = squared_error / sum(design$weights %||% length(design$ids)),
-    method = method, predictive = predictive, refitted = design$ids[result$refitted]
+    method = method, predictive = predictive, refitted = design$ids[result$refitted],
+    optimistic = optimistic
   )
 }
 
@@ -85,27 +95,34 @@ check_loo_possible <- function(fit, predictive, call) {
   if (!inherits(fit, "occam_ml")) {
     refuse("unsupported", c(
       "Can't compute LOO for this {.cls {class(fit$model)[1]}}.",
-      i = "It needs a linear model or a GLM. AIC estimates the same quantity."
+      i = "It needs a linear model or a GLM. Use {.fn score_kfold}."
     ), call)
   }
-  if (predictive == "student" && !is_least_squares(fit$family)) {
-    refuse("argument", "{.code predictive = \"student\"} needs a Gaussian linear model.", call)
+  if (predictive == "student" && (!is_least_squares(fit$family) || inherits(fit, "occam_ridge"))) {
+    refuse("argument", "{.code predictive = \"student\"} needs a least-squares fit.", call)
   }
   if (stats::nobs(fit) < 2L) refuse("no_rows", "Can't leave a row out of only one.", call)
 }
 
 loo_method <- function(fit, refit, call) {
+  if (is_tuned(fit) && (refit == "all" || can_nest_loo(fit))) {
+    return("nested")
+  }
   if (is_least_squares(fit$family)) {
     return("closed form")
   }
-  work <- stats::nobs(fit)^2 * (fit$rank + 20)
-  if (refit == "all" && work > 1e14) {
+  if (refit == "all" && !can_refit_all(fit$design, limit = 1e14)) {
     refuse("too_large", c(
       "Refitting this model {format_count(stats::nobs(fit))} times would take many hours.",
       i = "Use {.code refit = \"auto\"}, whose error is negligible at this size."
     ), call)
   }
-  if (refit == "all" || (refit == "auto" && work <= 2e9)) "refits" else "newton"
+  if (refit == "all" || (refit == "auto" && can_refit_all(fit$design))) "refits" else "newton"
+}
+
+can_refit_all <- function(design, times = 1, limit = 2e9) {
+  rows <- length(counted_rows(design) %||% design$ids)
+  times * rows^2 * (min(length(design_columns(design)), rows) + 20) <= limit
 }
 
 loo_cautions <- function(fit, result) {
@@ -160,6 +177,7 @@ report.occam_loo <- function(x) {
   how <- switch(x$method,
     "closed form" = "Exact, in closed form",
     refits = paste("Exact, from", count_of(length(x$refitted), "refit")),
+    nested = "Exact, with lambda tuned again without each row",
     newton = paste(
       "Approximate, from a Newton step for each row and exact refits of",
       count_of(length(x$refitted), "doubtful row")
@@ -169,9 +187,11 @@ report.occam_loo <- function(x) {
     if (is.finite(x$penalty)) {
       sprintf("Deviance %s, plus a penalty of %s.", format_fixed(x$deviance), format_fixed(x$penalty))
     },
-    if (!is.na(x$mse)) {
-      sprintf("Squared error %s (mean %s).", format_digits(x$squared_error), format_digits(x$mse))
-    },
+    squared_error_finding(x),
     paste0(how, if (x$predictive == "student") ", with Student-t predictions", ".")
   ))
+}
+
+squared_error_finding <- function(x) {
+  if (!is.na(x$mse)) sprintf("Squared error %s (mean %s).", format_digits(x$squared_error), format_digits(x$mse))
 }

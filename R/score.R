@@ -21,7 +21,7 @@ NULL
 
 criterion_labels <- c(
   deviance = "Deviance", test = "Out-of-sample deviance", aic = "AIC", aicc = "AICc", bic = "BIC",
-  loo = "LOO", dic = "DIC", waic = "WAIC"
+  loo = "LOO", dic = "DIC", waic = "WAIC", kfold = "K-fold deviance"
 )
 
 # `basis` records what was scored, so that compare_fits() can tell whether two scores compare.

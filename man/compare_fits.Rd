@@ -13,7 +13,12 @@ compare_fits(
   weights = NULL,
   offset = NULL,
   subset = NULL,
-  predictive = c("plugin", "student")
+  predictive = c("plugin", "student"),
+  stacking = FALSE,
+  folds = 10,
+  repeats = 1,
+  strata = NULL,
+  groups = NULL
 )
 }
 \arguments{
@@ -24,14 +29,20 @@ of these. Their names label the rows.}
 is Gaussian.}
 
 \item{criteria}{A character vector of the columns to show, from \code{"deviance"}, \code{"aic"}, \code{"aicc"},
-\code{"bic"}, \code{"loo"}, \code{"dic"} and \code{"waic"}. A fit that has no such score gets \code{NA}. To compare on
+\code{"bic"}, \code{"loo"}, \code{"kfold"}, \code{"dic"} and \code{"waic"}. A fit that has no such score gets \code{NA}. To compare on
 new data, pass the scores.}
 
 \item{by}{The criterion to rank by, a string. The default is AIC when all the fits are by maximum
-likelihood, DIC when all are Bayesian, and LOO otherwise; or if \code{criteria} lacks that, its
+likelihood, DIC when all are Bayesian, and otherwise LOO (k-fold if a fit has no
+fair LOO, or folds are given); or if \code{criteria} lacks that, its
 first after the deviance. Formulas ranked by DIC or WAIC are fitted by \code{\link[=fit_bayes]{fit_bayes()}}.}
 
 \item{predictive}{How LOO scores a row, as in \code{\link[=score_loo]{score_loo()}}.}
+
+\item{stacking}{\code{TRUE} for the weights of the mixture of the models that best predicts the
+held-out rows, by LOO or k-fold. Models that predict alike then share one weight.}
+
+\item{folds, repeats, strata, groups}{As in \code{\link[=score_kfold]{score_kfold()}}. Every model gets the same folds.}
 }
 \value{
 A data frame of class \code{occam_comparison}, best model first:
@@ -73,5 +84,5 @@ compare_fits(
 )
 }
 \seealso{
-\code{\link[=bf_compare]{bf_compare()}} for two models, and \code{\link[=model_probs]{model_probs()}} for other priors.
+\code{\link[=predict.occam_comparison]{predict.occam_comparison()}} to average the models, \code{\link[=bf_compare]{bf_compare()}} for two models, and \code{\link[=model_probs]{model_probs()}} for other priors.
 }

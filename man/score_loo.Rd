@@ -16,7 +16,7 @@ score_loo(
 )
 }
 \arguments{
-\item{x}{A formula; a fit from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=lm]{lm()}}, \code{\link[=glm]{glm()}} or \code{\link[=aov]{aov()}}; or anything that
+\item{x}{A formula; a fit from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=fit_ridge]{fit_ridge()}}, \code{\link[=lm]{lm()}}, \code{\link[=glm]{glm()}} or \code{\link[=aov]{aov()}}; or anything that
 \code{\link[=score_waic]{score_waic()}} takes. A formula without \code{draws} is fitted by maximum likelihood.}
 
 \item{data, family}{With a formula, its data frame and family, as in \code{\link[=fit_ml]{fit_ml()}}. The default
@@ -40,7 +40,7 @@ ratios are smoothed. The default is the fit's own for \code{\link[=fit_bayes]{fi
 \value{
 A \link[=occam_score]{score}, which also holds
 \itemize{
-\item \code{method}: \code{"closed form"} or \code{"refits"}, which are exact, or \code{"newton"} or \code{"psis"};
+\item \code{method}: \code{"closed form"}, \code{"refits"} or \code{"nested"} (see \code{\link[=fit_ridge]{fit_ridge()}}), which are exact, or \code{"newton"} or \code{"psis"};
 \item \code{refitted}: the names of the rows that were refitted;
 \item for draws, \code{p_loo} and each row's \code{pareto_k}, which is \code{-Inf} if its likelihood is constant;
 \item otherwise \code{squared_error}, the weighted sum of squared prediction errors (PRESS), and \code{mse}, their

@@ -362,6 +362,102 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_fit_ridge
+Rcpp::List core_fit_ridge(SEXP design, SEXP family, SEXP options, bool refit_all, SEXP runtime);
+RcppExport SEXP _occam_core_fit_ridge(SEXP designSEXP, SEXP familySEXP, SEXP optionsSEXP, SEXP refit_allSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< bool >::type refit_all(refit_allSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_ridge(design, family, options, refit_all, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_ridge_loo
+Rcpp::List core_ridge_loo(SEXP design, SEXP family, SEXP options, double lambda, bool refit_all, SEXP runtime);
+RcppExport SEXP _occam_core_ridge_loo(SEXP designSEXP, SEXP familySEXP, SEXP optionsSEXP, SEXP lambdaSEXP, SEXP refit_allSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< bool >::type refit_all(refit_allSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ridge_loo(design, family, options, lambda, refit_all, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_k_fold
+Rcpp::List core_k_fold(SEXP design, SEXP family, SEXP options, bool refit_all, SEXP folds, SEXP runtime);
+RcppExport SEXP _occam_core_k_fold(SEXP designSEXP, SEXP familySEXP, SEXP optionsSEXP, SEXP refit_allSEXP, SEXP foldsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< bool >::type refit_all(refit_allSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_k_fold(design, family, options, refit_all, folds, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fold_draws
+Rcpp::List core_fold_draws(SEXP likelihood, SEXP priors, SEXP starts, bool quadratic, int draws, SEXP folds, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_fold_draws(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP quadraticSEXP, SEXP drawsSEXP, SEXP foldsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< bool >::type quadratic(quadraticSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fold_draws(likelihood, priors, starts, quadratic, draws, folds, seed, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_count_subsets
+double core_count_subsets(SEXP space);
+RcppExport SEXP _occam_core_count_subsets(SEXP spaceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type space(spaceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_count_subsets(space));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_subsets
+Rcpp::List core_subsets(SEXP design, SEXP family, SEXP terms, int wanted, SEXP runtime);
+RcppExport SEXP _occam_core_subsets(SEXP designSEXP, SEXP familySEXP, SEXP termsSEXP, SEXP wantedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< int >::type wanted(wantedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_subsets(design, family, terms, wanted, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_stacking
+Rcpp::NumericVector core_stacking(SEXP deviances, SEXP runtime);
+RcppExport SEXP _occam_core_stacking(SEXP deviancesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type deviances(deviancesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_stacking(deviances, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_group_means", (DL_FUNC) &_occam_core_group_means, 3},
@@ -393,6 +489,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_instruction_sets", (DL_FUNC) &_occam_core_instruction_sets, 0},
     {"_occam_core_use_instruction_set", (DL_FUNC) &_occam_core_use_instruction_set, 1},
     {"_occam_core_elementary_functions", (DL_FUNC) &_occam_core_elementary_functions, 1},
+    {"_occam_core_fit_ridge", (DL_FUNC) &_occam_core_fit_ridge, 5},
+    {"_occam_core_ridge_loo", (DL_FUNC) &_occam_core_ridge_loo, 6},
+    {"_occam_core_k_fold", (DL_FUNC) &_occam_core_k_fold, 6},
+    {"_occam_core_fold_draws", (DL_FUNC) &_occam_core_fold_draws, 8},
+    {"_occam_core_count_subsets", (DL_FUNC) &_occam_core_count_subsets, 1},
+    {"_occam_core_subsets", (DL_FUNC) &_occam_core_subsets, 5},
+    {"_occam_core_stacking", (DL_FUNC) &_occam_core_stacking, 2},
     {NULL, NULL, 0}
 };
 

@@ -5,7 +5,6 @@
 #include "fit/independence_sampler.h"
 #include "fit/mode.h"
 #include "fit/nuts.h"
-#include "fit/quadratic.h"
 #include "linalg/triangle.h"
 #include "study/bayes_fit.h"
 #include "study/bayes_refit.h"
@@ -14,12 +13,6 @@ using namespace occam;
 using Rcpp::Named;
 
 namespace {
-
-Eigen::Map<Matrix> points_from(SEXP points, const Posterior& posterior) {
-  const auto view = r::matrix_view(points);
-  r::require(view.rows() > 0 && view.cols() == posterior.size(), "a value for each parameter");
-  return view;
-}
 
 Rcpp::List mode_to_r(const Posterior& posterior, const Mode& mode) {
   constexpr std::array<const char*, 4> kNames = {"found", "boundary", "singular", "failed"};
@@ -53,14 +46,8 @@ Rcpp::List core_fit_bayes(SEXP likelihood, SEXP priors, SEXP starts, bool quadra
                           SEXP seed, SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   const Posterior posterior = r::posterior_from(likelihood, priors, executor);
-  const Sample sample = sample_posterior(posterior, points_from(starts, posterior),
-                                         quadratic ? 0 : draws, r::seed_from(seed), executor);
-  const Mode mode =
-      find_modes(posterior, Scale::own, posterior.to_free(sample.peaks), executor).front();
-  QuadraticDraws approximate;
-  if (quadratic && mode.status == ModeStatus::found) {
-    approximate = draw_quadratic(posterior, mode, draws, r::seed_from(seed), executor);
-  }
+  const auto [sample, mode, approximate] = fit_bayes(
+      posterior, r::points_from(starts, posterior), quadratic, draws, r::seed_from(seed), executor);
   return Rcpp::List::create(
       Named("mode") = mode_to_r(posterior, mode), Named("sample") = sample_to_r(sample),
       Named("quadratic") = Rcpp::List::create(Named("draws") = r::matrix_to_r(approximate.draws),
@@ -75,7 +62,7 @@ Rcpp::NumericMatrix core_refit_rows(SEXP likelihood, SEXP priors, SEXP starts, S
                                     SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   const Posterior posterior = r::posterior_from(likelihood, priors, executor);
-  const auto estimates = refit_rows(posterior, points_from(starts, posterior),
+  const auto estimates = refit_rows(posterior, r::points_from(starts, posterior),
                                     r::positions_from(rows, posterior.likelihood().rows()),
                                     r::seed_from(seed), executor);
   Matrix result(2, length(estimates));
@@ -90,7 +77,7 @@ Rcpp::NumericMatrix core_run_sampler(SEXP likelihood, SEXP priors, SEXP starts, 
   const Executor executor = r::executor_from(runtime);
   const Posterior posterior = r::posterior_from(likelihood, priors, executor);
   const Mode mode = find_modes(posterior, Scale::free,
-                               posterior.to_free(points_from(starts, posterior)), executor)
+                               posterior.to_free(r::points_from(starts, posterior)), executor)
                         .front();
   Matrix free(draws, posterior.size());
   if (sampler == "nuts") {

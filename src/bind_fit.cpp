@@ -18,7 +18,8 @@ Rcpp::List core_fit_ml(SEXP design, SEXP family, SEXP runtime) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_covariance(SEXP design, SEXP family, SEXP core) {
-  return r::matrix_to_r(r::fit_from(core, r::model_from(design, family)).covariance());
+  return r::matrix_to_r(
+      r::fit_with_triangle_from(core, r::model_from(design, family)).covariance());
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -30,7 +31,8 @@ Rcpp::NumericVector core_row_values(SEXP design, SEXP family, SEXP core, std::st
                          : what == "residual" ? RowValue::residual
                                               : RowValue::deviance;
   Rcpp::NumericVector result(Rcpp::no_init(model.rows()));
-  evaluate_rows(model, r::fit_from(core, model), value, dispersion, r::executor_from(runtime),
+  const auto read = value == RowValue::spread ? r::fit_with_triangle_from : r::fit_from;
+  evaluate_rows(model, read(core, model), value, dispersion, r::executor_from(runtime),
                 r::vector_view(result));
   return result;
 }

@@ -31,7 +31,7 @@ Rcpp::List core_loo(SEXP design, SEXP family, SEXP core, bool student, bool refi
   const LinearModel model = r::model_from(design, family);
   const LooSettings settings{student ? Predictive::student : Predictive::plug_in, refit_all};
   Rcpp::NumericVector pointwise(Rcpp::no_init(model.rows()));
-  const LooReport report = leave_one_out(model, r::fit_from(core, model), settings,
+  const LooReport report = leave_one_out(model, r::fit_with_triangle_from(core, model), settings,
                                          r::executor_from(runtime), r::vector_view(pointwise));
   return Rcpp::List::create(Named("pointwise") = pointwise,
                             Named("squared_error") = report.squared_error,

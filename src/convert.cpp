@@ -161,6 +161,8 @@ LinearModel model_from(SEXP design, SEXP family) {
   return {std::move(columns), observations, family_from(family)};
 }
 
+const char* status_name(FitStatus status) { return kStatusNames[static_cast<std::size_t>(status)]; }
+
 Fit fit_from(SEXP core, const LinearModel& model) {
   Fit fit;
   fit.centre = {vector_view(field(core, "centre")), Rf_asReal(field(core, "response_centre"))};
@@ -179,26 +181,32 @@ Fit fit_from(SEXP core, const LinearModel& model) {
 
   const Index rank = solution.rank();
   require(fit.centre.columns.size() == model.cols() && solution.coefficients.size() == rank &&
-              solution.triangle.rows() == rank && solution.triangle.cols() == rank &&
+              (solution.triangle.size() == 0 ||
+               (solution.triangle.rows() == rank && solution.triangle.cols() == rank)) &&
               solution.null_space.rows() == model.cols() &&
               solution.null_space.cols() == solution.null_tolerance.size(),
           "estimates that match its columns");
   return fit;
 }
 
+Fit fit_with_triangle_from(SEXP core, const LinearModel& model) {
+  Fit fit = fit_from(core, model);
+  require(fit.solution.triangle.cols() == fit.solution.rank(), "the triangle of its estimates");
+  return fit;
+}
+
 Rcpp::List fit_to_r(const Fit& fit) {
   using Rcpp::Named;
   const Solution& solution = fit.solution;
-  return Rcpp::List::create(Named("centre") = to_r(fit.centre.columns),
-                            Named("response_centre") = fit.centre.response,
-                            Named("kept") = positions_to_r(solution.kept),
-                            Named("coefficients") = to_r(solution.coefficients),
-                            Named("triangle") = matrix_to_r(solution.triangle),
-                            Named("null_space") = matrix_to_r(solution.null_space),
-                            Named("null_tolerance") = to_r(solution.null_tolerance),
-                            Named("loss") = fit.loss, Named("copies") = fit.copies,
-                            Named("status") = kStatusNames[static_cast<std::size_t>(fit.status)],
-                            Named("iterations") = fit.iterations);
+  return Rcpp::List::create(
+      Named("centre") = to_r(fit.centre.columns), Named("response_centre") = fit.centre.response,
+      Named("kept") = positions_to_r(solution.kept),
+      Named("coefficients") = to_r(solution.coefficients),
+      Named("triangle") = matrix_to_r(solution.triangle),
+      Named("null_space") = matrix_to_r(solution.null_space),
+      Named("null_tolerance") = to_r(solution.null_tolerance), Named("loss") = fit.loss,
+      Named("copies") = fit.copies, Named("status") = status_name(fit.status),
+      Named("iterations") = fit.iterations);
 }
 
 Executor executor_from(SEXP runtime) {

@@ -30,7 +30,10 @@ Design design_from(SEXP design);
 Family family_from(SEXP family);
 LinearModel model_from(SEXP design, SEXP family);
 
+const char* status_name(FitStatus status);
+// A ridge fit has no triangle.
 Fit fit_from(SEXP core, const LinearModel& model);
+Fit fit_with_triangle_from(SEXP core, const LinearModel& model);
 Rcpp::List fit_to_r(const Fit& fit);
 
 // Takes the list that runtime() makes.

@@ -89,6 +89,12 @@ Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor)
   return {likelihood_from(likelihood, length(parameters), executor), Prior(parameters, centre)};
 }
 
+Eigen::Map<Matrix> points_from(SEXP points, const Posterior& posterior) {
+  const auto view = matrix_view(points);
+  require(view.rows() > 0 && view.cols() == posterior.size(), "a value for each parameter");
+  return view;
+}
+
 Source::Source(SEXP source, const Executor& executor) {
   if (TYPEOF(source) == REALSXP) {
     // An array of iterations by chains by rows has the layout of the matrix.

@@ -16,6 +16,7 @@ Seed seed_from(SEXP seed);
 std::shared_ptr<const Likelihood> likelihood_from(SEXP likelihood, Index parameters,
                                                   const Executor& executor);
 Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor);
+Eigen::Map<Matrix> points_from(SEXP points, const Posterior& posterior);  // one in each row
 
 // A matrix of log likelihoods, or a `likelihood` and its `draws`.
 class Source {

@@ -106,8 +106,8 @@ class Newton {
   }
 
   Optimum finish(FitStatus status = kFailed) {
-    return {std::move(coefficients_), loss_,          status, iterations_,
-            std::move(step_),         collisions_ > 0};
+    const double loss = coefficients_.size() > 0 ? loss_ - model_.penalty(coefficients_) : loss_;
+    return {std::move(coefficients_), loss, status, iterations_, std::move(step_), collisions_ > 0};
   }
 
   const LinearModel& model_;

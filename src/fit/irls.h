@@ -11,7 +11,7 @@ namespace occam {
 
 struct Optimum {
   Vector coefficients;
-  double loss = kNaN;
+  double loss = kNaN;  // without any penalty
   FitStatus status = FitStatus::failed;
   int iterations = 0;
   Vector escape;          // under separation, the direction in which the coefficients grow

@@ -20,7 +20,7 @@ struct ResponseSums {
     size += other.size;
     signal += other.signal;
   }
-  double typical_mean() const { return size / weight; }
+  double typical_mean() const { return size > 0 ? size / weight : 1; }
 };
 
 ResponseSums sum_responses(const LinearModel& model, const Executor& executor) {
@@ -74,7 +74,12 @@ Optimum follow_barrier(const LinearModel& model, Vector start, double inner,
   }
   Optimum optimum = maximise_likelihood(model, start, {}, executor);
   if (optimum.status == FitStatus::failed || optimum.collided) {
-    optimum = {start, expand(model, start, {}, executor).loss, FitStatus::boundary, 0, {}, true};
+    optimum = {start,
+               expand(model, start, {}, executor).loss - model.penalty(start),
+               FitStatus::boundary,
+               0,
+               {},
+               true};
   }
   optimum.iterations += iterations;
   return optimum;
@@ -108,23 +113,32 @@ void FirstRegression::merge(const FirstRegression& other) {
 }
 
 FirstRegression first_regression(const LinearModel& model, const Executor& executor) {
-  return regress(model, kNaN, executor);
+  const double fallback_mean =
+      model.family().is_least_squares() ? kNaN : sum_responses(model, executor).typical_mean();
+  return regress(model, fallback_mean, executor);
 }
 
 Fit least_squares_fit(const LinearModel& model, const FirstRegression& regression) {
-  const WeightedQr& qr = regression.qr;
+  WeightedQr qr = regression.qr;
+  qr.absorb_penalty(model);
   auto [solution, residual_squares] =
       solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight());
+  if (model.penalty(Vector::Ones(model.cols())) > 0 && residual_squares > 0) {
+    const Matrix& data = regression.qr.triangle();
+    residual_squares =
+        (data.col(model.cols()) - select_columns(data, solution.kept) * solution.coefficients)
+            .squaredNorm();
+  }
   const FitStatus status = residual_squares > 0 ? FitStatus::converged : FitStatus::exact;
-  return {model.centre(), std::move(solution), residual_squares, regression.copies, status, 1};
+  return {model.centre(), std::move(solution), residual_squares, regression.copies, status, 1, {}};
 }
 
-Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor, Vector* escape) {
+Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor) {
   const Family& family = model.family();
   if (family.is_least_squares()) return least_squares_fit(model, first_regression(model, executor));
 
   const ResponseSums responses = sum_responses(model, executor);
-  const double typical_mean = responses.typical_mean() > 0 ? responses.typical_mean() : 1;
+  const double typical_mean = responses.typical_mean();
   Fit fit = least_squares_fit(model, regress(model, typical_mean, executor));
   const LinearModel kept = fit.solution.rank() < model.cols() ? fit.view(model) : model;
 
@@ -148,7 +162,7 @@ Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor, V
   fit.solution.coefficients = std::move(optimum.coefficients);
   fit.solution.triangle =
       expand(kept, fit.solution.coefficients, Information::expected, executor).triangle;
-  if (escape != nullptr) *escape = std::move(optimum.escape);
+  if (fit.status == FitStatus::separated) fit.escape = std::move(optimum.escape);
   return fit;
 }
 

@@ -16,16 +16,14 @@ struct FirstRegression {
   double copies = 0;
 
   explicit FirstRegression(const LinearModel& model) : qr(model, true) {}
-  void absorb(const Family& family, const Rows& rows, double fallback_mean = kNaN);
+  void absorb(const Family& family, const Rows& rows, double fallback_mean);
   void merge(const FirstRegression& other);
 };
 
 FirstRegression first_regression(const LinearModel& model, const Executor& executor);
 Fit least_squares_fit(const LinearModel& model, const FirstRegression& regression);
 
-// The model is used as it is centred. `escape`, if given, receives the direction in which the
-// coefficients of a separated fit grow.
-Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor,
-                           Vector* escape = nullptr);
+// The model is used as it is centred and penalised.
+Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor);
 
 }  // namespace occam

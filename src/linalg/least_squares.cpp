@@ -8,10 +8,9 @@
 #include "linalg/triangle.h"
 
 namespace occam {
-namespace {
 
-// How large the rounding error in each column could be, as a norm. The data were rounded before
-// they were centred, and the decomposition works on the centred values.
+// The data were rounded before they were centred, and the decomposition works on the centred
+// values.
 Vector rounding_errors(const Matrix& triangle, const Centre& centre, Index rows) {
   constexpr double kDataError = 16 * kEpsilon;  // allows for data written with 15 digits
   const double arithmetic_error = kEpsilon * std::max(64.0, 2 * std::sqrt(rows));
@@ -24,8 +23,6 @@ Vector rounding_errors(const Matrix& triangle, const Centre& centre, Index rows)
   }
   return errors;
 }
-
-}  // namespace
 
 LeastSquares solve_least_squares(Matrix triangle, const Centre& centre, Index rows,
                                  double total_weight) {

@@ -30,6 +30,9 @@ struct LeastSquares {
   double residual_squares;  // 0 where the residuals are only rounding error
 };
 
+// How large the rounding error in each column of the triangle could be, as a norm.
+Vector rounding_errors(const Matrix& triangle, const Centre& centre, Index rows);
+
 // A column counts as aliased, and the fit as exact, when what is left of it could be rounding
 // error in the data or in the decomposition of `rows` rows. That keeps ill-conditioned columns
 // which a fixed tolerance would drop.

@@ -1,4 +1,4 @@
-// Dense products and the symmetric eigenproblem, compiled once.
+// Dense products and spectral decompositions, compiled once.
 #pragma once
 
 #include "base/types.h"
@@ -15,6 +15,15 @@ struct Spectrum {
 };
 
 Spectrum symmetric_eigen(const Matrix& symmetric);
+
+// A = left diag(values) right', without the values that are only rounding error.
+struct Singular {
+  Matrix left;
+  Vector values;
+  Matrix right;
+};
+
+Singular singular_values(const Matrix& a);
 
 // R such that R'R = x'x.
 Matrix triangle_of(ConstMatrixRef x);

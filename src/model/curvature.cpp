@@ -51,6 +51,12 @@ void WeightedQr::absorb(const Rows& rows, const Block& weights, const Block* res
   qr_.absorb(tile);
 }
 
+void WeightedQr::absorb_penalty(const LinearModel& model) {
+  const Vector& roots = model.penalty_roots();
+  if (roots.size() > 0)
+    qr_.absorb(roots.asDiagonal() * Matrix::Identity(roots.size(), triangle().cols()));
+}
+
 void WeightedQr::merge(const WeightedQr& other) {
   if (other.total_weight_ == 0) return;
   qr_.absorb(other.triangle());
@@ -77,6 +83,11 @@ Expansion expand(const LinearModel& model, ConstVectorRef coefficients,
     if (partial.negative) partial.negative->absorb(rows, (-derivatives.information).max(0.0));
   });
 
+  if (model.penalty_roots().size() > 0) {
+    sums.loss += model.penalty(coefficients);
+    sums.gradient -= model.penalty_roots().cwiseAbs2().cwiseProduct(coefficients);
+    if (curvature) sums.positive->absorb_penalty(model);
+  }
   Expansion result{sums.loss, std::move(sums.gradient), {}, kind};
   if (!result.gradient.allFinite()) result.loss = kNaN;
   if (!curvature || !std::isfinite(result.loss)) return result;

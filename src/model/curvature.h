@@ -18,6 +18,7 @@ class WeightedQr {
 
   // No weight is negative.
   void absorb(const Rows& rows, const Block& weights, const Block* response = nullptr);
+  void absorb_penalty(const LinearModel& model);
   void merge(const WeightedQr& other);
 
   const Matrix& triangle() const { return qr_.triangle(); }
@@ -30,7 +31,7 @@ class WeightedQr {
   double total_weight_ = 0;
 };
 
-// The log likelihood near some coefficients, at a dispersion of 1.
+// The log likelihood near some coefficients, less half of any penalty, at a dispersion of 1.
 struct Expansion {
   double loss = 0;  // not finite where some mean is out of range
   Vector gradient;

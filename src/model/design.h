@@ -61,6 +61,11 @@ class Design {
   Index cols() const { return length(columns_); }
   bool has_intercept() const { return !columns_.empty() && columns_.front().empty(); }
 
+  Index position(Index row) const { return positions_ != nullptr ? positions_[row] : row + 1; }
+
+  Design at_positions(Index rows, const int* positions) const {
+    return {rows, positions, columns_};
+  }
   Design select(const Indices& columns) const;
 
   // Writes `rows` of a column, less `centre`.

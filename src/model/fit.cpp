@@ -1,5 +1,8 @@
 #include "model/fit.h"
 
+#include <bitset>
+#include <cmath>
+
 #include "linalg/triangle.h"
 
 namespace occam {
@@ -12,14 +15,30 @@ void undo_centring(const Fit& fit, MatrixRef values) {
   }
 }
 
-void mark_inestimable(const LinearModel& model, const Fit& fit, const Executor& executor,
-                      VectorRef out) {
-  model.centred(fit.centre).for_each_block(executor, linear_work(model), [&](const Rows& rows) {
-    const auto known = estimable(fit.solution, rows);
-    for (Index i = 0; i < rows.range.size(); ++i) {
-      if (!known[i]) out[rows.range.begin + i] = kNaN;
+struct FoundRows {
+  Indices rows;
+
+  void merge(const FoundRows& other) {
+    rows.insert(rows.end(), other.rows.begin(), other.rows.end());
+  }
+};
+
+void find_inestimable(const Solution& solution, const Rows& rows, FoundRows& found) {
+  std::bitset<kBlockRows> unknown;
+  for (Index k = 0; k < solution.null_space.cols(); ++k) {
+    const auto direction = solution.null_space.col(k);
+    const Block departure = rows.times(direction).abs();
+    for (Index i = 0; i < departure.size(); ++i) {
+      if (departure[i] <= solution.null_tolerance[k]) continue;
+      // A row far outside the fitted data brings rounding error of its own.
+      double size = 0;
+      for (Index j = 0; j < rows.x.cols; ++j) size += std::abs(rows.x.col(j)[i] * direction[j]);
+      if (departure[i] > 1e-10 * size) unknown[i] = true;
     }
-  });
+  }
+  for (Index i = 0; i < rows.range.size(); ++i) {
+    if (unknown[i]) found.rows.push_back(rows.range.begin + i);
+  }
 }
 
 }  // namespace
@@ -37,21 +56,20 @@ Matrix Fit::covariance() const {
   return outer_square(root);
 }
 
-Eigen::Array<bool, Eigen::Dynamic, 1> estimable(const Solution& solution, const Rows& rows) {
-  Eigen::Array<bool, Eigen::Dynamic, 1> known(rows.x.rows);
-  known.setConstant(true);
-  for (Index k = 0; k < solution.null_space.cols(); ++k) {
-    const auto direction = solution.null_space.col(k);
-    const Block departure = rows.times(direction).abs();
-    for (Index i = 0; i < departure.size(); ++i) {
-      if (departure[i] <= solution.null_tolerance[k]) continue;
-      // A row far outside the fitted data brings rounding error of its own.
-      double size = 0;
-      for (Index j = 0; j < rows.x.cols; ++j) size += std::abs(rows.x.col(j)[i] * direction[j]);
-      if (departure[i] > 1e-10 * size) known[i] = false;
-    }
-  }
-  return known;
+Indices inestimable_rows(const LinearModel& model, const Fit& fit, const Executor& executor) {
+  if (fit.solution.null_space.cols() == 0) return {};
+  const auto visit = [&](FoundRows& found, const Rows& rows) {
+    find_inestimable(fit.solution, rows, found);
+  };
+  return model.centred(fit.centre).reduce(executor, linear_work(model), FoundRows(), visit).rows;
+}
+
+Block limiting_predictor(const Fit& fit, const Rows& rows) {
+  Block eta = rows.predictor(fit.solution.coefficients);
+  if (fit.escape.size() == 0) return eta;
+  // The step moves the separated rows by about 1, and rows that stay put by next to nothing.
+  const Block drift = rows.times(fit.escape);
+  return (drift.abs() > 1e-5).select(drift * kInfinity, eta);
 }
 
 void evaluate_rows(const LinearModel& model, const Fit& fit, RowValue value, double dispersion,
@@ -70,7 +88,7 @@ void evaluate_rows(const LinearModel& model, const Fit& fit, RowValue value, dou
   };
   fit.view(model).for_each_block(executor, spread ? quadratic_work(model) : linear_work(model),
                                  [&](const Rows& rows) { rows.write(evaluate(rows), out); });
-  if (fit.solution.null_space.cols() > 0) mark_inestimable(model, fit, executor, out);
+  for (const Index row : inestimable_rows(model, fit, executor)) out[row] = kNaN;
 }
 
 }  // namespace occam

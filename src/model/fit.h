@@ -1,8 +1,6 @@
 // A fitted linear model, and what it says of any rows.
 #pragma once
 
-#include <optional>
-
 #include "base/executor.h"
 #include "base/types.h"
 #include "linalg/least_squares.h"
@@ -25,6 +23,7 @@ struct Fit {
   double copies = 0;  // how many observations the rows stand for
   FitStatus status = FitStatus::converged;
   int iterations = 0;
+  Vector escape;  // under separation, the direction in which the coefficients grow
 
   // The view of a model to which the solution's coefficients apply.
   LinearModel view(const LinearModel& model) const {
@@ -36,8 +35,11 @@ struct Fit {
   Matrix covariance() const;
 };
 
-// Whether the solution determines each row's prediction. `rows` has all the model's columns.
-Eigen::Array<bool, Eigen::Dynamic, 1> estimable(const Solution& solution, const Rows& rows);
+// The rows whose predictions the fit does not determine. `model` has all the fitted columns.
+Indices inestimable_rows(const LinearModel& model, const Fit& fit, const Executor& executor);
+
+// The predictor of held-out rows, which is infinite for those that separation carries off.
+Block limiting_predictor(const Fit& fit, const Rows& rows);
 
 // What can be asked of a fit for each row. A row that the fit cannot predict gives NaN.
 enum class RowValue {

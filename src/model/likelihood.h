@@ -34,7 +34,8 @@ class Likelihood {
     return margins(*over(draws), executor);
   }
 
-  virtual std::shared_ptr<const Likelihood> without(Index row, const Executor& executor) const = 0;
+  virtual std::shared_ptr<const Likelihood> without(const Indices& sorted_rows,
+                                                    const Executor& executor) const = 0;
 };
 
 }  // namespace occam

@@ -161,9 +161,9 @@ Margins LinearLikelihood::margins_over(ConstMatrixRef draws, const Executor& exe
   return result;
 }
 
-std::shared_ptr<const Likelihood> LinearLikelihood::without(Index row,
+std::shared_ptr<const Likelihood> LinearLikelihood::without(const Indices& sorted_rows,
                                                             const Executor& executor) const {
-  return std::make_shared<LinearLikelihood>(model_.without({row}), layout_, executor);
+  return std::make_shared<LinearLikelihood>(model_.without(sorted_rows), layout_, executor);
 }
 
 }  // namespace occam

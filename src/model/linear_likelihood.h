@@ -24,7 +24,8 @@ class LinearLikelihood : public Likelihood {
                      const Executor& executor) const override;
   std::unique_ptr<LogLikSource> over(ConstMatrixRef draws) const override;
   Margins margins_over(ConstMatrixRef draws, const Executor& executor) const override;
-  std::shared_ptr<const Likelihood> without(Index row, const Executor& executor) const override;
+  std::shared_ptr<const Likelihood> without(const Indices& sorted_rows,
+                                            const Executor& executor) const override;
 
   const LinearLayout& layout() const { return layout_; }
   double copies() const { return copies_; }

@@ -1,5 +1,7 @@
 #include "model/linear_model.h"
 
+#include <deque>
+#include <iterator>
 #include <utility>
 
 namespace occam {
@@ -82,17 +84,56 @@ LinearModel LinearModel::centred(Centre centre) const {
   return view;
 }
 
-LinearModel LinearModel::select(const Indices& columns) const {
-  LinearModel view(design_.select(columns), observations_, family_);
-  for (Index k = 0; k < length(columns); ++k) view.centre_.columns[k] = centre_.columns[columns[k]];
-  view.centre_.response = centre_.response;
-  view.excluded_ = excluded_;
+LinearModel LinearModel::with_design(Design design) const {
+  LinearModel view = centred({Vector::Zero(design.cols()), centre_.response});
+  view.design_ = std::move(design);
+  view.penalty_roots_.resize(0);
   return view;
 }
 
-LinearModel LinearModel::without(Indices sorted_rows) const {
+LinearModel LinearModel::select(const Indices& columns) const {
+  LinearModel view = with_design(design_.select(columns));
+  view.centre_.columns = select_columns(centre_.columns.transpose(), columns).transpose();
+  if (penalty_roots_.size() > 0) {
+    view.penalty_roots_ = select_columns(penalty_roots_.transpose(), columns).transpose();
+  }
+  return view;
+}
+
+LinearModel LinearModel::subset(const Indices& rows) const {
+  struct Gathered {
+    std::vector<int> positions;
+    std::deque<Vector> values;
+  };
+  const auto gathered = std::make_shared<Gathered>();
+  for (const Index row : rows)
+    gathered->positions.push_back(static_cast<int>(design_.position(row)));
+  const auto gather = [&](const double* values) -> const double* {
+    if (values == nullptr) return nullptr;
+    Vector& own = gathered->values.emplace_back(length(rows));
+    for (Index k = 0; k < own.size(); ++k) own[k] = values[rows[k]];
+    return own.data();
+  };
+  LinearModel view = centred(centre_);
+  view.design_ = design_.at_positions(length(rows), gathered->positions.data());
+  view.observations_ = {gather(observations_.response), gather(observations_.weights),
+                        gather(observations_.trials), gather(observations_.offset)};
+  view.excluded_.clear();
+  view.gathered_ = gathered;
+  return view;
+}
+
+LinearModel LinearModel::without(const Indices& sorted_rows) const {
   LinearModel view = *this;
-  view.excluded_ = std::move(sorted_rows);
+  view.excluded_.clear();
+  std::merge(excluded_.begin(), excluded_.end(), sorted_rows.begin(), sorted_rows.end(),
+             std::back_inserter(view.excluded_));
+  return view;
+}
+
+LinearModel LinearModel::penalised(Vector roots) const {
+  LinearModel view = *this;
+  view.penalty_roots_ = std::move(roots);
   return view;
 }
 

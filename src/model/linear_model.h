@@ -55,6 +55,10 @@ class LinearModel {
   bool has_intercept() const { return design_.has_intercept(); }
   const Family& family() const { return family_; }
   const Centre& centre() const { return centre_; }
+  const Vector& penalty_roots() const { return penalty_roots_; }  // empty without a penalty
+  double penalty(ConstVectorRef coefficients) const {
+    return penalty_roots_.size() > 0 ? penalty_roots_.cwiseProduct(coefficients).squaredNorm() : 0;
+  }
 
   // Typical values of the columns and, for least squares, the response. An intercept absorbs
   // them, and without them values like 1e12 + 0.4 keep their last digits.
@@ -63,7 +67,11 @@ class LinearModel {
   // Views of the same data.
   LinearModel centred(Centre centre) const;
   LinearModel select(const Indices& columns) const;
-  LinearModel without(Indices sorted_rows) const;  // these rows get weight 0
+  LinearModel with_design(Design design) const;
+  LinearModel subset(const Indices& rows) const;          // of rows that are not excluded
+  LinearModel without(const Indices& sorted_rows) const;  // these rows get weight 0 as well
+  // Adds the sum of (roots * coefficients)^2 to the loss that a fit minimises.
+  LinearModel penalised(Vector roots) const;
   LinearModel softened(Softening softening) const;
   // For a model that is read many times: if it is small, its columns are computed once and kept.
   LinearModel cached_if_small() const;
@@ -89,6 +97,8 @@ class LinearModel {
   Centre centre_;
   Indices excluded_;
   Softening softening_;
+  Vector penalty_roots_;
+  std::shared_ptr<const void> gathered_;  // what a subset's design and observations point into
   std::shared_ptr<const simd::TileBuffer> cache_;
 };
 

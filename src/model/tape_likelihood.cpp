@@ -61,7 +61,8 @@ void forward(const Node& node, Range rows, const Vector& theta, const Block* val
 
 class TapeDraws : public LogLikSource {
  public:
-  TapeDraws(const std::vector<Node>& nodes, Index rows, Index excluded, ConstMatrixRef draws)
+  TapeDraws(const std::vector<Node>& nodes, Index rows, const Indices& excluded,
+            ConstMatrixRef draws)
       : nodes_(nodes), rows_(rows), excluded_(excluded), draws_(draws), places_(nodes.size()) {
     for (Index k = 0; k < length(nodes); ++k) places_[k] = nodes[k].by_row ? -1 : width_++;
     shared_.reset(new Block[divide_up(draws.rows(), kBlockRows) * width_]);
@@ -93,7 +94,7 @@ class TapeDraws : public LogLikSource {
           part.setConstant(result[0]);
         }
       }
-      if (row == excluded_) results.setZero();
+      if (std::binary_search(excluded_.begin(), excluded_.end(), row)) results.setZero();
       visit(row, results.data());
     }
   }
@@ -119,7 +120,7 @@ class TapeDraws : public LogLikSource {
 
   const std::vector<Node>& nodes_;
   Index rows_;
-  Index excluded_;
+  const Indices& excluded_;
   Matrix draws_;
   Indices places_;
   Index width_ = 0;
@@ -143,7 +144,10 @@ double TapeLikelihood::add_blocks(Range blocks, const Vector& theta, Vector& gra
     }
 
     Block counted = Block::Ones(rows.size());
-    if (excluded_ >= rows.begin && excluded_ < rows.end) counted[excluded_ - rows.begin] = 0;
+    for (auto row = std::lower_bound(excluded_.begin(), excluded_.end(), rows.begin);
+         row != excluded_.end() && *row < rows.end; ++row) {
+      counted[*row - rows.begin] = 0;
+    }
     const Operands result(values[count - 1], counted);
     sum += simd::sum(careful_product(result.a(), counted));
     if (nodes_.back().by_parameter) accumulate(counted, adjoints[count - 1]);
@@ -190,9 +194,10 @@ std::unique_ptr<LogLikSource> TapeLikelihood::over(ConstMatrixRef draws) const {
   return std::make_unique<TapeDraws>(nodes_, rows_, excluded_, draws);
 }
 
-std::shared_ptr<const Likelihood> TapeLikelihood::without(Index row, const Executor&) const {
+std::shared_ptr<const Likelihood> TapeLikelihood::without(const Indices& sorted_rows,
+                                                          const Executor&) const {
   auto rest = std::make_shared<TapeLikelihood>(*this);
-  rest->excluded_ = row;
+  rest->excluded_ = sorted_rows;
   return rest;
 }
 

@@ -16,14 +16,15 @@ class TapeLikelihood : public Likelihood {
   Index rows() const override { return rows_; }
   double log_lik(const Vector& theta, Vector& gradient, const Executor& executor) const override;
   std::unique_ptr<LogLikSource> over(ConstMatrixRef draws) const override;
-  std::shared_ptr<const Likelihood> without(Index row, const Executor& executor) const override;
+  std::shared_ptr<const Likelihood> without(const Indices& sorted_rows,
+                                            const Executor& executor) const override;
 
  private:
   double add_blocks(Range blocks, const Vector& theta, Vector& gradient) const;
 
   std::vector<Node> nodes_;
   Index rows_;
-  Index excluded_ = -1;
+  Indices excluded_;
 };
 
 }  // namespace occam

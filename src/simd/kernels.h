@@ -23,6 +23,7 @@ struct TileView {
 
   Value* col(Size j) const { return data + j * stride; }
   TileView left_cols(Size count) const { return {data, rows, count, stride}; }
+  TileView middle_cols(Size first, Size count) const { return {col(first), rows, count, stride}; }
   operator TileView<const Value>() const { return {data, rows, cols, stride}; }
 };
 using Tile = TileView<double>;

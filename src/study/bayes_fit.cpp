@@ -133,4 +133,15 @@ Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index
   return sample;
 }
 
+BayesFit fit_bayes(const Posterior& posterior, ConstMatrixRef starts, bool quadratic, Index count,
+                   Seed seed, const Executor& executor) {
+  BayesFit fit{sample_posterior(posterior, starts, quadratic ? 0 : count, seed, executor), {}, {}};
+  fit.mode =
+      find_modes(posterior, Scale::own, posterior.to_free(fit.sample.peaks), executor).front();
+  if (quadratic && fit.mode.status == ModeStatus::found) {
+    fit.quadratic = draw_quadratic(posterior, fit.mode, count, seed, executor);
+  }
+  return fit;
+}
+
 }  // namespace occam

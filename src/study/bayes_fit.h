@@ -7,6 +7,7 @@
 #include "base/executor.h"
 #include "base/random.h"
 #include "fit/mode.h"
+#include "fit/quadratic.h"
 #include "model/posterior.h"
 
 namespace occam {
@@ -29,5 +30,15 @@ struct Sample {
 // the peaks and whether the posterior is proper.
 Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index count, Seed seed,
                         const Executor& executor);
+
+struct BayesFit {
+  Sample sample;
+  Mode mode;  // on the parameters' own scale
+  QuadraticDraws quadratic;
+};
+
+// Draws from the quadratic approximation, if asked, and otherwise from the posterior.
+BayesFit fit_bayes(const Posterior& posterior, ConstMatrixRef starts, bool quadratic, Index count,
+                   Seed seed, const Executor& executor);
 
 }  // namespace occam

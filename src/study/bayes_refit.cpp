@@ -76,7 +76,7 @@ std::vector<LogEstimate> refit_rows(const Posterior& posterior, ConstMatrixRef s
 
   executor.run(length(rows), kInfinity, [&](Index k) {
     const Seed own = seed.child(2 + k);
-    const Posterior rest(posterior.likelihood().without(rows[k], executor), posterior.prior());
+    const Posterior rest(posterior.likelihood().without({rows[k]}, executor), posterior.prior());
     const Sample sample = sample_posterior(rest, full.peaks, kDraws, own.child(0), executor);
     if (sample.draws.size() == 0) return;
     const LogEstimate direct = bridge(row_log_lik(posterior.likelihood(), rows[k], full.draws),

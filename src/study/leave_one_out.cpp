@@ -9,6 +9,7 @@
 #include "fit/maximum_likelihood.h"
 #include "linalg/triangle.h"
 #include "model/curvature.h"
+#include "study/training_sets.h"
 
 namespace occam {
 namespace {
@@ -97,33 +98,15 @@ class LeaveOneOut {
            deletion.influence[i] < kTrustedInfluence;
   }
 
-  // The trusted rows are decomposed once; each refit adds the other doubtful rows to them.
   std::vector<Refit> refit_least_squares(const std::vector<Doubt>& doubts) const {
-    Indices rows;
-    for (const Doubt& doubt : doubts) rows.push_back(doubt.row);
+    Folds folds;
+    for (const Doubt& doubt : doubts) folds.push_back({doubt.row});
     std::vector<Refit> refits(doubts.size());
-    refit_by_halves(first_regression(model_.without(rows), executor_), rows, {0, length(rows)},
-                    refits);
+    for_each_training_set(
+        model_, folds, executor_, [&](Index k, const FirstRegression& regression) {
+          refits[k] = score_row(doubts[k].row, least_squares_fit(model_, regression));
+        });
     return refits;
-  }
-
-  // `known` lacks just the rows in `missing`. Halving adds each row only log2(count) times.
-  void refit_by_halves(const FirstRegression& known, const Indices& rows, Range missing,
-                       std::vector<Refit>& refits) const {
-    executor_.checkpoint();
-    if (missing.size() == 1) {
-      refits[missing.begin] = score_row(rows[missing.begin], least_squares_fit(model_, known), {});
-      return;
-    }
-    const Range first{missing.begin, missing.begin + missing.size() / 2};
-    const Range second{first.end, missing.end};
-    for (const auto& [added, rest] : {std::pair(first, second), std::pair(second, first)}) {
-      FirstRegression more = known;
-      RowReader reader(model_);
-      for (Index k = added.begin; k < added.end; ++k)
-        more.absorb(family_, reader.read_row(rows[k]));
-      refit_by_halves(more, rows, rest, refits);
-    }
   }
 
   std::vector<Refit> refit_glm(const std::vector<Doubt>& doubts) const {
@@ -132,13 +115,9 @@ class LeaveOneOut {
     const double work = 5 * linear_work(model) * static_cast<double>(model.rows() * length(doubts));
     executor_.run(length(doubts), work, [&](Index k) {
       const LinearModel training = model.without({doubts[k].row});
-      std::optional<Refit> refit = refit_warm(training, doubts[k]);
-      if (!refit) {
-        Vector escape;
-        const Fit fit = fit_maximum_likelihood(training, executor_, &escape);
-        refit = score_row(doubts[k].row, fit, escape);
-      }
-      refits[k] = *refit;
+      const std::optional<Refit> warm = refit_warm(training, doubts[k]);
+      refits[k] =
+          warm ? *warm : score_row(doubts[k].row, fit_maximum_likelihood(training, executor_));
     });
     return refits;
   }
@@ -167,20 +146,14 @@ class LeaveOneOut {
                  optimum.status);
   }
 
-  Refit score_row(Index row_index, const Fit& fit, const Vector& escape) const {
+  Refit score_row(Index row_index, const Fit& fit) const {
     if (fit.status == FitStatus::failed) return {};
-    if (!estimable(fit.solution, RowReader(model_).read_row(row_index))[0]) {
-      return {kNaN, kNaN, fit.status, false};
-    }
-    const LinearModel kept = fit.view(model_);
+    const LinearModel alone = model_.subset({row_index});
+    if (!inestimable_rows(alone, fit, executor_).empty()) return {kNaN, kNaN, fit.status, false};
+    const LinearModel kept = fit.view(alone);
     RowReader reader(kept);
-    const Rows& row = reader.read_row(row_index);
-    double eta = row.predictor(fit.solution.coefficients)[0];
-    if (fit.status == FitStatus::separated) {
-      // The step moves the separated rows by about 1, and rows that stay put by next to nothing.
-      const double drift = row.times(escape)[0];
-      if (std::abs(drift) > 1e-5) eta = std::copysign(kInfinity, drift);
-    }
+    const Rows& row = reader.read_block(0);
+    const double eta = limiting_predictor(fit, row)[0];
     const double spread = settings_.predictive == Predictive::student
                               ? row_spreads(row.x, invert_upper(fit.solution.triangle))[0]
                               : 0;

@@ -1,0 +1,143 @@
+#' Fit a ridge regression
+#'
+#' Minimises the residual sum of squares (for a GLM, the [deviance()]) plus
+#' `lambda * sum(beta^2)`. By default the intercept is free, and the penalty is on the coefficients of
+#' columns scaled by their divisor-n standard deviations, as in `MASS::lm.ridge()`. There may be more
+#' columns than rows.
+#'
+#' @details
+#' Given several lambdas, it takes the one with the least leave-one-out deviance. That is exact for a
+#' linear model. For a GLM it follows the rule of [score_loo()], with the work counted over the whole
+#' grid.
+#'
+#' The least LOO of a grid is optimistic, because the same rows chose it. So [score_kfold()] and
+#' [score_loo()] tune lambda again each time they leave rows out. Where that is too much work for LOO,
+#' it warns, and [compare_fits()] ranks by k-fold instead.
+#'
+#' AIC and BIC count the effective degrees of freedom, the trace of the hat matrix. A ridge fit has no
+#' standard errors; for intervals, give normal priors to [fit_bayes()].
+#'
+#' @inheritParams fit_ml
+#' @param lambda The penalty: a number of 0 or more, several to choose from, or `NULL` to choose from
+#'   a grid that runs from next to no shrinkage to next to no model.
+#' @param scale `FALSE` to penalise the coefficients of the columns as they stand.
+#' @param penalise_intercept `TRUE` to penalise the intercept too.
+#' @return A list of class `occam_ridge`, which answers [coef()], [predict()][predict.occam_ml()],
+#'   [fitted()], [residuals()], [logLik()] and [update()]. It holds the chosen `lambda`, its effective
+#'   `df`, and the `path`: a data frame with a row for each `lambda`, of `df`, `loo`, `squared_error`
+#'   (PRESS), `gcv` (`n * RSS / (n - df)^2`) and a matrix of `coefficients`.
+#' @examples
+#' quartic <- brain ~ mass + I(mass^2) + I(mass^3) + I(mass^4)
+#' fit_ridge(quartic, hominins, lambda = 0.1)
+#'
+#' tuned <- fit_ridge(mpg ~ ., mtcars)
+#' tuned
+#' compare_fits(tuned, full = lm(mpg ~ ., mtcars))
+#' @export
+fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), scale = TRUE,
+                      penalise_intercept = FALSE, weights = NULL, offset = NULL, subset = NULL,
+                      contrasts = NULL) {
+  call <- environment()
+  if (!is.null(lambda) && !(is.numeric(lambda) && length(lambda) > 0L && all(is.finite(lambda) & lambda >= 0))) {
+    refuse_argument("lambda", "NULL, or numbers of 0 or more", lambda, call)
+  }
+  check_flag(scale, call)
+  check_flag(penalise_intercept, call)
+  family <- as_family(if (!missing(family)) family, call)
+  extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
+  design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, call)
+  if (length(counted_rows(design) %||% design$ids) < 2L || length(design$columns) == 0L) {
+    refuse("no_rows", "Ridge needs at least two rows and one column.", call)
+  }
+  options <- list(
+    lambdas = if (!is.null(lambda)) sort(unique(as.double(lambda))),
+    scale = scale, penalise_intercept = penalise_intercept
+  )
+  grid <- if (is.null(lambda)) 40 else length(lambda)
+  result <- core_fit_ridge(design, family, options, can_refit_all(design, grid), runtime("Fitting"))
+  fit <- new_ridge_fit(result, design, family, options, call)
+  fit$call <- match.call()
+  fit
+}
+
+new_ridge_fit <- function(result, design, family, options, call) {
+  fit <- new_ml_fit(result, design, family, call)
+  path <- lapply(result$path, nan_as_na)
+  n <- stats::nobs(fit)
+  path$gcv <- nan_as_na(n * path$loss / (n - path$df)^2)
+  fit$path <- list2DF(path[c("lambda", "df", "loo", "squared_error", "gcv")])
+  fit$path$coefficients <- structure(result$path_coefficients, dimnames = list(NULL, design$columns))
+  fit$lambda <- path$lambda[result$best]
+  fit$df <- fit$rank <- path$df[result$best]
+  fit$ridge <- replace(options, "lambdas", list(path$lambda))
+  fit$notes <- fit_cautions(fit)
+  structure(fit, class = c("occam_ridge", "occam_ml"))
+}
+
+is_tuned <- function(fit) {
+  inherits(fit, "occam_ridge") && length(fit$ridge$lambdas) > 1L
+}
+
+# Whether lambda can be tuned again for every row in about ten seconds.
+can_nest_loo <- function(fit) {
+  n <- as.double(stats::nobs(fit))
+  p <- min(length(fit$coefficients), n)
+  lambdas <- length(fit$ridge$lambdas)
+  if (is_least_squares(fit$family)) {
+    n * (n * lambdas * (p + 20) + 30 * p^3) <= 1e11
+  } else {
+    n^2 * (n + 100) * lambdas * (p + 20) <= 2e10
+  }
+}
+
+# The parts of a LOO score, as core_loo() gives them.
+ridge_loo <- function(fit, method) {
+  design <- fit$design
+  if (method == "nested") {
+    counted <- counted_rows(design) %||% seq_along(design$ids)
+    result <- core_folds(fit, replace(rep(NA_integer_, length(design$ids)), counted, seq_along(counted)))
+    errors <- (design$weights %||% 1) * (design$response - result$mean)^2
+    result$squared_error <- sum(errors[counted])
+  } else {
+    result <- core_ridge_loo(design, fit$family, fit$ridge, fit$lambda, method == "refits", runtime("Leaving out rows"))
+  }
+  counted <- (design$weights %||% 1) > 0
+  result$inestimable <- which(is.na(result$pointwise) & counted)
+  result$refitted <- if (method %in% c("nested", "refits")) which(rep_len(counted, length(design$ids)))
+  result
+}
+
+#' @export
+report.occam_ridge <- function(x) {
+  report <- NextMethod()
+  report$heading[1L] <- paste0("Ridge: ", report$heading[1L])
+  chosen <- if (is_tuned(x)) paste0(", chosen from ", nrow(x$path), " by LOO")
+  report$findings <- paste0(
+    "lambda ", format(signif(x$lambda, 4L)), chosen, "; ", format_fixed(x$df), " effective df; R2 ",
+    format_fixed(deviance_explained(x), 3L), "."
+  )
+  report
+}
+
+#' @export
+summary.occam_ridge <- function(object, ...) {
+  summary <- list(
+    coefficients = object$coefficients, lambda = object$lambda, df = object$df,
+    r.squared = deviance_explained(object), report = report(object)
+  )
+  structure(summary, class = c("occam_ridge_summary", "occam_result"))
+}
+
+#' @export
+report.occam_ridge_summary <- function(x) {
+  x$report
+}
+
+check_not_ridge <- function(fit) {
+  if (inherits(fit, "occam_ridge")) {
+    refuse("unsupported", c(
+      "A ridge fit has no standard errors, tests or leverages.",
+      i = "For intervals, give normal priors to {.fn fit_bayes}."
+    ), NULL)
+  }
+}

@@ -1,0 +1,77 @@
+# Deals rows into folds. A plan is an integer matrix with a row for each row that counts and a column
+# for each repeat; NA marks a row that is only ever trained on.
+
+# `settings` holds `folds` (NULL for the default), `repeats`, and the quosures `strata` and `groups`.
+# `ids` name the rows, and `data` is where the model's rows came from, if that is known.
+plan_folds <- function(settings, ids, data, call) {
+  check_count(settings$repeats, call, arg = "repeats")
+  column <- function(name) {
+    quosure <- settings[[name]]
+    value <- evaluate_variable(rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure), call)
+    if (rlang::is_string(value)) value <- evaluate_variable(as.name(value), data, emptyenv(), call)
+    if (!is.null(value)) label_codes(row_labels(value, name, ids, data, call), name, ids, call)
+  }
+  strata <- column("strata")
+  groups <- column("groups")
+  folds <- settings$folds
+  if (length(folds) > 1L) {
+    if (!is.null(strata) || !is.null(groups) || settings$repeats > 1) {
+      refuse("argument", "Folds that are given row by row take no strata, groups or repeats.", call)
+    }
+    return(given_folds(row_labels(folds, "folds", ids, data, call), call))
+  }
+  units <- if (is.null(groups)) length(ids) else max(groups)
+  folds <- folds %||% if (is.null(groups)) min(10, units) else units
+  check_count(folds, call, least = 2)
+  if (folds > units) {
+    refuse("folds", "Can't make {folds} folds from {count_of(units, if (is.null(groups)) 'row' else 'group')}.", call)
+  }
+  check_memory(settings$repeats * length(ids), "So many repeats", "Ask for fewer.", call)
+  # A group goes with the stratum of its first row.
+  if (!is.null(groups)) strata <- strata[!duplicated(groups)]
+  vapply(seq_len(settings$repeats), function(i) take_rows(deal(units, folds, strata), groups), integer(length(ids)))
+}
+
+fold_settings <- function(folds, repeats, strata, groups) {
+  list(folds = folds, repeats = repeats, strata = strata, groups = groups)
+}
+
+# Shuffles within each stratum, and deals round the folds in turn.
+deal <- function(units, folds, strata) {
+  order <- sample.int(units)
+  if (!is.null(strata)) order <- order[order(strata[order])]
+  replace(integer(units), order, rep_len(seq_len(folds), units))
+}
+
+# One label for each of the model's rows, from labels for those or for all the rows of the data.
+row_labels <- function(labels, name, ids, data, call) {
+  labels <- unlabel(labels)
+  all_ids <- attr(data, "row.names") %||% seq_along(labels)
+  positions <- if (length(labels) == length(all_ids) && !(is.null(data) && length(labels) == length(ids))) {
+    match(ids, all_ids)
+  }
+  if (is.atomic(labels) && length(positions) > 0L && !anyNA(positions)) {
+    return(labels[positions])
+  }
+  if (!is.atomic(labels) || length(labels) != length(ids)) {
+    refuse("folds", "{.arg {name}} has {length(labels)} value{?s}, but the model has {length(ids)} rows.", call)
+  }
+  labels
+}
+
+label_codes <- function(labels, name, ids, call) {
+  check_rows(is.na(labels), paste(backtick(name), "is missing"), "Give every row one.", list(ids = ids), call, "folds")
+  match(labels, unique(labels))
+}
+
+given_folds <- function(labels, call) {
+  if (is.logical(labels)) labels[labels %in% FALSE] <- NA
+  codes <- match(labels, unique(labels[!is.na(labels)]))
+  if (all(is.na(codes)) || all(codes %in% 1L)) {
+    refuse("folds", c(
+      "{.arg folds} must hold some rows out, and leave some to train on.",
+      i = "For one validation set, give TRUE for its rows and FALSE for the rest."
+    ), call)
+  }
+  matrix(codes)
+}

@@ -1,0 +1,234 @@
+#include "study/ridge_path.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fit/maximum_likelihood.h"
+#include "linalg/triangle.h"
+#include "score/held_out.h"
+#include "study/leave_one_out.h"
+
+namespace occam {
+namespace {
+
+constexpr double kCancellation = 1e-3;
+constexpr double kFullLeverage = 1e-11;  // a gap from 1 that is only rounding error
+
+struct PathSums {
+  Vector loo;
+  Vector squared_error;
+  Indices doubtful;
+
+  void merge(const PathSums& other) {
+    loo += other.loo;
+    squared_error += other.squared_error;
+    doubtful.insert(doubtful.end(), other.doubtful.begin(), other.doubtful.end());
+  }
+};
+
+// Exact LOO for every lambda in one pass. With M = I - H, a row's held-out residual is
+// r = (My)_i / M_ii, and the other rows' residual sum of squares is RSS - 2 r (M^2 y)_i + r^2
+// (M^2)_ii. Each of those is its least-squares value plus a sum over the singular vectors, with no
+// cancelling.
+class LeastSquaresLoo {
+ public:
+  LeastSquaresLoo(const RidgeSpectrum& spectrum, const RidgePath& path, const Family& family,
+                  double copies)
+      : spectrum_(spectrum), path_(path), family_(family), copies_(copies) {
+    const Index rank = spectrum.values.size();
+    by_square_.resize(rank, 2 * path.lambdas.size());
+    for (Index l = 0; l < path.lambdas.size(); ++l) {
+      by_square_.col(2 * l) = spectrum.shrinkage(path.lambdas[l]);
+      by_square_.col(2 * l + 1) = by_square_.col(2 * l).cwiseAbs2();
+    }
+    by_value_ = spectrum.effects.tail(rank).matrix().asDiagonal() * by_square_;
+  }
+
+  void add(PathSums& sums, const Rows& rows, VectorRef* pointwise) const {
+    const Index size = rows.x.rows;
+    const Index rank = spectrum_.values.size();
+    const Index width = spectrum_.free + rank;
+    simd::TileBuffer buffer(size, width + rank + 2 * kColumns);
+    const simd::Tile all = buffer.tile(size);
+    const simd::Tile vectors = all.left_cols(width);
+    const simd::Tile penalised = all.middle_cols(spectrum_.free, rank);
+    const simd::Tile squares = all.middle_cols(width, rank);
+    const auto column = [&](simd::Tile tile, Index j) {
+      return Eigen::Map<Block>(tile.col(j), size);
+    };
+
+    const Block roots = rows.outcomes.weight.sqrt();
+    simd::kernels().multiply(rows.x, spectrum_.basis.data(), rows.x.cols, vectors);
+    simd::kernels().scale_rows(vectors, roots.data(), vectors);
+    for (Index k = 0; k < rank; ++k) column(squares, k) = column(penalised, k).square();
+    Block gap = Block::Zero(size);
+    simd::kernels().add_row_squares(vectors, gap.data());
+    gap = 1 - gap;
+    Block residual = roots * (rows.outcomes.y - rows.predictor(spectrum_.coefficients(0)));
+    residual = (gap < kFullLeverage).select(0.0, residual);
+    gap = (gap < kFullLeverage).select(0.0, gap);
+
+    const FixedTerms fixed = family_.fixed_terms(rows.outcomes);
+    const Block inverse_roots = roots.inverse();
+    // A doubtful row is found only after some lambdas have been added, and then the block is
+    // redone.
+    Outcomes outcomes = rows.outcomes;
+    for (bool redo = true; redo;) {
+      Block least = Block::Constant(size, kInfinity);
+      PathSums own{Vector(path_.lambdas.size()), Vector(path_.lambdas.size()), {}};
+      for (Index first = 0; first < by_square_.cols(); first += kColumns) {
+        const Index count = std::min(kColumns, by_square_.cols() - first);
+        const simd::Tile diagonals = all.middle_cols(width + rank, count);
+        const simd::Tile products = all.middle_cols(width + rank + kColumns, count);
+        simd::kernels().multiply(squares, by_square_.col(first).data(), rank, diagonals);
+        simd::kernels().multiply(penalised, by_value_.col(first).data(), rank, products);
+        for (Index c = 0; c < count; c += 2) {
+          const Index l = (first + c) / 2;
+          Block error = (residual + column(products, c)) / (gap + column(diagonals, c));
+          clear_ignored(outcomes, error);
+          const Block loss = path_.loss[l] + error * (error * (gap + column(diagonals, c + 1)) -
+                                                      2 * (residual + column(products, c + 1)));
+          least = least.min(loss - kCancellation * path_.loss[l]);
+          Block deviance = family_.deviance(outcomes, fixed, outcomes.y - error * inverse_roots,
+                                            Block(loss * (1 / (copies_ - 1))));
+          own.squared_error[l] = simd::kernels().dot(error.data(), error.data(), size);
+          if (std::isnan(own.squared_error[l])) deviance = error.isNaN().select(kNaN, deviance);
+          own.loo[l] = simd::sum(deviance);
+          if (l == 0 && pointwise != nullptr) rows.write(deviance, *pointwise);
+        }
+      }
+      redo = false;
+      for (Index i = 0; i < rows.range.size(); ++i) {
+        if (!(least[i] < 0)) continue;
+        sums.doubtful.push_back(rows.range.begin + i);
+        outcomes.ignored.push_back(i);
+        redo = true;
+      }
+      if (!redo) sums.merge(own);
+    }
+  }
+
+ private:
+  static constexpr Index kColumns = 8;
+
+  const RidgeSpectrum& spectrum_;
+  const RidgePath& path_;
+  const Family& family_;
+  double copies_;
+  // Each component's shrinkage and its square, for each lambda; then the same times its effect.
+  Matrix by_square_;
+  Matrix by_value_;
+};
+
+void add_refitted_row(const LinearModel& model, const Vector& scales, Index index,
+                      const Executor& executor, RidgePath& path, VectorRef* pointwise) {
+  const FirstRegression rest = first_regression(model.without({index}), executor);
+  const RidgeSpectrum spectrum(rest.qr.triangle(), scales);
+  RowReader reader(model);
+  const Rows& row = reader.read_row(index);
+  for (Index l = 0; l < path.lambdas.size(); ++l) {
+    const auto block = [&](double value) { return Block::Constant(row.x.rows, value); };
+    const HeldOut held_out{row.predictor(spectrum.coefficients(path.lambdas[l])), block(0),
+                           block(spectrum.residual_squares(path.lambdas[l])), block(rest.copies)};
+    const HeldOutScores scores =
+        score_held_out(model.family(), row.outcomes, held_out, Predictive::plug_in, 0);
+    path.loo[l] += scores.deviance[0];
+    path.squared_error[l] += scores.squared_error[0];
+    if (l == 0 && pointwise != nullptr) (*pointwise)[index] = scores.deviance[0];
+  }
+}
+
+void least_squares_path(const LinearModel& model, const Vector& scales, const Executor& executor,
+                        RidgePath& path, VectorRef* pointwise) {
+  const FirstRegression regression = first_regression(model, executor);
+  const RidgeSpectrum spectrum(regression.qr.triangle(), scales);
+  const Index count = path.lambdas.size();
+  for (Index l = 0; l < count; ++l) {
+    path.coefficients.col(l) = spectrum.coefficients(path.lambdas[l]);
+    path.effective_df[l] = spectrum.effective_df(path.lambdas[l]);
+    path.loss[l] = spectrum.residual_squares(path.lambdas[l]);
+  }
+  const LeastSquaresLoo loo(spectrum, path, model.family(), regression.copies);
+  const PathSums sums = model.reduce(
+      executor, quadratic_work(model) + static_cast<double>(count) * linear_work(model),
+      PathSums{Vector::Zero(count), Vector::Zero(count), {}},
+      [&](PathSums& partial, const Rows& rows) { loo.add(partial, rows, pointwise); });
+  path.loo = sums.loo;
+  path.squared_error = sums.squared_error;
+  for (const Index row : sums.doubtful)
+    add_refitted_row(model, scales, row, executor, path, pointwise);
+}
+
+void glm_path(const LinearModel& model, const Vector& scales, bool refit_all,
+              const Executor& executor, RidgePath& path, VectorRef* pointwise) {
+  const double work =
+      20 * quadratic_work(model) * static_cast<double>(model.rows() * path.lambdas.size());
+  executor.run(path.lambdas.size(), work, [&](Index l) {
+    const LinearModel penalised = model.penalised(std::sqrt(path.lambdas[l]) * scales);
+    const Fit fit = fit_maximum_likelihood(penalised, executor);
+    if (fit.status == FitStatus::failed || fit.status == FitStatus::exact) return;
+    const Matrix inverse = invert_upper(fit.solution.triangle);
+    path.coefficients.col(l).setZero();
+    path.effective_df[l] = 0;
+    for (Index k = 0; k < fit.solution.rank(); ++k) {
+      const Index j = fit.solution.kept[k];
+      path.coefficients(j, l) = fit.solution.coefficients[k];
+      path.effective_df[l] += 1 - path.lambdas[l] * (scales[j] * inverse.row(k)).squaredNorm();
+    }
+    path.loss[l] = fit.loss;
+    Vector deviance(model.rows());
+    path.squared_error[l] =
+        leave_one_out(penalised, fit, {Predictive::plug_in, refit_all}, executor, deviance)
+            .squared_error;
+    path.loo[l] = deviance.sum();
+    if (l == 0 && pointwise != nullptr) *pointwise = deviance;
+  });
+}
+
+}  // namespace
+
+Index RidgePath::best() const {
+  const Vector scores = loo.array().isNaN().select(kInfinity, loo);
+  Index best = 0;
+  for (Index l = 1; l < scores.size(); ++l) {
+    if (scores[l] < scores[best] || (scores[l] == scores[best] && lambdas[l] > lambdas[best]))
+      best = l;
+  }
+  return best;
+}
+
+Vector default_lambdas(const RidgeModel& ridge, const Executor& executor) {
+  const LinearModel& model = ridge.model();
+  const bool least_squares = model.family().is_least_squares();
+  const FirstRegression regression = first_regression(model, executor);
+  const Eigen::ArrayXd squares =
+      RidgeSpectrum(regression.qr.triangle(), ridge.scales()).values.square();
+  if (squares.size() == 0) return Vector::Ones(1);
+  const double high = 1e3 * squares.maxCoeff();
+  // The best lambda is about the noise over the squared coefficients, so with many rows it is a
+  // small share of the singular values.
+  const double low =
+      std::max(squares.minCoeff() * std::min(1e-3, 0.1 / regression.copies), 1e-15 * high);
+  return Vector::LinSpaced(least_squares ? 100 : 40, std::log(low), std::log(high)).array().exp();
+}
+
+RidgePath ridge_path(const LinearModel& model, const Vector& scales, const Vector& lambdas,
+                     bool refit_all, const Executor& executor, VectorRef* pointwise) {
+  const Vector unknown = Vector::Constant(lambdas.size(), kNaN);
+  RidgePath path{lambdas, Matrix::Constant(model.cols(), lambdas.size(), kNaN),
+                 unknown, unknown,
+                 unknown, unknown};
+  if (model.family().is_least_squares()) {
+    least_squares_path(model, scales, executor, path, pointwise);
+  } else {
+    glm_path(model, scales, refit_all, executor, path, pointwise);
+  }
+  return path;
+}
+
+Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,
+              const Executor& executor) {
+  return fit_maximum_likelihood(model.penalised(std::sqrt(lambda) * scales), executor);
+}
+
+}  // namespace occam

@@ -1,0 +1,34 @@
+// Ridge fits and their leave-one-out deviances over a grid of penalties.
+#pragma once
+
+#include "base/executor.h"
+#include "fit/ridge.h"
+#include "model/fit.h"
+
+namespace occam {
+
+// A value, or a column of coefficients, for each lambda.
+struct RidgePath {
+  Vector lambdas;
+  Matrix coefficients;
+  Vector effective_df;
+  Vector loss;
+  Vector loo;
+  Vector squared_error;
+
+  // The lambda of least LOO deviance, the largest on a tie. NaN counts as infinite.
+  Index best() const;
+};
+
+// A grid from next to no shrinkage to next to no model.
+Vector default_lambdas(const RidgeModel& ridge, const Executor& executor);
+
+// `model` is ridge.model(), or some of its rows. `pointwise`, if given, has a row for each of those
+// and receives their LOO deviances at the first lambda.
+RidgePath ridge_path(const LinearModel& model, const Vector& scales, const Vector& lambdas,
+                     bool refit_all, const Executor& executor, VectorRef* pointwise = nullptr);
+
+Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,
+              const Executor& executor);
+
+}  // namespace occam

@@ -1,0 +1,96 @@
+// Scores every subset of a model's terms, in memory that does not grow with their number.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "base/executor.h"
+#include "model/linear_model.h"
+
+namespace occam {
+
+using TermSet = std::uint64_t;  // bit t stands for free term t
+
+// The columns that are always in come first, and then each free term's in turn.
+struct SubsetSpace {
+  Index fixed_columns;
+  Indices widths;
+  std::vector<TermSet> margins;  // the terms that each needs, all of which come before it
+  Vector penalties;              // of the criterion, by rank
+
+  Index terms() const { return length(widths); }
+  bool allows(TermSet chosen, Index term) const { return (margins[term] & ~chosen) == 0; }
+  Indices columns(TermSet chosen) const;
+
+  // How many subsets there are; or with too many to count, a number that they exceed.
+  double count() const;
+};
+
+// A sum of exponentials that can't overflow or underflow: exp(largest) * scaled.
+struct LogSum {
+  double largest = -kInfinity;
+  double scaled = 0;
+
+  // Returns the share of the new total that `other` makes up.
+  double add(LogSum other) {
+    if (other.largest > largest) {
+      scaled *= decay(largest - other.largest);
+      largest = other.largest;
+    } else {
+      other.scaled *= decay(other.largest - largest);
+    }
+    scaled += other.scaled;
+    return other.scaled > 0 ? other.scaled / scaled : 0;
+  }
+  double log() const { return largest + std::log(scaled); }
+
+ private:
+  static double decay(double difference) { return difference > -80 ? std::exp(difference) : 0; }
+};
+
+// The weights, exp(-criterion / 2), and the number of some subsets.
+struct Mass {
+  LogSum weight;
+  double count = 0;
+
+  double add(const Mass& other) {
+    count += other.count;
+    return weight.add(other.weight);
+  }
+};
+
+struct RankedSubset {
+  double criterion;  // less a constant
+  TermSet terms;
+  Vector coefficients;  // of all the columns; for a GLM only
+
+  bool operator<(const RankedSubset& other) const {
+    return criterion < other.criterion || (criterion == other.criterion && terms < other.terms);
+  }
+};
+
+struct SubsetSummary {
+  SubsetSummary(Index terms, Index wanted) : with(terms), without(terms), wanted_(wanted) {}
+
+  bool is_among_best(double criterion) const {
+    return criterion < kInfinity && (length(best) < wanted_ || criterion <= best.front().criterion);
+  }
+  void offer(RankedSubset subset);
+  void merge(const SubsetSummary& other);
+
+  Mass all;
+  std::vector<Mass> with;  // each term
+  std::vector<Mass> without;
+  std::vector<RankedSubset> best;  // a heap, until the search sorts it
+  Vector mean_coefficients;        // averaged by weight; for least squares only
+  double unscored = 0;             // subsets that are saturated, or whose fit failed
+
+ private:
+  Index wanted_;
+};
+
+SubsetSummary search_subsets(const LinearModel& model, const SubsetSpace& space, Index wanted,
+                             const Executor& executor);
+
+}  // namespace occam

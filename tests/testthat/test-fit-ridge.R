@@ -1,0 +1,118 @@
+# Ridge as least squares on rows with the penalty stacked below them.
+ridge_by_stacking <- function(x, y, lambda, scales, w = rep(1, length(y))) {
+  drop(qr.coef(qr(rbind(sqrt(w) * x, diag(sqrt(lambda) * scales, ncol(x))), tol = 0), c(sqrt(w) * y, 0 * scales)))
+}
+
+column_scales <- function(x, w = rep(1, nrow(x))) {
+  c(0, sqrt(diag(cov.wt(x[, -1, drop = FALSE], w / sum(w), method = "ML")$cov)))
+}
+
+ridge_held_out <- function(test, x, y, lambda, scales, w = rep(1, length(y))) {
+  errors <- drop(y - x %*% ridge_by_stacking(x[-test, ], y[-test], lambda, scales, w[-test]))
+  -2 * dnorm(errors[test], 0, sqrt(mean((w * errors^2)[-test]) / w[test]), log = TRUE)
+}
+
+ridge_loo_by_refits <- function(x, y, lambda, scales, w = rep(1, length(y))) {
+  vapply(seq_along(y), ridge_held_out, 0, x, y, lambda, scales, w)
+}
+
+test_that("the course's ridge values hold to every digit", {
+  quartic <- function(...) fit_ridge(raw_polynomial(4), hominins, ...)
+  expect_digits(coef(quartic(1)), c("67.25187207", "9.751406641", ".07235780223", "4.874209074e-4", "-1.289110480e-6"))
+  expect_digits(coef(quartic(0.1)), c("-647.5503338", "28.68874274", ".1719337364", "-2.246796150e-4", "-5.212597502e-5"))
+  expect_digits(score_loo(quartic(0.1))$squared_error, "755403.87")
+  expect_digits(
+    coef(quartic(0.1, scale = FALSE, penalise_intercept = TRUE)),
+    c("28.84935116", "294.0069002", "-19.46834146", ".4392347092", "-.003205507375")
+  )
+  expect_digits(coef(fit_ridge(y ~ x + z, small, 0)), c("-2.718354", "2.683544", "-.3164557"))
+  expect_close(score_aic(fit_ridge(y ~ x + z, small, 0))$estimate, AIC(lm(y ~ x + z, small)))
+})
+
+test_that("the path agrees with lm.ridge() and with the hat matrix", {
+  skip_if_not_installed("MASS")
+  allow_partial_matching()
+  lambdas <- c(0, 0.01, 1, 100)
+  for (formula in list(Employed ~ ., Employed ~ 0 + GNP + Unemployed)) {
+    expect_close(fit_ridge(formula, longley, lambdas)$path$coefficients, coef(MASS::lm.ridge(formula, longley, lambda = lambdas)))
+  }
+  x <- model.matrix(mpg ~ ., mtcars)
+  hat <- x %*% solve(crossprod(x) + diag(3 * column_scales(x)^2), t(x))
+  fit <- fit_ridge(mpg ~ ., mtcars, 3)
+  expect_close(c(fit$df, fit$path$gcv), c(sum(diag(hat)), 32 * deviance(fit) / (32 - sum(diag(hat)))^2))
+  expect_close(predict(fit, mtcars), hat %*% mtcars$mpg)
+  expect_close(score_aic(fit)$penalty, 2 * (fit$df + 1))
+  expect_refusal(vcov(fit), "unsupported")
+  expect_refusal(predict(fit, interval = "confidence"), "unsupported")
+  expect_refusal(fit_ridge(mpg ~ ., mtcars, -1), "argument")
+})
+
+test_that("ridge LOO equals refits: weighted, collinear, with an outlier, and with more columns than rows", {
+  withr::local_seed(1)
+  for (case in c("plain", "collinear", "outlier", "wide", "lone level")) {
+    x <- matrix(rnorm(30 * if (case == "wide") 80 else 5, 50), 30)
+    if (case == "collinear") x <- cbind(x, x[, 1] + x[, 2], x[, 3] + 1e-7 * rnorm(30))
+    if (case == "lone level") x <- cbind(x, 1:30 == 7)
+    y <- x[, 1] + rnorm(30) + (case == "outlier") * 1e8 * (1:30 == 4)
+    w <- runif(30, 0.5, 2)
+    columns <- cbind(1, x)
+    scales <- column_scales(columns, w)
+    lambdas <- c(1e-4, 2, 500)
+    path <- fit_ridge(y ~ x, lambda = lambdas, weights = w)$path
+    expected <- vapply(lambdas, function(lambda) ridge_loo_by_refits(columns, y, lambda, scales, w), y)
+    expect_close(path$loo / colSums(expected), rep(1, 3), 1e-7, case)
+    expect_close(path$coefficients[2, ], ridge_by_stacking(columns, y, 2, scales, w), info = case)
+    fit <- fit_ridge(y ~ x, lambda = 2, weights = w)
+    expect_close(coef(fit), path$coefficients[2, ], info = case)
+    expect_close(score_loo(fit)$pointwise / expected[, 2], rep(1, 30), info = case)
+    expect_close(score_kfold(fit, 1:30 %% 3)$pointwise[1:10 * 3], ridge_held_out(1:10 * 3, columns, y, 2, scales, w), info = case)
+  }
+})
+
+test_that("a penalised GLM zeroes its penalised gradient, and its LOO equals refits", {
+  for (family in list(binomial(), poisson(), Gamma("log"))) {
+    d <- with_response(mixed_data(40, 2), family)
+    fit <- fit_ridge(y ~ a + f, d, 3, family, scale = FALSE)
+    x <- model.matrix(~ a + f, d)
+    eta <- drop(x %*% coef(fit))
+    gradient <- crossprod(x, (d$y - fitted(fit)) * family$mu.eta(eta) / family$variance(fitted(fit)))
+    expect_close(gradient, 3 * c(0, coef(fit)[-1]))
+    refit <- function(i) score_deviance(fit_ridge(y ~ a + f, d[-i, ], 3, family, scale = FALSE), d[i, ])$estimate
+    expect_close(score_loo(fit)$pointwise, vapply(1:40, refit, 0))
+  }
+  withr::local_seed(1)
+  x <- matrix(rnorm(20 * 50), 20)
+  wide <- expect_silent(fit_ridge(x[, 1] > 0 ~ x, lambda = 5, family = binomial, scale = FALSE))
+  expect_close(crossprod(x, residuals(wide, "response")), 5 * coef(wide)[-1])
+  expect_true(fit_ridge(y > 6 ~ x, small, family = binomial)$converged)
+})
+
+test_that("lambda is chosen by LOO, and chosen again whenever rows are left out", {
+  lambdas <- 10^(-2:3)
+  fit <- fit_ridge(mpg ~ ., mtcars, lambdas)
+  x <- model.matrix(mpg ~ ., mtcars)
+  scales <- column_scales(x)
+  choose <- function(rows) {
+    lambdas[which.min(vapply(lambdas, function(l) sum(ridge_loo_by_refits(x[rows, ], mtcars$mpg[rows], l, scales)), 0))]
+  }
+  expect_identical(fit$lambda, choose(1:32))
+  nested <- function(test) ridge_held_out(test, x, mtcars$mpg, choose(-test), scales)
+  expect_close(score_loo(fit)$pointwise, vapply(1:32, nested, 0))
+  expect_close(score_kfold(fit, gl(4, 8))$pointwise, unlist(lapply(split(1:32, gl(4, 8)), nested)))
+
+  default <- fit_ridge(mpg ~ ., mtcars)
+  expect_close(range(default$path$df), c(1, 11), 0.01)
+  expect_output(print(compare_fits(default, lm(mpg ~ wt, mtcars))), "ranked by LOO")
+  expect_snapshot(default)
+})
+
+test_that("a LOO that chose lambda is never ranked", {
+  withr::local_seed(1)
+  d <- with_response(mixed_data(9000, 1), gaussian())
+  tuned <- fit_ridge(y ~ a + f, d)
+  score <- expect_caution(score_loo(tuned), "optimistic")
+  expect_close(score$estimate, min(tuned$path$loo))
+  expect_refusal(compare_fits(score, score_loo(y ~ a, d)), "optimistic")
+  expect_refusal(quietly(compare_fits(tuned, lm(y ~ a, d), by = "loo")), "optimistic")
+  expect_output(print(compare_fits(tuned, lm(y ~ a, d))), "ranked by K-fold")
+})
