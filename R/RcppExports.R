@@ -145,3 +145,11 @@ core_stacking <- function(deviances, runtime) {
     .Call(`_occam_core_stacking`, deviances, runtime)
 }
 
+core_overfitting <- function(settings, rows, replicates, seed, runtime) {
+    .Call(`_occam_core_overfitting`, settings, rows, replicates, seed, runtime)
+}
+
+core_expected_log_ratio <- function(p, log_a, log_b) {
+    .Call(`_occam_core_expected_log_ratio`, p, log_a, log_b)
+}
+

@@ -31,7 +31,8 @@ inverse_links <- list(
   logit = function(x) call("plogis", x),
   probit = function(x) call("pnorm", x),
   cloglog = function(x) bquote(-expm1(-exp(.(x)))),
-  log = function(x) call("exp", x)
+  log = function(x) call("exp", x),
+  exp = function(x) call("log", x)
 )
 
 # Gives the `likelihood` line; `definitions`, expressions by name; the `priors`, each a `name`, an

@@ -32,7 +32,7 @@ alist_model <- function(lines, data, start, extras, env, call) {
     ),
     design = alist_design(sorted$likelihood, read$name, compiler, extras),
     family = list(family = distributions[[read$name]]$family, link = "identity"),
-    notes = index_notes(compiler$indexes)
+    notes = compiler_notes(compiler)
   )
   check_outcomes(model, model$design, call)
   priors <- alist_priors(compiler, sizes, firsts)
@@ -60,30 +60,35 @@ check_all_used <- function(sorted, used, call) {
 # The inputs go through a formula, and so get the checks and the missing values of any model.
 alist_design <- function(line, distribution, compiler, extras) {
   call <- compiler$call
-  shield <- function(x) if (is.name(x) || is_call_to(x, "as.character")) x else call("I", x)
+  shield <- function(x) if (is.name(x) || grepl("^[[:alpha:]]", function_name(x))) x else call("I", x)
   response <- if (is.numeric(line[[2L]])) call("c", line[[2L]]) else line[[2L]]
   data_value(response, compiler)
   if (list(response) %in% compiler$inputs) refuse_line(line, "The response is also a predictor.", call)
   formula <- call("~", response, join_terms(c(1, lapply(compiler$inputs, shield))))
   frame <- read_frame(stats::as.formula(formula, compiler$env), compiler$data, extras, call)
+  frame$defaults <- lapply(compiler$data[intersect(compiler$spread, all.vars(formula[[3L]]))], `[`, 1L)
   design <- frame_observations(frame, call)
   if (length(design$ids) == 0L) refuse_no_rows(frame, call)
   design$variables <- frame$variables[seq_along(compiler$inputs) + 1L]
   for (k in seq_along(design$variables)) {
     x <- design$variables[[k]]
     check_finite(x, names(design$variables)[k], frame$magnitudes[k + 1L], frame, call)
-    index <- compiler$indexes[[as.character(k)]]
-    if (!is.null(index)) design$variables[[k]] <- factor(x, index$levels)
+    levels <- unique(lapply(Filter(function(index) k %in% index$inputs, compiler$indexes), `[[`, "levels"))
+    if (length(levels) > 1L) refuse_line(line, "One column indexes parameters with different levels.", call)
+    if (length(levels) == 1L) design$variables[[k]] <- factor(x, levels[[1L]])
   }
   categorical <- distribution == "binomial" && is.factor(frame$variables[[1L]])
   add_response(design, frame, list(family = if (categorical) "binomial" else "gaussian"), call)
 }
 
-index_notes <- function(indexes) {
-  vapply(unname(Filter(function(index) index$named, indexes)), function(index) {
-    levels <- enumerate(paste0("[", seq_along(index$levels), "] ", index$levels), 12L)
-    paste0("The index ", backtick(index$name), " stands for ", levels, ".")
-  }, "")
+compiler_notes <- function(compiler) {
+  named <- Filter(function(index) index$named, compiler$indexes)
+  levels <- vapply(named, function(index) enumerate(paste0("[", seq_along(index$levels), "] ", index$levels), 12L), "")
+  borrowed <- sprintf("`%s` = %s", names(compiler$borrowed), signif(compiler$borrowed, 7L))
+  c(
+    sprintf("The elements of `%s` are %s.", names(named), levels),
+    if (length(borrowed) > 0L) announce("borrowed", "Took ", enumerate(borrowed), " from outside the data.")
+  )
 }
 
 # The program's steps, each leaf holding its values for the rows of `design`.

@@ -25,10 +25,18 @@ tape_functions <- c(
 binary_functions <- c("+", "-", "*", "/", "^", "pmin", "pmax")
 
 # The `steps` so far; the expressions of the `inputs`; and the `sizes` of the parameters used, which
-# are 0 for a scalar.
+# are 0 for a scalar. A single number in the data is `spread` over the rows, so that new data can
+# replace it; one from outside the data is `borrowed`.
 new_compiler <- function(sorted, data, env, call) {
+  response <- sorted$likelihood[[2L]]
+  single <- if (is.list(data)) names(data)[lengths(data) == 1L]
+  if (length(single) > 0L) {
+    rows <- NROW(or_null(eval(response, data, env)))
+    data[single] <- lapply(data[single], rep, max(rows, 1L))
+  }
   rlang::env(
-    steps = list(), inputs = list(), sizes = integer(), indexes = list(),
+    spread = single,
+    steps = list(), inputs = list(), sizes = integer(), indexes = list(), borrowed = double(),
     sorted = sorted, data = data, env = env, call = call, line = sorted$likelihood
   )
 }
@@ -66,11 +74,14 @@ compile_expression <- function(x, compiler) {
   if (name == "%*%") {
     return(compile_product(x, compiler))
   }
+  if (name == "ifelse" && length(arguments) == 3L && !has_parameter(arguments[[1L]], compiler)) {
+    return(compile_expression(bquote((.(x[[2L]])) * .(x[[3L]]) + (!(.(x[[2L]]))) * .(x[[4L]])), compiler))
+  }
   arities <- if (name %in% c("+", "-")) 1:2 else 1L + name %in% binary_functions
   if (!name %in% names(tape_functions) || !length(arguments) %in% arities) {
     refuse_expression(
       compiler, x, "A parameter can't pass through {.code {deparse1(x)}}.",
-      "Use arithmetic, or a function of one argument such as {.fn exp}, {.fn log} or {.fn inv_logit}."
+      "Use arithmetic, a function such as {.fn exp} or {.fn inv_logit}, or for a hinge {.code pmax(x - k, 0)}."
     )
   }
   rewrite <- if (name == "+" && length(arguments) == 1L) identity else tape_functions[[name]]
@@ -84,7 +95,8 @@ data_value <- function(x, compiler) {
   names <- all.vars(if (is_call_to(x, "$")) x[[2L]] else x)
   for (name in names[!names %in% names(compiler$data)]) {
     value <- get0(name, compiler$env)
-    if (is.null(value) || (is.function(value) && !"function" %in% all.names(x))) {
+    # Base R's T and F are far more often a misspelt column.
+    if (is.null(value) || (is.function(value) && !"function" %in% all.names(x)) || (is.logical(value) && name %in% c("T", "F"))) {
       suggestion <- suggest_name(name, c(names(compiler$data), compiler$sorted$parameters))
       refuse_expression(
         compiler, as.name(name),
@@ -92,6 +104,7 @@ data_value <- function(x, compiler) {
         if (!is.null(suggestion)) "Did you mean {.var {suggestion}}?", "unknown_name"
       )
     }
+    if (is.numeric(value) && length(value) == 1L && name != "pi") compiler$borrowed[name] <- value
   }
   evaluate_variable(x, compiler$data, compiler$env, compiler$call)
 }
@@ -112,8 +125,7 @@ compile_data <- function(x, compiler) {
     )
   }
   if (NCOL(value) != 1L) refuse_expression(compiler, x, "A matrix can only stand in {.code X %*% b}.")
-  one_row <- is.data.frame(compiler$data) && nrow(compiler$data) == 1L
-  if (length(value) != 1L || (one_row && any(all.vars(x) %in% names(compiler$data)))) {
+  if (length(value) != 1L || any(all.vars(x) %in% compiler$spread)) {
     return(add_step(compiler, "data", input = add_input(x, compiler)))
   }
   if (!(is.numeric(value) || is.logical(value)) || !is.finite(value)) {
@@ -153,8 +165,15 @@ compile_indexed <- function(x, compiler) {
     return(compile_parameter(x[[2L]], as.integer(index), compiler, element = as.integer(index)))
   }
   levels <- if (whole) as.character(seq_len(max(index, na.rm = TRUE))) else levels(index)
+  # A parameter has one set of levels, whichever columns index it.
+  parameter <- as.character(x[[2L]])
+  known <- compiler$indexes[[parameter]]
+  if (!is.null(known) && known$named == whole) {
+    refuse_expression(compiler, x, "{.var {parameter}} is indexed both by numbers and by names.")
+  }
   input <- add_input(call("as.character", x[[3L]]), compiler)
-  compiler$indexes[[as.character(input)]] <- list(name = deparse1(x[[3L]]), levels = levels, named = !whole)
+  levels <- union(known$levels, levels)
+  compiler$indexes[[parameter]] <- list(levels = levels, named = !whole, inputs = c(known$inputs, input))
   compile_parameter(x[[2L]], length(levels), compiler, input = input)
 }
 

@@ -70,6 +70,11 @@ adopt_design <- function(x, call) {
   frame$extras <- as.list(x$call)[intersect(c("weights", "offset"), names(x$call))]
   if (nlevels(variables[[1L]]) > 2L) frame$variables[[1L]] <- as.integer(variables[[1L]]) > 1L
   frame <- drop_missing(frame)
+  if (!all(all.vars(terms) %in% names(variables))) {
+    data <- recover_data(x)
+    rows <- match(frame$ids, attr(data, "row.names"))
+    if (!anyNA(rows)) frame$raw <- lapply(as.list(data)[intersect(all.vars(terms), names(data))], take_rows, rows)
+  }
 
   design <- new_design(frame, as_family(stats::family(x), call), call, x$contrasts)
   if (anyNA(x$coefficients)) design$selected <- unname(which(!is.na(x$coefficients)))

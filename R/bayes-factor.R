@@ -60,10 +60,6 @@ new_bayes_factor <- function(columns, method, prior_odds, about) {
   new_table(columns, "occam_bayes_factor", about)
 }
 
-check_prior_odds <- function(prior_odds, call) {
-  check_number(prior_odds, "a positive number", function(x) x > 0 && is.finite(x), call)
-}
-
 # Each row stands alone, so some of the rows are still a Bayes factor table.
 #' @export
 `[.occam_bayes_factor` <- function(x, ...) {

@@ -61,7 +61,7 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
                      method = c("bic", "pearson"), prior_odds = 1) {
   call <- environment()
   method <- check_choice(method, c("bic", "pearson"), call)
-  check_prior_odds(prior_odds, call)
+  check_positive(prior_odds, call)
   covariates <- tryCatch(covariates, error = function(error) {
     refuse("argument", "Write {.arg covariates} in quotes, or as a formula such as {.code ~ age}.", call, parent = error)
   })

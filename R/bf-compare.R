@@ -15,7 +15,7 @@
 #' @export
 bf_compare <- function(null, alternative, data = NULL, family = NULL, prior_odds = 1, ...) {
   call <- environment()
-  check_prior_odds(prior_odds, call)
+  check_positive(prior_odds, call)
   if (missing(null) || missing(alternative)) {
     refuse("argument", "Give both {.arg null} and {.arg alternative}.", call)
   }

@@ -61,7 +61,7 @@ bf_from_t <- function(t, df, n, method = c("bic", "pearson"), prior_odds = 1) {
 #' @export
 bf_from_ss <- function(ss0, ss1, k0, k1, n, prior_odds = 1) {
   call <- environment()
-  check_prior_odds(prior_odds, call)
+  check_positive(prior_odds, call)
   given <- read_statistics(c("ss0", "ss1", "k0", "k1", "n"), call)
   check_statistics(given$ss0 <= 0 | given$ss1 <= 0, "A sum of squares is not positive", call)
   check_statistics(given$k0 < 0 | given$k1 < 0, "A number of parameters is negative", call)
@@ -79,7 +79,7 @@ bf_from_ss <- function(ss0, ss1, k0, k1, n, prior_odds = 1) {
 #' @export
 bf_from_bic <- function(bic0, bic1, prior_odds = 1) {
   call <- environment()
-  check_prior_odds(prior_odds, call)
+  check_positive(prior_odds, call)
   given <- read_statistics(c("bic0", "bic1"), call)
   new_bayes_factor(c(given, list(n = rep(NA_real_, length(given$effect)))), "bic", prior_odds, list())
 }
@@ -124,7 +124,7 @@ contrast_counts <- function(within_levels, size, call) {
 
 # N is at least df1 + df2, and what is left over is the model's other parameters.
 published_factor <- function(tests, method, prior_odds, call) {
-  check_prior_odds(prior_odds, call)
+  check_positive(prior_odds, call)
   check_statistics(tests$df2 <= 0, "The degrees of freedom for error are not positive", call)
   check_statistics(tests$n %% 1 != 0, "`n` is not a whole number", call)
   spare <- tests$n - tests$df1 - tests$df2

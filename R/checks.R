@@ -17,6 +17,14 @@ check_number <- function(x, wanted, valid, call, arg = deparse(substitute(x))) {
   if (!(is.numeric(x) && length(x) == 1L && isTRUE(valid(x)))) refuse_argument(arg, wanted, x, call)
 }
 
+check_numbers <- function(x, wanted, valid, call, arg = deparse(substitute(x))) {
+  if (!(is.numeric(x) && length(x) > 0L && isTRUE(all(valid(x))))) refuse_argument(arg, wanted, x, call)
+}
+
+check_positive <- function(x, call, arg = deparse(substitute(x))) {
+  check_number(x, "a positive number", function(x) x > 1e-100 && x < 1e100, call, arg)
+}
+
 check_count <- function(x, call, least = 1, arg = deparse(substitute(x))) {
   valid <- function(x) x >= least && x <= .Machine$integer.max && x == round(x)
   check_number(x, paste("a whole number of at least", least), valid, call, arg)
@@ -34,6 +42,11 @@ check_choice <- function(x, choices, call, arg = deparse(substitute(x))) {
   chosen <- if (rlang::is_string(x)) choices[pmatch(tolower(x), tolower(choices))] else NA
   if (is.na(chosen)) refuse_argument(arg, paste("one of", toString(dQuote(choices, FALSE))), x, call)
   chosen
+}
+
+check_choices <- function(x, choices, call, arg = deparse(substitute(x))) {
+  if (!is.character(x) || length(x) == 0L) refuse_argument(arg, "a character vector", x, call)
+  unique(vapply(x, check_choice, "", choices, call, arg, USE.NAMES = FALSE))
 }
 
 check_data <- function(x, call, arg = deparse(substitute(x))) {

@@ -86,10 +86,7 @@ check_cross_validated <- function(chosen, dealt, stacking, call) {
 # `implied` is the criterion that other arguments call for, if any.
 choose_criteria <- function(models, criteria, by, implied, call) {
   known <- names(criterion_labels)
-  if (!is.null(criteria) && !is.character(criteria)) {
-    refuse_argument("criteria", "a character vector", criteria, call)
-  }
-  criteria <- vapply(criteria, check_choice, "", known, call, "criteria", USE.NAMES = FALSE)
+  if (!is.null(criteria)) criteria <- check_choices(criteria, known, call)
   if (!is.null(by)) by <- check_choice(by, known, call)
   natural <- implied %||% natural_criterion(models, by)
   if (length(criteria) == 0L) criteria <- default_criteria(models, natural)
@@ -145,7 +142,10 @@ new_comparison <- function(scores, criteria, by, notes, weights = NULL) {
   }
   n <- scores[[1L]][[by]]$n
   notes <- c(notes, ranking_notes(columns, by, n))
-  new_table(columns, "occam_comparison", list(by = by, n = n, given = given_order, notes = notes))
+  new_table(columns, "occam_comparison", list(
+    by = by, n = n, given = given_order, notes = notes, se = field(by, "se"),
+    in_sample = vapply(scores, function(own) own$deviance$estimate %||% own[[by]][["deviance"]] %||% NA_real_, 0)
+  ))
 }
 
 difference_se <- function(score, best) {

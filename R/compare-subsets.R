@@ -35,7 +35,7 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
   check_count(best, call)
   family <- as_family(if (!missing(family)) family, call)
   extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
-  design <- read_design(if (!missing(formula)) formula, data, family, extras, NULL, call)
+  design <- detach_design(read_design(if (!missing(formula)) formula, data, family, extras, NULL, call))
   space <- subset_space(design, keep, call)
   n <- sample_size(design, family)
   ranks <- 0:length(design$columns) + has_dispersion(family)

@@ -46,3 +46,21 @@ NULL
 #' @usage desk_layouts
 #' @name desk_layouts
 NULL
+
+#' Two weather forecasters
+#'
+#' A teaching example of scoring rules. The newcomer, who always forecasts sun, has the better hit
+#' rate and a joint likelihood of 0.
+#'
+#' @format A data frame of 10 rows:
+#' * `day`: 1 to 10.
+#' * `rain`: whether it rained, a logical.
+#' * `forecaster`, `newcomer`: the probability that each gave to rain.
+#' @source McElreath, R. *Statistical Rethinking*. CRC Press.
+#' @examples
+#' score_forecast(forecasts$forecaster, forecasts$rain)
+#' @docType data
+#' @keywords datasets
+#' @usage forecasts
+#' @name forecasts
+NULL

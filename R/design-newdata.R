@@ -3,11 +3,13 @@
 # Without a `family` the response is not read. `all_ids` lists the incomplete rows too.
 design_for <- function(design, newdata, call, family = NULL, weights = !is.null(family)) {
   check_data(newdata, call)
+  newdata <- complete_list(newdata, design$defaults)
   scoring <- !is.null(family)
   terms <- if (scoring) design$terms else stats::delete.response(design$terms)
   extras <- design$extras[c("offset", if (weights) "weights")]
   check_new_names(c(attr(terms, "predvars"), extras), design, newdata, call)
   check_no_summary(attr(terms, "predvars"), call)
+  check_row_by_row(design, attr(terms, "predvars"), call)
 
   frame <- evaluate_frame(terms, newdata, call)
   if (frame$source_rows == 0L && scoring) refuse("no_rows", "{.arg newdata} has no rows.", call)
@@ -27,6 +29,48 @@ design_for <- function(design, newdata, call, family = NULL, weights = !is.null(
   )
   new$all_ids <- frame$ids
   c(new, design[intersect(c("products", "columns", "selected"), names(design))])
+}
+
+# A list's single values stand for every row, as do the fitted ones that it does not replace.
+complete_list <- function(newdata, defaults) {
+  if (!is.list(newdata)) {
+    return(newdata)
+  }
+  rows <- if (is.data.frame(newdata)) nrow(newdata) else max(vapply(newdata, NROW, 0), 1)
+  for (name in setdiff(names(defaults), names(newdata))) newdata[[name]] <- rep(defaults[[name]], rows)
+  if (is.data.frame(newdata)) {
+    return(newdata)
+  }
+  structure(lapply(newdata, function(x) if (length(x) == 1L) rep(x, rows) else x), row.names = seq_len(rows))
+}
+
+# An expression such as rank(x) or standardize(x) gives a row a value that depends on the other rows.
+# Computing it again for a few of the fitted rows shows that.
+check_row_by_row <- function(design, predvars, call) {
+  expressions <- Filter(is.call, as.list(predvars)[-1L])
+  if (length(expressions) == 0L || is.null(design$frame)) {
+    return(invisible())
+  }
+  rows <- utils::tail(design$rows %||% seq_len(design$source_rows), 3L)
+  columns <- lapply(c(design$raw, design$frame), function(x) take_rows(x, rows))
+  fitted <- as.list(attr(design$terms, "predvars"))[-1L]
+  for (expression in expressions) {
+    again <- or_null(suppressWarnings(eval(expression, lapply(columns, as_new_column), environment(design$terms))))
+    before <- take_rows(design$frame[[Position(function(x) identical(x, expression), fitted)]], rows)
+    plain <- function(x) if (is.factor(x) || is.character(x)) as.character(x) else as.double(unclass(x))
+    if (NROW(again) == length(rows) && !isTRUE(all.equal(plain(again), plain(before)))) {
+      refuse("unsupported", c(
+        "Can't carry {.code {deparse1(expression)}} over to new rows.",
+        x = "Its value for a row depends on the other rows, or on something that has changed since the fit.",
+        i = "Compute that column before fitting."
+      ), call)
+    }
+  }
+}
+
+# New data seldom have all of a factor's levels.
+as_new_column <- function(x) {
+  if (is.factor(x) && !is.ordered(x)) droplevels(x) else x
 }
 
 # A variable of the fitted rows must not stand in for a column that the new data lack.

@@ -41,7 +41,7 @@ frame_observations <- function(frame, call) {
   design <- list(
     terms = terms, frame = frame$variables, source_rows = frame$source_rows, rows = frame$rows,
     ids = take_rows(frame$ids, frame$rows), dropped = frame$dropped,
-    data_names = frame$data_names, extras = frame$extras, origin = frame$origin
+    data_names = frame$data_names, extras = frame$extras, origin = frame$origin, raw = frame$raw, defaults = frame$defaults
   )
   for (i in c(attr(terms, "offset"), seq_along(names)[names == "(offset)"])) {
     design$offset <- if (is.null(design$offset)) values_of(i) else design$offset + values_of(i)
@@ -122,6 +122,25 @@ set_contrasts <- function(x, contrasts, name, call) {
       refuse("argument", "Can't use the contrasts given for {.var {name}}.", call, parent = error)
     }
   )
+}
+
+# A design that is kept holds the values that it and its `call` found outside the data, so that
+# later changes do not reach it. It holds nothing else of a function's frame, so it saves small.
+detach_design <- function(design, call = NULL) {
+  env <- environment(design$terms)
+  own <- c(design$terms, design$extras)
+  outside <- !all(unlist(lapply(own, all.vars)) %in% design$data_names)
+  if (!is.null(env) && (outside || !identical(env, globalenv()))) {
+    expressions <- c(own, if (!identical(env, globalenv())) Filter(is.language, as.list(call)))
+    environment(design$terms) <- slim_environment(expressions, env, design$data_names)
+  }
+  design
+}
+
+with_call <- function(fit, call) {
+  fit$design <- detach_design(fit$design, call)
+  fit$call <- call
+  fit
 }
 
 # A design of some of its rows.

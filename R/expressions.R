@@ -25,8 +25,10 @@ join_terms <- function(expressions, operator = "+") {
 slim_environment <- function(expressions, env, columns) {
   slim <- new.env(parent = topenv(env))
   for (name in unique(unlist(lapply(expressions, all.names)))) {
-    value <- get0(name, env, mode = if (name %in% columns) "function" else "any")
-    if (!is.null(value) && !identical(value, get0(name, baseenv()))) slim[[name]] <- value
+    mode <- if (name %in% columns) "function" else "any"
+    # A formula that was passed by name is kept whole already, and its own environment is `env`.
+    value <- if (!grepl("^[.][.]", name)) or_null(get0(name, env, mode = mode))
+    if (!is.null(value) && !inherits(value, "formula") && !identical(value, get0(name, baseenv()))) slim[[name]] <- value
   }
   slim
 }

@@ -48,13 +48,19 @@ posterior_cautions <- function(result, posterior, fit) {
       )
     },
     if (posterior == "quadratic") quadratic_caution(result, names),
-    if (!fit$converged) {
-      caution(
-        "convergence", "The sampler has not converged: the largest R-hat is ", format_fixed(max(fit$rhat)),
-        ", the least effective sample size is ", round(min(fit$ess)), ", and ", fit$divergences,
-        " transitions diverged. Use tighter priors, or parameters that the data can tell apart."
-      )
-    }
+    if (!fit$converged) sampler_caution(fit)
+  )
+}
+
+sampler_caution <- function(fit) {
+  failures <- c(
+    if (!isTRUE(max(fit$rhat) < 1.01)) paste("R-hat reaches", format_fixed(max(fit$rhat))),
+    if (!isTRUE(min(fit$ess) > 0.2 * nrow(fit$draws))) paste("the effective sample size falls to", round(min(fit$ess))),
+    if (fit$divergences > 0) paste(count_of(fit$divergences, "transition"), "diverged")
+  )
+  caution(
+    "convergence", "The draws may not be reliable", if (length(failures) > 0L) ": ", enumerate(failures),
+    ". Use tighter priors, a `start`, or parameters that the data can tell apart."
   )
 }
 

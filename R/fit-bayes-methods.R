@@ -10,7 +10,7 @@
 #' @param object,x A fit from [fit_bayes()].
 #' @param level The probability inside the interval, a number between 0 and 1.
 #' @param parm The names or numbers of parameters. The default is all.
-#' @param ... Unused.
+#' @param ... For `summary()` and `confint()`, must be empty.
 #' @return `summary()` returns a data frame of class `occam_bayes_summary`, with the columns `term`,
 #'   `mode`, `mean`, `sd`, `lower`, `upper`, `rhat` and `ess`.
 #' @examples
@@ -23,6 +23,7 @@ NULL
 #' @rdname occam_bayes-methods
 #' @export
 summary.occam_bayes <- function(object, level = 0.89, ...) {
+  check_dots_empty(environment(), ...)
   check_level(level, environment())
   columns <- c(
     list(term = names(object$coefficients), mode = object$coefficients),
@@ -55,7 +56,7 @@ bayes_heading <- function(fit) {
 }
 
 bayes_notes <- function(fit) {
-  c(dropped_note(fit$design$dropped), fit$index_notes, fit$notes)
+  c(dropped_note(fit$design$dropped), fit$model_notes, fit$notes)
 }
 
 #' @export
@@ -99,7 +100,7 @@ vcov.occam_bayes <- function(object, ...) {
 #' @rdname occam_bayes-methods
 #' @export
 confint.occam_bayes <- function(object, parm, level = 0.89, ...) {
-  summary <- summary(object, level)
+  summary <- summary(object, level, ...)
   limits <- cbind(summary$lower, summary$upper)
   dimnames(limits) <- list(summary$term, interval_labels(level))
   if (missing(parm)) limits else limits[parm, , drop = FALSE]

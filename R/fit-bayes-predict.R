@@ -41,6 +41,7 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
   new <- interval == "prediction"
   if (new && type != "response") refuse("argument", "New observations need {.code type = \"response\"}.", call)
 
+  if (!is.null(newdata) && !type %in% c("response", "link")) object$design <- with_spare_inputs(object, type)
   design <- prediction_design(object, newdata, new, call)
   if (!summary) {
     values <- draw_rows(object, design, object$draws, if (new) "new" else type, call)
@@ -70,6 +71,15 @@ simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, 
   values <- t(draw_rows(object, design, object$draws[chosen, , drop = FALSE], "new", call))
   colnames(values) <- paste0("sim_", seq_len(nsim))
   as.data.frame(spread_rows(values, design))
+}
+
+# A definition's new data need not have the columns that it does not use.
+with_spare_inputs <- function(fit, name) {
+  definitions <- read_definitions(fit$program$lines[-1L], NULL)
+  used <- all.vars(inline_definitions(as.name(name), definitions))
+  columns <- design_data(fit$design)
+  spare <- Filter(function(x) !is.matrix(x), as.list(columns)[setdiff(names(columns), used)])
+  replace(fit$design, "defaults", list(c(fit$design$defaults, lapply(spare, `[`, 1L))))
 }
 
 prediction_design <- function(fit, newdata, with_weights, call) {

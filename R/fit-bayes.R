@@ -17,15 +17,16 @@
 #'
 #' @section Models in an alist:
 #' There is one likelihood, and any number of definitions and priors, in any order.
-#' * A definition is `mu <- a + b * x`, or has `logit()`, `probit()`, `cloglog()` or `log()` on its
-#'   left.
+#' * A definition is `mu <- a + b * x`, or has `logit()`, `probit()`, `cloglog()`, `log()` or `exp()`
+#'   on its left.
 #' * A parameter has a prior or a `start`. With only a `start` it is flat. One that stands as a
 #'   standard deviation or a probability is kept in that range.
 #' * `a[group]` has an element for each level, or each whole number from 1. `X %*% b` has one for
 #'   each column.
 #' * Data may pass through any R function. Parameters may pass through arithmetic, `exp`, `expm1`,
 #'   `log`, `log1p`, `log2`, `log10`, `sqrt`, `abs`, `sin`, `cos`, `tan`, `atan`, `tanh`, `gamma`,
-#'   `lgamma`, `pnorm`, `plogis` (or `inv_logit`, `logistic`), `qlogis` (or `logit`), `pmin` and `pmax`.
+#'   `lgamma`, `pnorm`, `plogis` (or `inv_logit`, `logistic`), `qlogis` (or `logit`), `pmin` and `pmax`, and
+#'   the branches of `ifelse()`.
 #' * The distributions are `dnorm`, `dlnorm`, `dexp`, `dunif`, `dcauchy`, `dt`, `dgamma`, `dbeta`,
 #'   `dbinom`, `dpois` and `dnbinom`, and rethinking's `dbern(prob)`, `dstudent(nu, mu, sigma)`,
 #'   `dgamma2(mu, scale)`, `dbeta2(prob, theta)` and `dgampois(mu, scale)`. As in `quap()`, the last
@@ -95,8 +96,7 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
     model <- formula_model(design, family, priors, start, data, parent.frame(), call)
   }
   fit <- fit_posterior(model, posterior, draws, call)
-  fit$call <- match.call()
-  fit
+  with_call(fit, match.call())
 }
 
 # What the core needs to compute a model's likelihood for the rows of `design`.
@@ -143,7 +143,7 @@ fit_posterior <- function(model, posterior, draws, call) {
     model[!names(model) %in% c("likelihood", "starts", "notes")]
   )
   fit$notes <- posterior_cautions(result, posterior, fit)
-  fit$index_notes <- model$notes
+  fit$model_notes <- model$notes
   structure(fit, class = "occam_bayes")
 }
 

@@ -29,12 +29,15 @@ summary.occam_ml <- function(object, ...) {
   explained <- if (is_least_squares(object$family)) {
     variance_explained(object)
   } else {
-    list(r.squared = deviance_explained(object))
+    list(r.squared = r_squared(object))
   }
   structure(c(result, explained), class = c("occam_ml_summary", "occam_result"))
 }
 
-deviance_explained <- function(fit) {
+r_squared <- function(fit) {
+  if (is_least_squares(fit$family) && is.null(fit$ridge)) {
+    return(variance_explained(fit)$r.squared)
+  }
   1 - stats::deviance(fit) / stats::deviance(leading_terms_fit(0L, fit, NULL))
 }
 

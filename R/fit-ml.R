@@ -50,8 +50,7 @@ fit_ml <- function(formula, data = NULL, family = gaussian(), weights = NULL, of
   omitted <- omitted_rows(design, if (missing(na.action)) "na.omit" else na.action, call)
   fit <- fit_design(design, family, call)
   fit$na.action <- omitted
-  fit$call <- match.call()
-  fit
+  with_call(fit, match.call())
 }
 
 given_extras <- function(weights, offset, subset) {

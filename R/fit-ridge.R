@@ -38,9 +38,7 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
                       penalise_intercept = FALSE, weights = NULL, offset = NULL, subset = NULL,
                       contrasts = NULL) {
   call <- environment()
-  if (!is.null(lambda) && !(is.numeric(lambda) && length(lambda) > 0L && all(is.finite(lambda) & lambda >= 0))) {
-    refuse_argument("lambda", "NULL, or numbers of 0 or more", lambda, call)
-  }
+  if (!is.null(lambda)) check_numbers(lambda, "NULL, or numbers of 0 or more", function(x) x >= 0 & x < 1e200, call)
   check_flag(scale, call)
   check_flag(penalise_intercept, call)
   family <- as_family(if (!missing(family)) family, call)
@@ -56,8 +54,7 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
   grid <- if (is.null(lambda)) 40 else length(lambda)
   result <- core_fit_ridge(design, family, options, can_refit_all(design, grid), runtime("Fitting"))
   fit <- new_ridge_fit(result, design, family, options, call)
-  fit$call <- match.call()
-  fit
+  with_call(fit, match.call())
 }
 
 new_ridge_fit <- function(result, design, family, options, call) {
@@ -114,7 +111,7 @@ report.occam_ridge <- function(x) {
   chosen <- if (is_tuned(x)) paste0(", chosen from ", nrow(x$path), " by LOO")
   report$findings <- paste0(
     "lambda ", format(signif(x$lambda, 4L)), chosen, "; ", format_fixed(x$df), " effective df; R2 ",
-    format_fixed(deviance_explained(x), 3L), "."
+    format_fixed(r_squared(x), 3L), "."
   )
   report
 }
@@ -123,7 +120,7 @@ report.occam_ridge <- function(x) {
 summary.occam_ridge <- function(object, ...) {
   summary <- list(
     coefficients = object$coefficients, lambda = object$lambda, df = object$df,
-    r.squared = deviance_explained(object), report = report(object)
+    r.squared = r_squared(object), report = report(object)
   )
   structure(summary, class = c("occam_ridge_summary", "occam_result"))
 }

@@ -110,7 +110,9 @@ refuse_rows <- function(pair, call) {
   refuse_pair("rows", pair$names, "they were fitted to different rows", c(
     x = if (!is.null(first_lacks)) "{.var {first}} lacks {first_lacks}.",
     x = if (!is.null(second_lacks)) "{.var {second}} lacks {second_lacks}.",
-    i = if (shared > 0L) {
+    i = if (shared > 0L && !is.null(pair$first$label %||% pair$second$label)) {
+      "Fit both to the {shared} shared row{?s}."
+    } else if (shared > 0L) {
       "Pass the formulas with {.code data =} to fit both to the {shared} shared row{?s}."
     } else {
       "Fit both to the same data frame."

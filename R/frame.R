@@ -13,9 +13,22 @@ read_frame <- function(formula, data, extras, call, blanks_missing = FALSE) {
   if (blanks_missing) frame$variables <- lapply(frame$variables, blank_as_missing)
   if (length(extras) > 0L) frame <- add_extras(frame, extras, data, call)
   frame$origin <- response_origin(terms, data)
+  frame$raw <- raw_columns(frame, data)
   # A data.table can later be changed in place, under a fit that shares its columns.
   if (inherits(data, "data.table")) frame <- rlang::duplicate(frame)
   drop_missing(frame)
+}
+
+# The columns inside a model's expressions, from which plots make new rows.
+raw_columns <- function(frame, data) {
+  names <- all.vars(frame$terms)
+  if (!is.null(frame$extras)) names <- c(names, unlist(lapply(frame$extras, all.vars)))
+  raw <- NULL
+  for (name in names[!names %in% names(frame$variables)]) {
+    value <- if (name %in% names(data)) data[[name]] else get0(name, environment(frame$terms))
+    if (is.atomic(value) && NROW(value) == frame$source_rows) raw[name] <- list(value)
+  }
+  raw
 }
 
 formula_terms <- function(formula, data, call) {

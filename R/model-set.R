@@ -66,7 +66,7 @@ fit_models <- function(models, data, family, extras, call, bayesian = FALSE) {
 
 fit_model <- function(x, is_frame, family, bayesian, call) {
   if (is_frame) {
-    design <- new_design(x, family, call)
+    design <- detach_design(new_design(x, family, call))
     x <- if (bayesian) default_bayes_fit(design, family, call) else fit_design(design, family, call)
   }
   if (is_bayesian(x)) {
@@ -226,8 +226,11 @@ move_score <- function(score, order, jacobian) {
   }
   if (!is.null(jacobian)) {
     score$estimate <- score$estimate + sum(jacobian)
-    score$deviance <- score[["deviance"]] + sum(jacobian)
-    if (!is.null(score$pointwise)) score$pointwise <- score$pointwise + jacobian
+    if (!is.null(score[["deviance"]])) score$deviance <- score$deviance + sum(jacobian)
+    if (!is.null(score$pointwise)) {
+      score$pointwise <- score$pointwise + jacobian
+      score$se <- nan_as_na(core_total(score$pointwise)[2L])
+    }
   }
   score
 }

@@ -23,11 +23,11 @@ print.occam_result <- function(x, ...) {
 
 print_report <- function(report) {
   wrap <- function(text, ...) strwrap(text, min(getOption("width"), 100L), ...)
-  parts <- list(
-    wrap(report$heading, exdent = 2L),
-    table_lines(report$table, report$labels, report$fold),
-    wrap(report$findings, exdent = 2L),
-    unlist(lapply(report$notes, wrap, initial = "- ", prefix = "  "))
+  pages <- table_pages(report$table, report$fold, getOption("width"))
+  parts <- c(
+    list(wrap(report$heading, exdent = 2L)),
+    lapply(pages, table_lines, report$labels),
+    list(wrap(report$findings, exdent = 2L), unlist(lapply(report$notes, wrap, initial = "- ", prefix = "  ")))
   )
   parts <- parts[lengths(parts) > 0L]
   writeLines(paste(vapply(parts, paste, "", collapse = "\n"), collapse = "\n\n"))
@@ -37,29 +37,36 @@ print_report <- function(report) {
   }
 }
 
+column_widths <- function(table) {
+  vapply(seq_along(table), function(j) max(nchar(c(names(table)[j], table[[j]]), "width")), 0L)
+}
+
 # A table that is too wide continues below, with its first column repeated.
-table_lines <- function(table, labels, fold) {
+table_pages <- function(table, fold, width) {
   if (NROW(table) == 0L || length(table) == 0L) {
-    return(NULL)
+    return(list())
   }
-  columns <- lapply(seq_along(table), function(j) {
-    text <- c(names(table)[j], table[[j]])
-    padding <- strrep(" ", max(nchar(text, "width")) - nchar(text, "width"))
-    if (j <= labels) paste0(text, padding) else paste0(padding, text)
-  })
-  fits <- function(lines) nchar(lines[1L], "width") <= getOption("width")
-  folds <- names(table) %in% fold & !fits(do.call(paste, c(columns, sep = "  ")))
-  pages <- list(columns[[1L]])
-  for (j in seq_along(columns)[-1L]) {
+  widths <- column_widths(table) + 2L
+  fits <- function(columns) sum(widths[columns]) - 2L <= width
+  folds <- names(table) %in% fold & !fits(TRUE)
+  pages <- list(1L)
+  for (j in seq_along(table)[-1L]) {
     last <- length(pages)
-    wider <- paste(pages[[last]], columns[[j]], sep = "  ")
-    if (j == 2L || (fits(wider) && !folds[j])) {
-      pages[[last]] <- wider
+    if (j == 2L || (fits(c(pages[[last]], j)) && !folds[j])) {
+      pages[[last]] <- c(pages[[last]], j)
     } else {
-      pages[[last + 1L]] <- paste(columns[[1L]], columns[[j]], sep = "  ")
+      pages[[last + 1L]] <- c(1L, j)
     }
   }
-  utils::head(unlist(lapply(pages, c, "")), -1L)
+  lapply(pages, function(columns) table[columns])
+}
+
+table_lines <- function(table, labels) {
+  columns <- Map(function(text, width, left) {
+    padding <- strrep(" ", width - nchar(text, "width"))
+    if (left) paste0(text, padding) else paste0(padding, text)
+  }, Map(c, names(table), table), column_widths(table), seq_along(table) <= labels)
+  do.call(paste, c(unname(columns), sep = "  "))
 }
 
 # A result that is a data frame. `about` holds what its report needs beyond the columns.

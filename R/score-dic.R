@@ -25,8 +25,8 @@
 #'   iterations by chains by parameters, or an object from coda or posterior.
 #' @param log_lik For any other model, a function of one draw (a named numeric vector) that returns
 #'   the log likelihood: one value for each observation, or their sum.
-#' @return A [score][occam_score], which also holds `dbar`, `dhat`, `pd`, the number of `draws` and
-#'   the `effective_draws` of the deviance.
+#' @return A [score][occam_score], which also holds `dbar`, `dhat`, `pd`, the number of `draws`,
+#'   their `deviances`, and the `effective_draws` of those.
 #' @references Spiegelhalter, D. J., Best, N. G., Carlin, B. P. and van der Linde, A. (2002).
 #'   Bayesian measures of model complexity and fit. *Journal of the Royal Statistical Society B*,
 #'   64, 583-639.
@@ -127,7 +127,7 @@ dic_score <- function(margins, at_mean, posterior, call) {
     if (!is.na(posterior$n)) dic$pointwise, posterior$n, posterior$df, posterior$basis,
     c(posterior$notes, negative), dic$mcse,
     deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat, pd = dic$penalty,
-    draws = sum(posterior$chains), effective_draws = dic$effective_draws
+    draws = sum(posterior$chains), effective_draws = dic$effective_draws, deviances = -2 * margins$by_draw
   )
 }
 

@@ -16,6 +16,7 @@ psis_score <- function(posterior, refit, r_eff, call) {
   result <- predictive_pass(posterior, "loo", call, efficiencies, if (refit == "all") -Inf else most_k)
 
   flagged <- which(result$pareto_k > most_k | refit == "all")
+  if (identical(posterior$fit$program$distribution, "uniform")) refuse_uniform(call)
   refittable <- !is.null(posterior$fit) && refit != "none" && (refit == "all" || length(flagged) <= max_refits)
   refitted <- if (refittable) flagged else integer()
   if (length(refitted) > 0L) result <- refit_flagged(result, posterior, refitted)
@@ -39,6 +40,13 @@ psis_score <- function(posterior, refit, r_eff, call) {
     p_loo = sum(result$pointwise - result$fitted) / 2, pareto_k = result$pareto_k, most_k = most_k,
     method = "psis", refitted = result$ids[refitted]
   )
+}
+
+refuse_uniform <- function(call) {
+  refuse("unsupported", c(
+    "Can't cross-validate a uniform likelihood, whose limits depend on the rows that are left in.",
+    i = "Use {.fn score_deviance} with {.arg newdata}."
+  ), call)
 }
 
 refit_flagged <- function(result, posterior, flagged) {

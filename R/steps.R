@@ -40,11 +40,6 @@ print.occam_steps <- function(x, ...) {
   invisible(x)
 }
 
-#' @exportS3Method knitr::knit_print
-knit_print.occam_steps <- function(x, ...) {
-  knitr::asis_output(paste(c("", format(x, latex = TRUE), "", ""), collapse = "\n"))
-}
-
 section_text <- function(section) {
   indent <- max(nchar(vapply(section$equations, `[`, "", 1L)))
   lines <- lapply(section$equations, function(sides) {
@@ -91,11 +86,4 @@ latex_rules <- c(
 as_latex <- function(text) {
   for (pattern in names(latex_rules)) text <- gsub(pattern, latex_rules[[pattern]], text, perl = TRUE)
   text
-}
-
-# Pandoc takes any punctuation after a backslash literally. Brackets become entities instead, since
-# R Markdown reads an escaped one as the start of maths.
-escape_markdown <- function(text) {
-  text <- gsub("([\\\\`*_{}<>#$%&~^|@\"'])", "\\\\\\1", gsub("[\r\n]+", " ", text))
-  gsub("]", "&#93;", gsub("[", "&#91;", text, fixed = TRUE), fixed = TRUE)
 }

@@ -63,15 +63,16 @@ with a mean of 0 for a binomial response;
 
 There is one likelihood, and any number of definitions and priors, in any order.
 \itemize{
-\item A definition is \code{mu <- a + b * x}, or has \code{logit()}, \code{probit()}, \code{cloglog()} or \code{log()} on its
-left.
+\item A definition is \code{mu <- a + b * x}, or has \code{logit()}, \code{probit()}, \code{cloglog()}, \code{log()} or \code{exp()}
+on its left.
 \item A parameter has a prior or a \code{start}. With only a \code{start} it is flat. One that stands as a
 standard deviation or a probability is kept in that range.
 \item \code{a[group]} has an element for each level, or each whole number from 1. \code{X \%*\% b} has one for
 each column.
 \item Data may pass through any R function. Parameters may pass through arithmetic, \code{exp}, \code{expm1},
 \code{log}, \code{log1p}, \code{log2}, \code{log10}, \code{sqrt}, \code{abs}, \code{sin}, \code{cos}, \code{tan}, \code{atan}, \code{tanh}, \code{gamma},
-\code{lgamma}, \code{pnorm}, \code{plogis} (or \code{inv_logit}, \code{logistic}), \code{qlogis} (or \code{logit}), \code{pmin} and \code{pmax}.
+\code{lgamma}, \code{pnorm}, \code{plogis} (or \code{inv_logit}, \code{logistic}), \code{qlogis} (or \code{logit}), \code{pmin} and \code{pmax}, and
+the branches of \code{ifelse()}.
 \item The distributions are \code{dnorm}, \code{dlnorm}, \code{dexp}, \code{dunif}, \code{dcauchy}, \code{dt}, \code{dgamma}, \code{dbeta},
 \code{dbinom}, \code{dpois} and \code{dnbinom}, and rethinking's \code{dbern(prob)}, \code{dstudent(nu, mu, sigma)},
 \code{dgamma2(mu, scale)}, \code{dbeta2(prob, theta)} and \code{dgampois(mu, scale)}. As in \code{quap()}, the last

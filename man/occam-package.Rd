@@ -6,7 +6,7 @@
 \alias{occam-package}
 \title{occam: Fast and Careful Model Comparison}
 \description{
-Answers "which model should I believe, and how strongly?" from formulas and data frames. Fits linear and generalised linear models on a threaded 'C++' core, and scores them by deviance, information criteria, exact leave-one-out cross-validation and approximate Bayes factors. Comparisons are checked, so that models of different rows or responses are put on one footing or refused.
+Answers "which model should I believe, and how strongly?" from formulas and data frames. Fits linear, generalised linear, ridge and Bayesian models on a threaded 'C++' core, and scores them by deviance, information criteria, cross-validation and approximate Bayes factors, including those of analysis of variance. Comparisons are checked, so that models of different rows or responses are put on one footing or refused. Simulations, plots and worked calculations support teaching.
 }
 \section{Options}{
 

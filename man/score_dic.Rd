@@ -23,8 +23,8 @@ the log likelihood: one value for each observation, or their sum.}
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
 }
 \value{
-A \link[=occam_score]{score}, which also holds \code{dbar}, \code{dhat}, \code{pd}, the number of \code{draws} and
-the \code{effective_draws} of the deviance.
+A \link[=occam_score]{score}, which also holds \code{dbar}, \code{dhat}, \code{pd}, the number of \code{draws},
+their \code{deviances}, and the \code{effective_draws} of those.
 }
 \description{
 The deviance information criterion of Spiegelhalter et al. (2002). Dbar is the deviance averaged

@@ -458,6 +458,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_overfitting
+Rcpp::List core_overfitting(SEXP settings, int rows, int replicates, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_overfitting(SEXP settingsSEXP, SEXP rowsSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type replicates(replicatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_overfitting(settings, rows, replicates, seed, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_expected_log_ratio
+Rcpp::NumericVector core_expected_log_ratio(SEXP p, SEXP log_a, SEXP log_b);
+RcppExport SEXP _occam_core_expected_log_ratio(SEXP pSEXP, SEXP log_aSEXP, SEXP log_bSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type p(pSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type log_a(log_aSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type log_b(log_bSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_expected_log_ratio(p, log_a, log_b));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_group_means", (DL_FUNC) &_occam_core_group_means, 3},
@@ -496,6 +522,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_count_subsets", (DL_FUNC) &_occam_core_count_subsets, 1},
     {"_occam_core_subsets", (DL_FUNC) &_occam_core_subsets, 5},
     {"_occam_core_stacking", (DL_FUNC) &_occam_core_stacking, 2},
+    {"_occam_core_overfitting", (DL_FUNC) &_occam_core_overfitting, 5},
+    {"_occam_core_expected_log_ratio", (DL_FUNC) &_occam_core_expected_log_ratio, 3},
     {NULL, NULL, 0}
 };
 

@@ -26,6 +26,16 @@ Rcpp::NumericVector to_r(ConstVectorRef x);
 Rcpp::NumericMatrix matrix_to_r(ConstMatrixRef x);
 Rcpp::IntegerVector positions_to_r(const Indices& x);  // counted from 1
 
+// Applies `f` to double vectors of one length, element by element.
+template <class Function, class... Vectors>
+Rcpp::NumericVector map(Function f, SEXP first, Vectors... others) {
+  const Index size = vector_view(first).size();
+  require(((vector_view(others).size() == size) && ...), "vectors of one length");
+  Rcpp::NumericVector result(size);
+  for (Index i = 0; i < size; ++i) result[i] = f(REAL(first)[i], REAL(others)[i]...);
+  return result;
+}
+
 Design design_from(SEXP design);
 Family family_from(SEXP family);
 LinearModel model_from(SEXP design, SEXP family);

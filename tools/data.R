@@ -27,3 +27,10 @@ save_data("desk_layouts", data.frame(
   layout = gl(3, 1, 12),
   score = c(6, 2, 4, 8, 6, 7, 3, 6, 9, 3, 2, 4)
 ))
+
+save_data("forecasts", data.frame(
+  day = 1:10,
+  rain = rep(c(TRUE, FALSE), c(3, 7)),
+  forecaster = rep(c(1, 0.6), c(3, 7)),
+  newcomer = 0
+))

@@ -69,7 +69,7 @@ Block Family::deviance(const Outcomes& outcomes, const FixedTerms& fixed, const 
                        double dispersion) const {
   Block deviance = distribution_->loss(outcomes, *link_, eta);
   if (distribution_->has_dispersion()) {
-    const double term = distribution_->dispersion_term(Block::Constant(1, dispersion))[0];
+    const double term = dispersion_term(dispersion);
     deviance = deviance * (1 / dispersion) + fixed.copies * term + fixed.data_term;
   } else {
     simd::kernels().add_scaled(fixed.data_term.data(), 1, deviance.size(), deviance.data());

@@ -47,6 +47,10 @@ class Family {
     return distribution_->has_dispersion() ? loss / copies : 1;
   }
 
+  double dispersion_term(double dispersion) const {
+    return distribution_->dispersion_term(Block::Constant(1, dispersion))[0];
+  }
+
   // Each row's -2 log density, which is infinite where the mean is out of range. The dispersion
   // is shared, or is each row's own.
   FixedTerms fixed_terms(const Outcomes& outcomes) const;

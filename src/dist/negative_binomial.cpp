@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "dist/distribution.h"
 #include "dist/special.h"
 #include "simd/blocks.h"
@@ -18,8 +20,9 @@ class NegativeBinomial : public Distribution {
            (mean < 0).select(kNaN, counts + size_ * simd::log1p(mean / size_));
   }
   Block data_term(const Outcomes& outcomes) const override {
-    const Block log_ways = (outcomes.y + size_).unaryExpr(&log_gamma) - log_gamma(size_) -
-                           outcomes.y.unaryExpr(&log_factorial);
+    const Block log_ways = outcomes.y.unaryExpr([this](double y) {
+      return log_rising_excess(size_, y) + y * std::log(size_) - log_factorial(y);
+    });
     return -2 * outcomes.weight * log_ways;
   }
 

@@ -5,6 +5,7 @@
 
 #include "fit/irls.h"
 #include "linalg/least_squares.h"
+#include "linalg/triangle.h"
 
 namespace occam {
 namespace {
@@ -52,11 +53,8 @@ Vector level_start(const LinearModel& model, double mean, const Executor& execut
                                        const Block target = Block::Constant(rows.x.rows, level);
                                        partial.absorb(rows, rows.outcomes.weight, &target);
                                      });
-  const Solution solution =
-      solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight()).solution;
-  Vector start = Vector::Zero(model.cols());
-  for (Index k = 0; k < solution.rank(); ++k) start[solution.kept[k]] = solution.coefficients[k];
-  return start;
+  return solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight())
+      .solution.all_coefficients(model.cols());
 }
 
 // Moving every response a little towards an inner value adds a logarithmic barrier at the ends of
@@ -121,16 +119,13 @@ FirstRegression first_regression(const LinearModel& model, const Executor& execu
 Fit least_squares_fit(const LinearModel& model, const FirstRegression& regression) {
   WeightedQr qr = regression.qr;
   qr.absorb_penalty(model);
-  auto [solution, residual_squares] =
+  auto [solution, loss] =
       solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight());
-  if (model.penalty(Vector::Ones(model.cols())) > 0 && residual_squares > 0) {
-    const Matrix& data = regression.qr.triangle();
-    residual_squares =
-        (data.col(model.cols()) - select_columns(data, solution.kept) * solution.coefficients)
-            .squaredNorm();
+  if (model.penalty(Vector::Ones(model.cols())) > 0 && loss > 0) {
+    loss = residual_squares(regression.qr.triangle(), solution.all_coefficients(model.cols()));
   }
-  const FitStatus status = residual_squares > 0 ? FitStatus::converged : FitStatus::exact;
-  return {model.centre(), std::move(solution), residual_squares, regression.copies, status, 1, {}};
+  const FitStatus status = loss > 0 ? FitStatus::converged : FitStatus::exact;
+  return {model.centre(), std::move(solution), loss, regression.copies, status, 1, {}};
 }
 
 Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor) {

@@ -85,9 +85,7 @@ void RidgeModel::combine_columns(bool free_intercept, const Executor& executor) 
 }
 
 Fit RidgeModel::restore(const Fit& fit) const {
-  Vector working = Vector::Zero(model_.cols());
-  for (Index k = 0; k < fit.solution.rank(); ++k)
-    working[fit.solution.kept[k]] = fit.solution.coefficients[k];
+  const Vector working = fit.solution.all_coefficients(model_.cols());
   Fit restored = fit;
   restored.centre = centre_;
   restored.solution = {Indices(centre_.columns.size()),

@@ -23,6 +23,12 @@ struct Solution {
   Vector null_tolerance;
 
   Index rank() const { return length(kept); }
+  // With a 0 for each aliased column.
+  Vector all_coefficients(Index cols) const {
+    Vector all = Vector::Zero(cols);
+    for (Index k = 0; k < rank(); ++k) all[kept[k]] = coefficients[k];
+    return all;
+  }
 };
 
 struct LeastSquares {

@@ -20,4 +20,10 @@ void StreamingQr::absorb(ConstMatrixRef rows) {
   }
 }
 
+void StreamingQr::absorb_diagonal(ConstVectorRef roots) {
+  Matrix rows = Matrix::Zero(roots.size(), triangle_.cols());
+  rows.diagonal() = roots;
+  absorb(rows);
+}
+
 }  // namespace occam

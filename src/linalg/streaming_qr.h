@@ -13,6 +13,9 @@ class StreamingQr {
   // Takes in the rows of `tile`, and overwrites them.
   void absorb(simd::Tile tile);
   void absorb(ConstMatrixRef rows);
+  // Takes in a row for each of the first columns, with its root there and 0 elsewhere.
+  void absorb_diagonal(ConstVectorRef roots);
+  void reset() { triangle_.setZero(); }
 
   const Matrix& triangle() const { return triangle_; }
 

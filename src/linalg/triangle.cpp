@@ -9,8 +9,25 @@
 
 namespace occam {
 
+namespace {
+
+// Eigen's solver takes longer to set out than a small triangle takes to solve.
+void back_substitute(const ConstMatrixRef& r, Index size, double* v) {
+  for (Index j = size - 1; j >= 0; --j) {
+    const double* const column = r.col(j).data();
+    const double value = v[j] /= column[j];
+    if (j >= 16) {
+      simd::kernels().add_scaled(column, -value, j, v);
+    } else {
+      for (Index i = 0; i < j; ++i) v[i] -= value * column[i];
+    }
+  }
+}
+
+}  // namespace
+
 Vector solve_upper(ConstMatrixRef r, Vector v) {
-  r.triangularView<Eigen::Upper>().solveInPlace(v);
+  back_substitute(r, v.size(), v.data());
   return v;
 }
 
@@ -20,15 +37,26 @@ Vector solve_upper_transposed(ConstMatrixRef r, Vector v) {
 }
 
 Matrix invert_upper(ConstMatrixRef r) {
-  Matrix inverse = Matrix::Zero(r.rows(), r.cols());
-  for (Index size = 1; size <= r.cols(); ++size) {
-    inverse.col(size - 1).head(size) =
-        solve_upper(r.topLeftCorner(size, size), Vector::Unit(size, size - 1));
-  }
+  Matrix inverse = Matrix::Identity(r.rows(), r.cols());
+  for (Index j = 0; j < r.cols(); ++j) back_substitute(r, j + 1, inverse.col(j).data());
   return inverse;
 }
 
 Matrix outer_square(ConstMatrixRef r) { return product(r, r.transpose()); }
+
+double residual_squares(const Matrix& r, const Vector& b) {
+  double squares = 0;
+  for (Index i = 0; i < r.rows(); ++i) {
+    double residual = r(i, r.cols() - 1);
+    for (Index j = i; j < b.size(); ++j) residual -= r(i, j) * b[j];
+    squares += residual * residual;
+  }
+  return squares;
+}
+
+double effective_df(ConstMatrixRef inverse, ConstVectorRef roots) {
+  return static_cast<double>(roots.size()) - (roots.asDiagonal() * inverse).squaredNorm();
+}
 
 bool update_triangle(Matrix& r, Vector x, double weight) {
   const double sign = weight < 0 ? -1 : 1;

@@ -15,6 +15,12 @@ Matrix invert_upper(ConstMatrixRef r);
 // R R'
 Matrix outer_square(ConstMatrixRef r);
 
+// For the triangle of [X y], |y - X b|^2. The columns past the end of b have no coefficient.
+double residual_squares(const Matrix& r, const Vector& b);
+
+// The trace of a ridge fit's hat matrix, given R^-1 for X'X + diag(roots)^2.
+double effective_df(ConstMatrixRef inverse, ConstVectorRef roots);
+
 // Makes `r` the triangle of R'R + weight * x x'. Returns false, leaving `r` unusable, where a
 // negative weight leaves no positive definite matrix.
 bool update_triangle(Matrix& r, Vector x, double weight);

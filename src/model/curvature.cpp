@@ -52,9 +52,7 @@ void WeightedQr::absorb(const Rows& rows, const Block& weights, const Block* res
 }
 
 void WeightedQr::absorb_penalty(const LinearModel& model) {
-  const Vector& roots = model.penalty_roots();
-  if (roots.size() > 0)
-    qr_.absorb(roots.asDiagonal() * Matrix::Identity(roots.size(), triangle().cols()));
+  qr_.absorb_diagonal(model.penalty_roots());
 }
 
 void WeightedQr::merge(const WeightedQr& other) {

@@ -81,7 +81,7 @@ double LinearLikelihood::log_lik(const Vector& theta, Vector& gradient,
                          at.loss / dispersion;
     gradient[*layout_.scale] -= 0.5 * slope * distribution.scale_power() / theta[*layout_.scale];
   }
-  const double term = distribution.dispersion_term(Block::Constant(1, dispersion))[0];
+  const double term = model_.family().dispersion_term(dispersion);
   return -0.5 * (at.loss / dispersion + copies_ * term + data_term_);
 }
 

@@ -48,8 +48,9 @@ Term binomial(Term x, Term size, Term chance) {
 Term poisson(Term x, Term mean) { return x * log(mean) - mean - lgamma(x + 1); }
 
 Term negative_binomial(Term x, Term size, Term mean) {
-  const Term ways = lgamma(x + size) - lgamma(size) - lgamma(x + 1);
-  return ways + x * (log(mean) - log(size)) - (x + size) * log1p(mean / size);
+  // Grouped to become the Poisson's terms, with nothing cancelling, as the size grows.
+  const Term ways = x.tape->apply("log_rising_excess", size, x) - lgamma(x + 1);
+  return ways + x * log(mean) - (x + size) * log1p(mean / size);
 }
 
 }  // namespace

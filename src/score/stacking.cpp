@@ -29,7 +29,7 @@ Vector stacking_weights(ConstMatrixRef deviances, const Executor& executor) {
           (shares.colwise().sum().transpose() - rows * weights).array() + barrier;
       StreamingQr qr(models);
       qr.absorb(shares);
-      qr.absorb(std::sqrt(barrier) * Matrix::Identity(models, models));
+      qr.absorb_diagonal(Vector::Constant(models, std::sqrt(barrier)));
       const Vector whitened = solve_upper_transposed(qr.triangle(), gradient);
       const Vector step = solve_upper(qr.triangle(), whitened);
       // No weight may fall by over 99%, nor the likelihood of any row move far.

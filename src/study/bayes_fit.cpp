@@ -93,19 +93,12 @@ void sample_directly(const Posterior& posterior, const DirectSampler& direct, In
   sample.converged = true;
 }
 
-}  // namespace
-
-Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index count, Seed seed,
-                        const Executor& executor) {
-  Sample sample;
-  sample.peaks = starts;
-  if (const auto direct = DirectSampler::make(posterior, starts.row(0), executor)) {
-    sample_directly(posterior, *direct, count, seed, executor, sample);
-    return sample;
-  }
-
-  std::vector<Mode> modes = find_modes(posterior, Scale::free, posterior.to_free(starts), executor);
-  if (modes.front().widths.size() == 0) return sample;
+// Returns the log density at the highest peak.
+double sample_from_peaks(const Posterior& posterior, const Matrix& starts, Index count, Seed seed,
+                         const Executor& executor, Sample& sample) {
+  std::vector<Mode> modes = find_modes(posterior, Scale::free, starts, executor);
+  const double height = modes.front().log_density;
+  if (modes.front().widths.size() == 0) return height;
   double largest = -kInfinity;
   for (const Mode& mode : modes) largest = std::max(largest, mode.log_mass);
   const auto negligible = [&](const Mode& mode) {
@@ -113,12 +106,12 @@ Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index
   };
   modes.erase(std::remove_if(modes.begin() + 1, modes.end(), negligible), modes.end());
   sample.improper = unbounded_parameters(posterior, modes.front(), executor);
-  if (!sample.improper.empty()) return sample;
+  if (!sample.improper.empty()) return height;
 
   sample.peaks.resize(length(modes), posterior.size());
   for (Index k = 0; k < length(modes); ++k)
     sample.peaks.row(k) = posterior.to_own(modes[k].free.transpose());
-  if (count == 0) return sample;
+  if (count == 0) return height;
 
   const Index thinning = divide_up(kLeastDraws, count);
   const Matrix free = sample_near_modes(posterior, modes, count * thinning, seed, executor, sample);
@@ -130,6 +123,33 @@ Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index
     sample.converged = converged;
   }
   sample.draws = posterior.to_own(std::move(kept));
+  return height;
+}
+
+}  // namespace
+
+Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index count, Seed seed,
+                        const Executor& executor) {
+  Sample sample;
+  sample.peaks = starts;
+  if (const auto direct = DirectSampler::make(posterior, starts.row(0), executor)) {
+    sample_directly(posterior, *direct, count, seed, executor, sample);
+    return sample;
+  }
+
+  Matrix points = posterior.to_free(starts);
+  // A draw that is denser than the highest mode shows a peak that the starts missed.
+  for (int round = 0; round < 3; ++round) {
+    const double height =
+        sample_from_peaks(posterior, points, count, seed.child(round), executor, sample);
+    if (sample.sampler != Sampler::nuts) break;
+    const Matrix free = posterior.to_free(sample.draws);
+    Index densest = 0;
+    if (!(posterior.log_densities(free, Scale::free, executor).maxCoeff(&densest) > height + 0.1))
+      break;
+    points.resize(sample.peaks.rows() + 1, posterior.size());
+    points << free.row(densest), posterior.to_free(sample.peaks);
+  }
   return sample;
 }
 

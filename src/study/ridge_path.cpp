@@ -167,14 +167,9 @@ void glm_path(const LinearModel& model, const Vector& scales, bool refit_all,
     const LinearModel penalised = model.penalised(std::sqrt(path.lambdas[l]) * scales);
     const Fit fit = fit_maximum_likelihood(penalised, executor);
     if (fit.status == FitStatus::failed || fit.status == FitStatus::exact) return;
-    const Matrix inverse = invert_upper(fit.solution.triangle);
-    path.coefficients.col(l).setZero();
-    path.effective_df[l] = 0;
-    for (Index k = 0; k < fit.solution.rank(); ++k) {
-      const Index j = fit.solution.kept[k];
-      path.coefficients(j, l) = fit.solution.coefficients[k];
-      path.effective_df[l] += 1 - path.lambdas[l] * (scales[j] * inverse.row(k)).squaredNorm();
-    }
+    path.coefficients.col(l) = fit.solution.all_coefficients(model.cols());
+    path.effective_df[l] =
+        effective_df(invert_upper(fit.solution.triangle), fit.view(penalised).penalty_roots());
     path.loss[l] = fit.loss;
     Vector deviance(model.rows());
     path.squared_error[l] =

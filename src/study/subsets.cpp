@@ -107,9 +107,8 @@ class GlmSearch {
     } else {
       const Family& family = model_.family();
       const double dispersion = family.dispersion(fit.loss, fit.copies);
-      const double criterion =
-          fit.loss / dispersion + space_.penalties[fit.solution.rank()] +
-          fit.copies * family.distribution().dispersion_term(Block::Constant(1, dispersion))[0];
+      const double criterion = fit.loss / dispersion + space_.penalties[fit.solution.rank()] +
+                               fit.copies * family.dispersion_term(dispersion);
       mass.weight = {-criterion / 2, criterion < kInfinity ? 1.0 : 0.0};
       if (summary.is_among_best(criterion)) {
         Vector coefficients = Vector::Zero(model_.cols());

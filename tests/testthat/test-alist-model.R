@@ -129,3 +129,47 @@ test_that("what is unsupported is refused with its line and the reason", {
   expect_refusal(fit_bayes(vague_line, small, start = list(sigma = 60)), "start", "between 0 and 50")
   expect_refusal(fit_bayes(vague_line, small, poisson), "argument", "family")
 })
+
+test_that("the idioms of the course work", {
+  withr::local_seed(1)
+  globe <- fit_bayes(alist(W ~ dbinom(N, p), p ~ dunif(0, 1)), list(W = 6, N = 9), draws = 20000)
+  expect_close(predict(globe, list(N = 100)), 100 * 7 / 11, 0.01)
+  expect_close(score_deviance(globe, list(W = 6, N = 20))$estimate, -2 * (lchoose(20, 6) + lbeta(13, 18) - lbeta(7, 4)), 0.01)
+  expect_close(predict(globe, list(other = 1:2)), rep(9 * 7 / 11, 2), 0.01)
+
+  games <- data.frame(home = c("A", "B", "C"), away = c("B", "D", "D"), y = c(2, 4, 2))
+  league <- fit_bayes(alist(y ~ dnorm(a[home] - a[away], 0.01), a ~ dnorm(0, 10)), games)
+  expect_close(coef(league), c(3, 1, -1, -3), 1e-4)
+
+  steps <- fit_bayes(alist(y ~ dlnorm(mu, 1), exp(mu) <- ifelse(x > 4, a, b), c(a, b) ~ dunif(0, 99)), small)
+  expect_close(log(coef(steps)), rev(tapply(log(small$y), small$x > 4, mean)))
+  counts <- fit_bayes(alist(y ~ dbinom(z + 20, p), logit(p) <- a * x, a ~ dnorm(0, 1)), small)
+  expect_close(predict(counts, list(x = 0), "p"), 0.5)
+})
+
+test_that("new rows are computed as the fitted ones were, or refused", {
+  withr::local_seed(1)
+  fit <- function(mean) {
+    quietly(fit_bayes(c(bquote(dist ~ dnorm(.(mean), 15)), alist(b ~ dnorm(0, 50))), cars))
+  }
+  spline <- fit(quote(splines::bs(speed, df = 4) %*% b))
+  expect_close(predict(spline, cars[1:10, ]), predict(spline)[1:10])
+  xbar <- 15
+  centred <- expect_announcement(fit_bayes(alist(dist ~ dnorm(b * (speed - xbar), 15), b ~ dnorm(0, 9)), cars), "borrowed")
+  xbar <- 0
+  expect_close(predict(centred, cars[1:3, ]), predict(centred)[1:3])
+  standardize <- function(x) as.numeric(scale(x))
+  for (mean in alist(b * standardize(speed), b * rank(speed))) expect_refusal(predict(fit(mean), cars[1:9, ]), "unsupported")
+  expect_refusal(fit(quote(b * T)), "unknown_name") # nolint: T_and_F_symbol.
+})
+
+test_that("counts with no overdispersion put the negative binomial's mode on its boundary", {
+  lines <- alist(y ~ dgampois(l, phi), log(l) <- a + b * x, c(a, b) ~ dnorm(0, 1), phi ~ dexp(1))
+  for (seed in 1:4) {
+    withr::local_seed(seed)
+    d <- data.frame(x = rnorm(50))
+    d$y <- rbinom(50, 8, plogis(0.3 * d$x))
+    fit <- expect_caution(fit_bayes(lines, d), "boundary", "`phi`")
+    expect_close(coef(fit), c(coef(fit_bayes(c(alist(y ~ dpois(l)), lines[2:3]), d)), 0), 1e-6)
+  }
+})

@@ -1,0 +1,120 @@
+#' Entropy, cross entropy and divergence
+#'
+#' The entropy of `p` is `-sum(p * log(p))`: how uncertain its outcome is. The cross entropy,
+#' `-sum(p * log(q))`, is the uncertainty that is left when `q` is used to predict it. The
+#' Kullback-Leibler divergence is their difference: what using `q` costs.
+#'
+#' An event with `p = 0` adds nothing, and one with `p > 0` and `q = 0` gives `Inf`.
+#'
+#' @param p,q The true distribution, and the one used in its place. Each is one of:
+#'   * a vector of probabilities that sum to 1;
+#'   * a [table()] of counts. One of several dimensions is their joint distribution;
+#'   * a matrix or data frame with a distribution in each row;
+#'   * a vectorised density function. If it has a `log` argument, that is used in the tails.
+#'
+#'   If both have names, events are matched by name, and an event that one lacks has probability 0.
+#' @param base The base of the logarithm: 2 for bits, or `exp(1)` for nats.
+#' @param lower,upper For density functions, the limits of `p`'s support.
+#' @return A number, or one for each row. `kl_curve()` returns a data frame of `q`, `divergence` and
+#'   `cross_entropy` for two events, as the first one's `q` runs from 0 to 1; `plot()` draws it.
+#' @examples
+#' shannon_entropy(c(0.3, 0.7))
+#' kl_divergence(c(0.3, 0.7), c(0.25, 0.75))
+#' cross_entropy(table(mtcars$cyl), c("4" = 0.3, "6" = 0.3, "8" = 0.4))
+#' kl_divergence(dnorm, function(x) dnorm(x, mean = 1), base = exp(1))
+#' plot(kl_curve(c(0.3, 0.7)))
+#' @export
+shannon_entropy <- function(p, base = 2, lower = -Inf, upper = Inf) {
+  information(p, p, FALSE, base, c(lower, upper), environment())
+}
+
+#' @rdname shannon_entropy
+#' @export
+cross_entropy <- function(p, q, base = 2, lower = -Inf, upper = Inf) {
+  information(p, q, FALSE, base, c(lower, upper), environment())
+}
+
+#' @rdname shannon_entropy
+#' @export
+kl_divergence <- function(p, q, base = 2, lower = -Inf, upper = Inf) {
+  information(p, q, TRUE, base, c(lower, upper), environment())
+}
+
+#' @rdname shannon_entropy
+#' @export
+kl_curve <- function(p, base = 2) {
+  call <- environment()
+  p <- as_distributions(p, "p", call)
+  if (length(p) != 2L || nrow(p) != 1L) refuse("probabilities", "{.arg p} must be one distribution of two events.", call)
+  q <- seq(0.005, 0.995, 0.005)
+  curve <- function(relative) information(as.vector(p), cbind(q, 1 - q, deparse.level = 0L), relative, base, c(-Inf, Inf), call)
+  new_table(list(q = q, divergence = curve(TRUE), cross_entropy = curve(FALSE)), "occam_kl_curve", list(p = p[1L], base = base))
+}
+
+#' @export
+report.occam_kl_curve <- function(x) {
+  about <- attr(x, "about")
+  heading <- paste0("Divergence of q from p = ", format(about$p), ", in ", information_unit(about$base))
+  shown <- as.data.frame(x)[is_whole(10 * x$q), ]
+  new_report(heading, format_columns(shown, list(divergence = format_digits, cross_entropy = format_digits)), labels = 0L)
+}
+
+information_unit <- function(base) {
+  if (base == 2) "bits" else if (base == exp(1)) "nats" else paste("base", format(base), "units")
+}
+
+# The expectation under p of -log(q), or if `relative` of log(p / q).
+information <- function(p, q, relative, base, limits, call) {
+  check_number(base, "a number over 1", function(x) x > 1 && is.finite(x), call)
+  if (missing(p) || missing(q)) refuse("argument", "Give the distributions to measure.", call)
+  if (is.function(p) != is.function(q)) refuse("argument", "Give two density functions, or two sets of probabilities.", call)
+  nats <- if (is.function(p)) {
+    continuous_information(p, q, relative, limits, call)
+  } else {
+    if (any(is.finite(limits))) refuse("argument", "{.arg lower} and {.arg upper} are for density functions.", call)
+    pair <- match_events(as_distributions(p, "p", call), as_distributions(q, "q", call), call)
+    terms <- core_expected_log_ratio(pair$p, if (relative) log(pair$p) else 0 * pair$p, log(pair$q))
+    stats::setNames(.rowSums(terms, nrow(pair$p), ncol(pair$p)), rownames(pair$p))
+  }
+  (if (relative) pmax(nats, 0) else nats) / log(base)
+}
+
+# A matrix with a distribution in each row, and any names of the events as its column names.
+as_distributions <- function(x, arg, call) {
+  counts <- is.table(x)
+  if (counts) x <- stats::setNames(as.vector(x), do.call(paste, c(expand.grid(dimnames(x)), sep = ":")))
+  if (is.data.frame(x)) x <- as.matrix(x)
+  if (!is.numeric(x) || length(x) == 0L || length(dim(x)) > 2L) {
+    refuse_argument(arg, "probabilities, a table of counts, or a density function", x, call)
+  }
+  if (!is.matrix(x)) x <- matrix(x, 1L, dimnames = list(NULL, names(x)))
+  if (!all(is.finite(x) & x >= 0)) refuse("probabilities", "{.arg {arg}} has a value that is negative or missing.", call)
+  sums <- rowSums(x)
+  wrong <- which(if (counts) sums == 0 else abs(sums - 1) > 1e-6)
+  if (length(wrong) > 0L) {
+    where <- if (nrow(x) > 1L) paste(" in row", wrong[1L]) else ""
+    refuse("probabilities", c(
+      "{.arg {arg}} sums to {signif(sums[wrong[1]], 7)}{where}, not 1.",
+      i = "For counts, use {.fn as.table} or {.fn proportions}."
+    ), call)
+  }
+  x / sums
+}
+
+match_events <- function(p, q, call) {
+  named <- rlang::is_dictionaryish(stats::setNames(nm = colnames(p))) && !is.null(colnames(p)) &&
+    rlang::is_dictionaryish(stats::setNames(nm = colnames(q))) && !is.null(colnames(q))
+  if (named && any(colnames(p) %in% colnames(q))) {
+    events <- union(colnames(p), colnames(q))
+    spread <- function(x) cbind(x, 0)[, match(events, colnames(x), ncol(x) + 1L), drop = FALSE]
+    p <- spread(p)
+    q <- spread(q)
+  } else if (named || ncol(p) != ncol(q)) {
+    refuse("probabilities", "{.arg p} and {.arg q} must have the same number of events, and share their names if both have any.", call)
+  }
+  if (nrow(p) != nrow(q) && min(nrow(p), nrow(q)) > 1L) {
+    refuse("probabilities", "{.arg p} has {nrow(p)} rows and {.arg q} has {nrow(q)}.", call)
+  }
+  if (nrow(p) < nrow(q)) p <- `rownames<-`(p[rep(1L, nrow(q)), , drop = FALSE], rownames(q))
+  list(p = p, q = q[rep_len(seq_len(nrow(q)), nrow(p)), , drop = FALSE])
+}

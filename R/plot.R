@@ -1,0 +1,88 @@
+#' Plots
+#'
+#' `plot()` returns a ggplot, to which you can add layers and themes. `ggplot2::autoplot()` is the
+#' same. Whatever colour tells apart, a shape or line type does too.
+#'
+#' | Result | `type` | Shows |
+#' |---|---|---|
+#' | Any fit | `"curve"` | The data, the fitted mean with its band, and R2 |
+#' | A ridge fit | `"path"` (default with several lambdas) | Coefficients and LOO against lambda |
+#' | A Bayesian fit | `"posterior"` (default), `"deviance"` | Each parameter's draws; or the deviance's, with Dbar and Dhat |
+#' | A comparison | `"scores"` (default), `"curves"` | Deviance in sample and as estimated out of sample; or a curve for each model |
+#' | DIC | | The deviance's draws, with Dbar and Dhat |
+#' | Other scores | | Each row's share, and any Pareto k |
+#' | Bayes factors | | The factors, on a log axis |
+#' | Subsets, model probabilities | | Inclusion or posterior probabilities |
+#' | Simulations, [kl_curve()] | | Their results |
+#'
+#' @param x,object A result.
+#' @param type What to show, a string. The default is the first that applies.
+#' @param against The name of the variable along which to draw curves. The default is the first
+#'   numeric one. The others are held at their median or commonest value.
+#' @param level The coverage of bands and intervals, a number between 0 and 1.
+#' @param ... For `plot()`, passed on to `autoplot()`. Otherwise it must be empty.
+#' @return A ggplot.
+#' @examples
+#' plot(fit_ml(dist ~ speed, cars))
+#'
+#' models <- compare_fits(brain ~ mass, brain ~ poly(mass, 2), brain ~ poly(mass, 4), data = hominins)
+#' plot(models)
+#' plot(models, type = "curves")
+#' @name occam-plots
+#' @importFrom rlang .data
+NULL
+
+#' @rdname occam-plots
+#' @export
+plot.occam_result <- function(x, ...) {
+  ggplot2::autoplot(x, ...)
+}
+
+#' @export
+plot.occam_ml <- plot.occam_result
+
+#' @export
+plot.occam_bayes <- plot.occam_result
+
+#' @rawNamespace S3method(ggplot2::autoplot, occam_result)
+autoplot.occam_result <- function(object, ...) {
+  refuse("unsupported", "There is no plot of this result. See {.help occam-plots}.", environment())
+}
+
+# From the palette of Okabe and Ito, in an order whose lightness varies.
+plot_colours <- c("#000000", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+plot_blue <- plot_colours[2L]
+
+new_plot <- function(data, ...) {
+  ggplot2::ggplot(data, ggplot2::aes(...)) +
+    ggplot2::theme_minimal(base_size = 14) +
+    ggplot2::theme(
+      panel.grid.minor = ggplot2::element_blank(), legend.position = "bottom",
+      legend.key.width = ggplot2::unit(2.2, "lines"), panel.spacing = ggplot2::unit(1.2, "lines"),
+      plot.title.position = "plot", plot.caption = ggplot2::element_text(colour = "grey30")
+    )
+}
+
+# The scales for series that differ in colour, and in shape or line type.
+series_scales <- function(name = NULL, shapes = c(16, 1, 17, 2, 15, 0, 18), limits = NULL) {
+  repeated <- function(values) rep_len(values, 100L)
+  list(
+    ggplot2::scale_colour_manual(name, limits = limits, values = repeated(plot_colours)),
+    ggplot2::scale_shape_manual(name, limits = limits, values = repeated(shapes)),
+    ggplot2::scale_linetype_manual(name, limits = limits, values = repeated(c("solid", "42", "12", "1242", "82", "22")))
+  )
+}
+
+in_order <- function(x) {
+  factor(x, unique(x))
+}
+
+# The first at the top of a vertical axis.
+top_down <- function(labels) {
+  labels <- vapply(strwrap(number_repeats(labels), 36L, simplify = FALSE), paste, "", collapse = "\n")
+  factor(labels, rev(unique(labels)))
+}
+
+whole_breaks <- function(limits) {
+  unique(round(pretty(limits)))
+}

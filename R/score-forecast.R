@@ -1,0 +1,80 @@
+#' Score probability forecasts
+#'
+#' Scores forecasts by the probabilities that they gave to what then happened. The hit rate rewards
+#' overconfidence; the others do not.
+#'
+#' @param prob For two classes, a vector of the probabilities of the event. For any number, a matrix
+#'   or data frame with a row for each forecast and a column for each class, named after it.
+#' @param outcome What happened. With a vector of probabilities: `TRUE` or 1 for the event, or a
+#'   factor whose second level is the event. Otherwise each forecast's class, or its column number.
+#' @return A data frame of one row:
+#'   * `n`, the number of forecasts; those with a missing value are left out;
+#'   * `hit_rate`, the mean probability given to the outcomes;
+#'   * `joint_likelihood`, their product, and `log_score`, its natural logarithm;
+#'   * `deviance`, -2 times that;
+#'   * `brier`, the mean squared error of the event's probability, or with more than two classes its
+#'     sum over the classes.
+#' @examples
+#' score_forecast(forecasts$forecaster, forecasts$rain)
+#' score_forecast(forecasts$newcomer, forecasts$rain)
+#' @export
+score_forecast <- function(prob, outcome) {
+  call <- environment()
+  if (missing(prob) || missing(outcome)) refuse("argument", "Give both {.arg prob} and {.arg outcome}.", call)
+  if (is.data.frame(prob)) prob <- as.matrix(prob)
+  if (!is.numeric(prob)) refuse_argument("prob", "probabilities", prob, call)
+  outcome <- unlabel(outcome)
+  if (!is.atomic(outcome) || !NROW(prob) %in% c(1L, length(outcome))) {
+    refuse("argument", "There must be one forecast, or one for each of the {length(outcome)} outcomes.", call)
+  }
+  classes <- outcome_columns(outcome, prob, call)
+  prob <- if (NCOL(prob) == 1L) cbind(1 - as.vector(prob), as.vector(prob)) else prob
+  prob <- prob[rep_len(seq_len(nrow(prob)), length(classes)), , drop = FALSE]
+  complete <- stats::complete.cases(prob, classes)
+  if (!any(complete)) refuse("no_rows", "There is no complete forecast to score.", call)
+  if (any(prob[complete, ] < 0)) refuse("probabilities", "{.arg prob} must lie between 0 and 1.", call)
+  prob <- as_distributions(prob[complete, , drop = FALSE], "prob", call)
+  given <- prob[cbind(seq_len(nrow(prob)), classes[complete])]
+  log_score <- sum(log(given))
+  columns <- list(
+    n = nrow(prob), hit_rate = mean(given), joint_likelihood = exp(log_score), log_score = log_score,
+    deviance = -2 * log_score, brier = mean(rowSums(prob^2) - 2 * given + 1) / if (ncol(prob) == 2L) 2 else 1
+  )
+  notes <- if (!all(complete)) paste0("Left out for missing values: ", name_rows(which(!complete)), ".")
+  new_table(columns, "occam_forecast", list(notes = notes))
+}
+
+# Each outcome's column among the probabilities. A vector of them is the second of two columns.
+outcome_columns <- function(outcome, prob, call) {
+  classes <- if (NCOL(prob) == 1L) {
+    if (is.factor(outcome) && nlevels(outcome) == 2L) levels(outcome) else if (!is.character(outcome)) 0:1
+  } else if (!is.null(colnames(prob)) && (!is.numeric(outcome) || all(outcome %in% c(colnames(prob), NA)))) {
+    colnames(prob)
+  } else if (is.factor(outcome) && nlevels(outcome) == ncol(prob)) {
+    levels(outcome)
+  } else {
+    seq_len(ncol(prob))
+  }
+  columns <- match(outcome, classes)
+  unknown <- is.na(columns) & !is.na(outcome)
+  if (any(unknown)) {
+    refuse("argument", c(
+      "Can't tell which probability is that of the outcome {.val {as.character(outcome[unknown][1])}}.",
+      i = "Give outcomes as TRUE and FALSE, or name the columns of {.arg prob} after them."
+    ), call)
+  }
+  columns
+}
+
+#' @export
+report.occam_forecast <- function(x) {
+  table <- data.frame(
+    score = c("Hit rate", "Joint likelihood", "Log score", "Deviance", "Brier score"),
+    value = c(
+      format_fixed(x$hit_rate, 3L), if (x$log_score == -Inf) "0" else format_exp(x$log_score),
+      format_fixed(c(x$log_score, x$deviance)), format_fixed(x$brier, 3L)
+    ),
+    better = rep(c("higher", "lower"), 3:2)
+  )
+  new_report(paste("Scores of", count_of(x$n, "forecast")), table, notes = attr(x, "about")$notes)
+}

@@ -1,0 +1,156 @@
+#' Results as plain data frames
+#'
+#' `tidy()` gives any result as a data frame: a fit's coefficients, a score's numbers, a search's
+#' terms. `glance()` gives one row about a fit, and `augment()` adds its predictions to the data.
+#' Columns are named as in the broom package.
+#'
+#' @param x A result, or for `glance()` and `augment()` a fit.
+#' @param conf.int `TRUE` to add the limits `conf.low` and `conf.high`.
+#' @param conf.level Their coverage, a number between 0 and 1.
+#' @param data The data frame that was fitted. The default is the model's own variables.
+#' @param newdata A data frame of other rows.
+#' @param ... Unused.
+#' @return A data frame. `augment()` adds the mean response as `.fitted`, and for the fitted rows the
+#'   response residual as `.resid`.
+#' @examples
+#' fit <- fit_ml(brain ~ mass, hominins)
+#' tidy(fit, conf.int = TRUE)
+#' glance(fit)
+#' augment(fit, hominins)
+#' tidy(score_loo(fit))
+#' @name occam-tidiers
+NULL
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+# nolint start: object_name.
+
+#' @rdname occam-tidiers
+#' @export
+tidy.occam_ml <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
+  check_flag(conf.int, environment())
+  table <- tidy_coefficients(coefficient_table(x), names(x$coefficients))
+  if (conf.int) table[c("conf.low", "conf.high")] <- unname(stats::confint(x, level = conf.level))
+  table
+}
+
+#' @rdname occam-tidiers
+#' @export
+tidy.occam_bayes <- function(x, conf.int = TRUE, conf.level = 0.89, ...) {
+  check_flag(conf.int, environment())
+  summary <- summary(x, conf.level)
+  table <- data.frame(term = summary$term, estimate = summary$mean, std.error = summary$sd)
+  if (conf.int) table[c("conf.low", "conf.high")] <- list(summary$lower, summary$upper)
+  table
+}
+
+# nolint end
+
+tidy_coefficients <- function(table, terms = rownames(table)) {
+  columns <- lapply(1:4, function(j) unname(table[match(terms, rownames(table)), j]))
+  list2DF(c(list(term = terms), stats::setNames(columns, c("estimate", "std.error", "statistic", "p.value"))))
+}
+
+#' @export
+tidy.occam_ml_summary <- function(x, ...) {
+  tidy_coefficients(x$coefficients)
+}
+
+#' @export
+tidy.occam_ridge <- function(x, ...) {
+  data.frame(term = names(x$coefficients), estimate = unname(x$coefficients), lambda = x$lambda)
+}
+
+#' @export
+tidy.occam_ridge_summary <- tidy.occam_ridge
+
+#' @rdname occam-tidiers
+#' @export
+tidy.occam_score <- function(x, ...) {
+  fields <- c(
+    "criterion", "estimate", "se", "penalty", "mcse", "n", "df", "dbar", "dhat", "squared_error", "mse",
+    "error_rate", "method"
+  )
+  list2DF(Filter(length, unclass(x)[intersect(fields, names(x))]))
+}
+
+#' @export
+tidy.occam_table <- function(x, ...) {
+  as.data.frame(x)
+}
+
+#' @export
+tidy.occam_subsets <- function(x, ...) {
+  x$inclusion
+}
+
+#' @export
+tidy.occam_steps <- function(x, ...) {
+  do.call(rbind, lapply(x, function(section) {
+    side <- function(f) vapply(section$equations, f, "")
+    data.frame(
+      title = section$title, quantity = side(function(s) s[1L]), formula = side(function(s) s[2L]),
+      value = side(function(s) s[length(s)])
+    )
+  }))
+}
+
+#' @rdname occam-tidiers
+#' @export
+glance.occam_ml <- function(x, ...) {
+  in_sample <- likelihood(x)
+  criterion <- function(name) in_sample$deviance + criterion_penalty(name, in_sample)
+  list2DF(Filter(length, list(
+    lambda = x[["lambda"]], r.squared = r_squared(x), sigma = if (x$family$family == "gaussian") stats::sigma(x),
+    df = in_sample$df, logLik = -in_sample$deviance / 2, AIC = criterion("aic"), BIC = criterion("bic"),
+    df.residual = stats::df.residual(x), nobs = stats::nobs(x)
+  )))
+}
+
+#' @export
+glance.occam_bayes <- function(x, ...) {
+  data.frame(
+    sampler = x$sampler, draws = nrow(x$draws), max.rhat = max(x$rhat), min.ess = min(x$ess),
+    converged = x$converged, logLik = as.numeric(stats::logLik(x)), nobs = stats::nobs(x)
+  )
+}
+
+#' @rdname occam-tidiers
+#' @export
+augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
+  call <- environment()
+  check_data(data, call)
+  if (!is.null(newdata)) {
+    newdata$.fitted <- unname(predicted_means(x, newdata, call))
+    return(newdata)
+  }
+  design <- x$design
+  data <- data %||% design_data(design)
+  rows <- if (nrow(data) == length(design$ids)) TRUE else if (nrow(data) == design$source_rows) design$rows
+  if (is.null(rows)) refuse("argument", "{.arg data} is not what was fitted; for other rows, use {.arg newdata}.", call)
+  means <- predicted_means(x, NULL, call)
+  data$.fitted <- replace(rep(NA_real_, nrow(data)), rows, means)
+  data$.resid <- replace(data$.fitted, rows, design$response - means)
+  data
+}
+
+#' @export
+augment.occam_bayes <- augment.occam_ml
+
+# The columns that a model was computed from, for its own rows.
+design_data <- function(design) {
+  columns <- c(design$frame, design$raw[!names(design$raw) %in% names(design$frame)])
+  columns <- columns[names(columns) %in% unlist(lapply(c(design$terms, design$extras), all.vars))]
+  columns <- lapply(columns, function(x) take_rows(`attr<-`(unlabel(x), "from_text", NULL), design$rows))
+  structure(columns, row.names = if (anyDuplicated(design$ids)) seq_along(design$ids) else design$ids, class = "data.frame")
+}

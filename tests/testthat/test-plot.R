@@ -1,0 +1,61 @@
+allow_partial_matching(environment())
+results <- every_result()
+
+# What a layer with this geom draws.
+drawn <- function(plot, geom, which = 1) {
+  layers <- which(vapply(plot$layers, function(layer) inherits(layer$geom, geom), NA))
+  ggplot2::layer_data(plot, layers[which])
+}
+
+test_that("every plot draws without a warning", {
+  withr::local_pdf(NULL)
+  plotless <- c("forecast", "ml_summary", "ridge_summary", "bayes_summary")
+  for (name in setdiff(names(results), plotless)) expect_silent(print(plot(results[[name]])))
+  for (name in plotless) expect_refusal(plot(results[[name]]), "unsupported")
+  expect_s3_class(ggplot2::autoplot(results$bayes, "curve"), "ggplot")
+  saturated <- quietly(compare_fits(lapply(5:6, raw_polynomial), data = hominins, by = "loo"))
+  for (type in c("scores", "curves")) expect_silent(print(plot(saturated, type)))
+})
+
+test_that("curves are the predictions, with 89% bands and each model's R2", {
+  fit <- lm(mpg ~ poly(wt, 2) + factor(am), mtcars)
+  plot <- plot(compare_fits(fit, mpg ~ wt, data = mtcars), type = "curves")
+  band <- drawn(plot, "GeomRibbon")
+  band <- band[band$PANEL == 1, ]
+  expected <- predict(fit, data.frame(wt = band$x, am = 0), interval = "confidence", level = 0.89)
+  expect_close(cbind(drawn(plot, "GeomLine")$y[1:200], band$ymin, band$ymax), expected)
+  expect_match(levels(plot$data$panel)[1], sprintf("= %.2f$", summary(fit)$r.squared))
+  expect_close(drawn(plot, "GeomPoint")$y, rep(mtcars$mpg, 2))
+  by_level <- drawn(plot(fit_ml(breaks ~ tension, warpbreaks, poisson)), "GeomPoint", 2)
+  expect_close(by_level$y, as.vector(tapply(warpbreaks$breaks, warpbreaks$tension, mean)))
+})
+
+test_that("scores, factors and probabilities are drawn where they are", {
+  compared <- results$compared
+  expect_close(drawn(plot(compared), "GeomPoint")$x, c(compared$deviance, compared$aic, compared$aic[2]))
+  bars <- drawn(plot(compared), "GeomLinerange")
+  expect_close((bars$xmax - bars$x)[c(1, 3)], c(results$aic$se, compared$se_delta[2]))
+  expect_close(drawn(plot(results$anova), "GeomPoint")$x, log10(results$anova$bf10))
+  expect_close(drawn(plot(bf_from_bic(4000, 0)), "GeomPoint")$x, 2000 / log(10))
+  expect_close(drawn(plot(results$subsets), "GeomCol")$x, sort(results$subsets$inclusion$prob, TRUE))
+  expect_close(drawn(plot(results$loo), "GeomPoint")$y, c(results$loo$pointwise, results$loo$pareto_k))
+  expect_close(drawn(plot(results$dic), "GeomVline")$xintercept, c(results$dic$dhat, results$dic$dbar))
+  expect_close(sum(drawn(plot(results$dic), "GeomBar")$count), 500)
+})
+
+test_that("paths, posteriors and simulations are drawn from their results", {
+  path <- plot(results$ridge)
+  expect_close(drawn(path, "GeomVline")$xintercept[1], log10(results$ridge$lambda))
+  expect_close(min(drawn(path, "GeomLine", 3)$y), min(results$ridge$path$loo))
+  shaded <- drawn(plot(results$bayes), "GeomRibbon")
+  expect_close(as.vector(tapply(shaded$x, shaded$PANEL, max)), summary(results$bayes)$upper, 0.01)
+
+  simulated <- results$overfitting
+  bars <- drawn(plot(simulated), "GeomLinerange")
+  expect_close(sort(bars$ymax), sort((simulated$mean + simulated$sd)[simulated$measure != "aic"]))
+  expect_close(drawn(plot(simulated), "GeomLine")$y, simulated$mean[simulated$measure == "aic"])
+  expect_close(sort(drawn(plot(results$priors), "GeomPoint")$y), sort(results$priors$mean))
+  expect_close(drawn(plot(results$p_values), "GeomRect")$ymax[1] * 0.05, mean(results$p_values$p[1:200] < 0.05))
+  expect_close(drawn(plot(results$stopping), "GeomLine")$y, results$stopping$for_h1)
+  expect_close(drawn(plot(results$curve), "GeomLine")$y, results$curve$divergence)
+})

@@ -1,0 +1,23 @@
+test_that("every result tidies to a plain data frame", {
+  for (result in c(every_result(), list(show_steps(bf_from_bic(3, 1))))) {
+    expect_identical(class(tidy(result)), "data.frame")
+    expect_gt(nrow(tidy(result)), 0)
+  }
+})
+
+test_that("a fit's tidy, glance and augment hold what lm() gives", {
+  d <- with_value(small, "z", 3, NA)
+  ours <- fit_ml(y ~ log(x) + z, d)
+  theirs <- lm(y ~ log(x) + z, d, na.action = na.exclude)
+  expect_close(as.matrix(tidy(ours, conf.int = TRUE)[-1]), cbind(coef(summary(theirs)), confint(theirs)))
+  expect_close(unlist(glance(ours)[c("r.squared", "AIC", "nobs")]), c(summary(theirs)$r.squared, AIC(theirs), 7))
+  expect_close(augment(ours, d)[c(".fitted", ".resid")], data.frame(fitted(theirs), residuals(theirs)))
+  expect_close(augment(ours)[c("x", "y", "z")], d[-3, ])
+  expect_close(augment(ours, newdata = small)$.fitted, predict(theirs, small))
+  expect_refusal(augment(ours, mtcars), "argument")
+
+  bayes <- withr::with_seed(1, fit_bayes(y ~ x, small))
+  expect_close(tidy(bayes)$estimate, colMeans(as.matrix(bayes)))
+  expect_close(augment(bayes)$.fitted, predict(bayes))
+  expect_identical(c(glance(bayes)$draws, glance(fit_ridge(y ~ x, small, 2))$lambda), c(4000, 2))
+})
