@@ -11,7 +11,9 @@ linear_likelihood <- function(steps, program, design, count) {
   form <- if (linked || program$distribution == "normal") {
     linear_form(if (linked) steps[[mean$arguments]] else mean, steps)
   }
-  observations <- if (length(form$terms) > 0L) linear_observations(program$distribution, arguments, design$response)
+  observations <- if (length(form$terms) > 0L) {
+    linear_observations(program$distribution, arguments, design$response)
+  }
   if (is.null(observations)) {
     return(NULL)
   }
@@ -67,7 +69,9 @@ linear_form <- function(step, steps) {
 }
 
 scale_form <- function(form, factor) {
-  terms <- lapply(form$terms, function(term) replace(term, "multiplier", list(term$multiplier * factor)))
+  terms <- lapply(form$terms, function(term) {
+    replace(term, "multiplier", list(term$multiplier * factor))
+  })
   list(offset = form$offset * factor, terms = terms)
 }
 

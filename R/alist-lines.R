@@ -8,7 +8,11 @@ as_lines <- function(lines, arg, call) {
   lines <- as.list(lines)
   # alist(mu = a + b * x) makes the name a tag.
   tagged <- nzchar(rlang::names2(lines)) & !vapply(lines, rlang::is_formula, NA)
-  lines[tagged] <- Map(function(name, x) call("<-", as.name(name), x), names(lines)[tagged], lines[tagged])
+  lines[tagged] <- Map(
+    function(name, x) call("<-", as.name(name), x),
+    names(lines)[tagged],
+    lines[tagged]
+  )
   unname(Filter(Negate(rlang::is_missing), lines))
 }
 
@@ -61,7 +65,12 @@ sort_lines <- function(lines, data, start, env, call) {
       i = "Rename one of them."
     ), call)
   }
-  list(likelihood = random[[observed]], definitions = definitions, priors = priors, parameters = parameters)
+  list(
+    likelihood = random[[observed]],
+    definitions = definitions,
+    priors = priors,
+    parameters = parameters
+  )
 }
 
 read_definitions <- function(lines, call) {
@@ -74,9 +83,15 @@ read_definitions <- function(lines, call) {
       name <- name[[2L]]
     }
     if (!is.name(name)) {
-      refuse_line(line, "A definition's left side is a name, or {.or {.fn {names(inverse_links)}}} of one.", call)
+      refuse_line(
+        line,
+        "A definition's left side is a name, or {.or {.fn {names(inverse_links)}}} of one.",
+        call
+      )
     }
-    if (as.character(name) %in% names(definitions)) refuse_line(line, "{.var {name}} is defined twice.", call)
+    if (as.character(name) %in% names(definitions)) {
+      refuse_line(line, "{.var {name}} is defined twice.", call)
+    }
     definitions[[as.character(name)]] <- list(value = value, line = line)
   }
   definitions
@@ -88,11 +103,17 @@ find_likelihood <- function(lines, definitions, data, start, env, call) {
     if (is_call_to(line[[2L]], "[")) all.vars(line[[2L]][[2L]]) else all.vars(line[[2L]])
   })
   unknowns <- c(unlist(lefts), names(definitions), names(start))
-  modelled <- vapply(lines, function(line) any(all.vars(line[[3L]]) %in% setdiff(unknowns, names(data))), NA)
+  modelled <- vapply(
+    lines,
+    function(line) any(all.vars(line[[3L]]) %in% setdiff(unknowns, names(data))),
+    NA
+  )
   in_data <- vapply(lefts, function(names) length(names) == 0L || any(names %in% names(data)), NA)
   used <- unlist(lapply(c(lapply(lines, `[[`, 3L), lapply(definitions, `[[`, "value")), all.vars))
   found <- which(modelled & in_data)
-  if (length(found) == 0L) found <- which(modelled & !vapply(lefts, function(names) any(names %in% used), NA))
+  if (length(found) == 0L) {
+    found <- which(modelled & !vapply(lefts, function(names) any(names %in% used), NA))
+  }
   if (length(found) == 0L) {
     refuse("model", c(
       "The model has no likelihood: no line gives data a distribution that has parameters.",
@@ -107,8 +128,14 @@ prior_items <- function(line, call) {
   lapply(left_side_items(line), function(item) {
     indexed <- is_call_to(item, "[", n = 2L)
     name <- if (indexed) item[[2L]] else item
-    if (!is.name(name)) refuse_line(line, "A prior is for a name, {.code a[group]} or {.code c(a, b)}.", call)
-    list(name = as.character(name), index = if (indexed && is.numeric(item[[3L]])) item[[3L]], line = line)
+    if (!is.name(name)) {
+      refuse_line(line, "A prior is for a name, {.code a[group]} or {.code c(a, b)}.", call)
+    }
+    list(
+      name = as.character(name),
+      index = if (indexed && is.numeric(item[[3L]])) item[[3L]],
+      line = line
+    )
   })
 }
 
@@ -116,7 +143,9 @@ prior_items <- function(line, call) {
 inline_definitions <- function(x, definitions, call, chain = character()) {
   if (is.name(x) && as.character(x) %in% names(definitions)) {
     name <- as.character(x)
-    if (name %in% chain) refuse_line(definitions[[name]]$line, "{.var {name}} is defined by itself.", call)
+    if (name %in% chain) {
+      refuse_line(definitions[[name]]$line, "{.var {name}} is defined by itself.", call)
+    }
     return(inline_definitions(definitions[[name]]$value, definitions, call, c(chain, name)))
   }
   if (is.call(x) && !is_call_to(x, "$") && any(all.vars(x) %in% names(definitions))) {

@@ -27,8 +27,12 @@ alist_model <- function(lines, data, start, extras, env, call) {
   })
   model <- list(
     program = list(
-      steps = steps, result = result, distribution = read$name, arguments = arguments,
-      definitions = definitions, lines = c(sorted$likelihood, lapply(unname(sorted$definitions), `[[`, "line"))
+      steps = steps,
+      result = result,
+      distribution = read$name,
+      arguments = arguments,
+      definitions = definitions,
+      lines = c(sorted$likelihood, lapply(unname(sorted$definitions), `[[`, "line"))
     ),
     design = alist_design(sorted$likelihood, read$name, compiler, extras),
     family = list(family = distributions[[read$name]]$family, link = "identity"),
@@ -36,7 +40,10 @@ alist_model <- function(lines, data, start, extras, env, call) {
   )
   check_outcomes(model, model$design, call)
   priors <- alist_priors(compiler, sizes, firsts)
-  model$priors <- list(parameters = bound_by_likelihood(priors, read, model, compiler, firsts), centre = double())
+  model$priors <- list(
+    parameters = bound_by_likelihood(priors, read, model, compiler, firsts),
+    centre = double()
+  )
   model$likelihood <- model_likelihood(model, model$design)
   model$starts <- alist_starts(model, start, sizes, read, firsts, call)
   model
@@ -51,7 +58,9 @@ check_parameter_count <- function(count, call) {
 check_all_used <- function(sorted, used, call) {
   for (name in setdiff(sorted$parameters, used)) {
     prior <- Find(function(prior) prior$name == name, sorted$priors)
-    if (is.null(prior)) refuse("start", "{.arg start} has {.var {name}}, which the model does not use.", call)
+    if (is.null(prior)) {
+      refuse("start", "{.arg start} has {.var {name}}, which the model does not use.", call)
+    }
     refuse_line(prior$line, "The likelihood does not use {.var {name}}.", call)
   }
   if (length(used) == 0L) refuse("model", "The model has no parameters.", call)
@@ -73,8 +82,14 @@ alist_design <- function(line, distribution, compiler, extras) {
   for (k in seq_along(design$variables)) {
     x <- design$variables[[k]]
     check_finite(x, names(design$variables)[k], frame$magnitudes[k + 1L], frame, call)
-    levels <- unique(lapply(Filter(function(index) k %in% index$inputs, compiler$indexes), `[[`, "levels"))
-    if (length(levels) > 1L) refuse_line(line, "One column indexes parameters with different levels.", call)
+    levels <- unique(lapply(
+      Filter(function(index) k %in% index$inputs, compiler$indexes),
+      `[[`,
+      "levels"
+    ))
+    if (length(levels) > 1L) {
+      refuse_line(line, "One column indexes parameters with different levels.", call)
+    }
     if (length(levels) == 1L) design$variables[[k]] <- factor(x, levels[[1L]])
   }
   categorical <- distribution == "binomial" && is.factor(frame$variables[[1L]])
@@ -83,11 +98,17 @@ alist_design <- function(line, distribution, compiler, extras) {
 
 compiler_notes <- function(compiler) {
   named <- Filter(function(index) index$named, compiler$indexes)
-  levels <- vapply(named, function(index) enumerate(paste0("[", seq_along(index$levels), "] ", index$levels), 12L), "")
+  levels <- vapply(
+    named,
+    function(index) enumerate(paste0("[", seq_along(index$levels), "] ", index$levels), 12L),
+    ""
+  )
   borrowed <- sprintf("`%s` = %s", names(compiler$borrowed), signif(compiler$borrowed, 7L))
   c(
     sprintf("The elements of `%s` are %s.", names(named), levels),
-    if (length(borrowed) > 0L) announce("borrowed", "Took ", enumerate(borrowed), " from outside the data.")
+    if (length(borrowed) > 0L) {
+      announce("borrowed", "Took ", enumerate(borrowed), " from outside the data.")
+    }
   )
 }
 
@@ -117,15 +138,21 @@ check_outcomes <- function(model, design, call) {
   program <- model$program
   y <- design$response
   label <- backtick(deparse1(program$lines[[1L]][[2L]]))
-  arguments <- lapply(program$steps[program$arguments], function(step) known_values(bind_step(step, design)))
+  arguments <- lapply(program$steps[program$arguments], function(step) {
+    known_values(bind_step(step, design))
+  })
   outside <- function(bad) {
     remedy <- paste0("The line is `", deparse1(program$lines[[1L]]), "`.")
     check_rows(bad, paste(label, "lies outside its distribution"), remedy, design, call, "response")
   }
-  if (model$family$family != "gaussian") check_counts(y, label, "Its distribution is of counts.", design, call)
+  if (model$family$family != "gaussian") {
+    check_counts(y, label, "Its distribution is of counts.", design, call)
+  }
   switch(program$distribution,
     binomial = {
-      if (is.null(arguments[[1L]])) refuse_line(program$lines[[1L]], "The number of trials must be data.", call)
+      if (is.null(arguments[[1L]])) {
+        refuse_line(program$lines[[1L]], "The number of trials must be data.", call)
+      }
       outside(y > arguments[[1L]] | !is_whole(arguments[[1L]]))
     },
     lognormal = outside(y <= 0),
@@ -171,11 +198,20 @@ bound_by_likelihood <- function(priors, read, model, compiler, firsts) {
   }
   for (k in seq_along(ranges)) {
     places <- direct_parameters(read$written[[k]], compiler, firsts)
-    computed <- has_parameter(inline_definitions(read$written[[k]], compiler$sorted$definitions), compiler)
+    computed <- has_parameter(
+      inline_definitions(read$written[[k]], compiler$sorted$definitions),
+      compiler
+    )
     if (read$name == "uniform" && computed && length(places) != 1L) {
-      refuse_line(compiler$line, "The limits of a uniform likelihood must be data or plain parameters.", compiler$call)
+      refuse_line(
+        compiler$line,
+        "The limits of a uniform likelihood must be data or plain parameters.",
+        compiler$call
+      )
     }
-    for (j in places) priors[[j]] <- restrict_prior(priors[[j]], ranges[[k]], names(priors)[j], compiler$call)
+    for (j in places) {
+      priors[[j]] <- restrict_prior(priors[[j]], ranges[[k]], names(priors)[j], compiler$call)
+    }
   }
   priors
 }
@@ -194,7 +230,11 @@ alist_starts <- function(model, start, sizes, read, firsts, call) {
   }
   # The response's own spread is a safe first guess at the noise.
   noise <- unlist(lapply(read$written[names(read$written) %in% c("sd", "sigma")], all.vars))
-  guesses <- ifelse(sub("[[].*", "", names(priors)) %in% noise & vapply(priors, `[[`, 0, "lower") >= 0, stats::sd(model$design$response), NA)
+  guesses <- ifelse(
+    sub("[[].*", "", names(priors)) %in% noise & vapply(priors, `[[`, 0, "lower") >= 0,
+    stats::sd(model$design$response),
+    NA
+  )
   centre <- unlist(Map(central_value, priors, guesses), use.names = FALSE)
   scattered_starts(priors, apply_start(centre, given, priors, call))
 }

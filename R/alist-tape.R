@@ -75,20 +75,30 @@ compile_expression <- function(x, compiler) {
     return(compile_product(x, compiler))
   }
   if (name == "ifelse" && length(arguments) == 3L && !has_parameter(arguments[[1L]], compiler)) {
-    return(compile_expression(bquote((.(x[[2L]])) * .(x[[3L]]) + (!(.(x[[2L]]))) * .(x[[4L]])), compiler))
+    return(compile_expression(
+      bquote((.(x[[2L]])) * .(x[[3L]]) + (!(.(x[[2L]]))) * .(x[[4L]])),
+      compiler
+    ))
   }
   arities <- if (name %in% c("+", "-")) 1:2 else 1L + name %in% binary_functions
   if (!name %in% names(tape_functions) || !length(arguments) %in% arities) {
     refuse_expression(
-      compiler, x, "A parameter can't pass through {.code {deparse1(x)}}.",
-      "Use arithmetic, a function such as {.fn exp} or {.fn inv_logit}, or for a hinge {.code pmax(x - k, 0)}."
+      compiler,
+      x,
+      "A parameter can't pass through {.code {deparse1(x)}}.",
+      "Use arithmetic, a function such as {.fn exp}, or for a hinge {.code pmax(x - k, 0)}."
     )
   }
   rewrite <- if (name == "+" && length(arguments) == 1L) identity else tape_functions[[name]]
   if (!is.null(rewrite)) {
     return(compile_expression(rewrite(arguments[[1L]]), compiler))
   }
-  add_step(compiler, "operation", name = name, arguments = vapply(arguments, compile_expression, 0L, compiler))
+  add_step(
+    compiler,
+    "operation",
+    name = name,
+    arguments = vapply(arguments, compile_expression, 0L, compiler)
+  )
 }
 
 data_value <- function(x, compiler) {
@@ -96,12 +106,18 @@ data_value <- function(x, compiler) {
   for (name in names[!names %in% names(compiler$data)]) {
     value <- get0(name, compiler$env)
     # Base R's T and F are far more often a misspelt column.
-    if (is.null(value) || (is.function(value) && !"function" %in% all.names(x)) || (is.logical(value) && name %in% c("T", "F"))) {
+    if (
+      is.null(value) ||
+        (is.function(value) && !"function" %in% all.names(x)) ||
+        (is.logical(value) && name %in% c("T", "F"))
+    ) {
       suggestion <- suggest_name(name, c(names(compiler$data), compiler$sorted$parameters))
       refuse_expression(
-        compiler, as.name(name),
+        compiler,
+        as.name(name),
         "{.var {name}} is not data, a definition, or a parameter with a prior or a {.arg start}.",
-        if (!is.null(suggestion)) "Did you mean {.var {suggestion}}?", "unknown_name"
+        if (!is.null(suggestion)) "Did you mean {.var {suggestion}}?",
+        "unknown_name"
       )
     }
     if (is.numeric(value) && length(value) == 1L && name != "pi") compiler$borrowed[name] <- value
@@ -150,14 +166,21 @@ compile_parameter <- function(name, size, compiler, ...) {
 
 compile_indexed <- function(x, compiler) {
   if (length(x) != 3L || !is.name(x[[2L]]) || has_parameter(x[[3L]], compiler)) {
-    refuse_expression(compiler, x, "{.code {deparse1(x)}} must be a parameter with one index, which is data.")
+    refuse_expression(
+      compiler,
+      x,
+      "{.code {deparse1(x)}} must be a parameter with one index, which is data."
+    )
   }
   index <- unlabel(data_value(x[[3L]], compiler))
   if (is.character(index)) index <- factor(index)
-  whole <- is.numeric(index) && all(index >= 1 & index == round(index) & index <= max_parameters, na.rm = TRUE)
+  whole <- is.numeric(index) &&
+    all(index >= 1 & index == round(index) & index <= max_parameters, na.rm = TRUE)
   if (!(whole || is.factor(index)) || all(is.na(index))) {
     refuse_expression(
-      compiler, x, "The index {.var {deparse1(x[[3]])}} must be a factor, text, or whole numbers from 1.",
+      compiler,
+      x,
+      "The index {.var {deparse1(x[[3]])}} must be a factor, text, or whole numbers from 1.",
       "For 0 and 1, or for codes, write {.code factor({deparse1(x[[3]])})}."
     )
   }
@@ -173,7 +196,11 @@ compile_indexed <- function(x, compiler) {
   }
   input <- add_input(call("as.character", x[[3L]]), compiler)
   levels <- union(known$levels, levels)
-  compiler$indexes[[parameter]] <- list(levels = levels, named = !whole, inputs = c(known$inputs, input))
+  compiler$indexes[[parameter]] <- list(
+    levels = levels,
+    named = !whole,
+    inputs = c(known$inputs, input)
+  )
   compile_parameter(x[[2L]], length(levels), compiler, input = input)
 }
 

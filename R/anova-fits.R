@@ -19,7 +19,10 @@ afex_arguments <- function(fit) {
     formula = formula, data = data,
     covariates = covariates_formula(as.list(attr(between, "variables"))[-1L][measured]),
     notes = if (any(off_centre) && length(within) > 0L) {
-      announce("centred", "The covariates are centred here, so the within-subject F differs from the fit's.")
+      announce(
+        "centred",
+        "The covariates are centred here, so the within-subject F differs from the fit's."
+      )
     },
     type = if (attr(fit, "type") %in% c("2", "II")) 2L else 3L
   )
@@ -73,7 +76,8 @@ stratified_arguments <- function(fit, formula, original, data, call) {
       own <- rotated[ends[k] - rev(seq_along(stratum$residuals)) + 1L, , drop = FALSE]
       x <- own[, -1L, drop = FALSE]
       left <- qr.resid(qr(x[, colSums(x^2) > 1e-5, drop = FALSE]), own[, 1L])
-      max(abs(left - stratum$residuals), abs(own[, 1L] - stratum$fitted.values - left)) <= 1e-8 * max(abs(rotated[, 1L]))
+      max(abs(left - stratum$residuals), abs(own[, 1L] - stratum$fitted.values - left)) <=
+        1e-8 * max(abs(rotated[, 1L]))
     }, NA))
   }
   if (!isTRUE(or_null(unchanged()))) {

@@ -27,7 +27,11 @@ read_study <- function(formula, data, covariates, within, extras, call) {
   study <- add_study_variables(study, frame, union(rownames(study$effects), study$declared), call)
   if (length(parts$subject) > 0L) {
     study$subject_name <- paste(name_of(parts$subject), collapse = ":")
-    study$subject <- subject_codes(lapply(frame$variables[name_of(parts$subject)], take_rows, frame$rows))
+    study$subject <- subject_codes(lapply(
+      frame$variables[name_of(parts$subject)],
+      take_rows,
+      frame$rows
+    ))
     if (any(parts$subject %in% parts$variables) && !anyDuplicated(study$subject)) {
       refuse("formula", c(
         "Each {.var {study$subject_name}} has only one row, so it can't be the subject.",
@@ -180,7 +184,10 @@ lengthen_study <- function(study, ids, within, call) {
   within <- wide_levels(within, colnames(study$y), ncol(study$y), names(study$variables), call)
   cells <- rev(expand.grid(lapply(rev(within), as.character), KEEP.OUT.ATTRS = FALSE))
   rows <- seq_len(nrow(study$y))
-  study$variables <- c(lapply(study$variables, rep, nrow(cells)), lapply(cells, rep, each = length(rows)))
+  study$variables <- c(
+    lapply(study$variables, rep, nrow(cells)),
+    lapply(cells, rep, each = length(rows))
+  )
   study$subject <- quick_factor(rep(rows, nrow(cells)), rows)
   levels(study$subject) <- make.unique(as.character(ids))
   study$subject_name <- "subject"
@@ -207,7 +214,9 @@ wide_levels <- function(within, columns, count, taken, call) {
   levels <- lapply(within, function(x) {
     if (rlang::is_scalar_integerish(x, finite = TRUE) && x %in% 2:count) seq_len(x) else unique(x)
   })
-  valid <- rlang::is_dictionaryish(levels) && !any(names(levels) %in% taken) && all(lengths(levels) > 1L)
+  valid <- rlang::is_dictionaryish(levels) &&
+    !any(names(levels) %in% taken) &&
+    all(lengths(levels) > 1L)
   if (!valid || prod(lengths(levels)) != count) {
     refuse("argument", c(
       "{.arg within} must give new names to factors whose levels multiply to {count} columns.",

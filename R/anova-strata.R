@@ -15,7 +15,14 @@ test_effects <- function(study, subjects, type, call) {
     factors <- which(names(subjects$levels) %in% rownames(effects)[effects[, own[1L]]])
     plan_stratum(factors, term_of[own], terms, model$assign, type)
   })
-  sums <- core_anova(subjects$cells, subjects$levels, model$profiles, model$columns, strata, runtime("ANOVA"))
+  sums <- core_anova(
+    subjects$cells,
+    subjects$levels,
+    model$profiles,
+    model$columns,
+    strata,
+    runtime("ANOVA")
+  )
   tables <- Map(function(stratum, result, own) {
     check_stratum(result, stratum, model, terms, study, call)
     labels <- effect_labels(effects[, own, drop = FALSE])
@@ -73,7 +80,11 @@ between_model <- function(subjects, terms, coded, call) {
   rows <- which(!duplicated(codes))
   for (name in names(variables)) {
     x <- variables[[name]]
-    variables[[name]] <- if (is.factor(x)) stats::C(x, "contr.sum") else as.double(x) - mean(as.double(x))
+    variables[[name]] <- if (is.factor(x)) {
+      stats::C(x, "contr.sum")
+    } else {
+      as.double(x) - mean(as.double(x))
+    }
   }
   products <- lapply(seq_len(ncol(terms)), function(j) {
     term_product(terms[, j] + 0L, variables, names(variables), call)

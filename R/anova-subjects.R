@@ -21,7 +21,11 @@ summarise_subjects <- function(study, call) {
   place <- match(seq_along(first_rows), candidates)[subject] +
     length(candidates) * (cell_codes(factors) - 1L)
   rows <- if (anyNA(place)) which(!is.na(place))
-  table <- core_group_means(take_rows(y, rows), take_rows(place, rows), length(candidates) * prod(levels))
+  table <- core_group_means(
+    take_rows(y, rows),
+    take_rows(place, rows),
+    length(candidates) * prod(levels)
+  )
   counts <- matrix(table$counts, ncol = prod(levels))
   complete <- rowSums(counts == 0) == 0
   kept <- candidates[complete]
@@ -81,7 +85,10 @@ refuse_changing <- function(name, study, id, call) {
     if (length(within) > 1L) crossed <- paste0("(", crossed, ")")
     paste0("Error(", subject, if (length(within) > 0L) " / ", crossed, ")")
   }
-  ways_out <- c(error_term(subject, c(study$declared, name)), error_term(paste0(name, ":", subject), study$declared))
+  ways_out <- c(
+    error_term(subject, c(study$declared, name)),
+    error_term(paste0(name, ":", subject), study$declared)
+  )
   refuse("subject_ids", c(
     "{.var {subject}} {.val {id}} appears under more than one level of {.var {name}}.",
     i = "If that is one subject, measured at each level, write {.code {ways_out[1]}}.",

@@ -73,7 +73,9 @@ adopt_design <- function(x, call) {
   if (!all(all.vars(terms) %in% names(variables))) {
     data <- recover_data(x)
     rows <- match(frame$ids, attr(data, "row.names"))
-    if (!anyNA(rows)) frame$raw <- lapply(as.list(data)[intersect(all.vars(terms), names(data))], take_rows, rows)
+    if (!anyNA(rows)) {
+      frame$raw <- lapply(as.list(data)[intersect(all.vars(terms), names(data))], take_rows, rows)
+    }
   }
 
   design <- new_design(frame, as_family(stats::family(x), call), call, x$contrasts)
@@ -128,7 +130,9 @@ recover_sources <- function(x, ids) {
 
 # The data frame that a fit's call names, if it can still be found.
 recover_data <- function(x) {
-  env <- or_null(environment(if (is.list(x) && !is.null(x[["design"]])) x$design$terms else stats::formula(x)))
+  env <- or_null(environment(
+    if (is.list(x) && !is.null(x[["design"]])) x$design$terms else stats::formula(x)
+  ))
   data <- or_null(eval(stats::getCall(x)$data, env %||% globalenv()))
   if (is.list(data)) data
 }

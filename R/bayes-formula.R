@@ -5,12 +5,21 @@ formula_model <- function(design, family, priors, start, data, env, call) {
   names <- c(design$columns, scale)
   if (length(names) == 0L) refuse("model", "The model has no parameters.", call)
   if (anyDuplicated(names)) {
-    refuse("model", c("Two parameters are called {.var {names[duplicated(names)]}}.", i = "Rename one."), call)
+    refuse(
+      "model",
+      c("Two parameters are called {.var {names[duplicated(names)]}}.", i = "Rename one."),
+      call
+    )
   }
   model <- list(design = design, family = family)
   model$priors <- formula_priors(model, names, priors, data, env, call)
   if (!is.null(scale)) {
-    model$priors$parameters[[scale]] <- restrict_prior(model$priors$parameters[[scale]], c(0, Inf), scale, call)
+    model$priors$parameters[[scale]] <- restrict_prior(
+      model$priors$parameters[[scale]],
+      c(0, Inf),
+      scale,
+      call
+    )
   }
   unknown <- setdiff(names(start), c(names, "Intercept"))
   if (length(unknown) > 0L || any(lengths(start) != 1L)) {
@@ -67,12 +76,23 @@ prior_targets <- function(lines, names, design, call) {
   terms <- plain_names(attr(design$terms, "term.labels"))
   plain <- plain_names(names)
   targets <- lapply(lines, function(line) {
-    if (!rlang::is_formula(line, lhs = TRUE)) refuse_line(line, "A prior is written with {.code ~}.", call)
+    if (!rlang::is_formula(line, lhs = TRUE)) {
+      refuse_line(line, "A prior is written with {.code ~}.", call)
+    }
     unlist(lapply(left_side_items(line), function(item) {
       label <- plain_names(if (is.character(item)) item else deparse1(item))
-      found <- if (label %in% plain) match(label, plain) else which(design$assign %in% match(label, terms))
+      found <- if (label %in% plain) {
+        match(label, plain)
+      } else {
+        which(design$assign %in% match(label, terms))
+      }
       if (length(found) == 0L && label != ".") {
-        refuse_line(line, "The model has no {.var {label}}.", call, "Its parameters are {.var {plain}}.")
+        refuse_line(
+          line,
+          "The model has no {.var {label}}.",
+          call,
+          "Its parameters are {.var {plain}}."
+        )
       }
       found
     }))
@@ -97,7 +117,11 @@ default_priors <- function(design, family) {
   widths <- size(columns$mean, columns$sd)
   sds <- 2.5 * size(response$mean, response$sd) / ifelse(widths > 0, widths, 1)
   default <- function(distribution, arguments, spelling, shown = arguments, note = "") {
-    new_prior(distribution, arguments, sprintf("%s(%s)%s, default", spelling, toString(signif(shown, 3L)), note))
+    new_prior(
+      distribution,
+      arguments,
+      sprintf("%s(%s)%s, default", spelling, toString(signif(shown, 3L)), note)
+    )
   }
   parameters <- lapply(sds, function(sd) default("normal", c(0, sd), "dnorm"))
   if (intercept) {
@@ -109,7 +133,10 @@ default_priors <- function(design, family) {
     gaussian = list(default("gamma", c(1, rate), "dexp", rate)),
     Gamma = list(default("lognormal", c(2, 2.5), "dlnorm"))
   )
-  list(parameters = c(parameters, scale), centre = if (intercept) c(columns$mean, double(length(scale))) else double())
+  list(
+    parameters = c(parameters, scale),
+    centre = if (intercept) c(columns$mean, double(length(scale))) else double()
+  )
 }
 
 # The level and spread of the linear predictor that the responses suggest, and their own spread.

@@ -63,7 +63,12 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   method <- check_choice(method, c("bic", "pearson"), call)
   check_positive(prior_odds, call)
   covariates <- tryCatch(covariates, error = function(error) {
-    refuse("argument", "Write {.arg covariates} in quotes, or as a formula such as {.code ~ age}.", call, parent = error)
+    refuse(
+      "argument",
+      "Write {.arg covariates} in quotes, or as a formula such as {.code ~ age}.",
+      call,
+      parent = error
+    )
   })
   given <- if (inherits(formula, "afex_aov")) {
     check_no_model_arguments(data, NULL, if (!is.null(covariates)) list(covariates = covariates), call)
@@ -119,7 +124,12 @@ study_notes <- function(study) {
 # A bare Error(subject) in a formula asks for the usual strata. In a fit, aov() has pooled them.
 pooling_note <- function(study, subjects, given) {
   written <- inherits(given, "aovlist") || !is.null(study$declared)
-  if (written && length(subjects$levels) > 1L && isTRUE(study$error_terms < 2^length(subjects$levels))) {
-    announce("strata", "Each within-subject effect has its own error term here, so F differs from that of aov().")
+  if (
+    written && length(subjects$levels) > 1L && isTRUE(study$error_terms < 2^length(subjects$levels))
+  ) {
+    announce(
+      "strata",
+      "Each within-subject effect has its own error term here, so F differs from that of aov()."
+    )
   }
 }

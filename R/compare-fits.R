@@ -36,7 +36,8 @@
 #'   * `weight`, in proportion to `exp(-delta / 2)`;
 #'   * with BIC, `log_bf`, the log Bayes factor against the first row, and `post_prob`, the
 #'     posterior probability when all the models start equal.
-#' @seealso [predict.occam_comparison()] to average the models, [bf_compare()] for two models, and [model_probs()] for other priors.
+#' @seealso [predict.occam_comparison()] to average the models, [bf_compare()] for two models,
+#'   and [model_probs()] for other priors.
 #' @examples
 #' compare_fits(brain ~ 1, brain ~ mass, brain ~ mass + I(mass^2), data = hominins)
 #'
@@ -63,7 +64,12 @@ compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = 
   fitted <- fit_models(models, if (!spare) data, family, extras, call, chosen$by %in% c("dic", "waic"))
   how <- list(predictive = predictive)
   if ("kfold" %in% chosen$criteria) {
-    how$folds <- fold_settings(if (!missing(folds)) folds, repeats, rlang::enquo(strata), rlang::enquo(groups))
+    how$folds <- fold_settings(
+      if (!missing(folds)) folds,
+      repeats,
+      rlang::enquo(strata),
+      rlang::enquo(groups)
+    )
     how$data <- if (inherits(models[[1L]], "formula")) data else data %||% recover_data(models[[1L]])
   }
   scored <- score_models(fitted$fits, chosen$criteria, chosen$by, how, call)
@@ -114,7 +120,11 @@ natural_criterion <- function(models, by) {
 }
 
 lacks_loo <- function(x) {
-  if (is_tuned(x)) !can_nest_loo(x) else !(inherits(x, c("formula", "occam_ml")) || is_bayesian(x) || is_plain_glm(x))
+  if (is_tuned(x)) {
+    !can_nest_loo(x)
+  } else {
+    !(inherits(x, c("formula", "occam_ml")) || is_bayesian(x) || is_plain_glm(x))
+  }
 }
 
 default_criteria <- function(models, natural) {
@@ -124,7 +134,9 @@ default_criteria <- function(models, natural) {
 
 # `weights`, named by model, replace the criterion's own.
 new_comparison <- function(scores, criteria, by, notes, weights = NULL) {
-  field <- function(criterion, name) vapply(scores, function(own) own[[criterion]][[name]] %||% NA_real_, 0)
+  field <- function(criterion, name) {
+    vapply(scores, function(own) own[[criterion]][[name]] %||% NA_real_, 0)
+  }
   given_order <- names(scores)
   ranked <- field(by, "estimate")
   scores <- scores[order(ranked)]
@@ -142,10 +154,22 @@ new_comparison <- function(scores, criteria, by, notes, weights = NULL) {
   }
   n <- scores[[1L]][[by]]$n
   notes <- c(notes, ranking_notes(columns, by, n))
-  new_table(columns, "occam_comparison", list(
-    by = by, n = n, given = given_order, notes = notes, se = field(by, "se"),
-    in_sample = vapply(scores, function(own) own$deviance$estimate %||% own[[by]][["deviance"]] %||% NA_real_, 0)
-  ))
+  new_table(
+    columns,
+    "occam_comparison",
+    list(
+      by = by,
+      n = n,
+      given = given_order,
+      notes = notes,
+      se = field(by, "se"),
+      in_sample = vapply(
+        scores,
+        function(own) own$deviance$estimate %||% own[[by]][["deviance"]] %||% NA_real_,
+        0
+      )
+    )
+  )
 }
 
 difference_se <- function(score, best) {
@@ -173,7 +197,11 @@ ranking_notes <- function(columns, by, n) {
     },
     if (length(tied) > 0L) {
       paste0(
-        "The ", criterion_labels[[by]], " of ", enumerate(backtick(columns$model[tied])), " is within Monte Carlo error ",
+        "The ",
+        criterion_labels[[by]],
+        " of ",
+        enumerate(backtick(columns$model[tied])),
+        " is within Monte Carlo error ",
         "of the best. More draws could change the order."
       )
     }

@@ -45,7 +45,9 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
   searched <- replace(design, "selected", list(space$columns))
   wanted <- if (is_least_squares(family)) best else max(best, 4096L)
   found <- core_subsets(searched, family, space, wanted, runtime("Searching"))
-  if (length(found$weights) == 0L) refuse("criterion", "No subset has a finite {criterion_labels[[by]]}.", call)
+  if (length(found$weights) == 0L) {
+    refuse("criterion", "No subset has a finite {criterion_labels[[by]]}.", call)
+  }
   result <- list(
     models = best_subsets(found, space, design, family, by, best, call),
     inclusion = inclusion_table(found$inclusion, space), count = found$count, by = by,
@@ -54,7 +56,11 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
       weights = if (is_least_squares(family)) 1 else found$weights
     ),
     notes = c(dropped_note(design$dropped), if (found$unscored > 0) {
-      paste0("Gave no weight to ", count_of(found$unscored, "model"), " that saturated or did not converge.")
+      paste0(
+        "Gave no weight to ",
+        count_of(found$unscored, "model"),
+        " that saturated or did not converge."
+      )
     })
   )
   structure(result, class = c("occam_subsets", "occam_result"))
@@ -75,16 +81,29 @@ subset_space <- function(design, keep, call) {
   columns <- lapply(free, function(term) which(design$assign == term))
   fixed <- which(!design$assign %in% free)
   list(
-    labels = labels, free = free, columns = c(fixed, unlist(columns)), fixed_columns = length(fixed),
+    labels = labels,
+    free = free,
+    columns = c(fixed, unlist(columns)),
+    fixed_columns = length(fixed),
     widths = lengths(columns),
-    margins = lapply(seq_along(free), function(t) which(inside[free[seq_len(t - 1L)], free[t]], useNames = FALSE))
+    margins = lapply(seq_along(free), function(t) {
+      which(inside[free[seq_len(t - 1L)], free[t]], useNames = FALSE)
+    })
   )
 }
 
 kept_terms <- function(keep, pattern, call) {
   if (inherits(keep, "formula")) keep <- or_null(attr(stats::terms(keep), "term.labels")) %||% keep
-  if (!is.null(keep) && !is.character(keep)) refuse_argument("keep", "term labels, or a formula", keep, call)
-  key <- function(labels) vapply(strsplit(plain_names(labels), ":", fixed = TRUE), function(x) paste(sort(x), collapse = ":"), "")
+  if (!is.null(keep) && !is.character(keep)) {
+    refuse_argument("keep", "term labels, or a formula", keep, call)
+  }
+  key <- function(labels) {
+    vapply(
+      strsplit(plain_names(labels), ":", fixed = TRUE),
+      function(x) paste(sort(x), collapse = ":"),
+      ""
+    )
+  }
   found <- if (length(keep) > 0L) match(key(keep), key(colnames(pattern))) else integer()
   if (anyNA(found)) {
     refuse("argument", c(
@@ -98,7 +117,8 @@ kept_terms <- function(keep, pattern, call) {
 # The columns are built once. R codes a factor by what else is in the model, so its coding holds in
 # every subset only if it rests on the term's own margins, or on a term that is always in.
 check_codings_hold <- function(design, pattern, kept, call) {
-  is_factor <- plain_names(rownames(pattern)) %in% plain_names(names(Filter(is.factor, design$variables)))
+  is_factor <- plain_names(rownames(pattern)) %in%
+    plain_names(names(Filter(is.factor, design$variables)))
   if (!any(is_factor)) {
     return(invisible())
   }
@@ -108,7 +128,9 @@ check_codings_hold <- function(design, pattern, kept, call) {
     all(effect_keys(pattern & seq_along(is_factor) != i)[contrasted[i, ]] %in% keys)
   }, NA)
   with_factor <- which(colSums(pattern & is_factor) > 0L)
-  shifting <- attr(design$terms, "intercept") == 0L && length(with_factor) > 1L && !kept[with_factor[1L]]
+  shifting <- attr(design$terms, "intercept") == 0L &&
+    length(with_factor) > 1L &&
+    !kept[with_factor[1L]]
   if (!all(holds) || shifting) {
     refuse("formula", c(
       "The coding of this formula's factors would change from one subset to another.",
@@ -119,9 +141,18 @@ check_codings_hold <- function(design, pattern, kept, call) {
 
 check_search_size <- function(space, design, family, best, call) {
   count <- core_count_subsets(space)
-  limit <- if (is_least_squares(family)) 2^35 else 1e13 / (length(design$ids) * (length(design$columns) + 10)^2)
+  limit <- if (is_least_squares(family)) {
+    2^35
+  } else {
+    1e13 / (length(design$ids) * (length(design$columns) + 10)^2)
+  }
   if (count > limit) refuse_search(format_count(count), length(space$free), call, limit)
-  check_memory(min(best, count) * (length(design$ids) + 1000), "Listing so many models", "Lower `best`.", call)
+  check_memory(
+    min(best, count) * (length(design$ids) + 1000),
+    "Listing so many models",
+    "Lower `best`.",
+    call
+  )
 }
 
 refuse_search <- function(count, terms, call, limit = 2^35) {
@@ -136,7 +167,11 @@ best_subsets <- function(found, space, design, family, by, best, call) {
   left_out <- lapply(shown, function(k) space$free[!found$chosen[, k]])
   names <- vapply(left_out, function(terms) {
     labels <- space$labels[!seq_along(space$labels) %in% terms]
-    if (length(labels) > 0L) paste(labels, collapse = " + ") else as.character(attr(design$terms, "intercept"))
+    if (length(labels) > 0L) {
+      paste(labels, collapse = " + ")
+    } else {
+      as.character(attr(design$terms, "intercept"))
+    }
   }, "")
   fits <- stats::setNames(vector("list", length(shown)), names)
   scores <- fits
@@ -144,10 +179,18 @@ best_subsets <- function(found, space, design, family, by, best, call) {
     design$selected <- which(!design$assign %in% left_out[[k]])
     fits[[k]] <- naming_model(names[k], fit_design(design, family, call))
     in_sample <- likelihood(fits[[k]])
-    scores[[k]] <- lapply(stats::setNames(nm = c("deviance", by)), criterion_score, fits[[k]], in_sample, list())
+    scores[[k]] <- lapply(
+      stats::setNames(nm = c("deviance", by)),
+      criterion_score,
+      fits[[k]],
+      in_sample,
+      list()
+    )
   }
   weights <- stats::setNames(found$weights[shown], names)
-  note <- if (found$count > length(shown)) paste("The weights are shares of all", count_of(found$count, "model"))
+  note <- if (found$count > length(shown)) {
+    paste("The weights are shares of all", count_of(found$count, "model"))
+  }
   table <- new_comparison(scores, c("deviance", by), by, if (!is.null(note)) paste0(note, "."), weights)
   if (by == "bic") table$post_prob <- table$weight
   attr(table, "about")$average <- list(fits = fits)
@@ -157,7 +200,11 @@ best_subsets <- function(found, space, design, family, by, best, call) {
 inclusion_table <- function(sums, space) {
   log_odds <- sums[, 1L] - sums[, 2L]
   prob <- replace(rep(1, length(space$labels)), space$free, stats::plogis(log_odds))
-  log_bf <- replace(rep(NA_real_, length(space$labels)), space$free, log_odds - log(sums[, 3L] / sums[, 4L]))
+  log_bf <- replace(
+    rep(NA_real_, length(space$labels)),
+    space$free,
+    log_odds - log(sums[, 3L] / sums[, 4L])
+  )
   list2DF(list(term = space$labels, prob = prob, log_bf = log_bf))
 }
 

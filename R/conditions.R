@@ -51,3 +51,7 @@ suggest_name <- function(name, known) {
   distance <- drop(utils::adist(name, known, ignore.case = TRUE))
   if (length(known) > 0L && min(distance) <= min(2, nchar(name) - 1)) known[which.min(distance)]
 }
+
+or_null <- function(expression) {
+  tryCatch(expression, error = function(error) NULL)
+}

@@ -74,6 +74,8 @@ check_width <- function(pattern, sizes, levels, call) {
 }
 
 design_matrix <- function(design) {
+  size <- as.double(length(design$ids)) * length(design_columns(design))
+  check_memory(size, "The model matrix", "Fits and scores do not need it.", NULL)
   x <- core_model_matrix(design)
   dimnames(x) <- list(design$ids, design_columns(design))
   x

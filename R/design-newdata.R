@@ -41,7 +41,10 @@ complete_list <- function(newdata, defaults) {
   if (is.data.frame(newdata)) {
     return(newdata)
   }
-  structure(lapply(newdata, function(x) if (length(x) == 1L) rep(x, rows) else x), row.names = seq_len(rows))
+  structure(
+    lapply(newdata, function(x) if (length(x) == 1L) rep(x, rows) else x),
+    row.names = seq_len(rows)
+  )
 }
 
 # An expression such as rank(x) or standardize(x) gives a row a value that depends on the other rows.
@@ -55,15 +58,23 @@ check_row_by_row <- function(design, predvars, call) {
   columns <- lapply(c(design$raw, design$frame), function(x) take_rows(x, rows))
   fitted <- as.list(attr(design$terms, "predvars"))[-1L]
   for (expression in expressions) {
-    again <- or_null(suppressWarnings(eval(expression, lapply(columns, as_new_column), environment(design$terms))))
+    again <- or_null(suppressWarnings(eval(
+      expression,
+      lapply(columns, as_new_column),
+      environment(design$terms)
+    )))
     before <- take_rows(design$frame[[Position(function(x) identical(x, expression), fitted)]], rows)
     plain <- function(x) if (is.factor(x) || is.character(x)) as.character(x) else as.double(unclass(x))
     if (NROW(again) == length(rows) && !isTRUE(all.equal(plain(again), plain(before)))) {
-      refuse("unsupported", c(
-        "Can't carry {.code {deparse1(expression)}} over to new rows.",
-        x = "Its value for a row depends on the other rows, or on something that has changed since the fit.",
-        i = "Compute that column before fitting."
-      ), call)
+      refuse(
+        "unsupported",
+        c(
+          "Can't carry {.code {deparse1(expression)}} over to new rows.",
+          x = "Its value depends on the other rows, or on something that has since changed.",
+          i = "Compute that column before fitting."
+        ),
+        call
+      )
     }
   }
 }

@@ -39,9 +39,17 @@ frame_observations <- function(frame, call) {
     as.double(take_rows(x, frame$rows))
   }
   design <- list(
-    terms = terms, frame = frame$variables, source_rows = frame$source_rows, rows = frame$rows,
-    ids = take_rows(frame$ids, frame$rows), dropped = frame$dropped,
-    data_names = frame$data_names, extras = frame$extras, origin = frame$origin, raw = frame$raw, defaults = frame$defaults
+    terms = terms,
+    frame = frame$variables,
+    source_rows = frame$source_rows,
+    rows = frame$rows,
+    ids = take_rows(frame$ids, frame$rows),
+    dropped = frame$dropped,
+    data_names = frame$data_names,
+    extras = frame$extras,
+    origin = frame$origin,
+    raw = frame$raw,
+    defaults = frame$defaults
   )
   for (i in c(attr(terms, "offset"), seq_along(names)[names == "(offset)"])) {
     design$offset <- if (is.null(design$offset)) values_of(i) else design$offset + values_of(i)

@@ -14,12 +14,18 @@ distribution_spellings <- list(
   },
   dgamma2 = function(mu, scale) list("gamma", call("/", mu, scale), call("/", 1, scale)),
   dbeta = function(shape1, shape2) list("beta", shape1, shape2),
-  dbeta2 = function(prob, theta) list("beta", bquote(.(prob) * .(theta)), bquote((1 - .(prob)) * .(theta))),
+  dbeta2 = function(prob, theta) {
+    list("beta", bquote(.(prob) * .(theta)), bquote((1 - .(prob)) * .(theta)))
+  },
   dbern = function(prob = 0.5) list("binomial", 1, prob),
   dbinom = function(size, prob) list("binomial", size, prob),
   dpois = function(lambda) list("poisson", lambda),
   dnbinom = function(size, prob = NULL, mu) {
-    list("negative binomial", size, if (is.null(prob)) mu else bquote(.(size) * (1 - .(prob)) / .(prob)))
+    list(
+      "negative binomial",
+      size,
+      if (is.null(prob)) mu else bquote(.(size) * (1 - .(prob)) / .(prob))
+    )
   },
   dgampois = function(mu, scale) list("negative binomial", call("/", mu, scale), mu)
 )

@@ -115,7 +115,9 @@ check_unused_draws <- function(unused, design, call) {
   known <- setdiff(c("Intercept", design$data_names, names(design$variables)), names(design$frame)[1L])
   is_term <- function(name) {
     parts <- strsplit(name, "[^[:alnum:]._]+")[[1L]]
-    startsWith(name, "b_") || any(c(name, parts) %in% known) || any(startsWith(name, known[nchar(known) > 2L]))
+    startsWith(name, "b_") ||
+      any(c(name, parts) %in% known) ||
+      any(startsWith(name, known[nchar(known) > 2L]))
   }
   other <- unused[vapply(unused, is_term, NA)]
   if (length(other) > 0L) {

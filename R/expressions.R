@@ -28,7 +28,11 @@ slim_environment <- function(expressions, env, columns) {
     mode <- if (name %in% columns) "function" else "any"
     # A formula that was passed by name is kept whole already, and its own environment is `env`.
     value <- if (!grepl("^[.][.]", name)) or_null(get0(name, env, mode = mode))
-    if (!is.null(value) && !inherits(value, "formula") && !identical(value, get0(name, baseenv()))) slim[[name]] <- value
+    if (
+      !is.null(value) && !inherits(value, "formula") && !identical(value, get0(name, baseenv()))
+    ) {
+      slim[[name]] <- value
+    }
   }
   slim
 }

@@ -49,7 +49,12 @@ bayes_heading <- function(fit) {
   lines <- if (is.null(fit$program)) list(stats::formula(fit)) else fit$program$lines
   kind <- if (is.null(fit$program)) describe_family(fit$family) else "model"
   c(
-    paste0("Bayesian ", sub("^Binomial", "binomial", kind), ", fitted to ", count_of(stats::nobs(fit), "row")),
+    paste0(
+      "Bayesian ",
+      sub("^Binomial", "binomial", kind),
+      ", fitted to ",
+      count_of(stats::nobs(fit), "row")
+    ),
     vapply(lines, deparse1, ""),
     paste(format_count(nrow(fit$draws)), sampler_labels[[fit$sampler]])
   )
@@ -64,10 +69,15 @@ report.occam_bayes_summary <- function(x) {
   about <- attr(x, "about")
   formats <- rep(list(format_digits), 5L)
   names(formats) <- c("mode", "mean", "sd", "lower", "upper")
-  formats <- c(formats, rhat = function(x) format_fixed(x, 3L), ess = function(x) format_count(round(x)))
+  formats <- c(formats, rhat = function(x) format_fixed(x, 3L), ess = function(x) {
+    format_count(round(x))
+  })
   table <- format_columns(x[!names(x) %in% "rhat" | !all(is.na(x$rhat))], formats)
   limits <- names(table) %in% c("lower", "upper")
-  names(table)[limits] <- paste0(50 + c(lower = -50, upper = 50)[names(table)[limits]] * about$level, "%")
+  names(table)[limits] <- paste0(
+    50 + c(lower = -50, upper = 50)[names(table)[limits]] * about$level,
+    "%"
+  )
   new_report(about$heading, table, notes = about$notes)
 }
 
@@ -180,5 +190,8 @@ log_lik_matrix <- function(fit, call) {
   posterior <- fit_posterior_view(fit)
   remedy <- "`score_loo()` and `score_waic()` never hold it."
   check_memory(nrow(fit$draws) * as.double(stats::nobs(fit)), "The log-likelihood matrix", remedy, call)
-  core_source_matrix(posterior$source, runtime("Scoring draws"))[, posterior$counted %||% TRUE, drop = FALSE]
+  core_source_matrix(posterior$source, runtime("Scoring draws"))[,
+    posterior$counted %||% TRUE,
+    drop = FALSE
+  ]
 }

@@ -39,9 +39,13 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
   check_level(level, call)
   check_flag(summary, call)
   new <- interval == "prediction"
-  if (new && type != "response") refuse("argument", "New observations need {.code type = \"response\"}.", call)
+  if (new && type != "response") {
+    refuse("argument", "New observations need {.code type = \"response\"}.", call)
+  }
 
-  if (!is.null(newdata) && !type %in% c("response", "link")) object$design <- with_spare_inputs(object, type)
+  if (!is.null(newdata) && !type %in% c("response", "link")) {
+    object$design <- with_spare_inputs(object, type)
+  }
   design <- prediction_design(object, newdata, new, call)
   if (!summary) {
     values <- draw_rows(object, design, object$draws, if (new) "new" else type, call)
@@ -149,5 +153,9 @@ program_draws <- function(program, design, draws, what) {
   }
   distribution <- distributions[[program$distribution]]
   arguments <- lapply(program$arguments, values)
-  if (what == "new") do.call(distribution$random, c(length(arguments[[1L]]), arguments)) else do.call(distribution$mean, arguments)
+  if (what == "new") {
+    do.call(distribution$random, c(length(arguments[[1L]]), arguments))
+  } else {
+    do.call(distribution$mean, arguments)
+  }
 }

@@ -86,7 +86,11 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
     unused <- c(family = !missing(family), priors = !is.null(priors), contrasts = !is.null(contrasts))
     unused <- c(names(which(unused)), setdiff(names(extras), "subset"))
     if (length(unused) > 0L) {
-      refuse("argument", "An {.fn alist} model takes no {.arg {unused}}; write that in its lines.", call)
+      refuse(
+        "argument",
+        "An {.fn alist} model takes no {.arg {unused}}; write that in its lines.",
+        call
+      )
     }
     model <- alist_model(formula, data, start, extras, parent.frame(), call)
   } else {
@@ -109,18 +113,6 @@ model_likelihood <- function(model, design) {
     list(tape = steps, rows = length(design$ids), result = model$program$result)
 }
 
-# Two uniforms from R's generator seed all of a job's random streams.
-new_seed <- function() {
-  stats::runif(2L)
-}
-
-# `values` is how many numbers a result or its work space would hold.
-check_memory <- function(values, what, remedy, call) {
-  if (values > 2^30) {
-    refuse("too_large", c("{what} would take {round(values / 2^27)} GB; the limit is 8 GB.", i = "{remedy}"), call)
-  }
-}
-
 fit_posterior <- function(model, posterior, draws, call) {
   names <- names(model$priors$parameters)
   check_memory(8 * draws * length(names), "Making so many draws", "Ask for fewer.", call)
@@ -132,7 +124,11 @@ fit_posterior <- function(model, posterior, draws, call) {
   sample <- result$sample
   if (posterior == "quadratic") {
     sample[c("sampler", "draws", "chains", "rhat", "ess")] <- list(
-      "quadratic", result$quadratic$draws, as.integer(draws), rep(NA_real_, length(names)), rep(draws, length(names))
+      "quadratic",
+      result$quadratic$draws,
+      as.integer(draws),
+      rep(NA_real_, length(names)),
+      rep(draws, length(names))
     )
   }
   colnames(sample$draws) <- names
@@ -150,7 +146,12 @@ fit_posterior <- function(model, posterior, draws, call) {
 # Whatever the Hessian can't say of a parameter is NA.
 mode_estimates <- function(mode, priors) {
   values <- stats::setNames(mode$values, names(priors))
-  covariance <- matrix(NA_real_, length(values), length(values), dimnames = list(names(values), names(values)))
+  covariance <- matrix(
+    NA_real_,
+    length(values),
+    length(values),
+    dimnames = list(names(values), names(values))
+  )
   known <- if (mode$status != "failed") setdiff(seq_along(values), mode$involved)
   covariance[known, known] <- mode$covariance[known, known]
   if (mode$status == "failed") values[] <- NA

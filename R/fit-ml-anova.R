@@ -5,7 +5,10 @@ anova.occam_ml <- function(object, ...) {
   lapply(list(object, ...), check_not_ridge)
   if (...length() == 0L) {
     labels <- attr(object$design$terms, "term.labels")
-    fits <- c(lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object, call = call), list(object))
+    fits <- c(
+      lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object, call = call),
+      list(object)
+    )
     return(anova_table(fits, c("NULL", labels), "Terms added in order"))
   }
   fits <- lapply(list(object, ...), function(x) as_fit(x, call = call))

@@ -219,17 +219,10 @@ simulate.occam_ml <- function(object, nsim = 1, seed = NULL, ...) {
   check_count(nsim, call)
   if (!is.null(seed)) local_seed(seed, call)
   design <- object$design
+  check_memory(3 * nsim * length(design$ids), "So many simulations", "Ask for fewer.", call)
   mean <- rep(fitted_means(object), nsim)
   weights <- design$trials %||% design$weights %||% 1
   values <- random_responses(object$family, mean, pearson_dispersion(object), weights)
   labels <- list(design$ids, paste0("sim_", seq_len(nsim)))
   as.data.frame(matrix(values, ncol = nsim, dimnames = labels))
-}
-
-# Seeds the generator until `frame` exits.
-local_seed <- function(seed, frame) {
-  check_number(seed, "a number", is.finite, frame)
-  if (!exists(".Random.seed", globalenv())) stats::runif(1L)
-  rlang::local_bindings(.Random.seed = globalenv()$.Random.seed, .env = globalenv(), .frame = frame)
-  set.seed(seed)
 }

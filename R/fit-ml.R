@@ -60,7 +60,10 @@ given_extras <- function(weights, offset, subset) {
 
 read_design <- function(formula, data, family, extras, contrasts, call) {
   frame <- read_frame(formula, data, extras, call)
-  if (!is.null(contrasts) && !(is.list(contrasts) && all(rlang::names2(contrasts) %in% names(frame$variables)))) {
+  if (
+    !is.null(contrasts) &&
+      !(is.list(contrasts) && all(rlang::names2(contrasts) %in% names(frame$variables)))
+  ) {
     refuse_argument("contrasts", "a list named by factors of the formula", contrasts, call)
   }
   new_design(frame, family, call, contrasts)

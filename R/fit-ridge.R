@@ -38,7 +38,9 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
                       penalise_intercept = FALSE, weights = NULL, offset = NULL, subset = NULL,
                       contrasts = NULL) {
   call <- environment()
-  if (!is.null(lambda)) check_numbers(lambda, "NULL, or numbers of 0 or more", function(x) x >= 0 & x < 1e200, call)
+  if (!is.null(lambda)) {
+    check_numbers(lambda, "NULL, or numbers of 0 or more", function(x) x >= 0 & x < 1e200, call)
+  }
   check_flag(scale, call)
   check_flag(penalise_intercept, call)
   family <- as_family(if (!missing(family)) family, call)
@@ -92,11 +94,21 @@ ridge_loo <- function(fit, method) {
   design <- fit$design
   if (method == "nested") {
     counted <- counted_rows(design) %||% seq_along(design$ids)
-    result <- core_folds(fit, replace(rep(NA_integer_, length(design$ids)), counted, seq_along(counted)))
+    result <- core_folds(
+      fit,
+      replace(rep(NA_integer_, length(design$ids)), counted, seq_along(counted))
+    )
     errors <- (design$weights %||% 1) * (design$response - result$mean)^2
     result$squared_error <- sum(errors[counted])
   } else {
-    result <- core_ridge_loo(design, fit$family, fit$ridge, fit$lambda, method == "refits", runtime("Leaving out rows"))
+    result <- core_ridge_loo(
+      design,
+      fit$family,
+      fit$ridge,
+      fit$lambda,
+      method == "refits",
+      runtime("Leaving out rows")
+    )
   }
   counted <- (design$weights %||% 1) > 0
   result$inestimable <- which(is.na(result$pointwise) & counted)

@@ -24,12 +24,20 @@ plan_folds <- function(settings, ids, data, call) {
   folds <- folds %||% if (is.null(groups)) min(10, units) else units
   check_count(folds, call, least = 2)
   if (folds > units) {
-    refuse("folds", "Can't make {folds} folds from {count_of(units, if (is.null(groups)) 'row' else 'group')}.", call)
+    refuse(
+      "folds",
+      "Can't make {folds} folds from {count_of(units, if (is.null(groups)) 'row' else 'group')}.",
+      call
+    )
   }
   check_memory(settings$repeats * length(ids), "So many repeats", "Ask for fewer.", call)
   # A group goes with the stratum of its first row.
   if (!is.null(groups)) strata <- strata[!duplicated(groups)]
-  vapply(seq_len(settings$repeats), function(i) take_rows(deal(units, folds, strata), groups), integer(length(ids)))
+  vapply(
+    seq_len(settings$repeats),
+    function(i) take_rows(deal(units, folds, strata), groups),
+    integer(length(ids))
+  )
 }
 
 fold_settings <- function(folds, repeats, strata, groups) {
@@ -47,20 +55,33 @@ deal <- function(units, folds, strata) {
 row_labels <- function(labels, name, ids, data, call) {
   labels <- unlabel(labels)
   all_ids <- attr(data, "row.names") %||% seq_along(labels)
-  positions <- if (length(labels) == length(all_ids) && !(is.null(data) && length(labels) == length(ids))) {
+  positions <- if (
+    length(labels) == length(all_ids) && !(is.null(data) && length(labels) == length(ids))
+  ) {
     match(ids, all_ids)
   }
   if (is.atomic(labels) && length(positions) > 0L && !anyNA(positions)) {
     return(labels[positions])
   }
   if (!is.atomic(labels) || length(labels) != length(ids)) {
-    refuse("folds", "{.arg {name}} has {length(labels)} value{?s}, but the model has {length(ids)} rows.", call)
+    refuse(
+      "folds",
+      "{.arg {name}} has {length(labels)} value{?s}, but the model has {length(ids)} rows.",
+      call
+    )
   }
   labels
 }
 
 label_codes <- function(labels, name, ids, call) {
-  check_rows(is.na(labels), paste(backtick(name), "is missing"), "Give every row one.", list(ids = ids), call, "folds")
+  check_rows(
+    is.na(labels),
+    paste(backtick(name), "is missing"),
+    "Give every row one.",
+    list(ids = ids),
+    call,
+    "folds"
+  )
   match(labels, unique(labels))
 }
 

@@ -68,8 +68,15 @@ mixed_model_rows <- function(fit, data, call) {
   design <- foreign_new_design(fit, data, call)
   means <- foreign_prediction(fit$model, data, design, call, re.form = NA)
   roots <- sqrt(design$weights %||% rep(1, length(means)))
-  loadings <- new_random_effects(fit$model, complete_newdata(data, design), call) %*% Matrix::Diagonal(x = roots)
-  list(design = design, means = means, roots = roots, loadings = loadings, residuals = roots * (design$response - means))
+  loadings <- new_random_effects(fit$model, complete_newdata(data, design), call) %*%
+    Matrix::Diagonal(x = roots)
+  list(
+    design = design,
+    means = means,
+    roots = roots,
+    loadings = loadings,
+    residuals = roots * (design$response - means)
+  )
 }
 
 effects_precision <- function(loadings) {
@@ -94,10 +101,14 @@ mixed_model_predictive <- function(fit, train, test, call) {
   new <- nrow(train) + seq_len(nrow(test))
   known <- rows$loadings[, -new, drop = FALSE]
   solved <- Matrix::solve(effects_precision(known), rows$loadings[, new, drop = FALSE])
-  means <- rows$means[new] + as.vector(Matrix::crossprod(solved, known %*% rows$residuals[-new])) / rows$roots[new]
+  means <- rows$means[new] +
+    as.vector(Matrix::crossprod(solved, known %*% rows$residuals[-new])) / rows$roots[new]
   spread <- 1 + Matrix::colSums(solved * rows$loadings[, new, drop = FALSE])
   observed <- list(response = rows$design$response[new], weights = rows$roots[new]^2 / spread)
-  list(pointwise = deviance_at_means(observed, fit$family, means, stats::sigma(fit$model)^2), mean = means)
+  list(
+    pointwise = deviance_at_means(observed, fit$family, means, stats::sigma(fit$model)^2),
+    mean = means
+  )
 }
 
 # Lambda' Z' for new rows. lme4 orders the terms by their numbers of levels, which may have changed.

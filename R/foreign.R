@@ -15,10 +15,6 @@ wrap_foreign <- function(x, call) {
   structure(fit, class = "occam_foreign")
 }
 
-or_null <- function(expression) {
-  tryCatch(expression, error = function(error) NULL)
-}
-
 foreign_log_lik <- function(x, call) {
   log_lik <- tryCatch(if (isS4(x)) stats4::logLik(x) else stats::logLik(x), error = identity)
   if (length(log_lik) != 1L || is.na(log_lik) || is.null(attr(log_lik, "df"))) {

@@ -10,11 +10,18 @@ continuous_information <- function(p, q, relative, limits, call) {
   breaks <- mass_breaks(log_p, grid, limits)
   check_total(integral(function(x) exp(log_p(x)), breaks, call), "p", TRUE, call)
   # q may have mass beyond the support of p.
-  check_total(integral(function(x) exp(log_q(x)), mass_breaks(log_q, grid, limits), call), "q", all(is.infinite(limits)), call)
+  check_total(
+    integral(function(x) exp(log_q(x)), mass_breaks(log_q, grid, limits), call),
+    "q",
+    all(is.infinite(limits)),
+    call
+  )
 
   ruled_out <- function(x) exp(log_p(x)) * (log_q(x) == -Inf)
   if (sum(ruled_out(grid) * grid_widths(grid)) > 1e-12) {
-    if (any(log_q(grid) < -700 & log_q(grid) > -Inf)) {
+    logs <- log_q(grid)
+    edges <- which(diff(logs == -Inf) != 0)
+    if (all(pmax(logs[edges], logs[edges + 1L]) < -600)) {
       refuse("probabilities", c(
         "{.arg q} underflows to 0 where {.arg p} still has mass.",
         i = "Give it a {.arg log} argument, as in {.code function(x, log) dnorm(x, 0, 0.1, log = log)}."
@@ -34,7 +41,9 @@ log_density_function <- function(f, arg, call) {
   function(x) {
     values <- withCallingHandlers(
       suppressWarnings(if (has_log) f(x, log = TRUE) else log(f(x))),
-      error = function(error) refuse("probabilities", "{.arg {arg}} failed on a vector of points.", call, parent = error)
+      error = function(error) {
+        refuse("probabilities", "{.arg {arg}} failed on a vector of points.", call, parent = error)
+      }
     )
     if (!is.numeric(values) || length(values) != length(x) || anyNA(values)) {
       refuse("probabilities", c(
@@ -51,7 +60,10 @@ log_density_function <- function(f, arg, call) {
 search_grid <- function(limits) {
   distances <- 10^seq(-9, 9, by = 0.002)
   anchors <- unique(c(0, limits[is.finite(limits)]))
-  points <- c(outer(anchors, c(-distances, distances), `+`), if (all(is.finite(limits))) seq(limits[1L], limits[2L], length.out = 5000L))
+  points <- c(
+    outer(anchors, c(-distances, distances), `+`),
+    if (all(is.finite(limits))) seq(limits[1L], limits[2L], length.out = 5000L)
+  )
   sort(unique(points[points > limits[1L] & points < limits[2L]]))
 }
 
@@ -66,7 +78,11 @@ mass_breaks <- function(log_density, grid, limits) {
   mass <- cumsum(exp(logs) * grid_widths(grid))
   shares <- c(1e-12, 1e-6, 1e-3, 0.1, 0.5)
   inner <- findInterval(mass[length(mass)] * c(shares, 1 - shares), mass)
-  edges <- vapply(utils::head(which(diff(logs == -Inf) != 0), 20L), function(i) support_edge(log_density, grid[i + 0:1]), 0)
+  edges <- vapply(
+    utils::head(which(diff(logs == -Inf) != 0), 20L),
+    function(i) support_edge(log_density, grid[i + 0:1]),
+    0
+  )
   sort(unique(c(limits, grid[c(inner, inner + 1L)], edges)))
 }
 
@@ -79,7 +95,15 @@ support_edge <- function(log_density, ends) {
 
 integral <- function(f, breaks, call) {
   pieces <- Map(function(from, to) {
-    stats::integrate(f, from, to, rel.tol = 1e-10, abs.tol = 1e-13, subdivisions = 500L, stop.on.error = FALSE)
+    stats::integrate(
+      f,
+      from,
+      to,
+      rel.tol = 1e-10,
+      abs.tol = 1e-13,
+      subdivisions = 500L,
+      stop.on.error = FALSE
+    )
   }, breaks[-length(breaks)], breaks[-1L])
   value <- sum(vapply(pieces, `[[`, 0, "value"))
   failed <- vapply(pieces, function(piece) piece$message != "OK" && piece$abs.error > 1e-7, NA)

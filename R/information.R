@@ -45,10 +45,25 @@ kl_divergence <- function(p, q, base = 2, lower = -Inf, upper = Inf) {
 kl_curve <- function(p, base = 2) {
   call <- environment()
   p <- as_distributions(p, "p", call)
-  if (length(p) != 2L || nrow(p) != 1L) refuse("probabilities", "{.arg p} must be one distribution of two events.", call)
+  if (length(p) != 2L || nrow(p) != 1L) {
+    refuse("probabilities", "{.arg p} must be one distribution of two events.", call)
+  }
   q <- seq(0.005, 0.995, 0.005)
-  curve <- function(relative) information(as.vector(p), cbind(q, 1 - q, deparse.level = 0L), relative, base, c(-Inf, Inf), call)
-  new_table(list(q = q, divergence = curve(TRUE), cross_entropy = curve(FALSE)), "occam_kl_curve", list(p = p[1L], base = base))
+  curve <- function(relative) {
+    information(
+      as.vector(p),
+      cbind(q, 1 - q, deparse.level = 0L),
+      relative,
+      base,
+      c(-Inf, Inf),
+      call
+    )
+  }
+  new_table(
+    list(q = q, divergence = curve(TRUE), cross_entropy = curve(FALSE)),
+    "occam_kl_curve",
+    list(p = p[1L], base = base)
+  )
 }
 
 #' @export
@@ -56,7 +71,11 @@ report.occam_kl_curve <- function(x) {
   about <- attr(x, "about")
   heading <- paste0("Divergence of q from p = ", format(about$p), ", in ", information_unit(about$base))
   shown <- as.data.frame(x)[is_whole(10 * x$q), ]
-  new_report(heading, format_columns(shown, list(divergence = format_digits, cross_entropy = format_digits)), labels = 0L)
+  new_report(
+    heading,
+    format_columns(shown, list(divergence = format_digits, cross_entropy = format_digits)),
+    labels = 0L
+  )
 }
 
 information_unit <- function(base) {
@@ -67,11 +86,15 @@ information_unit <- function(base) {
 information <- function(p, q, relative, base, limits, call) {
   check_number(base, "a number over 1", function(x) x > 1 && is.finite(x), call)
   if (missing(p) || missing(q)) refuse("argument", "Give the distributions to measure.", call)
-  if (is.function(p) != is.function(q)) refuse("argument", "Give two density functions, or two sets of probabilities.", call)
+  if (is.function(p) != is.function(q)) {
+    refuse("argument", "Give two density functions, or two sets of probabilities.", call)
+  }
   nats <- if (is.function(p)) {
     continuous_information(p, q, relative, limits, call)
   } else {
-    if (any(is.finite(limits))) refuse("argument", "{.arg lower} and {.arg upper} are for density functions.", call)
+    if (any(is.finite(limits))) {
+      refuse("argument", "{.arg lower} and {.arg upper} are for density functions.", call)
+    }
     pair <- match_events(as_distributions(p, "p", call), as_distributions(q, "q", call), call)
     terms <- core_expected_log_ratio(pair$p, if (relative) log(pair$p) else 0 * pair$p, log(pair$q))
     stats::setNames(.rowSums(terms, nrow(pair$p), ncol(pair$p)), rownames(pair$p))
@@ -88,7 +111,9 @@ as_distributions <- function(x, arg, call) {
     refuse_argument(arg, "probabilities, a table of counts, or a density function", x, call)
   }
   if (!is.matrix(x)) x <- matrix(x, 1L, dimnames = list(NULL, names(x)))
-  if (!all(is.finite(x) & x >= 0)) refuse("probabilities", "{.arg {arg}} has a value that is negative or missing.", call)
+  if (!all(is.finite(x) & x >= 0)) {
+    refuse("probabilities", "{.arg {arg}} has a value that is negative or missing.", call)
+  }
   sums <- rowSums(x)
   wrong <- which(if (counts) sums == 0 else abs(sums - 1) > 1e-6)
   if (length(wrong) > 0L) {
@@ -110,7 +135,11 @@ match_events <- function(p, q, call) {
     p <- spread(p)
     q <- spread(q)
   } else if (named || ncol(p) != ncol(q)) {
-    refuse("probabilities", "{.arg p} and {.arg q} must have the same number of events, and share their names if both have any.", call)
+    refuse(
+      "probabilities",
+      "{.arg p} and {.arg q} must have the same number of events, and share their names if both have any.",
+      call
+    )
   }
   if (nrow(p) != nrow(q) && min(nrow(p), nrow(q)) > 1L) {
     refuse("probabilities", "{.arg p} has {nrow(p)} rows and {.arg q} has {nrow(q)}.", call)

@@ -2,7 +2,9 @@
 # future::plan().
 
 function_model <- function(data, fit, log_lik, call) {
-  if (!is.data.frame(data)) refuse_argument("x", "a data frame, when `fit` and `log_lik` are given", data, call)
+  if (!is.data.frame(data)) {
+    refuse_argument("x", "a data frame, when `fit` and `log_lik` are given", data, call)
+  }
   if (!is.function(fit)) refuse_argument("fit", "a function", fit, call)
   if (!is.function(log_lik)) refuse_argument("log_lik", "a function", log_lik, call)
   model <- list(data = data, design = list(ids = attr(data, "row.names")), fit = fit, log_lik = log_lik)
@@ -16,7 +18,9 @@ held_out.occam_function <- function(model, folds, data, call) {
 
 function_fold <- function(train, test, fit, log_lik) {
   values <- log_lik(fit(train), test)
-  if (!is.numeric(values) || length(values) != nrow(test)) stop("`log_lik` must return a number for each row.")
+  if (!is.numeric(values) || length(values) != nrow(test)) {
+    stop("`log_lik` must return a number for each row.")
+  }
   list(pointwise = -2 * as.double(values), mean = NA_real_)
 }
 
@@ -94,7 +98,10 @@ foreign_fold <- function(train, test, recipe) {
 has_seen_levels <- function(model, train, test) {
   formula <- stats::formula(model)
   if (inherits(model, "merMod")) formula <- lme4::nobars(formula)
-  categories <- Filter(function(x) is.factor(x) || is.character(x), train[intersect(all.vars(formula[[3L]]), names(train))])
+  categories <- Filter(
+    function(x) is.factor(x) || is.character(x),
+    train[intersect(all.vars(formula[[3L]]), names(train))]
+  )
   Reduce(`&`, Map(`%in%`, test[names(categories)], categories), rep(TRUE, nrow(test)))
 }
 
@@ -103,10 +110,16 @@ refit_folds <- function(data, folds, score, call, ...) {
   rlang::check_installed("future.apply", "to refit models from other packages.", call = call)
   members <- split(seq_along(folds), folds)
   parts <- future.apply::future_lapply(members, score_fold, data, score, ..., future.seed = TRUE)
-  result <- list(pointwise = rep(NA_real_, length(folds)), mean = rep(NA_real_, length(folds)), statuses = "converged")
+  result <- list(
+    pointwise = rep(NA_real_, length(folds)),
+    mean = rep(NA_real_, length(folds)),
+    statuses = "converged"
+  )
   for (k in seq_along(members)) {
     error <- parts[[k]]$error
-    if (!is.null(error)) refuse("refit", "Fold {k} could not be fitted and scored.", call, parent = error)
+    if (!is.null(error)) {
+      refuse("refit", "Fold {k} could not be fitted and scored.", call, parent = error)
+    }
     result$pointwise[members[[k]]] <- parts[[k]]$pointwise
     result$mean[members[[k]]] <- parts[[k]]$mean
   }

@@ -42,7 +42,11 @@ table_markdown <- function(table, labels) {
   row <- function(cells) paste0("| ", do.call(paste, c(unname(cells), sep = " | ")), " |")
   rules <- strrep("-", pmin(column_widths(table), 40L) + 2L)
   rules <- ifelse(seq_along(table) <= labels, paste0(":", rules), paste0(rules, ":"))
-  lines <- c(row(as.list(escape_markdown(names(table)))), row(as.list(rules)), row(lapply(table, escape_markdown)))
+  lines <- c(
+    row(as.list(escape_markdown(names(table)))),
+    row(as.list(rules)),
+    row(lapply(table, escape_markdown))
+  )
   paste(lines, collapse = "\n")
 }
 
@@ -50,14 +54,22 @@ table_markdown <- function(table, labels) {
 inline_markdown <- function(text) {
   vapply(strsplit(paste0(text, rep_len(" ", length(text))), "`", fixed = TRUE), function(parts) {
     code <- seq_along(parts) %% 2L == 0L & length(parts) %% 2L == 1L & nzchar(parts)
-    trimws(paste(ifelse(code, backtick(gsub("[\r\n]+", " ", parts)), escape_markdown(parts)), collapse = ""))
+    trimws(paste(
+      ifelse(code, backtick(gsub("[\r\n]+", " ", parts)), escape_markdown(parts)),
+      collapse = ""
+    ))
   }, "")
 }
 
 # Pandoc takes any punctuation after a backslash literally. Brackets become entities instead, since
 # R Markdown reads an escaped one as the start of maths.
 escape_markdown <- function(text) {
-  text <- gsub("([\\\\`*_{}<>#$%&~^|@\"']|-(?=-)|^[-+:](?= ))", "\\\\\\1", gsub("[\r\n]+", " ", text), perl = TRUE)
+  text <- gsub(
+    "([\\\\`*_{}<>#$%&~^|@\"']|-(?=-)|^[-+:](?= ))",
+    "\\\\\\1",
+    gsub("[\r\n]+", " ", text),
+    perl = TRUE
+  )
   text <- sub("^([0-9]+|[[:alpha:]])([.)] )", "\\1\\\\\\2", text)
   gsub("]", "&#93;", gsub("[", "&#91;", text, fixed = TRUE), fixed = TRUE)
 }

@@ -29,7 +29,9 @@ predict.occam_comparison <- function(object, newdata = NULL, ...) {
   predictions <- Map(function(name, weight) {
     fit <- average$fits[[name]]
     means <- naming_model(name, predicted_means(fit, newdata, call))
-    if (is.null(newdata)) means <- take_rows(take_rows(means, counted_rows(fit$design)), average$orders[[name]])
+    if (is.null(newdata)) {
+      means <- take_rows(take_rows(means, counted_rows(fit$design)), average$orders[[name]])
+    }
     weight * means
   }, object$model[used], proportions(object$weight[used]))
   Reduce(`+`, predictions)
@@ -42,7 +44,13 @@ predicted_means <- function(fit, newdata, call) {
     if (is.null(newdata)) {
       return(stats::setNames(as.double(stats::na.omit(stats::fitted(fit$model))), fit$design$ids))
     }
-    return(foreign_prediction(fit$model, newdata, list(ids = attr(newdata, "row.names")), call, type = "response"))
+    return(foreign_prediction(
+      fit$model,
+      newdata,
+      list(ids = attr(newdata, "row.names")),
+      call,
+      type = "response"
+    ))
   }
   fit$na.action <- NULL
   stats::predict(fit, newdata, type = "response")
@@ -56,7 +64,9 @@ averaging_parts <- function(fits, bases, orders) {
     inherits(fits[[k]], c("occam_ml", "occam_bayes", "occam_foreign")) && !counts &&
       same_values(bases[[1L]]$response, take_rows(bases[[k]]$response, orders[[k]]))
   }
-  if (all(vapply(seq_along(fits), usable, NA))) list(fits = fits, orders = stats::setNames(orders, names(fits)))
+  if (all(vapply(seq_along(fits), usable, NA))) {
+    list(fits = fits, orders = stats::setNames(orders, names(fits)))
+  }
 }
 
 #' @rdname predict.occam_comparison
@@ -66,14 +76,22 @@ predict.occam_subsets <- function(object, newdata = NULL, ...) {
   check_dots_empty(call, ...)
   average <- object$average
   if (sum(average$weights) < 0.99) {
-    caution("averaging", "The models averaged hold only ", round(100 * sum(average$weights)), "% of the weight.")
+    caution(
+      "averaging",
+      "The models averaged hold only ",
+      round(100 * sum(average$weights)),
+      "% of the weight."
+    )
   }
   design <- if (is.null(newdata)) average$design else design_for(average$design, newdata, call)
   link <- stats::make.link(average$family$link)
-  means <- lapply(row_chunks(design, length(average$weights) + nrow(average$coefficients)), function(part) {
-    eta <- core_model_matrix(part) %*% average$coefficients + (part$offset %||% 0)
-    through_link(link$linkinv, eta) %*% proportions(average$weights)
-  })
+  means <- lapply(
+    row_chunks(design, length(average$weights) + nrow(average$coefficients)),
+    function(part) {
+      eta <- core_model_matrix(part) %*% average$coefficients + (part$offset %||% 0)
+      through_link(link$linkinv, eta) %*% proportions(average$weights)
+    }
+  )
   spread_rows(do.call(rbind, means), design)[, 1L]
 }
 
@@ -84,5 +102,8 @@ stacking_weights <- function(scores, call) {
   if (!any(usable) || !all(rowSums(is.finite(deviances)) > 0L)) {
     refuse("criterion", "Can't stack the models: some row has no finite score under any of them.", call)
   }
-  stats::setNames(replace(double(length(scores)), usable, core_stacking(deviances, runtime("Stacking"))), names(scores))
+  stats::setNames(
+    replace(double(length(scores)), usable, core_stacking(deviances, runtime("Stacking"))),
+    names(scores)
+  )
 }

@@ -58,7 +58,10 @@ fit_models <- function(models, data, family, extras, call, bayesian = FALSE) {
   models[formulas] <- shared$frames
   progress <- runtime("Fitting models")$report
   for (k in seq_along(models)) {
-    models[[k]] <- naming_model(names(models)[k], fit_model(models[[k]], formulas[k], family, bayesian, call))
+    models[[k]] <- naming_model(
+      names(models)[k],
+      fit_model(models[[k]], formulas[k], family, bayesian, call)
+    )
     if (k %% 10L == 0L) progress(k / length(models))
   }
   list(fits = models, notes = shared$note)
@@ -138,7 +141,9 @@ score_models <- function(fits, criteria, by, how, call) {
   notes <- footing$notes
   for (k in seq_along(fits)) {
     name <- names(fits)[k]
-    how$plan <- if (refitted) take_rows(plan, if (!is.null(footing$orders[[k]])) order(footing$orders[[k]]))
+    how$plan <- if (refitted) {
+      take_rows(plan, if (!is.null(footing$orders[[k]])) order(footing$orders[[k]]))
+    }
     own <- naming_model(name, model_scores(fits[[k]], bases[[k]], union(by, criteria), how, call))
     if (is.null(own[[by]])) refuse_criterion(name, by, call)
     check_not_optimistic(own[[by]], name, call)
@@ -207,17 +212,24 @@ model_scores <- function(x, basis, criteria, how, call) {
 }
 
 refuse_criterion <- function(name, criterion, call) {
-  refuse("criterion", c(
-    "{.var {name}} has no {criterion_labels[[criterion]]}.",
-    i = "AIC and BIC are for maximum-likelihood fits, DIC and WAIC for Bayesian ones, and LOO for both.",
-    i = "Scores must all be of one kind."
-  ), call)
+  refuse(
+    "criterion",
+    c(
+      "{.var {name}} has no {criterion_labels[[criterion]]}.",
+      i = "AIC and BIC are for maximum-likelihood fits, DIC and WAIC for Bayesian ones, and LOO for both.",
+      i = "Scores must all be of one kind."
+    ),
+    call
+  )
 }
 
 move_score <- function(score, order, jacobian) {
   score["pointwise"] <- list(take_rows(score$pointwise, order))
   if (!is.null(score[["folds"]])) {
-    score$folds <- take_rows(if (isTRUE(score$spread)) score$folds else take_rows(score$folds, score$tested), order)
+    score$folds <- take_rows(
+      if (isTRUE(score$spread)) score$folds else take_rows(score$folds, score$tested),
+      order
+    )
   }
   if (isTRUE(score$spread)) {
     tested <- !is.na(score$folds[, 1L])

@@ -1,6 +1,7 @@
 #' @rdname occam-plots
 #' @rawNamespace S3method(ggplot2::autoplot, occam_comparison)
-autoplot.occam_comparison <- function(object, type = c("scores", "curves"), against = NULL, level = 0.89, ...) {
+autoplot.occam_comparison <- function(object, type = c("scores", "curves"), against = NULL,
+                                      level = 0.89, ...) {
   call <- environment()
   check_dots_empty(call, ...)
   check_level(level, call)
@@ -22,11 +23,18 @@ autoplot.occam_comparison <- function(object, type = c("scores", "curves"), agai
   new_plot(points, .data$value, .data$y, colour = .data$kind, shape = .data$kind) +
     ggplot2::geom_vline(xintercept = min(estimate, Inf, na.rm = TRUE), colour = "grey50") +
     ggplot2::geom_linerange(
-      ggplot2::aes(xmin = .data$value - .data$se, xmax = .data$value + .data$se), points[is.finite(points$se), ],
-      linewidth = 0.7, show.legend = FALSE
+      ggplot2::aes(xmin = .data$value - .data$se, xmax = .data$value + .data$se),
+      points[is.finite(points$se), ],
+      linewidth = 0.7,
+      show.legend = FALSE
     ) +
     ggplot2::geom_point(size = 3, stroke = 1, fill = "white") +
-    ggplot2::scale_y_continuous(NULL, seq_along(levels(models)), labels = levels(models), limits = c(0.6, nlevels(models) + 0.4)) +
+    ggplot2::scale_y_continuous(
+      NULL,
+      seq_along(levels(models)),
+      labels = levels(models),
+      limits = c(0.6, nlevels(models) + 0.4)
+    ) +
     series_scales(shapes = c(16, 21, 17), limits = kinds) +
     ggplot2::theme(legend.key.width = ggplot2::unit(1, "lines")) +
     ggplot2::labs(x = "Deviance (smaller is better)", caption = "Bars: one standard error")
@@ -36,10 +44,17 @@ autoplot.occam_comparison <- function(object, type = c("scores", "curves"), agai
 autoplot.occam_score <- function(object, ...) {
   call <- environment()
   check_dots_empty(call, ...)
-  if (is.null(object$pointwise)) refuse("unsupported", "This score has no pointwise values to plot.", call)
+  if (is.null(object$pointwise)) {
+    refuse("unsupported", "This score has no pointwise values to plot.", call)
+  }
   ids <- object$basis$ids %||% seq_along(object$pointwise)
   panels <- in_order(c(paste(criterion_labels[[object$criterion]], "of each row"), "Pareto k"))
-  points <- data.frame(panel = panels[1L], row = if (is.numeric(ids)) ids else seq_along(ids), id = ids, value = object$pointwise)
+  points <- data.frame(
+    panel = panels[1L],
+    row = if (is.numeric(ids)) ids else seq_along(ids),
+    id = ids,
+    value = object$pointwise
+  )
   points$marked <- rank(-points$value, ties.method = "first") <= 3L
   if (!is.null(object[["pareto_k"]])) {
     shapes <- transform(points, panel = panels[2L], value = object$pareto_k)
@@ -49,10 +64,20 @@ autoplot.occam_score <- function(object, ...) {
   points <- points[!is.na(points$value), ]
   new_plot(points, .data$row, .data$value) +
     (if (!is.null(object[["pareto_k"]])) {
-      ggplot2::geom_hline(ggplot2::aes(yintercept = .data$k), data.frame(panel = panels[2L], k = object$most_k), linetype = "42")
+      ggplot2::geom_hline(
+        ggplot2::aes(yintercept = .data$k),
+        data.frame(panel = panels[2L], k = object$most_k),
+        linetype = "42"
+      )
     }) +
     ggplot2::geom_point(colour = plot_blue, size = 2) +
-    ggplot2::geom_text(ggplot2::aes(label = .data$id), points[points$marked, ], vjust = -0.7, hjust = "inward", check_overlap = TRUE) +
+    ggplot2::geom_text(
+      ggplot2::aes(label = .data$id),
+      points[points$marked, ],
+      vjust = -0.7,
+      hjust = "inward",
+      check_overlap = TRUE
+    ) +
     ggplot2::facet_wrap("panel", ncol = 1L, scales = "free_y") +
     ggplot2::scale_x_continuous("Row", whole_breaks) +
     ggplot2::scale_y_continuous(NULL, expand = ggplot2::expansion(c(0.05, 0.2)))
@@ -65,9 +90,22 @@ autoplot.occam_dic <- function(object, ...) {
   marks$mark <- in_order(paste(c("Dhat", "Dbar"), "=", format_fixed(marks$value)))
   new_plot(data.frame(value = object$deviances), .data$value) +
     ggplot2::geom_histogram(bins = 50L, fill = "grey75") +
-    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$value, colour = .data$mark, linetype = .data$mark), marks, linewidth = 1, key_glyph = "path") +
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$value, colour = .data$mark, linetype = .data$mark),
+      marks,
+      linewidth = 1,
+      key_glyph = "path"
+    ) +
     series_scales() +
-    ggplot2::labs(x = "Deviance", y = "Draws", subtitle = sprintf("pD = %s, DIC = %s", format_fixed(object$pd), format_fixed(object$estimate)))
+    ggplot2::labs(
+      x = "Deviance",
+      y = "Draws",
+      subtitle = sprintf(
+        "pD = %s, DIC = %s",
+        format_fixed(object$pd),
+        format_fixed(object$estimate)
+      )
+    )
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_bayes_factor)
@@ -77,14 +115,32 @@ autoplot.occam_bayes_factor <- function(object, ...) {
   points <- data.frame(effect = top_down(object$effect), power = object$log_bf10 / log(10))
   points <- points[is.finite(points$power), ]
   reach <- max(abs(points$power), 1)
-  breaks <- if (reach < 1.6) log10(c(1 / c(30, 10, 3), 1, 3, 10, 30)) else whole_breaks(range(points$power, -reach / 4, reach / 4))
-  labels <- paste0(ifelse(breaks < 0, "1/", ""), ifelse(abs(breaks) > 4, paste0("1e", abs(breaks)), round(10^abs(breaks))))
+  breaks <- if (reach < 1.6) {
+    log10(c(1 / c(30, 10, 3), 1, 3, 10, 30))
+  } else {
+    whole_breaks(range(points$power, -reach / 4, reach / 4))
+  }
+  labels <- paste0(
+    ifelse(breaks < 0, "1/", ""),
+    ifelse(abs(breaks) > 4, paste0("1e", abs(breaks)), round(10^abs(breaks)))
+  )
   new_plot(points, .data$power, .data$effect) +
     ggplot2::geom_vline(xintercept = 0) +
-    ggplot2::geom_linerange(ggplot2::aes(xmin = 0, xmax = .data$power), colour = plot_blue, linewidth = 1) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(xmin = 0, xmax = .data$power),
+      colour = plot_blue,
+      linewidth = 1
+    ) +
     ggplot2::geom_point(colour = plot_blue, size = 3.5) +
-    ggplot2::geom_text(ggplot2::aes(label = format_exp(.data$power * log(10)), hjust = ifelse(.data$power < 0, 1.35, -0.35))) +
-    ggplot2::scale_x_continuous(breaks = breaks, labels = labels, expand = ggplot2::expansion(0.2)) +
+    ggplot2::geom_text(ggplot2::aes(
+      label = format_exp(.data$power * log(10)),
+      hjust = ifelse(.data$power < 0, 1.35, -0.35)
+    )) +
+    ggplot2::scale_x_continuous(
+      breaks = breaks,
+      labels = labels,
+      expand = ggplot2::expansion(0.2)
+    ) +
     ggplot2::expand_limits(x = c(-1, 1) * max(reach / 4, 0.5)) +
     ggplot2::labs(x = "BF10, on a log scale\n(left of 1 favours H0; right favours H1)", y = NULL)
 }
@@ -106,6 +162,11 @@ plot_probabilities <- function(labels, prob, title) {
   new_plot(data.frame(label = top_down(labels), prob = prob), .data$prob, .data$label) +
     ggplot2::geom_col(fill = plot_blue, width = 0.65) +
     ggplot2::geom_text(ggplot2::aes(label = format_fixed(.data$prob)), hjust = -0.2) +
-    ggplot2::scale_x_continuous(title, seq(0, 1, 0.25), limits = c(0, 1.1), expand = ggplot2::expansion(0)) +
+    ggplot2::scale_x_continuous(
+      title,
+      seq(0, 1, 0.25),
+      limits = c(0, 1.1),
+      expand = ggplot2::expansion(0)
+    ) +
     ggplot2::labs(y = NULL)
 }

@@ -6,7 +6,9 @@ autoplot.occam_overfitting <- function(object, ...) {
   data$series <- in_order(labels[data$measure])
   data$panel <- in_order(paste("n =", format_count(data$n)))
   plot <- if (length(unique(data$prior_sd)) == 1L) plot_one_prior(data) else plot_priors(data)
-  plot + ggplot2::scale_x_continuous("Number of parameters", whole_breaks) + ggplot2::labs(y = "Deviance")
+  plot +
+    ggplot2::scale_x_continuous("Number of parameters", whole_breaks) +
+    ggplot2::labs(y = "Deviance")
 }
 
 # The samples are points with bars, and the criteria are lines that aim at the second of them.
@@ -15,9 +17,28 @@ plot_one_prior <- function(data) {
   points <- data[sampled, ]
   points$parameters <- points$parameters + ifelse(points$measure == "train", -0.12, 0)
   new_plot(data, .data$parameters, .data$mean) +
-    ggplot2::geom_linerange(ggplot2::aes(ymin = .data$mean - .data$sd, ymax = .data$mean + .data$sd, colour = .data$series), points, show.legend = FALSE) +
-    ggplot2::geom_line(ggplot2::aes(linetype = .data$series), data[!sampled, ], colour = plot_colours[3L], linewidth = 0.9) +
-    ggplot2::geom_point(ggplot2::aes(colour = .data$series, shape = .data$series), points, size = 3, stroke = 1, fill = "white") +
+    ggplot2::geom_linerange(
+      ggplot2::aes(
+        ymin = .data$mean - .data$sd,
+        ymax = .data$mean + .data$sd,
+        colour = .data$series
+      ),
+      points,
+      show.legend = FALSE
+    ) +
+    ggplot2::geom_line(
+      ggplot2::aes(linetype = .data$series),
+      data[!sampled, ],
+      colour = plot_colours[3L],
+      linewidth = 0.9
+    ) +
+    ggplot2::geom_point(
+      ggplot2::aes(colour = .data$series, shape = .data$series),
+      points,
+      size = 3,
+      stroke = 1,
+      fill = "white"
+    ) +
     ggplot2::facet_wrap("panel", scales = "free_y") +
     series_scales(shapes = c(16, 21)) +
     ggplot2::labs(caption = if (any(sampled)) "Bars: one standard deviation over the replicates")
@@ -25,7 +46,14 @@ plot_one_prior <- function(data) {
 
 plot_priors <- function(data) {
   data$prior <- in_order(format_prior_sd(data$prior_sd))
-  new_plot(data, .data$parameters, .data$mean, colour = .data$prior, linetype = .data$prior, shape = .data$prior) +
+  new_plot(
+    data,
+    .data$parameters,
+    .data$mean,
+    colour = .data$prior,
+    linetype = .data$prior,
+    shape = .data$prior
+  ) +
     ggplot2::geom_line(linewidth = 0.8) +
     ggplot2::geom_point(size = 2.2) +
     ggplot2::facet_grid(panel ~ series, scales = "free_y") +
@@ -39,12 +67,20 @@ autoplot.occam_p_values <- function(object, ...) {
   breaks <- sort(unique(c(round(seq(0, 1, 0.05), 2L), alpha)))
   bars <- do.call(rbind, lapply(unique(object$effect), function(effect) {
     p <- object$p[object$effect == effect]
-    shares <- tabulate(findInterval(p, breaks, rightmost.closed = TRUE), length(breaks) - 1L) / length(p)
+    shares <- tabulate(findInterval(p, breaks, rightmost.closed = TRUE), length(breaks) - 1L) /
+      length(p)
     panel <- sprintf("Effect %s\n%.1f%% significant", format(effect), 100 * mean(p < alpha))
     data.frame(panel, from = breaks[-length(breaks)], to = breaks[-1L], density = shares / diff(breaks))
   }))
   bars$panel <- in_order(bars$panel)
-  new_plot(bars, xmin = .data$from, xmax = .data$to, ymin = 0, ymax = .data$density, fill = .data$to <= alpha) +
+  new_plot(
+    bars,
+    xmin = .data$from,
+    xmax = .data$to,
+    ymin = 0,
+    ymax = .data$density,
+    fill = .data$to <= alpha
+  ) +
     ggplot2::geom_rect(colour = "white", show.legend = FALSE) +
     ggplot2::scale_fill_manual(values = c("FALSE" = "grey75", "TRUE" = plot_blue)) +
     ggplot2::facet_wrap("panel") +
@@ -56,7 +92,11 @@ autoplot.occam_stopping <- function(object, ...) {
   check_dots_empty(environment(), ...)
   about <- attr(object, "about")
   data <- as.data.frame(object)
-  data$rule <- in_order(ifelse(data$rule == "p-value", paste("p <", about$alpha), paste("Bayes factor of", about$threshold)))
+  data$rule <- in_order(ifelse(
+    data$rule == "p-value",
+    paste("p <", about$alpha),
+    paste("Bayes factor of", about$threshold)
+  ))
   data$panel <- in_order(paste("Effect", data$effect))
   new_plot(data, .data$looks, .data$for_h1, colour = .data$rule, linetype = .data$rule) +
     ggplot2::geom_hline(yintercept = about$alpha, colour = "grey60") +
@@ -75,6 +115,15 @@ autoplot.occam_kl_curve <- function(object, ...) {
   new_plot(as.data.frame(object), .data$q, .data$divergence) +
     ggplot2::geom_vline(xintercept = about$p, linetype = "42") +
     ggplot2::geom_line(colour = plot_blue, linewidth = 1) +
-    ggplot2::annotate("text", x = about$p, y = max(object$divergence), label = paste0("  q = p = ", signif(about$p, 3L), "  "), hjust = "inward") +
-    ggplot2::labs(x = "q of the first event", y = paste0("Divergence of q from p (", information_unit(about$base), ")"))
+    ggplot2::annotate(
+      "text",
+      x = about$p,
+      y = max(object$divergence),
+      label = paste0("  q = p = ", signif(about$p, 3L), "  "),
+      hjust = "inward"
+    ) +
+    ggplot2::labs(
+      x = "q of the first event",
+      y = paste0("Divergence (", information_unit(about$base), ")")
+    )
 }

@@ -7,8 +7,10 @@
 #' |---|---|---|
 #' | Any fit | `"curve"` | The data, the fitted mean with its band, and R2 |
 #' | A ridge fit | `"path"` (default with several lambdas) | Coefficients and LOO against lambda |
-#' | A Bayesian fit | `"posterior"` (default), `"deviance"` | Each parameter's draws; or the deviance's, with Dbar and Dhat |
-#' | A comparison | `"scores"` (default), `"curves"` | Deviance in sample and as estimated out of sample; or a curve for each model |
+#' | A Bayesian fit | `"posterior"` (default) | Each parameter's draws |
+#' | | `"deviance"` | The same as for DIC |
+#' | A comparison | `"scores"` (default) | Deviance in sample, and as estimated out of sample |
+#' | | `"curves"` | A panel with each model's curve |
 #' | DIC | | The deviance's draws, with Dbar and Dhat |
 #' | Other scores | | Each row's share, and any Pareto k |
 #' | Bayes factors | | The factors, on a log axis |
@@ -69,7 +71,11 @@ series_scales <- function(name = NULL, shapes = c(16, 1, 17, 2, 15, 0, 18), limi
   list(
     ggplot2::scale_colour_manual(name, limits = limits, values = repeated(plot_colours)),
     ggplot2::scale_shape_manual(name, limits = limits, values = repeated(shapes)),
-    ggplot2::scale_linetype_manual(name, limits = limits, values = repeated(c("solid", "42", "12", "1242", "82", "22")))
+    ggplot2::scale_linetype_manual(
+      name,
+      limits = limits,
+      values = repeated(c("solid", "42", "12", "1242", "82", "22"))
+    )
   )
 }
 
@@ -79,8 +85,12 @@ in_order <- function(x) {
 
 # The first at the top of a vertical axis.
 top_down <- function(labels) {
-  labels <- vapply(strwrap(number_repeats(labels), 36L, simplify = FALSE), paste, "", collapse = "\n")
+  labels <- wrap_labels(number_repeats(labels), 36L)
   factor(labels, rev(unique(labels)))
+}
+
+wrap_labels <- function(labels, width) {
+  vapply(strwrap(labels, width, simplify = FALSE), paste, "", collapse = "\n")
 }
 
 whole_breaks <- function(limits) {

@@ -25,7 +25,11 @@ stan_posterior <- function(x, newdata, call) {
     posterior$n <- sample_size(observed$design, observed$family)
   }
   posterior$at_mean <- function() {
-    if (brms) drop(log_lik(point_estimate = "mean")) else rstanarm_at_mean(x, observed, values[1L, ], call)
+    if (brms) {
+      drop(log_lik(point_estimate = "mean"))
+    } else {
+      rstanarm_at_mean(x, observed, values[1L, ], call)
+    }
   }
   posterior
 }
@@ -38,7 +42,11 @@ stan_observations <- function(response, formula, data, family, weights, inputs) 
   extras <- if (!is.null(weights)) list(weights = rlang::new_quosure(weights, environment(formula)))
   frame <- read_frame(flat, data, extras, NULL)
   reading <- if (family$family %in% c("binomial", "poisson")) family else as_family(NULL)
-  list(design = add_response(frame_observations(frame, NULL), frame, reading, NULL), family = family, formula = formula)
+  list(
+    design = add_response(frame_observations(frame, NULL), frame, reading, NULL),
+    family = family,
+    formula = formula
+  )
 }
 
 rstanarm_observations <- function(x, newdata) {
@@ -48,7 +56,14 @@ rstanarm_observations <- function(x, newdata) {
   data <- newdata %||% x$data[rownames(stats::model.frame(x)), , drop = FALSE]
   weights <- if (is.null(newdata)) stats::getCall(x)$weights
   inputs <- if (!is.null(newdata)) all.vars(formula[[3L]])
-  stan_observations(formula[[2L]], formula, data, list(family = name, link = family$link), weights, inputs)
+  stan_observations(
+    formula[[2L]],
+    formula,
+    data,
+    list(family = name, link = family$link),
+    weights,
+    inputs
+  )
 }
 
 brms_families <- c(
@@ -73,7 +88,10 @@ brms_observations <- function(x, newdata) {
 rstanarm_at_mean <- function(x, observed, first_draw, call) {
   eta <- or_null(rstanarm::posterior_linpred(x))
   draws <- as.matrix(x)
-  scale <- draws[, intersect(c("sigma", "shape", "reciprocal_dispersion"), colnames(draws)), drop = FALSE]
+  scale <- draws[,
+    intersect(c("sigma", "shape", "reciprocal_dispersion"), colnames(draws)),
+    drop = FALSE
+  ]
   log_lik <- function(eta, scale) {
     family <- c(observed$family, list(size = scale))
     dispersion <- switch(family$family, gaussian = scale^2, Gamma = 1 / scale, 1)

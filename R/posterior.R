@@ -51,8 +51,16 @@ own_posterior <- function(x, newdata, call) {
 
 default_bayes_fit <- function(design, family, call) {
   check_parameter_count(length(design$columns), call)
-  fit <- fit_posterior(formula_model(design, family, NULL, list(), NULL, NULL, call), "sampled", 4000, call)
-  fit$notes <- c(announce("default_priors", "Fitted by `fit_bayes()`, with its default priors."), fit$notes)
+  fit <- fit_posterior(
+    formula_model(design, family, NULL, list(), NULL, NULL, call),
+    "sampled",
+    4000,
+    call
+  )
+  fit$notes <- c(
+    announce("default_priors", "Fitted by `fit_bayes()`, with its default priors."),
+    fit$notes
+  )
   fit
 }
 
@@ -110,7 +118,9 @@ scored_design <- function(fit, design) {
 
 bayes_basis <- function(fit, design) {
   basis <- design_basis(design, fit$family, design$terms)
-  if (!is.null(fit$program)) basis$label <- paste(vapply(fit$program$lines, deparse1, ""), collapse = "; ")
+  if (!is.null(fit$program)) {
+    basis$label <- paste(vapply(fit$program$lines, deparse1, ""), collapse = "; ")
+  }
   basis
 }
 

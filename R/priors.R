@@ -36,7 +36,9 @@ line_priors <- function(line, count, data, env, call) {
   label <- deparse1(line[[3L]])
   lapply(seq_len(count), function(j) {
     support <- do.call(distribution$support, as.list(arguments[j, ]))
-    if (support[1L] >= support[2L]) refuse_line(line, "Its lower limit must be below its upper one.", call)
+    if (support[1L] >= support[2L]) {
+      refuse_line(line, "Its lower limit must be below its upper one.", call)
+    }
     new_prior(read$name, arguments[j, ], label, support)
   })
 }

@@ -27,7 +27,10 @@ print_report <- function(report) {
   parts <- c(
     list(wrap(report$heading, exdent = 2L)),
     lapply(pages, table_lines, report$labels),
-    list(wrap(report$findings, exdent = 2L), unlist(lapply(report$notes, wrap, initial = "- ", prefix = "  ")))
+    list(
+      wrap(report$findings, exdent = 2L),
+      unlist(lapply(report$notes, wrap, initial = "- ", prefix = "  "))
+    )
   )
   parts <- parts[lengths(parts) > 0L]
   writeLines(paste(vapply(parts, paste, "", collapse = "\n"), collapse = "\n\n"))

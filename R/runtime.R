@@ -13,3 +13,27 @@ runtime <- function(label, frame = parent.frame()) {
   }
   list(threads = threads, report = report)
 }
+
+# Two uniforms from R's generator seed all of a job's random streams.
+new_seed <- function() {
+  stats::runif(2L)
+}
+
+# `values` is how many numbers a result or its work space would hold.
+check_memory <- function(values, what, remedy, call) {
+  if (values > 2^30) {
+    refuse(
+      "too_large",
+      c("{what} would take {round(values / 2^27)} GB; the limit is 8 GB.", i = "{remedy}"),
+      call
+    )
+  }
+}
+
+# Seeds the generator until `frame` exits.
+local_seed <- function(seed, frame) {
+  check_number(seed, "a number", is.finite, frame)
+  if (!exists(".Random.seed", globalenv())) stats::runif(1L)
+  rlang::local_bindings(.Random.seed = globalenv()$.Random.seed, .env = globalenv(), .frame = frame)
+  set.seed(seed)
+}

@@ -39,7 +39,12 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
   sigma <- check_choice(sigma, c("ml", "unbiased"), call)
   # After a formula, unnamed arguments are its data and family, as in every other score.
   shifted <- is.null(data) || inherits(data, c("family", "function", "character"))
-  if (!missing(x) && inherits(x, "formula") && shifted && !is_named_argument("newdata", parent.frame())) {
+  if (
+    !missing(x) &&
+      inherits(x, "formula") &&
+      shifted &&
+      !is_named_argument("newdata", parent.frame())
+  ) {
     family <- family %||% data
     data <- newdata
     newdata <- NULL
@@ -125,7 +130,10 @@ new_rows_deviance.occam_ml <- function(fit, newdata, sigma, call) {
 #' @export
 report.occam_deviance <- function(x) {
   if (!is.null(x[["draws"]])) {
-    return(score_report(x, c("Each row's likelihood is averaged over the posterior.", draws_findings(x))))
+    return(score_report(
+      x,
+      c("Each row's likelihood is averaged over the posterior.", draws_findings(x))
+    ))
   }
   log_lik <- paste("Log likelihood", format_fixed(-x$estimate / 2))
   if (isTRUE(x$at_mode)) log_lik <- paste(log_lik, "at the posterior mode")

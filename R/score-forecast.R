@@ -20,12 +20,18 @@
 #' @export
 score_forecast <- function(prob, outcome) {
   call <- environment()
-  if (missing(prob) || missing(outcome)) refuse("argument", "Give both {.arg prob} and {.arg outcome}.", call)
+  if (missing(prob) || missing(outcome)) {
+    refuse("argument", "Give both {.arg prob} and {.arg outcome}.", call)
+  }
   if (is.data.frame(prob)) prob <- as.matrix(prob)
   if (!is.numeric(prob)) refuse_argument("prob", "probabilities", prob, call)
   outcome <- unlabel(outcome)
   if (!is.atomic(outcome) || !NROW(prob) %in% c(1L, length(outcome))) {
-    refuse("argument", "There must be one forecast, or one for each of the {length(outcome)} outcomes.", call)
+    refuse(
+      "argument",
+      "There must be one forecast, or one for each of the {length(outcome)} outcomes.",
+      call
+    )
   }
   classes <- outcome_columns(outcome, prob, call)
   prob <- if (NCOL(prob) == 1L) cbind(1 - as.vector(prob), as.vector(prob)) else prob
@@ -37,8 +43,12 @@ score_forecast <- function(prob, outcome) {
   given <- prob[cbind(seq_len(nrow(prob)), classes[complete])]
   log_score <- sum(log(given))
   columns <- list(
-    n = nrow(prob), hit_rate = mean(given), joint_likelihood = exp(log_score), log_score = log_score,
-    deviance = -2 * log_score, brier = mean(rowSums(prob^2) - 2 * given + 1) / if (ncol(prob) == 2L) 2 else 1
+    n = nrow(prob),
+    hit_rate = mean(given),
+    joint_likelihood = exp(log_score),
+    log_score = log_score,
+    deviance = -2 * log_score,
+    brier = mean(rowSums(prob^2) - 2 * given + 1) / if (ncol(prob) == 2L) 2 else 1
   )
   notes <- if (!all(complete)) paste0("Left out for missing values: ", name_rows(which(!complete)), ".")
   new_table(columns, "occam_forecast", list(notes = notes))
@@ -47,8 +57,14 @@ score_forecast <- function(prob, outcome) {
 # Each outcome's column among the probabilities. A vector of them is the second of two columns.
 outcome_columns <- function(outcome, prob, call) {
   classes <- if (NCOL(prob) == 1L) {
-    if (is.factor(outcome) && nlevels(outcome) == 2L) levels(outcome) else if (!is.character(outcome)) 0:1
-  } else if (!is.null(colnames(prob)) && (!is.numeric(outcome) || all(outcome %in% c(colnames(prob), NA)))) {
+    if (is.factor(outcome) && nlevels(outcome) == 2L) {
+      levels(outcome)
+    } else if (!is.character(outcome)) {
+      0:1
+    }
+  } else if (
+    !is.null(colnames(prob)) && (!is.numeric(outcome) || all(outcome %in% c(colnames(prob), NA)))
+  ) {
     colnames(prob)
   } else if (is.factor(outcome) && nlevels(outcome) == ncol(prob)) {
     levels(outcome)

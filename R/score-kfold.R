@@ -80,7 +80,11 @@ check_not_stan <- function(x, call) {
 }
 
 model_basis <- function(model) {
-  if (inherits(model, "occam_bayes")) bayes_basis(model, scored_design(model, model$design)) else fit_basis(model)
+  if (inherits(model, "occam_bayes")) {
+    bayes_basis(model, scored_design(model, model$design))
+  } else {
+    fit_basis(model)
+  }
 }
 
 # For each row of the model's design: the held-out `pointwise` deviance and predicted `mean`. Also
@@ -102,7 +106,12 @@ core_folds <- function(fit, folds) {
 #' @export
 held_out.occam_bayes <- function(model, folds, data, call) {
   if (identical(model$program$distribution, "uniform")) refuse_uniform(call)
-  check_memory(max(folds, na.rm = TRUE) * 3 * length(model$draws), "The draws of so many folds", "Use fewer.", call)
+  check_memory(
+    max(folds, na.rm = TRUE) * 3 * length(model$draws),
+    "The draws of so many folds",
+    "Use fewer.",
+    call
+  )
   refits <- core_fold_draws(
     model_likelihood(model, model$design), model$priors, model$peaks, model$sampler == "quadratic",
     nrow(model$draws), folds, new_seed(), runtime("Cross-validating")
@@ -114,7 +123,9 @@ held_out.occam_bayes <- function(model, folds, data, call) {
     draws <- refits[[k]]$draws
     source <- list(likelihood = model_likelihood(model, test), draws = draws)
     scores <- core_predictive(source, "test", double(), Inf, nrow(draws), runtime("Scoring draws"))
-    means <- lapply(row_chunks(test, nrow(draws)), function(part) colMeans(draw_rows(model, part, draws, "response", call)))
+    means <- lapply(row_chunks(test, nrow(draws)), function(part) {
+      colMeans(draw_rows(model, part, draws, "response", call))
+    })
     trials <- if (!is.null(model$program)) scored_design(model, test)$weights
     result$pointwise[members[[k]]] <- scores$pointwise
     result$mean[members[[k]]] <- unlist(means) / (trials %||% 1)
@@ -133,33 +144,55 @@ kfold_score <- function(model, plan, call, data = NULL) {
   all_rows <- length(rows) == length(design$ids)
   test <- if (all_rows) design else design_rows(design, rows)
   runs <- lapply(seq_len(ncol(plan)), function(i) {
-    folds <- if (all_rows) plan[, i] else replace(rep(NA_integer_, length(design$ids)), counted, plan[, i])
+    folds <- if (all_rows) {
+      plan[, i]
+    } else {
+      replace(rep(NA_integer_, length(design$ids)), counted, plan[, i])
+    }
     run <- held_out(model, folds, data, call)
     if (all_rows) run else c(lapply(run[c("pointwise", "mean")], `[`, rows), run["statuses"])
   })
-  average <- function(f) if (length(runs) == 1L) f(runs[[1L]]) else Reduce(`+`, lapply(runs, f)) / length(runs)
+  average <- function(f) {
+    if (length(runs) == 1L) f(runs[[1L]]) else Reduce(`+`, lapply(runs, f)) / length(runs)
+  }
   pointwise <- nan_as_na(average(function(run) run$pointwise))
   total <- nan_as_na(core_total(pointwise))
   totals <- vapply(runs, function(run) sum(run$pointwise), 0)
   weights <- test$weights %||% 1
   total_weight <- sum(test$weights %||% length(rows))
-  squared_error <- nan_as_na(average(function(run) sum(weights * ((test$response %||% NA) - run$mean)^2)))
+  squared_error <- nan_as_na(average(function(run) {
+    sum(weights * ((test$response %||% NA) - run$mean)^2)
+  }))
   error_rate <- if (identical(model$family$family, "binomial")) {
-    average(function(run) sum(weights * ifelse(run$mean > 0.5, 1 - test$response, test$response))) / total_weight
+    average(function(run) sum(weights * ifelse(run$mean > 0.5, 1 - test$response, test$response))) /
+      total_weight
   }
   basis <- if (inherits(model, "occam_function")) list() else basis_rows(model_basis(model), tested)
   new_score(
-    "kfold", total[1L], total[2L], NA_real_, pointwise, sample_size(test, model$family %||% as_family(NULL)),
-    model_df(model), basis, c(model$notes, kfold_cautions(test, design, rows, pointwise, runs)),
+    "kfold",
+    total[1L],
+    total[2L],
+    NA_real_,
+    pointwise,
+    sample_size(test, model$family %||% as_family(NULL)),
+    model_df(model),
+    basis,
+    c(model$notes, kfold_cautions(test, design, rows, pointwise, runs)),
     if (length(runs) > 1L) nan_as_na(stats::sd(totals) / sqrt(length(runs))) else NA_real_,
-    squared_error = squared_error, mse = squared_error / total_weight, error_rate = error_rate,
-    folds = plan, tested = tested
+    squared_error = squared_error,
+    mse = squared_error / total_weight,
+    error_rate = error_rate,
+    folds = plan,
+    tested = tested
   )
 }
 
 model_df <- function(model) {
-  switch(class(model)[1L],
-    occam_bayes = ncol(model$draws), occam_foreign = attr(model$log_lik, "df"), occam_function = NA_real_,
+  switch(
+    class(model)[1L],
+    occam_bayes = ncol(model$draws),
+    occam_foreign = attr(model$log_lik, "df"),
+    occam_function = NA_real_,
     parameter_count(model)
   )
 }
@@ -170,12 +203,32 @@ kfold_cautions <- function(test, design, rows, pointwise, runs) {
   impossible <- which(pointwise == Inf)
   c(
     if (length(unscored) > 0L) {
-      cause <- if ("failed" %in% statuses) " Some folds could not be fitted." else describe_lone_levels(design, rows[unscored])
-      caution("inestimable", "The other folds can't predict ", name_rows(test$ids[unscored]), ", so the score is NA.", cause)
+      cause <- if ("failed" %in% statuses) {
+        " Some folds could not be fitted."
+      } else {
+        describe_lone_levels(design, rows[unscored])
+      }
+      caution(
+        "inestimable",
+        "The other folds can't predict ",
+        name_rows(test$ids[unscored]),
+        ", so the score is NA.",
+        cause
+      )
     },
     if (length(impossible) > 0L) {
-      cause <- if ("separated" %in% statuses) " Some folds are separated." else if ("exact" %in% statuses) " Some folds are saturated."
-      caution("impossible", "The other folds give no probability to ", name_rows(test$ids[impossible]), ".", cause)
+      cause <- if ("separated" %in% statuses) {
+        " Some folds are separated."
+      } else if ("exact" %in% statuses) {
+        " Some folds are saturated."
+      }
+      caution(
+        "impossible",
+        "The other folds give no probability to ",
+        name_rows(test$ids[impossible]),
+        ".",
+        cause
+      )
     },
     if ("unmixed" %in% statuses) caution("convergence", "The sampler has not converged in some folds.")
   )

@@ -33,7 +33,8 @@
 #' @param refit Which rows of a GLM or a Bayesian fit to refit, a string: `"auto"`, `"all"`,
 #'   `"doubtful"` or, for draws, `"none"`.
 #' @return A [score][occam_score], which also holds
-#'   * `method`: `"closed form"`, `"refits"` or `"nested"` (see [fit_ridge()]), which are exact, or `"newton"` or `"psis"`;
+#'   * `method`: `"closed form"`, `"refits"` or `"nested"` (see [fit_ridge()]), which are exact,
+#'     or `"newton"` or `"psis"`;
 #'   * `refitted`: the names of the rows that were refitted;
 #'   * for draws, `p_loo` and each row's `pareto_k`, which is `-Inf` if its likelihood is constant;
 #'   * otherwise `squared_error`, the weighted sum of squared prediction errors (PRESS), and `mse`, their
@@ -50,7 +51,9 @@ score_loo <- function(x, data = NULL, family = NULL, predictive = c("plugin", "s
   predictive <- check_choice(predictive, c("plugin", "student"), call)
   refit <- check_choice(refit, c("auto", "all", "doubtful", "none"), call)
   if (!missing(x) && (is_bayesian(x) || is_log_lik(x) || !is.null(draws))) {
-    if (predictive == "student") refuse("argument", "{.arg predictive} is for maximum-likelihood fits.", call)
+    if (predictive == "student") {
+      refuse("argument", "{.arg predictive} is for maximum-likelihood fits.", call)
+    }
     return(psis_score(as_posterior(x, data, draws, family, ..., call = call), refit, r_eff, call))
   }
   if (refit == "none" || !is.null(r_eff)) {
@@ -193,5 +196,7 @@ report.occam_loo <- function(x) {
 }
 
 squared_error_finding <- function(x) {
-  if (!is.na(x$mse)) sprintf("Squared error %s (mean %s).", format_digits(x$squared_error), format_digits(x$mse))
+  if (!is.na(x$mse)) {
+    sprintf("Squared error %s (mean %s).", format_digits(x$squared_error), format_digits(x$mse))
+  }
 }

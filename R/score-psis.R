@@ -17,7 +17,9 @@ psis_score <- function(posterior, refit, r_eff, call) {
 
   flagged <- which(result$pareto_k > most_k | refit == "all")
   if (identical(posterior$fit$program$distribution, "uniform")) refuse_uniform(call)
-  refittable <- !is.null(posterior$fit) && refit != "none" && (refit == "all" || length(flagged) <= max_refits)
+  refittable <- !is.null(posterior$fit) &&
+    refit != "none" &&
+    (refit == "all" || length(flagged) <= max_refits)
   refitted <- if (refittable) flagged else integer()
   if (length(refitted) > 0L) result <- refit_flagged(result, posterior, refitted)
   unrepaired <- result$ids[setdiff(flagged, refitted)]

@@ -41,10 +41,15 @@ predictive_pass <- function(posterior, criterion, call, efficiencies = double(),
     result[[field]] <- take_rows(result[[field]], posterior$counted)
   }
   if (anyNA(result$pointwise)) {
-    refuse("draws", c(
-      "The log likelihood of {name_rows(result$ids[is.na(result$pointwise)])} is missing or infinite in some draws.",
-      i = "Check that the draws are from this model."
-    ), call)
+    rows <- name_rows(result$ids[is.na(result$pointwise)])
+    refuse(
+      "draws",
+      c(
+        "The log likelihood of {rows} is missing or infinite in some draws.",
+        i = "Check that the draws are from this model."
+      ),
+      call
+    )
   }
   result
 }

@@ -27,14 +27,25 @@
 #' plot(flat)
 #' plot(simulate_overfitting(prior_sd = c(Inf, 1, 0.5, 0.2)))
 #' @export
-simulate_overfitting <- function(n = 20, prior_sd = Inf, replicates = 10000, measures = c("train", "test"),
-                                 coefficients = c(0.15, -0.4, 0, 0), noise_sd = sqrt(0.8175), sigma = 1) {
+simulate_overfitting <- function(n = 20, prior_sd = Inf, replicates = 10000,
+                                 measures = c("train", "test"), coefficients = c(0.15, -0.4, 0, 0),
+                                 noise_sd = sqrt(0.8175), sigma = 1) {
   call <- environment()
   all_measures <- c("train", "test", "aic", "dic", "waic", "loo")
-  check_numbers(coefficients, "up to 1,000 finite numbers", function(x) is.finite(x) & length(x) <= 1000L, call)
+  check_numbers(
+    coefficients,
+    "up to 1,000 finite numbers",
+    function(x) is.finite(x) & length(x) <= 1000L,
+    call
+  )
   size <- length(coefficients) + 1L
   least <- size + if (is.null(sigma)) 3L else 0L
-  check_numbers(n, paste("whole numbers of at least", least), function(x) x >= least & x <= 1e7 & x == round(x), call)
+  check_numbers(
+    n,
+    paste("whole numbers of at least", least),
+    function(x) x >= least & x <= 1e7 & x == round(x),
+    call
+  )
   check_numbers(prior_sd, "positive numbers", function(x) x > 1e-100, call)
   check_count(replicates, call, least = 2)
   check_positive(noise_sd, call)
@@ -42,24 +53,45 @@ simulate_overfitting <- function(n = 20, prior_sd = Inf, replicates = 10000, mea
   measures <- check_choices(measures, all_measures, call)
   n <- unique(n)
   settings <- list(
-    coefficients = as.double(coefficients), noise_sd = noise_sd, prior_sd = unique(as.double(prior_sd)), sigma = sigma,
-    dic = "dic" %in% measures, waic = "waic" %in% measures, loo = "loo" %in% measures
+    coefficients = as.double(coefficients),
+    noise_sd = noise_sd,
+    prior_sd = unique(as.double(prior_sd)),
+    sigma = sigma,
+    dic = "dic" %in% measures,
+    waic = "waic" %in% measures,
+    loo = "loo" %in% measures
   )
-  check_simulation_size(sum(n) * size * replicates * (1 + 300 * length(prior_sd) * (settings$waic + settings$loo)), call)
+  check_simulation_size(
+    sum(n) * size * replicates * (1 + 300 * length(prior_sd) * (settings$waic + settings$loo)),
+    call
+  )
   check_memory(4 * max(n) * size, "So large a sample", "Use a smaller one.", call)
 
-  results <- lapply(n, function(rows) core_overfitting(settings, rows, replicates, new_seed(), runtime("Simulating")))
+  results <- lapply(n, function(rows) {
+    core_overfitting(settings, rows, replicates, new_seed(), runtime("Simulating"))
+  })
   cells <- expand.grid(
     measure = all_measures, parameters = seq_len(size), prior_sd = settings$prior_sd, n = n,
     KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE
   )
-  columns <- c(rev(cells), lapply(c(mean = "mean", sd = "sd"), function(name) unlist(lapply(results, `[[`, name))))
-  new_table(lapply(columns, `[`, cells$measure %in% measures), "occam_overfitting", list(replicates = replicates))
+  columns <- c(
+    rev(cells),
+    lapply(c(mean = "mean", sd = "sd"), function(name) unlist(lapply(results, `[[`, name)))
+  )
+  new_table(
+    lapply(columns, `[`, cells$measure %in% measures),
+    "occam_overfitting",
+    list(replicates = replicates)
+  )
 }
 
 check_simulation_size <- function(values, call) {
   if (values > 1e13) {
-    refuse("too_large", c("This simulation would take many hours.", i = "Use fewer replicates, or smaller samples."), call)
+    refuse(
+      "too_large",
+      c("This simulation would take many hours.", i = "Use fewer replicates, or smaller samples."),
+      call
+    )
   }
 }
 
@@ -73,7 +105,11 @@ report.occam_overfitting <- function(x) {
     table[[measure]] <- format_fixed(x$mean[own])[match(unique(key), key[own])]
   }
   replicates <- attr(x, "about")$replicates
-  error <- paste0("The Monte Carlo errors are at most ", format_digits(max(x$sd) / sqrt(replicates), 2L), ".")
+  error <- paste0(
+    "The Monte Carlo errors are at most ",
+    format_digits(max(x$sd) / sqrt(replicates), 2L),
+    "."
+  )
   new_report(paste("Mean deviance over", count_of(replicates, "replicate")), table, error, labels = 0L)
 }
 

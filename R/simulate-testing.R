@@ -29,13 +29,15 @@
 #' stopping
 #' plot(stopping)
 #' @export
-simulate_p_values <- function(n = 20, effect = c(0, 0.5), groups = 2, replicates = 10000, alpha = 0.05) {
+simulate_p_values <- function(n = 20, effect = c(0, 0.5), groups = 2, replicates = 10000,
+                              alpha = 0.05) {
   call <- environment()
   check_count(n, call, least = 2)
   check_number(groups, "1 or 2", function(x) x %in% 1:2, call)
   effect <- rep(check_studies(effect, replicates, alpha, call), each = replicates)
   df <- groups * (n - 1)
-  t <- stats::rnorm(length(effect), effect * sqrt(n / groups)) / sqrt(stats::rchisq(length(effect), df) / df)
+  t <- stats::rnorm(length(effect), effect * sqrt(n / groups)) /
+    sqrt(stats::rchisq(length(effect), df) / df)
   columns <- list(effect = effect, t = t, p = 2 * stats::pt(-abs(t), df))
   new_table(columns, "occam_p_values", list(n = n, groups = groups, alpha = alpha))
 }
@@ -65,9 +67,15 @@ report.occam_p_values <- function(x) {
 
 #' @rdname simulate_p_values
 #' @export
-simulate_stopping <- function(looks = 20, n = 10, effect = 0, threshold = 10, replicates = 10000, alpha = 0.05) {
+simulate_stopping <- function(looks = 20, n = 10, effect = 0, threshold = 10, replicates = 10000,
+                              alpha = 0.05) {
   call <- environment()
-  check_numbers(looks, "whole numbers up to 100,000", function(x) x >= 1 & x <= 1e5 & x == round(x), call)
+  check_numbers(
+    looks,
+    "whole numbers up to 100,000",
+    function(x) x >= 1 & x <= 1e5 & x == round(x),
+    call
+  )
   check_count(n, call)
   check_number(threshold, "a number over 1", function(x) x > 1, call)
   effect <- check_studies(effect, replicates, alpha, call)
@@ -75,7 +83,11 @@ simulate_stopping <- function(looks = 20, n = 10, effect = 0, threshold = 10, re
   tables <- lapply(effect, stopping_shares, max(looks), n, threshold, replicates, alpha)
   table <- do.call(rbind, tables)
   if (length(looks) > 1L) table <- table[table$looks %in% looks, ]
-  new_table(table, "occam_stopping", list(n = n, threshold = threshold, alpha = alpha, replicates = replicates))
+  new_table(
+    table,
+    "occam_stopping",
+    list(n = n, threshold = threshold, alpha = alpha, replicates = replicates)
+  )
 }
 
 # Both rules watch the same studies. With a known variance, z^2 is the drop in deviance.
@@ -89,12 +101,19 @@ stopping_shares <- function(effect, looks, n, threshold, replicates, alpha) {
     sums <- sums + stats::rnorm(replicates, effect * sqrt(n))
     drop <- sums^2 / look
     log_bf <- log_bayes_factor(drop, core_penalty("bic", 1, look * n))
-    now <- c(drop > stats::qchisq(alpha, 1, lower.tail = FALSE), (log_bf >= log(threshold)) - (log_bf <= -log(threshold)))
+    now <- c(
+      drop > stats::qchisq(alpha, 1, lower.tail = FALSE),
+      (log_bf >= log(threshold)) - (log_bf <= -log(threshold))
+    )
     verdicts <- verdicts + now * (verdicts == 0L)
     shares[look, , ] <- c(colMeans(verdicts == 1L), colMeans(verdicts == -1L))
     if (look %% 100L == 0L) progress(look / looks)
   }
-  running <- rbind(1, matrix(1 - shares[, , 1L] - shares[, , 2L], looks))[seq_len(looks), , drop = FALSE]
+  running <- rbind(1, matrix(1 - shares[,, 1L] - shares[,, 2L], looks))[
+    seq_len(looks),
+    ,
+    drop = FALSE
+  ]
   data.frame(
     effect = effect, rule = rep(c("p-value", "Bayes factor"), each = looks), looks = seq_len(looks),
     for_h1 = c(shares[, , 1L]), for_h0 = c(shares[, , 2L]), mean_n = n * c(apply(running, 2L, cumsum))
@@ -105,11 +124,29 @@ stopping_shares <- function(effect, looks, n, threshold, replicates, alpha) {
 report.occam_stopping <- function(x) {
   about <- attr(x, "about")
   heading <- c(
-    paste0("Optional stopping in ", format_count(about$replicates), " studies, with batches of ", format_count(about$n)),
-    paste0("They stop at p < ", about$alpha, ", or at a Bayes factor of ", about$threshold, " either way.")
+    paste0(
+      "Optional stopping in ",
+      format_count(about$replicates),
+      " studies, with batches of ",
+      format_count(about$n)
+    ),
+    paste0(
+      "They stop at p < ",
+      about$alpha,
+      ", or at a Bayes factor of ",
+      about$threshold,
+      " either way."
+    )
   )
-  round_looks <- x$looks %in% c(outer(c(1, 2, 5), 10^(0:5)), max(x$looks)) | length(unique(x$looks)) <= 6L
+  round_looks <- x$looks %in%
+    c(outer(c(1, 2, 5), 10^(0:5)), max(x$looks)) |
+    length(unique(x$looks)) <= 6L
   shown <- as.data.frame(x)[round_looks, c("rule", "effect", "looks", "for_h1", "for_h0", "mean_n")]
-  formats <- list(effect = format, for_h1 = format_probability, for_h0 = format_probability, mean_n = function(n) format_fixed(n, 1L))
+  formats <- list(
+    effect = format,
+    for_h1 = format_probability,
+    for_h0 = format_probability,
+    mean_n = function(n) format_fixed(n, 1L)
+  )
   new_report(heading, format_columns(shown, formats))
 }

@@ -58,7 +58,10 @@ tidy.occam_bayes <- function(x, conf.int = TRUE, conf.level = 0.89, ...) {
 
 tidy_coefficients <- function(table, terms = rownames(table)) {
   columns <- lapply(1:4, function(j) unname(table[match(terms, rownames(table)), j]))
-  list2DF(c(list(term = terms), stats::setNames(columns, c("estimate", "std.error", "statistic", "p.value"))))
+  list2DF(c(
+    list(term = terms),
+    stats::setNames(columns, c("estimate", "std.error", "statistic", "p.value"))
+  ))
 }
 
 #' @export
@@ -110,11 +113,20 @@ tidy.occam_steps <- function(x, ...) {
 glance.occam_ml <- function(x, ...) {
   in_sample <- likelihood(x)
   criterion <- function(name) in_sample$deviance + criterion_penalty(name, in_sample)
-  list2DF(Filter(length, list(
-    lambda = x[["lambda"]], r.squared = r_squared(x), sigma = if (x$family$family == "gaussian") stats::sigma(x),
-    df = in_sample$df, logLik = -in_sample$deviance / 2, AIC = criterion("aic"), BIC = criterion("bic"),
-    df.residual = stats::df.residual(x), nobs = stats::nobs(x)
-  )))
+  list2DF(Filter(
+    length,
+    list(
+      lambda = x[["lambda"]],
+      r.squared = r_squared(x),
+      sigma = if (x$family$family == "gaussian") stats::sigma(x),
+      df = in_sample$df,
+      logLik = -in_sample$deviance / 2,
+      AIC = criterion("aic"),
+      BIC = criterion("bic"),
+      df.residual = stats::df.residual(x),
+      nobs = stats::nobs(x)
+    )
+  ))
 }
 
 #' @export
@@ -136,8 +148,18 @@ augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
   }
   design <- x$design
   data <- data %||% design_data(design)
-  rows <- if (nrow(data) == length(design$ids)) TRUE else if (nrow(data) == design$source_rows) design$rows
-  if (is.null(rows)) refuse("argument", "{.arg data} is not what was fitted; for other rows, use {.arg newdata}.", call)
+  rows <- if (nrow(data) == length(design$ids)) {
+    TRUE
+  } else if (nrow(data) == design$source_rows) {
+    design$rows
+  }
+  if (is.null(rows)) {
+    refuse(
+      "argument",
+      "{.arg data} is not what was fitted; for other rows, use {.arg newdata}.",
+      call
+    )
+  }
   means <- predicted_means(x, NULL, call)
   data$.fitted <- replace(rep(NA_real_, nrow(data)), rows, means)
   data$.resid <- replace(data$.fitted, rows, design$response - means)
@@ -151,6 +173,12 @@ augment.occam_bayes <- augment.occam_ml
 design_data <- function(design) {
   columns <- c(design$frame, design$raw[!names(design$raw) %in% names(design$frame)])
   columns <- columns[names(columns) %in% unlist(lapply(c(design$terms, design$extras), all.vars))]
-  columns <- lapply(columns, function(x) take_rows(`attr<-`(unlabel(x), "from_text", NULL), design$rows))
-  structure(columns, row.names = if (anyDuplicated(design$ids)) seq_along(design$ids) else design$ids, class = "data.frame")
+  columns <- lapply(columns, function(x) {
+    take_rows(`attr<-`(unlabel(x), "from_text", NULL), design$rows)
+  })
+  structure(
+    columns,
+    row.names = if (anyDuplicated(design$ids)) seq_along(design$ids) else design$ids,
+    class = "data.frame"
+  )
 }

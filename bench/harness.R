@@ -1,7 +1,14 @@
 # Timing of one job beside its peer.
 
+# OCCAM_KERNELS names an instruction set to use in place of the fastest, such as "two-lane".
+start_suite <- function(kernels = Sys.getenv("OCCAM_KERNELS")) {
+  library(occam)
+  if (nzchar(kernels)) occam:::core_use_instruction_set(kernels)
+  set.seed(1)
+}
+
 # A call that is too quick for the clock is repeated within each run.
-median_seconds <- function(f, budget = 2) {
+median_seconds <- function(f, budget = 0.5) {
   once <- function(repeats) {
     gc()
     start <- Sys.time()
@@ -9,11 +16,11 @@ median_seconds <- function(f, budget = 2) {
     as.double(Sys.time() - start, units = "secs") / repeats
   }
   first <- once(1L)
-  if (first > 5 * budget) {
+  if (first > 3) {
     return(first)
   }
   warm <- if (first < 0.1) once(3L) else first
-  repeats <- ceiling(0.05 / warm)
+  repeats <- ceiling(0.02 / warm)
   runs <- min(max(3, budget %/% (warm * repeats)), 11)
   stats::median(replicate(runs, once(repeats)))
 }
@@ -35,9 +42,10 @@ table_heading <- function(title, columns = c("Job", "occam", "Peer", "Its time",
 # `ours` and `theirs` are functions that return the same numbers, to within `tolerance`, so that a
 # fast wrong answer stops the benchmark.
 race <- function(job, ours, peer, theirs, target = NA, tolerance = 1e-6) {
-  agreement <- all.equal(theirs(), ours(), tolerance = tolerance, check.attributes = FALSE)
+  slow <- system.time(expected <- theirs())[["elapsed"]]
+  agreement <- all.equal(expected, ours(), tolerance = tolerance, check.attributes = FALSE)
   if (!isTRUE(agreement)) stop(job, ": ", toString(agreement), call. = FALSE)
-  times <- c(median_seconds(ours), median_seconds(theirs))
+  times <- c(median_seconds(ours), if (slow > 3) slow else median_seconds(theirs))
   ratio <- times[2L] / times[1L]
   verdict <- if (is.na(target)) "" else paste0(target, "x", if (ratio < target) ", missed")
   table_row(

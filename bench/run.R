@@ -5,7 +5,7 @@ install_occam()
 
 suites <- list.files("bench/suites", paste(commandArgs(TRUE), collapse = "|"), full.names = TRUE)
 for (suite in suites) {
-  code <- sprintf("library(occam); source('bench/harness.R'); set.seed(1); source('%s')", suite)
+  code <- sprintf("source('bench/harness.R'); start_suite(); source('%s')", suite)
   status <- system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(code)))
   if (status != 0L) quit(status = status)
 }

@@ -84,5 +84,6 @@ compare_fits(
 )
 }
 \seealso{
-\code{\link[=predict.occam_comparison]{predict.occam_comparison()}} to average the models, \code{\link[=bf_compare]{bf_compare()}} for two models, and \code{\link[=model_probs]{model_probs()}} for other priors.
+\code{\link[=predict.occam_comparison]{predict.occam_comparison()}} to average the models, \code{\link[=bf_compare]{bf_compare()}} for two models,
+and \code{\link[=model_probs]{model_probs()}} for other priors.
 }

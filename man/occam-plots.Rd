@@ -43,8 +43,10 @@ same. Whatever colour tells apart, a shape or line type does too.
    Result \tab \code{type} \tab Shows \cr
    Any fit \tab \code{"curve"} \tab The data, the fitted mean with its band, and R2 \cr
    A ridge fit \tab \code{"path"} (default with several lambdas) \tab Coefficients and LOO against lambda \cr
-   A Bayesian fit \tab \code{"posterior"} (default), \code{"deviance"} \tab Each parameter's draws; or the deviance's, with Dbar and Dhat \cr
-   A comparison \tab \code{"scores"} (default), \code{"curves"} \tab Deviance in sample and as estimated out of sample; or a curve for each model \cr
+   A Bayesian fit \tab \code{"posterior"} (default) \tab Each parameter's draws \cr
+    \tab \code{"deviance"} \tab The same as for DIC \cr
+   A comparison \tab \code{"scores"} (default) \tab Deviance in sample, and as estimated out of sample \cr
+    \tab \code{"curves"} \tab A panel with each model's curve \cr
    DIC \tab  \tab The deviance's draws, with Dbar and Dhat \cr
    Other scores \tab  \tab Each row's share, and any Pareto k \cr
    Bayes factors \tab  \tab The factors, on a log axis \cr

@@ -40,7 +40,8 @@ ratios are smoothed. The default is the fit's own for \code{\link[=fit_bayes]{fi
 \value{
 A \link[=occam_score]{score}, which also holds
 \itemize{
-\item \code{method}: \code{"closed form"}, \code{"refits"} or \code{"nested"} (see \code{\link[=fit_ridge]{fit_ridge()}}), which are exact, or \code{"newton"} or \code{"psis"};
+\item \code{method}: \code{"closed form"}, \code{"refits"} or \code{"nested"} (see \code{\link[=fit_ridge]{fit_ridge()}}), which are exact,
+or \code{"newton"} or \code{"psis"};
 \item \code{refitted}: the names of the rows that were refitted;
 \item for draws, \code{p_loo} and each row's \code{pareto_k}, which is \code{-Inf} if its likelihood is constant;
 \item otherwise \code{squared_error}, the weighted sum of squared prediction errors (PRESS), and \code{mse}, their

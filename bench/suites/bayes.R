@@ -18,7 +18,9 @@ gibbs_dic <- function(formula, data, count, ...) {
   y <- data[[all.vars(formula)[1]]]
   deviance <- function(draws) {
     variance <- draws[, "sigma2"]
-    colSums((y - tcrossprod(x, draws[, colnames(x), drop = FALSE]))^2) / variance + nrow(x) * log(2 * pi * variance)
+    colSums((y - tcrossprod(x, draws[, colnames(x), drop = FALSE]))^2) /
+      variance +
+      nrow(x) * log(2 * pi * variance)
   }
   2 * mean(deviance(draws)) - deviance(t(colMeans(draws)))
 }
@@ -33,9 +35,18 @@ lines <- alist(
   height ~ dnorm(mu, sigma), mu <- b0 + b1 * weight,
   b0 ~ dnorm(150, 50), b1 ~ dnorm(0, 1), sigma ~ dunif(0, 50)
 )
-by_formula <- function() score_dic(fit_bayes(height ~ weight, d, priors = priors, draws = 10000))$estimate
+by_formula <- function() {
+  score_dic(fit_bayes(height ~ weight, d, priors = priors, draws = 10000))$estimate
+}
 by_lines <- function() score_dic(fit_bayes(lines, d, draws = 10000))$estimate
-race("Howell fit and DIC, 10,000 draws, formula", by_formula, "`MCMCregress()`, vectorised DIC", peer, 10, 1e-3)
+race(
+  "Howell fit and DIC, 10,000 draws, formula",
+  by_formula,
+  "`MCMCregress()`, vectorised DIC",
+  peer,
+  10,
+  1e-3
+)
 race("The same, `alist()`", by_lines, "`MCMCregress()`, vectorised DIC", peer, 10, 1e-3)
 wide <- regression_data(20000, 30)
 race(
@@ -55,7 +66,13 @@ race_stan <- function(job, formula, data, family, target = NA) {
   }
   race(job, ours, "`stan_glm()`, `loo()`", theirs, target, 2e-3)
 }
-race_stan("Logistic fit and LOO, 5,000 x 10", y ~ ., regression_data(5000, 10, "binomial"), binomial(), 50)
+race_stan(
+  "Logistic fit and LOO, 5,000 x 10",
+  y ~ .,
+  regression_data(5000, 10, "binomial"),
+  binomial(),
+  50
+)
 d <- transform(regression_data(600, 3, "poisson"), f = gl(20, 30))
 race_stan("Poisson fit and LOO, 600 rows, 20 levels", y ~ ., d, poisson())
 
@@ -64,8 +81,11 @@ race_matrix <- function(draws, rows, targets = c(NA, NA)) {
   log_lik <- dnorm(matrix(rep(rnorm(rows), each = draws), draws), rnorm(draws, 0, 0.05), log = TRUE)
   shape <- paste(prettyNum(c(draws, rows), big.mark = ","), collapse = " x ")
   race(
-    paste("PSIS-LOO,", shape), function() quiet(score_loo(log_lik))$estimate, "`loo::loo()`, two cores",
-    function() quiet(loo::loo(log_lik, r_eff = rep(1, rows), cores = 2))$estimates["looic", 1], targets[1]
+    paste("PSIS-LOO,", shape),
+    function() quiet(score_loo(log_lik))$estimate,
+    "`loo::loo()`, two cores",
+    function() quiet(loo::loo(log_lik, r_eff = rep(1, rows), cores = 2))$estimates["looic", 1],
+    targets[1]
   )
   race(
     paste("WAIC,", shape), function() score_waic(log_lik)$estimate,

@@ -27,9 +27,13 @@ for (subjects in c(500, 5000)) {
 for (rows in c(1e5, 1e6)) {
   data <- regression_data(rows, 5)
   fit <- fit_bayes(y ~ ., data)
-  growth("WAIC and LOO of a fit with 4,000 draws", data, function(data) list(score_waic(fit), score_loo(fit)))
+  growth("WAIC and LOO of a fit with 4,000 draws", data, function(data) {
+    list(score_waic(fit), score_loo(fit))
+  })
 }
 
 for (terms in c(20, 25, 30)) {
-  growth(paste("All subsets of", terms, "terms"), regression_data(1000, terms), function(data) compare_subsets(y ~ ., data))
+  growth(paste("All subsets of", terms, "terms"), regression_data(1000, terms), function(data) {
+    compare_subsets(y ~ ., data)
+  })
 }

@@ -13,7 +13,14 @@ race_ridge <- function(job, data, targets = c(NA, NA), lambdas = 10^seq(-2, 5, l
     error(cbind(1, x) %*% coef(fit)[which.min(fit$GCV), ])
   }
   race(job, ours, "`glmnet::cv.glmnet()`", by_folds, targets[1], if (ncol(x) > nrow(x)) Inf else 0.02)
-  race("The same", ours, "`MASS::lm.ridge()`, GCV only", by_gcv, targets[2], if (ncol(x) > nrow(x)) Inf else 0.02)
+  race(
+    "The same",
+    ours,
+    "`MASS::lm.ridge()`, GCV only",
+    by_gcv,
+    targets[2],
+    if (ncol(x) > nrow(x)) Inf else 0.02
+  )
 }
 
 race_folds <- function(job, data, family, target = NA) {
@@ -30,7 +37,11 @@ race_ridge("Ridge, 2,000 x 200", regression_data(2000, 200))
 race_ridge("Ridge, 100 x 2,000", regression_data(100, 2000))
 race_folds("10-fold Gaussian, 1e5 x 20", regression_data(1e5, 20), gaussian(), 100)
 race_folds("10-fold logistic, 1e5 x 20", regression_data(1e5, 20, "binomial"), binomial(), 20)
-race_folds("10-fold Poisson, 500 rows, 20 levels", transform(regression_data(500, 3, "poisson"), f = gl(20, 25)), poisson())
+race_folds(
+  "10-fold Poisson, 500 rows, 20 levels",
+  transform(regression_data(500, 3, "poisson"), f = gl(20, 25)),
+  poisson()
+)
 
 d <- regression_data(1000, 16)
 enumerate <- function() {

@@ -24,8 +24,22 @@ whole_figure <- function() {
 
 table_heading("Simulations")
 peer <- "an R loop over `.lm.fit()`"
-race("Train and test, 10,000 replicates x 5 models", function() simulate_overfitting()$mean, peer, tight_loop, 25, 0.01)
+race(
+  "Train and test, 10,000 replicates x 5 models",
+  function() simulate_overfitting()$mean,
+  peer,
+  tight_loop,
+  25,
+  0.01
+)
 race("The same with four priors and DIC", whole_figure, "that same loop", tight_loop, 5, 0.01)
-race("Train and test, n = 500, 1,000 replicates", function() simulate_overfitting(500, Inf, 1000)$mean, peer, function() {
-  tight_loop(1000, 500)
-}, NA, 0.01)
+race(
+  "Train and test, n = 500, 1,000 replicates",
+  function() simulate_overfitting(500, Inf, 1000)$mean,
+  peer,
+  function() {
+    tight_loop(1000, 500)
+  },
+  NA,
+  0.01
+)

@@ -6,15 +6,28 @@ every_result <- function() {
   ml <- fit_ml(dist ~ speed, cars)
   compared <- compare_fits(ml, flat = dist ~ 1, data = cars)
   list(
-    ml = ml, ridge = ridge, bayes = bayes, compared = compared,
-    aic = score_aic(ml), loo = quietly(score_loo(bayes)), dic = score_dic(bayes), waic = score_waic(bayes),
-    kfold = score_kfold(ml), test = score_deviance(ml, cars[1:5, ]),
-    subsets = compare_subsets(mpg ~ wt + hp, mtcars), probs = model_probs(compared),
-    anova = bf_anova(breaks ~ wool * tension, warpbreaks), factor = bf_compare(dist ~ 1, ml, cars),
+    ml = ml,
+    ridge = ridge,
+    bayes = bayes,
+    compared = compared,
+    aic = score_aic(ml),
+    loo = quietly(score_loo(bayes)),
+    dic = score_dic(bayes),
+    waic = score_waic(bayes),
+    kfold = score_kfold(ml),
+    test = score_deviance(ml, cars[1:5, ]),
+    subsets = compare_subsets(mpg ~ wt + hp, mtcars),
+    probs = model_probs(compared),
+    anova = bf_anova(breaks ~ wool * tension, warpbreaks),
+    factor = bf_compare(dist ~ 1, ml, cars),
     overfitting = simulate_overfitting(replicates = 50, measures = c("train", "test", "aic")),
     priors = simulate_overfitting(prior_sd = c(Inf, 1), replicates = 50),
-    p_values = simulate_p_values(replicates = 200), stopping = simulate_stopping(5, replicates = 200),
-    curve = kl_curve(c(0.3, 0.7)), forecast = score_forecast(forecasts$forecaster, forecasts$rain),
-    ml_summary = summary(ml), ridge_summary = summary(ridge), bayes_summary = summary(bayes)
+    p_values = simulate_p_values(replicates = 200),
+    stopping = simulate_stopping(5, replicates = 200),
+    curve = kl_curve(c(0.3, 0.7)),
+    forecast = score_forecast(forecasts$forecaster, forecasts$rain),
+    ml_summary = summary(ml),
+    ridge_summary = summary(ridge),
+    bayes_summary = summary(bayes)
   )
 }

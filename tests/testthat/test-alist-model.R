@@ -20,14 +20,22 @@ tape_data <- withr::with_seed(1, data.frame(
 
 test_that("every operation has the right value and derivative", {
   inner <- quote((a * x + b / 4))
-  unary <- setdiff(names(tape_functions), c(setdiff(binary_functions, c("+", "-")), "inv_logit", "logistic", "logit"))
+  unary <- setdiff(
+    names(tape_functions),
+    c(setdiff(binary_functions, c("+", "-")), "inv_logit", "logistic", "logit")
+  )
   means <- c(
     lapply(unary, function(name) call(name, inner)),
     lapply(binary_functions, function(name) call(name, quote(a * x), quote(b * g / 2))),
     alist(abs(a * x - b), (a * x + b)^2, a^x * 2^b, (0 * x)^a + sqrt(b * (x > 0.5)))
   )
   for (mean in means) {
-    expect_tape(list(bquote(u ~ dnorm(.(mean), 1))), tape_data, list(a = 0.7, b = 0.4), bquote(dnorm(u, .(mean), log = TRUE)))
+    expect_tape(
+      list(bquote(u ~ dnorm(.(mean), 1))),
+      tape_data,
+      list(a = 0.7, b = 0.4),
+      bquote(dnorm(u, .(mean), log = TRUE))
+    )
   }
 })
 
@@ -51,7 +59,9 @@ test_that("every distribution has the right density and derivatives", {
     k ~ dnbinom(size = a, mu = b * x), dnbinom(k, a, mu = b * x, log = TRUE),
     k ~ dgampois(a * x, b), dnbinom(k, a * x / b, 1 / (1 + b), log = TRUE)
   )
-  for (i in seq(1, length(pairs), 2)) expect_tape(pairs[i], tape_data, list(a = 0.7, b = 0.4), pairs[[i + 1]])
+  for (i in seq(1, length(pairs), 2)) {
+    expect_tape(pairs[i], tape_data, list(a = 0.7, b = 0.4), pairs[[i + 1]])
+  }
   expect_tape(alist(u ~ dunif(a, b)), tape_data, list(a = -1, b = 2), quote(dunif(u, a, b, TRUE)))
 })
 
@@ -60,7 +70,12 @@ test_that("links, indexes and matrices work, and probabilities keep their tails"
   for (k in 1:4) {
     inverse <- make.link(as.character(lefts[[k]][[1]]))$linkinv
     lines <- list(quote(k ~ dbinom(6, p)), call("<-", lefts[[k]], quote(a[g] - b * x)))
-    expect_tape(lines, tape_data, list(a = c(-1, -2, -0.5), b = 0.3), bquote(dbinom(k, 6, .(inverse)(a[g] - b * x), TRUE)))
+    expect_tape(
+      lines,
+      tape_data,
+      list(a = c(-1, -2, -0.5), b = 0.3),
+      bquote(dbinom(k, 6, .(inverse)(a[g] - b * x), TRUE))
+    )
   }
   expect_tape(
     alist(k > 1 ~ dbern(p), logit(p) <- a * x), tape_data, list(a = 2000),
@@ -87,15 +102,23 @@ test_that("a model that is linear in its parameters takes the linear path, to th
     tape <- list(tape = bind_steps(fit$program, fit$design), rows = 80, result = fit$program$result)
     expect_null(linear$tape)
     theta <- fit$draws[1, ]
-    expect_close(core_log_lik_gradient(linear, theta, runtime("")), core_log_lik_gradient(tape, theta, runtime("")))
-    both <- lapply(list(linear, tape), function(x) core_margins(list(likelihood = x, draws = fit$draws), runtime("")))
+    expect_close(
+      core_log_lik_gradient(linear, theta, runtime("")),
+      core_log_lik_gradient(tape, theta, runtime(""))
+    )
+    both <- lapply(list(linear, tape), function(x) {
+      core_margins(list(likelihood = x, draws = fit$draws), runtime(""))
+    })
     expect_close(both[[1]], both[[2]])
   }
 })
 
 test_that("data may be a list, be found outside it, or have missing values", {
   expected <- coef(fit_bayes(vague_line, small))
-  expect_close(coef(fit_bayes(rev(vague_line), c(as.list(small), extra = list(1:3))))[c("a", "b", "sigma")], expected)
+  expect_close(
+    coef(fit_bayes(rev(vague_line), c(as.list(small), extra = list(1:3))))[c("a", "b", "sigma")],
+    expected
+  )
   x <- small$x
   y <- small$y
   a <- "a parameter's name may be in use"
@@ -110,7 +133,10 @@ test_that("what is unsupported is refused with its line and the reason", {
   }
   refused(alist(mu <- a + xx), "mu <- a \\+ xx.*`xx` is not data.*Did you mean `x`", "unknown_name")
   refused(alist(mu <- a + sigma * x), "`sigma` is not data", "unknown_name")
-  refused(alist(mu <- a + b[x], b[x] ~ dnorm(0, s), s ~ dexp(1)), "b\\[x\\] ~ dnorm\\(0, s\\).*hierarchical")
+  refused(
+    alist(mu <- a + b[x], b[x] ~ dnorm(0, s), s ~ dexp(1)),
+    "b\\[x\\] ~ dnorm\\(0, s\\).*hierarchical"
+  )
   refused(alist(mu <- besselJ(a, 1)), "can't pass through `besselJ")
   refused(alist(mu <- a + b, b ~ dweibull(1, 1)), "dweibull.*not a distribution")
   refused(alist(mu <- a + b, b ~ dnorm(0, 1, 2)), "takes `mean` and `sd`")
@@ -124,7 +150,11 @@ test_that("what is unsupported is refused with its line and the reason", {
   refused(alist(mu <- a + z, z ~ dnorm(0, 1)), "also a definition or a column")
   refused(alist(mu <- a, a + 1), "A line is")
   refused(alist(mu <- a), "does not use", "start", start = list(b = 1))
-  expect_refusal(fit_bayes(alist(y ~ dbinom(10, p), p ~ dunif(0, 1)), small), "response", "rows 7 and 8")
+  expect_refusal(
+    fit_bayes(alist(y ~ dbinom(10, p), p ~ dunif(0, 1)), small),
+    "response",
+    "rows 7 and 8"
+  )
   expect_refusal(fit_bayes(alist(y ~ dpois(-exp(a)), a ~ dnorm(0, 1)), small), "start")
   expect_refusal(fit_bayes(vague_line, small, start = list(sigma = 60)), "start", "between 0 and 50")
   expect_refusal(fit_bayes(vague_line, small, poisson), "argument", "family")
@@ -134,14 +164,21 @@ test_that("the idioms of the course work", {
   withr::local_seed(1)
   globe <- fit_bayes(alist(W ~ dbinom(N, p), p ~ dunif(0, 1)), list(W = 6, N = 9), draws = 20000)
   expect_close(predict(globe, list(N = 100)), 100 * 7 / 11, 0.01)
-  expect_close(score_deviance(globe, list(W = 6, N = 20))$estimate, -2 * (lchoose(20, 6) + lbeta(13, 18) - lbeta(7, 4)), 0.01)
+  expect_close(
+    score_deviance(globe, list(W = 6, N = 20))$estimate,
+    -2 * (lchoose(20, 6) + lbeta(13, 18) - lbeta(7, 4)),
+    0.01
+  )
   expect_close(predict(globe, list(other = 1:2)), rep(9 * 7 / 11, 2), 0.01)
 
   games <- data.frame(home = c("A", "B", "C"), away = c("B", "D", "D"), y = c(2, 4, 2))
   league <- fit_bayes(alist(y ~ dnorm(a[home] - a[away], 0.01), a ~ dnorm(0, 10)), games)
   expect_close(coef(league), c(3, 1, -1, -3), 1e-4)
 
-  steps <- fit_bayes(alist(y ~ dlnorm(mu, 1), exp(mu) <- ifelse(x > 4, a, b), c(a, b) ~ dunif(0, 99)), small)
+  steps <- fit_bayes(
+    alist(y ~ dlnorm(mu, 1), exp(mu) <- ifelse(x > 4, a, b), c(a, b) ~ dunif(0, 99)),
+    small
+  )
   expect_close(log(coef(steps)), rev(tapply(log(small$y), small$x > 4, mean)))
   counts <- fit_bayes(alist(y ~ dbinom(z + 20, p), logit(p) <- a * x, a ~ dnorm(0, 1)), small)
   expect_close(predict(counts, list(x = 0), "p"), 0.5)
@@ -155,11 +192,16 @@ test_that("new rows are computed as the fitted ones were, or refused", {
   spline <- fit(quote(splines::bs(speed, df = 4) %*% b))
   expect_close(predict(spline, cars[1:10, ]), predict(spline)[1:10])
   xbar <- 15
-  centred <- expect_announcement(fit_bayes(alist(dist ~ dnorm(b * (speed - xbar), 15), b ~ dnorm(0, 9)), cars), "borrowed")
+  centred <- expect_announcement(
+    fit_bayes(alist(dist ~ dnorm(b * (speed - xbar), 15), b ~ dnorm(0, 9)), cars),
+    "borrowed"
+  )
   xbar <- 0
   expect_close(predict(centred, cars[1:3, ]), predict(centred)[1:3])
   standardize <- function(x) as.numeric(scale(x))
-  for (mean in alist(b * standardize(speed), b * rank(speed))) expect_refusal(predict(fit(mean), cars[1:9, ]), "unsupported")
+  for (mean in alist(b * standardize(speed), b * rank(speed))) {
+    expect_refusal(predict(fit(mean), cars[1:9, ]), "unsupported")
+  }
   expect_refusal(fit(quote(b * T)), "unknown_name") # nolint: T_and_F_symbol.
 })
 

@@ -30,13 +30,38 @@ evidence <- function(x) {
 test_that("the course's examples hold to every digit", {
   one_way <- bf_anova(score ~ treatment, treatments)
   expect_digits(
-    unlist(one_way[c("ss_effect", "ss_error", "f", "n", "k0", "k1", "bic0", "bic1", "bf10", "p_h1")]),
-    c("32.667", "21.000", "7.0000", "12", "1", "3", "50.27841157", "43.98898920", "23.21297018", ".95869982")
+    unlist(one_way[c(
+      "ss_effect",
+      "ss_error",
+      "f",
+      "n",
+      "k0",
+      "k1",
+      "bic0",
+      "bic1",
+      "bf10",
+      "p_h1"
+    )]),
+    c(
+      "32.667",
+      "21.000",
+      "7.0000",
+      "12",
+      "1",
+      "3",
+      "50.27841157",
+      "43.98898920",
+      "23.21297018",
+      ".95869982"
+    )
   )
   expect_digits(bf_anova(score ~ treatment, treatments, method = "pearson")$bf10, "4.739132")
 
   repeated <- bf_anova(score ~ layout + Error(subject / layout), desk_layouts)
-  expect_close(unlist(repeated[c("ss_effect", "ss_error", "df1", "df2", "f", "n")]), c(8, 22, 2, 6, 12 / 11, 8))
+  expect_close(
+    unlist(repeated[c("ss_effect", "ss_error", "df1", "df2", "f", "n")]),
+    c(8, 22, 2, 6, 12 / 11, 8)
+  )
   expect_digits(
     unlist(repeated[c("bic0", "bic1", "bf01", "p_h0")]),
     c("29.28902060", "30.96666425", "2.31363951", ".69821702")
@@ -85,7 +110,9 @@ test_that("row order, level order, units and options change nothing", {
     expected <- evidence(bf_anova(study_formula(between, within), d))
     withr::local_seed(k)
     d <- transform(d[sample(nrow(d)), ], y = 1e6 - 250 * y)
-    for (name in c("id", names(c(between, within)))) d[[name]] <- factor(d[[name]], sample(levels(d[[name]])))
+    for (name in c("id", names(c(between, within)))) {
+      d[[name]] <- factor(d[[name]], sample(levels(d[[name]])))
+    }
     withr::with_options(list(contrasts = c("contr.SAS", "contr.poly")), {
       expect_close(evidence(bf_anova(study_formula(rev(between), rev(within)), d)), expected)
     })
@@ -181,7 +208,10 @@ test_that("IDs reused across groups are refused, with a way out that works", {
     evidence(bf_anova(y ~ group * time + Error(group:id / time), d)),
     evidence(bf_anova(y ~ group * time + Error(id), transform(d, id = paste(group, id))))
   )
-  expect_refusal(bf_anova(y ~ group * time + Error(id), transform(d, id = rep(c(1:3, 3:5), each = 2))), "subject_ids")
+  expect_refusal(
+    bf_anova(y ~ group * time + Error(id), transform(d, id = rep(c(1:3, 3:5), each = 2))),
+    "subject_ids"
+  )
 })
 
 test_that("several trials in a cell are averaged", {
@@ -200,18 +230,37 @@ test_that("unbalanced cells give one answer in either order of terms", {
 test_that("a subject who lacks a cell is left out and named", {
   formula <- score ~ layout + Error(subject)
   expected <- evidence(bf_anova(formula, desk_layouts[-(4:6), ]))
-  lacking <- list(desk_layouts[-5, ], with_value(desk_layouts, "score", 5, NA), desk_layouts[c(1:4, 4, 6:12), ])
+  lacking <- list(
+    desk_layouts[-5, ],
+    with_value(desk_layouts, "score", 5, NA),
+    desk_layouts[c(1:4, 4, 6:12), ]
+  )
   for (d in lacking) {
-    expect_close(evidence(expect_announcement(bf_anova(formula, d), "incomplete_subjects", "\"2\"")), expected)
+    expect_close(
+      evidence(expect_announcement(bf_anova(formula, d), "incomplete_subjects", "\"2\"")),
+      expected
+    )
   }
 })
 
 test_that("designs that can't be analysed are refused by name", {
   cut <- warpbreaks[warpbreaks$wool == "A" | warpbreaks$tension != "M", ]
-  expect_refusal(bf_anova(breaks ~ wool * tension, cut), "empty_cell", "`wool` = \"B\" and `tension` = \"M\"")
+  expect_refusal(
+    bf_anova(breaks ~ wool * tension, cut),
+    "empty_cell",
+    "`wool` = \"B\" and `tension` = \"M\""
+  )
   expect_refusal(bf_anova(breaks ~ wool, warpbreaks[1:9, ]), "one_level", "`wool`")
-  expect_refusal(bf_anova(score ~ layout * subject, desk_layouts), "no_error_df", "`layout` and `subject`")
-  expect_refusal(bf_anova(score ~ layout + Error(subject), desk_layouts[1:3, ]), "no_error_df", "1 subject")
+  expect_refusal(
+    bf_anova(score ~ layout * subject, desk_layouts),
+    "no_error_df",
+    "`layout` and `subject`"
+  )
+  expect_refusal(
+    bf_anova(score ~ layout + Error(subject), desk_layouts[1:3, ]),
+    "no_error_df",
+    "1 subject"
+  )
   expect_refusal(bf_anova(as.integer(treatment) / 10 ~ treatment, treatments), "no_error_variance")
   expect_refusal(bf_anova(yield ~ block + N * P * K, npk), "design", "`N:P:K` is confounded")
   expect_refusal(bf_anova(yield ~ N * P * K + Error(block), npk), "design", "every within-subject cell")

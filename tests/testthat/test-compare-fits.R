@@ -119,7 +119,11 @@ test_that("weights must count the rows alike, unless they are precisions", {
 
 test_that("a saturated model never ranks first or takes weight", {
   for (by in c("aic", "bic", "loo")) {
-    compared <- quietly(compare_fits(lapply(c(d6 = 6, d1 = 1), raw_polynomial), data = hominins, by = by))
+    compared <- quietly(compare_fits(
+      lapply(c(d6 = 6, d1 = 1), raw_polynomial),
+      data = hominins,
+      by = by
+    ))
     expect_identical(compared$model, c("d1", "d6"))
     expect_identical(c(compared$weight, compared$post_prob), c(1, 0, 1, 0))
   }
@@ -146,7 +150,10 @@ test_that("responses that merely share a variable, or mirror each other, are not
 test_that("renumbered rows are recognised, and shifted ones are not mistaken for them", {
   filtered <- `rownames<-`(airquality[!is.na(airquality$Ozone), ], NULL)
   expect_silent(compare_fits(lm(Ozone ~ Wind, airquality), lm(Ozone ~ Temp, filtered)))
-  expect_announcement(compare_fits(lm(log(Ozone) ~ Wind, airquality), lm(Ozone ~ 1, filtered)), "jacobian")
+  expect_announcement(
+    compare_fits(lm(log(Ozone) ~ Wind, airquality), lm(Ozone ~ 1, filtered)),
+    "jacobian"
+  )
   tied <- with_value(small, "y", 8, 15)
   expect_refusal(compare_fits(lm(y ~ x, tied[-8, ]), lm(y ~ x, tied[-7, ])), "rows")
 })

@@ -4,16 +4,25 @@ subsets_by_glm <- function(formula, data, family, k, keep = NULL) {
   parts <- strsplit(labels, ":")
   grid <- as.matrix(expand.grid(rep(list(c(FALSE, TRUE)), length(labels))))
   allowed <- apply(grid, 1, function(chosen) {
-    needed <- vapply(parts, function(part) any(vapply(parts[chosen], function(whole) all(part %in% whole), NA)), NA)
+    needed <- vapply(
+      parts,
+      function(part) any(vapply(parts[chosen], function(whole) all(part %in% whole), NA)),
+      NA
+    )
     all(chosen[needed]) && all(keep %in% labels[chosen])
   })
   grid <- grid[allowed, ]
-  fits <- apply(grid, 1, function(chosen) glm(reformulate(c("1", labels[chosen]), "y"), family, data, epsilon = 1e-9))
+  fits <- apply(grid, 1, function(chosen) {
+    glm(reformulate(c("1", labels[chosen]), "y"), family, data, epsilon = 1e-9)
+  })
   scores <- vapply(fits, AIC, 0, k = k)
   weights <- proportions(exp((min(scores) - scores) / 2))
   prob <- drop(weights %*% grid)
   list(
-    scores = sort(scores), weights = sort(weights, TRUE), prob = prob, log_bf = qlogis(prob) - qlogis(colMeans(grid)),
+    scores = sort(scores),
+    weights = sort(weights, TRUE),
+    prob = prob,
+    log_bf = qlogis(prob) - qlogis(colMeans(grid)),
     fitted = drop(vapply(fits, fitted, data$a) %*% weights)
   )
 }
@@ -22,13 +31,27 @@ test_that("a search equals brute force, with factors, interactions and collinear
   allow_partial_matching()
   for (family in list(gaussian(), binomial(), Gamma())) {
     d <- transform(with_response(mixed_data(60, 3), family), sum = a + b, same = s, q = f == "q")
-    cases <- list(list(y ~ a * f + b * l, NULL), list(y ~ a + sum + b + q + f + s + same, NULL), list(y ~ a * s + o + b, "s"))
+    cases <- list(
+      list(y ~ a * f + b * l, NULL),
+      list(y ~ a + sum + b + q + f + s + same, NULL),
+      list(y ~ a * s + o + b, "s")
+    )
     for (case in cases) {
       for (by in c("aic", "bic")) {
         ours <- quietly(compare_subsets(case[[1]], d, family, by, keep = case[[2]], best = 5))
-        theirs <- suppressWarnings(subsets_by_glm(case[[1]], d, family, if (by == "aic") 2 else log(60), case[[2]]))
+        theirs <- suppressWarnings(subsets_by_glm(
+          case[[1]],
+          d,
+          family,
+          if (by == "aic") 2 else log(60),
+          case[[2]]
+        ))
         expect_identical(ours$count, as.double(length(theirs$scores)))
-        expect_close(c(ours$models[[by]], ours$models$weight), c(theirs$scores[1:5], theirs$weights[1:5]), 1e-7)
+        expect_close(
+          c(ours$models[[by]], ours$models$weight),
+          c(theirs$scores[1:5], theirs$weights[1:5]),
+          1e-7
+        )
         expect_close(ours$inclusion$prob, theirs$prob, 1e-7)
         free <- !ours$inclusion$term %in% case[[2]]
         expect_close(ours$inclusion$log_bf[free], theirs$log_bf[free], 1e-6)
@@ -49,7 +72,11 @@ test_that("nothing drifts over 2^25 subsets", {
   # The weights come from the tree, and the BICs from separate fits.
   expect_close(log(forwards$models$weight / forwards$models$weight[1]), forwards$models$log_bf, 1e-9)
   expect_close(forwards$models$bic[1], BIC(lm(reformulate(forwards$models$model[1], "y"), d)), 1e-11)
-  expect_close(rev(compare_subsets(y ~ ., d[c(25:1, 26)])$inclusion$log_bf), forwards$inclusion$log_bf, 1e-9)
+  expect_close(
+    rev(compare_subsets(y ~ ., d[c(25:1, 26)])$inclusion$log_bf),
+    forwards$inclusion$log_bf,
+    1e-9
+  )
 })
 
 test_that("overwhelming evidence stays finite, and saturated models take no weight", {

@@ -12,8 +12,12 @@ test_that("under the reference prior, intervals are those of predict.lm()", {
 test_that("an alist() model predicts with its fitted levels and summaries", {
   withr::local_seed(1)
   lines <- alist(
-    breaks ~ dlnorm(mu, s), mu <- a[tension] + b * centred, centred <- (wool == "B") - mean(wool == "B"),
-    a[tension] ~ dnorm(3, 1), b ~ dnorm(0, 1), s ~ dexp(1)
+    breaks ~ dlnorm(mu, s),
+    mu <- a[tension] + b * centred,
+    centred <- (wool == "B") - mean(wool == "B"),
+    a[tension] ~ dnorm(3, 1),
+    b ~ dnorm(0, 1),
+    s ~ dexp(1)
   )
   fit <- fit_bayes(lines, warpbreaks)
   draws <- as.data.frame(fit)

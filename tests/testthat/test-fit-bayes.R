@@ -10,8 +10,10 @@ test_that("the Howell models have their modes on every seed, and their DICs, in 
   priors <- alist(Intercept ~ dnorm(150, 50), . ~ dnorm(0, 1), sigma ~ dunif(0, 50))
   for (k in 1:3) {
     lines <- c(
-      alist(height ~ dnorm(mu, sigma), b0 ~ dnorm(150, 50), b1 ~ dnorm(0, 1)), call("<-", quote(mu), means[[k]]),
-      if (k > 1) alist(b2 ~ dnorm(0, 1)), alist(sigma ~ dunif(0, 50))
+      alist(height ~ dnorm(mu, sigma), b0 ~ dnorm(150, 50), b1 ~ dnorm(0, 1)),
+      call("<-", quote(mu), means[[k]]),
+      if (k > 1) alist(b2 ~ dnorm(0, 1)),
+      alist(sigma ~ dunif(0, 50))
     )
     for (posterior in names(dics)) {
       fits <- lapply(1:200, function(seed) {
@@ -39,7 +41,10 @@ test_that("the mode and its covariance are those of the posterior on the paramet
   }
   expect_close(vcov(fit), solve(-optimHess(coef(fit), log_posterior)), 1e-5)
 
-  for (lines in list(alist(p ~ dbeta(2, 2), k ~ dbinom(10, p)), alist(3 ~ dbinom(10, p), p ~ dbeta(2, 2)))) {
+  for (lines in list(
+    alist(p ~ dbeta(2, 2), k ~ dbinom(10, p)),
+    alist(3 ~ dbinom(10, p), p ~ dbeta(2, 2))
+  )) {
     fit <- fit_bayes(lines, list(k = 3))
     expect_close(c(coef(fit), vcov(fit)), c(1 / 3, 1 / (4 * 9 + 8 * 9 / 4)))
     expect_digits(logLik(fit), "-1.346601")
@@ -55,7 +60,14 @@ test_that("flat priors give the maximum-likelihood fit for every family and link
     expect_close(coef(fit)[1:4], coef(ml), 1e-7)
     log_lik <- function(p) {
       mu <- family$linkinv(drop(model.matrix(ml) %*% p[1:4]) + d$off)
-      -sum(reference_deviance(d$y, mu, d$w, family, if (family$family == "Gamma") 1 / p[5] else p[5]^2)) / 2
+      -sum(reference_deviance(
+        d$y,
+        mu,
+        d$w,
+        family,
+        if (family$family == "Gamma") 1 / p[5] else p[5]^2
+      )) /
+        2
     }
     expect_close(logLik(fit), log_lik(coef(fit)))
     steps <- list(ndeps = sqrt(diag(vcov(fit))) / 100)
@@ -127,7 +139,10 @@ test_that("a posterior with two peaks is sampled in proportion", {
   withr::local_seed(3)
   fit <- expect_caution(fit_bayes(alist(y ~ dnorm(a^2, 1), a ~ dnorm(1, 3)), small), "modes")
   grid <- data.frame(a = seq(-4, 4, 0.001))
-  expect_moments(fit, grid_moments(grid, dnorm(grid$a, 1, 3, TRUE) + dnorm(grid$a^2, 8.25, sqrt(1 / 8), TRUE)))
+  expect_moments(
+    fit,
+    grid_moments(grid, dnorm(grid$a, 1, 3, TRUE) + dnorm(grid$a^2, 8.25, sqrt(1 / 8), TRUE))
+  )
 })
 
 test_that("nonlinear models find their mode from vague priors", {
@@ -135,16 +150,32 @@ test_that("nonlinear models find their mode from vague priors", {
   lines <- alist(mu <- top / (1 + exp((middle - age) / width)), circumference ~ dnorm(mu, sigma))
   priors <- alist(c(top, middle, width) ~ dunif(0, 5000), sigma ~ dunif(0, 500))
   expected <- coef(nls(circumference ~ SSlogis(age, top, middle, width), Orange))
-  expect_close(coef(quietly(fit_bayes(c(lines, priors), Orange, posterior = "quadratic")))[1:3], expected, 1e-5)
+  expect_close(
+    coef(quietly(fit_bayes(c(lines, priors), Orange, posterior = "quadratic")))[1:3],
+    expected,
+    1e-5
+  )
 
-  lines <- alist(dist ~ dnorm(a * exp(b * speed), sigma), c(a, b) ~ dnorm(0, 1e4), sigma ~ dunif(0, 500))
+  lines <- alist(
+    dist ~ dnorm(a * exp(b * speed), sigma),
+    c(a, b) ~ dnorm(0, 1e4),
+    sigma ~ dunif(0, 500)
+  )
   expected <- coef(fit_ml(dist ~ speed, cars, gaussian("log")))
-  expect_close(coef(quietly(fit_bayes(lines, cars, posterior = "quadratic")))[1:2], c(exp(expected[1]), expected[2]), 1e-6)
+  expect_close(
+    coef(quietly(fit_bayes(lines, cars, posterior = "quadratic")))[1:2],
+    c(exp(expected[1]), expected[2]),
+    1e-6
+  )
 })
 
 test_that("the quadratic approximation says when it is poor, and stays in the support", {
   withr::local_seed(1)
-  fit <- expect_caution(fit_bayes(y ~ x, small, priors = "flat", posterior = "quadratic"), "quadratic", "`sigma`")
+  fit <- expect_caution(
+    fit_bayes(y ~ x, small, priors = "flat", posterior = "quadratic"),
+    "quadratic",
+    "`sigma`"
+  )
   expect_gt(min(as.matrix(fit)[, "sigma"]), 0)
   fit <- quietly(fit_bayes(alist(1 ~ dbinom(5, p)), start = list(p = 0.5), posterior = "quadratic"))
   expect_true(all(as.matrix(fit) > 0 & as.matrix(fit) < 1))
@@ -183,10 +214,17 @@ test_that("default priors follow the data's units, and tame separation", {
 
 test_that("priors may name a coefficient, a term, several, or the rest", {
   priors <- alist(tension ~ dnorm(1, 2), . ~ dcauchy(0, 3), c(Intercept, sigma) ~ dunif(0, 99))
-  labels <- vapply(fit_bayes(breaks ~ wool + tension, warpbreaks, priors = priors)$priors$parameters, `[[`, "", "label")
+  labels <- vapply(
+    fit_bayes(breaks ~ wool + tension, warpbreaks, priors = priors)$priors$parameters,
+    `[[`,
+    "",
+    "label"
+  )
   expect_close(labels, c("dunif(0, 99)", "dcauchy(0, 3)", "dnorm(1, 2)", "dnorm(1, 2)", "dunif(0, 99)"))
 
-  refused <- function(priors, pattern) expect_refusal(fit_bayes(y ~ x, small, priors = priors), "model", pattern)
+  refused <- function(priors, pattern) {
+    expect_refusal(fit_bayes(y ~ x, small, priors = priors), "model", pattern)
+  }
   refused(alist(z ~ dnorm(0, 1)), "no `z`")
   refused(alist(x ~ dnorm(0, 1), x ~ dnorm(0, 2)), "two priors")
   refused(alist(x ~ dnorm(0, sigma)), "hierarchical")

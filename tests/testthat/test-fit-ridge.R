@@ -1,6 +1,9 @@
 # Ridge as least squares on rows with the penalty stacked below them.
 ridge_by_stacking <- function(x, y, lambda, scales, w = rep(1, length(y))) {
-  drop(qr.coef(qr(rbind(sqrt(w) * x, diag(sqrt(lambda) * scales, ncol(x))), tol = 0), c(sqrt(w) * y, 0 * scales)))
+  drop(qr.coef(
+    qr(rbind(sqrt(w) * x, diag(sqrt(lambda) * scales, ncol(x))), tol = 0),
+    c(sqrt(w) * y, 0 * scales)
+  ))
 }
 
 column_scales <- function(x, w = rep(1, nrow(x))) {
@@ -18,8 +21,14 @@ ridge_loo_by_refits <- function(x, y, lambda, scales, w = rep(1, length(y))) {
 
 test_that("the course's ridge values hold to every digit", {
   quartic <- function(...) fit_ridge(raw_polynomial(4), hominins, ...)
-  expect_digits(coef(quartic(1)), c("67.25187207", "9.751406641", ".07235780223", "4.874209074e-4", "-1.289110480e-6"))
-  expect_digits(coef(quartic(0.1)), c("-647.5503338", "28.68874274", ".1719337364", "-2.246796150e-4", "-5.212597502e-5"))
+  expect_digits(
+    coef(quartic(1)),
+    c("67.25187207", "9.751406641", ".07235780223", "4.874209074e-4", "-1.289110480e-6")
+  )
+  expect_digits(
+    coef(quartic(0.1)),
+    c("-647.5503338", "28.68874274", ".1719337364", "-2.246796150e-4", "-5.212597502e-5")
+  )
   expect_digits(score_loo(quartic(0.1))$squared_error, "755403.87")
   expect_digits(
     coef(quartic(0.1, scale = FALSE, penalise_intercept = TRUE)),
@@ -34,7 +43,10 @@ test_that("the path agrees with lm.ridge() and with the hat matrix", {
   allow_partial_matching()
   lambdas <- c(0, 0.01, 1, 100)
   for (formula in list(Employed ~ ., Employed ~ 0 + GNP + Unemployed)) {
-    expect_close(fit_ridge(formula, longley, lambdas)$path$coefficients, coef(MASS::lm.ridge(formula, longley, lambda = lambdas)))
+    expect_close(
+      fit_ridge(formula, longley, lambdas)$path$coefficients,
+      coef(MASS::lm.ridge(formula, longley, lambda = lambdas))
+    )
   }
   x <- model.matrix(mpg ~ ., mtcars)
   hat <- x %*% solve(crossprod(x) + diag(3 * column_scales(x)^2), t(x))
@@ -51,21 +63,33 @@ test_that("ridge LOO equals refits: weighted, collinear, with an outlier, and wi
   withr::local_seed(1)
   for (case in c("plain", "collinear", "outlier", "wide", "lone level")) {
     x <- matrix(rnorm(30 * if (case == "wide") 80 else 5, 50), 30)
-    if (case == "collinear") x <- cbind(x, x[, 1] + x[, 2], x[, 3] + 1e-7 * rnorm(30))
-    if (case == "lone level") x <- cbind(x, 1:30 == 7)
+    if (case == "collinear") {
+      x <- cbind(x, x[, 1] + x[, 2], x[, 3] + 1e-7 * rnorm(30))
+    }
+    if (case == "lone level") {
+      x <- cbind(x, 1:30 == 7)
+    }
     y <- x[, 1] + rnorm(30) + (case == "outlier") * 1e8 * (1:30 == 4)
     w <- runif(30, 0.5, 2)
     columns <- cbind(1, x)
     scales <- column_scales(columns, w)
     lambdas <- c(1e-4, 2, 500)
     path <- fit_ridge(y ~ x, lambda = lambdas, weights = w)$path
-    expected <- vapply(lambdas, function(lambda) ridge_loo_by_refits(columns, y, lambda, scales, w), y)
+    expected <- vapply(
+      lambdas,
+      function(lambda) ridge_loo_by_refits(columns, y, lambda, scales, w),
+      y
+    )
     expect_close(path$loo / colSums(expected), rep(1, 3), 1e-7, case)
     expect_close(path$coefficients[2, ], ridge_by_stacking(columns, y, 2, scales, w), info = case)
     fit <- fit_ridge(y ~ x, lambda = 2, weights = w)
     expect_close(coef(fit), path$coefficients[2, ], info = case)
     expect_close(score_loo(fit)$pointwise / expected[, 2], rep(1, 30), info = case)
-    expect_close(score_kfold(fit, 1:30 %% 3)$pointwise[1:10 * 3], ridge_held_out(1:10 * 3, columns, y, 2, scales, w), info = case)
+    expect_close(
+      score_kfold(fit, 1:30 %% 3)$pointwise[1:10 * 3],
+      ridge_held_out(1:10 * 3, columns, y, 2, scales, w),
+      info = case
+    )
   }
 })
 
@@ -77,7 +101,9 @@ test_that("a penalised GLM zeroes its penalised gradient, and its LOO equals ref
     eta <- drop(x %*% coef(fit))
     gradient <- crossprod(x, (d$y - fitted(fit)) * family$mu.eta(eta) / family$variance(fitted(fit)))
     expect_close(gradient, 3 * c(0, coef(fit)[-1]))
-    refit <- function(i) score_deviance(fit_ridge(y ~ a + f, d[-i, ], 3, family, scale = FALSE), d[i, ])$estimate
+    refit <- function(i) {
+      score_deviance(fit_ridge(y ~ a + f, d[-i, ], 3, family, scale = FALSE), d[i, ])$estimate
+    }
     expect_close(score_loo(fit)$pointwise, vapply(1:40, refit, 0))
   }
   withr::local_seed(1)
@@ -93,7 +119,11 @@ test_that("lambda is chosen by LOO, and chosen again whenever rows are left out"
   x <- model.matrix(mpg ~ ., mtcars)
   scales <- column_scales(x)
   choose <- function(rows) {
-    lambdas[which.min(vapply(lambdas, function(l) sum(ridge_loo_by_refits(x[rows, ], mtcars$mpg[rows], l, scales)), 0))]
+    lambdas[which.min(vapply(
+      lambdas,
+      function(l) sum(ridge_loo_by_refits(x[rows, ], mtcars$mpg[rows], l, scales)),
+      0
+    ))]
   }
   expect_identical(fit$lambda, choose(1:32))
   nested <- function(test) ridge_held_out(test, x, mtcars$mpg, choose(-test), scales)

@@ -18,7 +18,10 @@ test_that("every result knits as a table or as text, and never as console output
 test_that("users' names stay text in HTML and LaTeX", {
   name <- "a|b <i>_x_ $5 & 50% \\y [z](w) *"
   models <- setNames(list(y ~ x, log(y) ~ z), c(name, "1. `two"))
-  results <- list(quietly(compare_fits(models, data = small)), bf_from_bic(setNames(1:2, c(name, "- b")), 5))
+  results <- list(
+    quietly(compare_fits(models, data = small)),
+    bf_from_bic(setNames(1:2, c(name, "- b")), 5)
+  )
   html <- paste(readLines(knit_to(rmarkdown::html_fragment(), results)), collapse = " ")
   expect_match(html, "a|b &lt;i&gt;_x_ $5 &amp; 50% \\y [z](w) *", fixed = TRUE)
   expect_no_match(html, "<i>|<em>|<a |<ol")
@@ -31,6 +34,9 @@ test_that("the template is installed, and knits to Word", {
   path <- withr::local_tempfile(fileext = ".Rmd")
   rmarkdown::draft(path, "model-comparison", "occam", edit = FALSE)
   word <- rmarkdown::render(path, "word_document", quiet = TRUE, envir = new.env())
-  body <- paste(readLines(unzip(word, "word/document.xml", exdir = tempdir()), warn = FALSE), collapse = "")
+  body <- paste(
+    readLines(unzip(word, "word/document.xml", exdir = tempdir()), warn = FALSE),
+    collapse = ""
+  )
   expect_match(body, "<w:tbl>.*<m:oMath")
 })

@@ -15,17 +15,34 @@ test_that("a comparison predicts the weighted mean of its models' means", {
 test_that("stacking reaches the optimum, and so is at least as good as loo's", {
   skip_if_not_installed("loo")
   allow_partial_matching()
-  formulas <- list(mpg ~ wt, mpg ~ hp, mpg ~ qsec + am, mpg ~ wt + qsec, mpg ~ 1, mpg ~ factor(cyl), mpg ~ wt)
+  formulas <- list(
+    mpg ~ wt,
+    mpg ~ hp,
+    mpg ~ qsec + am,
+    mpg ~ wt + qsec,
+    mpg ~ 1,
+    mpg ~ factor(cyl),
+    mpg ~ wt
+  )
   names(formulas) <- letters[1:7]
   compared <- compare_fits(formulas, data = mtcars, stacking = TRUE)
-  densities <- exp(-vapply(formulas[compared$model], function(f) score_loo(f, mtcars)$pointwise, mtcars$mpg) / 2)
+  densities <- exp(
+    -vapply(formulas[compared$model], function(f) score_loo(f, mtcars)$pointwise, mtcars$mpg) / 2
+  )
   log_score <- function(weights) sum(log(densities %*% weights))
-  expect_gte(log_score(compared$weight), log_score(as.numeric(loo::stacking_weights(log(densities)))) - 1e-8)
+  expect_gte(
+    log_score(compared$weight),
+    log_score(as.numeric(loo::stacking_weights(log(densities)))) - 1e-8
+  )
   # At the optimum no model's mean density, relative to the mixture's, is over 1.
   expect_lt(max(colMeans(densities / drop(densities %*% compared$weight))), 1 + 1e-7)
   expect_close(sum(compared$weight), 1)
 
-  saturated <- quietly(compare_fits(lapply(c(0, 1, 5, 6), raw_polynomial), data = hominins, stacking = TRUE))
+  saturated <- quietly(compare_fits(
+    lapply(c(0, 1, 5, 6), raw_polynomial),
+    data = hominins,
+    stacking = TRUE
+  ))
   expect_identical(saturated$weight[3:4], c(0, 0))
   expect_refusal(compare_fits(formulas, data = mtcars, by = "aic", stacking = TRUE), "argument")
 })

@@ -32,7 +32,10 @@ test_that("curves are the predictions, with 89% bands and each model's R2", {
 
 test_that("scores, factors and probabilities are drawn where they are", {
   compared <- results$compared
-  expect_close(drawn(plot(compared), "GeomPoint")$x, c(compared$deviance, compared$aic, compared$aic[2]))
+  expect_close(
+    drawn(plot(compared), "GeomPoint")$x,
+    c(compared$deviance, compared$aic, compared$aic[2])
+  )
   bars <- drawn(plot(compared), "GeomLinerange")
   expect_close((bars$xmax - bars$x)[c(1, 3)], c(results$aic$se, compared$se_delta[2]))
   expect_close(drawn(plot(results$anova), "GeomPoint")$x, log10(results$anova$bf10))
@@ -55,7 +58,10 @@ test_that("paths, posteriors and simulations are drawn from their results", {
   expect_close(sort(bars$ymax), sort((simulated$mean + simulated$sd)[simulated$measure != "aic"]))
   expect_close(drawn(plot(simulated), "GeomLine")$y, simulated$mean[simulated$measure == "aic"])
   expect_close(sort(drawn(plot(results$priors), "GeomPoint")$y), sort(results$priors$mean))
-  expect_close(drawn(plot(results$p_values), "GeomRect")$ymax[1] * 0.05, mean(results$p_values$p[1:200] < 0.05))
+  expect_close(
+    drawn(plot(results$p_values), "GeomRect")$ymax[1] * 0.05,
+    mean(results$p_values$p[1:200] < 0.05)
+  )
   expect_close(drawn(plot(results$stopping), "GeomLine")$y, results$stopping$for_h1)
   expect_close(drawn(plot(results$curve), "GeomLine")$y, results$curve$divergence)
 })

@@ -13,7 +13,13 @@ test_that("new rows are scored under the training estimates", {
     ours <- fit_ml(formula, train, family, weights = w, offset = off)
     theirs <- glm(formula, family, train, weights = w, offset = off, start = coef(ours))
     dispersion <- deviance(theirs) / if (family$family == "Gamma") sum(train$w) else 90
-    expected <- reference_deviance(test$y, predict(theirs, test, "response"), test$w, family, dispersion)
+    expected <- reference_deviance(
+      test$y,
+      predict(theirs, test, "response"),
+      test$w,
+      family,
+      dispersion
+    )
     expect_close(score_deviance(ours, test)$pointwise, expected)
     expect_close(score_deviance(theirs, test)$pointwise, expected)
     by_formula <- score_deviance(formula, test, train, family, weights = w, offset = off)
@@ -64,5 +70,8 @@ test_that("summaries in a formula keep their training values", {
 })
 
 test_that("a formula's data and family may follow it unnamed", {
-  expect_close(score_deviance(am ~ wt, mtcars, binomial)$estimate, deviance(glm(am ~ wt, binomial, mtcars)))
+  expect_close(
+    score_deviance(am ~ wt, mtcars, binomial)$estimate,
+    deviance(glm(am ~ wt, binomial, mtcars))
+  )
 })

@@ -40,21 +40,34 @@ test_that("a fit, its draws with a formula, and its matrix or array all score al
     expected <- -2 * log(colMeans(exp(log_lik))) + 2 * apply(log_lik, 2, var)
     expect_close(score_waic(fit)$pointwise, expected)
     expect_close(score_waic(y ~ a + f, d, draws, family, weights = w, offset = off)$pointwise, expected)
-    expect_close(score_waic(array(log_lik, c(250, 4, 299)))[c("pointwise", "mcse")], score_waic(fit)[c("pointwise", "mcse")])
-    expect_close(quietly(score_loo(fit, r_eff = 1, refit = "none"))$pointwise, quietly(score_loo(log_lik))$pointwise)
+    expect_close(
+      score_waic(array(log_lik, c(250, 4, 299)))[c("pointwise", "mcse")],
+      score_waic(fit)[c("pointwise", "mcse")]
+    )
+    expect_close(
+      quietly(score_loo(fit, r_eff = 1, refit = "none"))$pointwise,
+      quietly(score_loo(log_lik))$pointwise
+    )
     expect_close(score_deviance(fit, d[2:9, ])$pointwise, -2 * log(colMeans(exp(log_lik[, 1:8]))))
   }
   expect_close(score_deviance(fit, d, average = FALSE)$estimate, score_deviance(fit)$estimate)
   skip_if_not_installed("loo")
   allow_partial_matching()
-  expect_close(suppressWarnings(loo::loo(fit))$estimates[3, 1], quietly(score_loo(fit, refit = "none"))$estimate)
+  expect_close(
+    suppressWarnings(loo::loo(fit))$estimates[3, 1],
+    quietly(score_loo(fit, refit = "none"))$estimate
+  )
 })
 
 test_that("the Monte Carlo errors of WAIC and LOO match their spread over seeds", {
   withr::local_seed(1)
   scores <- replicate(150, {
     fit <- fit_bayes(breaks ~ wool, warpbreaks, draws = 1000)
-    unlist(lapply(list(score_waic(fit), quietly(score_loo(fit, refit = "none"))), `[`, c("estimate", "mcse")))
+    unlist(lapply(
+      list(score_waic(fit), quietly(score_loo(fit, refit = "none"))),
+      `[`,
+      c("estimate", "mcse")
+    ))
   })
   expect_close(rowMeans(scores)[c(2, 4)] / apply(scores, 1, sd)[c(1, 3)], c(1, 1), 0.2)
 })

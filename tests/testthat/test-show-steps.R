@@ -14,7 +14,9 @@ test_that("the arithmetic that is shown gives the result that is shown", {
   for (x in worked_examples()) {
     for (sides in unlist(lapply(show_steps(x), `[[`, "equations"), recursive = FALSE)) {
       if (sides[1] == "SS1") next
-      numbers <- lapply(tail(sides, 2), function(side) eval(str2lang(side), list(ln = log, Gamma = gamma)))
+      numbers <- lapply(tail(sides, 2), function(side) {
+        eval(str2lang(side), list(ln = log, Gamma = gamma))
+      })
       expect_close(numbers[[1]] / numbers[[2]], 1, 2e-3, info = toString(sides))
     }
   }

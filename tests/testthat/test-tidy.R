@@ -9,8 +9,14 @@ test_that("a fit's tidy, glance and augment hold what lm() gives", {
   d <- with_value(small, "z", 3, NA)
   ours <- fit_ml(y ~ log(x) + z, d)
   theirs <- lm(y ~ log(x) + z, d, na.action = na.exclude)
-  expect_close(as.matrix(tidy(ours, conf.int = TRUE)[-1]), cbind(coef(summary(theirs)), confint(theirs)))
-  expect_close(unlist(glance(ours)[c("r.squared", "AIC", "nobs")]), c(summary(theirs)$r.squared, AIC(theirs), 7))
+  expect_close(
+    as.matrix(tidy(ours, conf.int = TRUE)[-1]),
+    cbind(coef(summary(theirs)), confint(theirs))
+  )
+  expect_close(
+    unlist(glance(ours)[c("r.squared", "AIC", "nobs")]),
+    c(summary(theirs)$r.squared, AIC(theirs), 7)
+  )
   expect_close(augment(ours, d)[c(".fitted", ".resid")], data.frame(fitted(theirs), residuals(theirs)))
   expect_close(augment(ours)[c("x", "y", "z")], d[-3, ])
   expect_close(augment(ours, newdata = small)$.fitted, predict(theirs, small))

@@ -1,0 +1,25 @@
+# Sends this process the signal of Ctrl-C a second into each long job, and times its answer.
+stop_delay <- function(job, f) {
+  system(sprintf("(sleep 1; kill -INT %d)", Sys.getpid()), wait = FALSE)
+  start <- Sys.time()
+  stopped <- tryCatch(is.null(suppressMessages(f())), interrupt = function(condition) TRUE)
+  stopifnot(stopped, abs(score_aic(brain ~ mass, hominins)$estimate - 100.925) < 1e-3)
+  table_row(job, format_seconds(as.double(Sys.time() - start, units = "secs") - 1))
+}
+
+table_heading("Ctrl-C", c("Job", "Stops after"))
+tall <- regression_data(2e5, 30, "binomial")
+wide <- list(x = matrix(rnorm(2e4 * 3000), 2e4), y = rnorm(2e4))
+square <- list(x = wide$x[1:2500, 1:1900], y = wide$y[1:2500])
+bayes <- fit_bayes(y ~ ., tall, draws = 20000)
+lines <- alist(y ~ dnorm(a * b * x1, s), c(a, b) ~ dnorm(0, 10), s ~ dexp(1))
+stop_delay("A fit of 20,000 x 3,000", function() fit_ml(y ~ x, wide))
+stop_delay("Ridge, 2,500 x 1,900", function() fit_ridge(y ~ x, square))
+stop_delay("A Bayesian fit of 1,900 coefficients", function() fit_bayes(y ~ x, square))
+stop_delay("NUTS", function() fit_bayes(lines, tall))
+stop_delay("LOO refits", function() score_loo(y ~ ., tall, binomial, refit = "all"))
+stop_delay("K-fold", function() score_kfold(y ~ ., 500, tall, binomial))
+stop_delay("PSIS-LOO", function() score_loo(bayes))
+stop_delay("Predictions", function() predict(bayes))
+stop_delay("Subsets", function() compare_subsets(y ~ ., tall))
+stop_delay("A simulation", function() simulate_overfitting(replicates = 1e8))
