@@ -80,6 +80,10 @@ compile_expression <- function(x, compiler) {
       compiler
     ))
   }
+  compile_operation(x, name, arguments, compiler)
+}
+
+compile_operation <- function(x, name, arguments, compiler) {
   arities <- if (name %in% c("+", "-")) 1:2 else 1L + name %in% binary_functions
   if (!name %in% names(tape_functions) || !length(arguments) %in% arities) {
     refuse_expression(
@@ -101,16 +105,17 @@ compile_expression <- function(x, compiler) {
   )
 }
 
+# Base R's T and F are far more often a misspelt column.
+is_unknown <- function(name, value, x) {
+  is.null(value) || (is.function(value) && !"function" %in% all.names(x)) ||
+    (is.logical(value) && name %in% c("T", "F"))
+}
+
 data_value <- function(x, compiler) {
   names <- all.vars(if (is_call_to(x, "$")) x[[2L]] else x)
   for (name in names[!names %in% names(compiler$data)]) {
     value <- get0(name, compiler$env)
-    # Base R's T and F are far more often a misspelt column.
-    if (
-      is.null(value) ||
-        (is.function(value) && !"function" %in% all.names(x)) ||
-        (is.logical(value) && name %in% c("T", "F"))
-    ) {
+    if (is_unknown(name, value, x)) {
       suggestion <- suggest_name(name, c(names(compiler$data), compiler$sorted$parameters))
       refuse_expression(
         compiler,
@@ -164,7 +169,8 @@ compile_parameter <- function(name, size, compiler, ...) {
   add_step(compiler, "parameter", name = key, ...)
 }
 
-compile_indexed <- function(x, compiler) {
+# The index of `a[index]`, as a factor or as whole numbers.
+read_index <- function(x, compiler) {
   if (length(x) != 3L || !is.name(x[[2L]]) || has_parameter(x[[3L]], compiler)) {
     refuse_expression(
       compiler,
@@ -184,6 +190,12 @@ compile_indexed <- function(x, compiler) {
       "For 0 and 1, or for codes, write {.code factor({deparse1(x[[3]])})}."
     )
   }
+  index
+}
+
+compile_indexed <- function(x, compiler) {
+  index <- read_index(x, compiler)
+  whole <- is.numeric(index)
   if (is.numeric(x[[3L]])) {
     return(compile_parameter(x[[2L]], as.integer(index), compiler, element = as.integer(index)))
   }

@@ -72,8 +72,9 @@ adopt_design <- function(x, call) {
   frame <- drop_missing(frame)
   if (!all(all.vars(terms) %in% names(variables))) {
     data <- recover_data(x)
-    rows <- match(frame$ids, attr(data, "row.names"))
-    if (!anyNA(rows)) {
+    fitted <- list(ids = frame$ids, terms = terms, frame = frame$variables)
+    rows <- if (is.data.frame(data)) fitted_positions(fitted, data)
+    if (!is.null(rows)) {
       frame$raw <- lapply(as.list(data)[intersect(all.vars(terms), names(data))], take_rows, rows)
     }
   }
@@ -126,13 +127,4 @@ recover_sources <- function(x, ids) {
   }
   if (is.integer(ids)) omitted <- strtoi(omitted, 10L)
   list(origin = origin, dropped = if (length(omitted) > 0L) list(ids = omitted, variables = lacking))
-}
-
-# The data frame that a fit's call names, if it can still be found.
-recover_data <- function(x) {
-  env <- or_null(environment(
-    if (is.list(x) && !is.null(x[["design"]])) x$design$terms else stats::formula(x)
-  ))
-  data <- or_null(eval(stats::getCall(x)$data, env %||% globalenv()))
-  if (is.list(data)) data
 }

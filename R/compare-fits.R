@@ -65,7 +65,7 @@ compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = 
   how <- list(predictive = predictive)
   if ("kfold" %in% chosen$criteria) {
     how$folds <- fold_settings(
-      if (!missing(folds)) folds,
+      if (!missing(folds)) folds_argument(rlang::enquo(folds)),
       repeats,
       rlang::enquo(strata),
       rlang::enquo(groups)

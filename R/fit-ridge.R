@@ -125,7 +125,19 @@ report.occam_ridge <- function(x) {
     "lambda ", format(signif(x$lambda, 4L)), chosen, "; ", format_fixed(x$df), " effective df; R2 ",
     format_fixed(r_squared(x), 3L), "."
   )
+  report$notes <- c(report$notes, grid_end_note(x))
   report
+}
+
+grid_end_note <- function(fit) {
+  lambdas <- fit$path$lambda
+  if (!is_tuned(fit)) {
+    NULL
+  } else if (fit$lambda == max(lambdas)) {
+    "This is the largest lambda tried. LOO may prefer a larger one, or no predictors at all."
+  } else if (fit$lambda == min(lambdas) && fit$lambda > 0) {
+    "This is the smallest lambda tried. LOO may prefer a smaller one, or no penalty at all."
+  }
 }
 
 #' @export

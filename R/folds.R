@@ -2,42 +2,70 @@
 # for each repeat; NA marks a row that is only ever trained on.
 
 # `settings` holds `folds` (NULL for the default), `repeats`, and the quosures `strata` and `groups`.
-# `ids` name the rows, and `data` is where the model's rows came from, if that is known.
-plan_folds <- function(settings, ids, data, call) {
+# `ids` name the rows of the `design` that count, and `data` is where they came from, if that is known.
+plan_folds <- function(settings, ids, design, data, call) {
   check_count(settings$repeats, call, arg = "repeats")
+  named_column <- function(value) {
+    if (rlang::is_string(value)) evaluate_variable(as.name(value), data, emptyenv(), call) else value
+  }
+  by_row <- function(labels, name) {
+    row_labels(labels, name, ids_in_data(ids, design, data, call), data, call)
+  }
   column <- function(name) {
     quosure <- settings[[name]]
     value <- evaluate_variable(rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure), call)
-    if (rlang::is_string(value)) value <- evaluate_variable(as.name(value), data, emptyenv(), call)
-    if (!is.null(value)) label_codes(row_labels(value, name, ids, data, call), name, ids, call)
+    if (!is.null(value)) label_codes(by_row(named_column(value), name), name, ids, call)
   }
   strata <- column("strata")
   groups <- column("groups")
-  folds <- settings$folds
+  folds <- named_column(settings$folds)
   if (length(folds) > 1L) {
     if (!is.null(strata) || !is.null(groups) || settings$repeats > 1) {
       refuse("argument", "Folds that are given row by row take no strata, groups or repeats.", call)
     }
-    return(given_folds(row_labels(folds, "folds", ids, data, call), call))
+    return(given_folds(by_row(folds, "folds"), call))
   }
-  units <- if (is.null(groups)) length(ids) else max(groups)
+  random_folds(folds, settings$repeats, strata, groups, length(ids), call)
+}
+
+random_folds <- function(folds, repeats, strata, groups, rows, call) {
+  units <- if (is.null(groups)) rows else max(groups)
   folds <- folds %||% if (is.null(groups)) min(10, units) else units
   check_count(folds, call, least = 2)
   if (folds > units) {
-    refuse(
-      "folds",
-      "Can't make {folds} folds from {count_of(units, if (is.null(groups)) 'row' else 'group')}.",
-      call
-    )
+    available <- count_of(units, if (is.null(groups)) "row" else "group")
+    refuse("folds", "Can't make {folds} folds from {available}.", call)
   }
-  check_memory(settings$repeats * length(ids), "So many repeats", "Ask for fewer.", call)
+  check_memory(repeats * rows, "So many repeats", "Ask for fewer.", call)
   # A group goes with the stratum of its first row.
   if (!is.null(groups)) strata <- strata[!duplicated(groups)]
-  vapply(
-    seq_len(settings$repeats),
-    function(i) take_rows(deal(units, folds, strata), groups),
-    integer(length(ids))
-  )
+  vapply(seq_len(repeats), function(i) take_rows(deal(units, folds, strata), groups), integer(rows))
+}
+
+# A bare name that is not a variable is a column's. The variable comes first, so that a column `k`
+# does not take over `folds = k`.
+folds_argument <- function(quosure) {
+  if (!rlang::quo_is_symbol(quosure)) {
+    return(rlang::eval_tidy(quosure))
+  }
+  name <- rlang::as_name(quosure)
+  value <- get0(name, rlang::quo_get_env(quosure), ifnotfound = name)
+  if (is.function(value)) name else value
+}
+
+# The row names that the model's rows have in `data` now.
+ids_in_data <- function(ids, design, data, call) {
+  if (!is.data.frame(data) || is.null(design$terms)) {
+    return(ids)
+  }
+  positions <- fitted_positions(design, data)
+  if (is.null(positions)) {
+    refuse("changed_data", c(
+      "The data have been sorted or changed since the fit, so its rows can't be labelled.",
+      i = "Fit the model again, or pass the data as they were as {.arg data}."
+    ), call)
+  }
+  attr(data, "row.names")[positions[match(ids, design$ids)]]
 }
 
 fold_settings <- function(folds, repeats, strata, groups) {

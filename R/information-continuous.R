@@ -29,11 +29,21 @@ continuous_information <- function(p, q, relative, limits, call) {
     }
     return(Inf)
   }
-  integral(function(x) {
+  integrand <- function(x) {
     own <- log_p(x)
     other <- log_q(x)
     core_expected_log_ratio(exp(own) * (other > -Inf), if (relative) own else double(length(x)), other)
-  }, breaks, call)
+  }
+  if (has_endless_tail(integrand, breaks)) Inf else integral(integrand, breaks, call)
+}
+
+# Far beyond the mass, each tenfold stretch of a convergent tail adds less than the one before.
+has_endless_tail <- function(f, breaks) {
+  reach <- max(abs(breaks[is.finite(breaks)]), 1) * c(1e3, 1e4)
+  any(vapply(sign(breaks[is.infinite(breaks)]), function(side) {
+    added <- reach * (or_null(f(side * reach)) %||% 0)
+    isTRUE(added[1L] > 0 && added[2L] > 0.999 * added[1L])
+  }, NA))
 }
 
 log_density_function <- function(f, arg, call) {
@@ -107,7 +117,8 @@ integral <- function(f, breaks, call) {
   }, breaks[-length(breaks)], breaks[-1L])
   value <- sum(vapply(pieces, `[[`, 0, "value"))
   failed <- vapply(pieces, function(piece) piece$message != "OK" && piece$abs.error > 1e-7, NA)
-  if (any(failed) || abs(pieces[[1L]]$value) * is.infinite(breaks[1L]) > 1e-3 * max(abs(value), 1)) {
+  tails <- vapply(pieces[c(1L, length(pieces))], `[[`, 0, "value")[is.infinite(range(breaks))]
+  if (any(failed) || any(abs(tails) > 1e-3 * max(abs(value), 1))) {
     refuse("probabilities", "The integral does not converge, and may be infinite.", call)
   }
   value

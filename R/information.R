@@ -8,7 +8,8 @@
 #'
 #' @param p,q The true distribution, and the one used in its place. Each is one of:
 #'   * a vector of probabilities that sum to 1;
-#'   * a [table()] of counts. One of several dimensions is their joint distribution;
+#'   * a [table()] of counts. One of several dimensions is their joint distribution, unless it holds
+#'     [proportions()] within rows or columns;
 #'   * a matrix or data frame with a distribution in each row;
 #'   * a vectorised density function. If it has a `log` argument, that is used in the tails.
 #'
@@ -95,6 +96,7 @@ information <- function(p, q, relative, base, limits, call) {
     if (any(is.finite(limits))) {
       refuse("argument", "{.arg lower} and {.arg upper} are for density functions.", call)
     }
+    if (have_same_margins(p, q)) q <- aperm(q, names(dimnames(p)))
     pair <- match_events(as_distributions(p, "p", call), as_distributions(q, "q", call), call)
     terms <- core_expected_log_ratio(pair$p, if (relative) log(pair$p) else 0 * pair$p, log(pair$q))
     stats::setNames(.rowSums(terms, nrow(pair$p), ncol(pair$p)), rownames(pair$p))
@@ -102,8 +104,23 @@ information <- function(p, q, relative, base, limits, call) {
   (if (relative) pmax(nats, 0) else nats) / log(base)
 }
 
+have_same_margins <- function(p, q) {
+  is.table(p) && is.table(q) && rlang::is_dictionaryish(dimnames(p)) &&
+    rlang::is_dictionaryish(dimnames(q)) && setequal(names(dimnames(p)), names(dimnames(q)))
+}
+
+# A table of proportions within its rows, or its columns, holds several distributions.
+split_conditional <- function(x) {
+  if (!is.table(x) || length(dim(x)) != 2L || !isFALSE(all(is_whole(x)))) {
+    return(x)
+  }
+  normalised <- function(rows) nrow(rows) > 1L && isTRUE(all(abs(rowSums(rows) - 1) < 1e-6))
+  Find(normalised, list(unclass(x), t(unclass(x)))) %||% x
+}
+
 # A matrix with a distribution in each row, and any names of the events as its column names.
 as_distributions <- function(x, arg, call) {
+  x <- split_conditional(x)
   counts <- is.table(x)
   if (counts) x <- stats::setNames(as.vector(x), do.call(paste, c(expand.grid(dimnames(x)), sep = ":")))
   if (is.data.frame(x)) x <- as.matrix(x)

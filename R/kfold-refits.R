@@ -33,8 +33,10 @@ held_out.occam_foreign <- function(model, folds, data, call) {
     ), call)
   }
   data <- as.data.frame(data %||% recover_data(model$model))
+  by_row <- row_arguments(model$model, data)
+  data[paste0(".", names(by_row), recycle0 = TRUE)] <- by_row
   data <- data[match(model$design$ids, attr(data, "row.names")), , drop = FALSE]
-  recipe <- or_null(refit_recipe(model$model, data))
+  recipe <- or_null(refit_recipe(model$model, data, names(by_row)))
   summarise <- function(fit) as.double(c(stats::logLik(fit), stats::na.omit(stats::fitted(fit))))
   if (!same_values(summarise(model$model), or_null(summarise(run_recipe(recipe, data))), 1e-5)) {
     refuse("changed_data", c(
@@ -46,14 +48,27 @@ held_out.occam_foreign <- function(model, folds, data, call) {
   refit_folds(data, folds, foreign_fold, call, recipe = as.list(recipe))
 }
 
+# The weights and offset, which become columns so that they are split with the rows.
+row_arguments <- function(model, data) {
+  arguments <- as.list(stats::getCall(model))
+  values <- lapply(
+    arguments[intersect(c("weights", "offset"), names(arguments))],
+    function(expression) {
+      or_null(eval(expression, data, environment(stats::formula(model)) %||% globalenv()))
+    }
+  )
+  Filter(function(x) is.numeric(x) && length(x) == nrow(data), values)
+}
+
 # A fit's call with everything but the data filled in, so that it runs in another process.
-refit_recipe <- function(model, data) {
+refit_recipe <- function(model, data, columns) {
   formula <- stats::formula(model)
   env <- environment(formula) %||% globalenv()
   recipe <- stats::getCall(model)
   recipe$data <- recipe$subset <- NULL
-  by_row <- names(recipe) %in% c("weights", "offset")
-  environment(formula) <- slim_environment(c(formula, as.list(recipe)[by_row]), env, names(data))
+  for (name in columns) recipe[[name]] <- as.name(paste0(".", name))
+  by_row <- names(recipe) %in% columns
+  environment(formula) <- slim_environment(list(formula), env, names(data))
   recipe[[2L]] <- formula
   for (k in setdiff(which(!by_row), 2L)) {
     # glm.nb() records its link as a bare name, and reads it so.
@@ -98,11 +113,15 @@ foreign_fold <- function(train, test, recipe) {
 has_seen_levels <- function(model, train, test) {
   formula <- stats::formula(model)
   if (inherits(model, "merMod")) formula <- lme4::nobars(formula)
-  categories <- Filter(
-    function(x) is.factor(x) || is.character(x),
-    train[intersect(all.vars(formula[[3L]]), names(train))]
-  )
-  Reduce(`&`, Map(`%in%`, test[names(categories)], categories), rep(TRUE, nrow(test)))
+  variables <- as.list(attr(or_null(stats::terms(formula[-2L])), "variables"))[-1L]
+  seen <- lapply(c(lapply(all.vars(formula[[3L]]), as.name), variables), function(expression) {
+    values <- function(data) or_null(suppressWarnings(eval(expression, data, environment(formula))))
+    known <- values(train)
+    if (length(known) == nrow(train) && (is.factor(known) || is.character(known))) {
+      values(test) %in% known
+    }
+  })
+  Reduce(`&`, Filter(length, seen), rep(TRUE, nrow(test)))
 }
 
 # `score(train, test, ...)` gives the `pointwise` deviance and the `mean` of the test rows.

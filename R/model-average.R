@@ -8,21 +8,23 @@
 #'
 #' @param object A result of [compare_fits()] whose models have the same response, or of
 #'   [compare_subsets()].
-#' @param newdata A data frame, or `NULL` for the fitted rows.
+#' @param newdata A data frame, or `NULL` for the fitted rows. A comparison leaves out those of weight 0.
+#' @param type Only `"response"`, since models may differ in their links.
 #' @param ... Must be empty.
 #' @return A named numeric vector.
 #' @examples
 #' models <- compare_fits(brain ~ 1, brain ~ mass, data = hominins, stacking = TRUE)
 #' predict(models, data.frame(mass = c(40, 58)))
 #' @export
-predict.occam_comparison <- function(object, newdata = NULL, ...) {
+predict.occam_comparison <- function(object, newdata = NULL, type = "response", ...) {
   call <- environment()
+  check_choice(type, "response", call)
   check_dots_empty(call, ...)
   average <- attr(object, "about")$average
   if (is.null(average) || !is_intact(object) || anyNA(object$weight)) {
     refuse("unsupported", c(
       "Can't average these models.",
-      i = "Compare fits, not scores, that have the same response in the same coding."
+      i = "They must be fits, not scores, and none may transform or recode the response of another."
     ), call)
   }
   used <- object$weight > 0
@@ -71,8 +73,9 @@ averaging_parts <- function(fits, bases, orders) {
 
 #' @rdname predict.occam_comparison
 #' @export
-predict.occam_subsets <- function(object, newdata = NULL, ...) {
+predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...) {
   call <- environment()
+  check_choice(type, "response", call)
   check_dots_empty(call, ...)
   average <- object$average
   if (sum(average$weights) < 0.99) {

@@ -136,7 +136,10 @@ score_models <- function(fits, criteria, by, how, call) {
   bases <- lapply(fits, function(x) x[["basis"]] %||% fit_basis(x))
   footing <- common_footing(bases, names(fits), call)
   refitted <- "kfold" %in% criteria && !all(vapply(fits, inherits, NA, "occam_score"))
-  plan <- if (refitted) plan_folds(how$folds, bases[[1L]]$ids, how$data, call)
+  plan <- if (refitted) {
+    design <- (fits[[1L]][["fit"]] %||% fits[[1L]])[["design"]]
+    plan_folds(how$folds, bases[[1L]]$ids, design, how$data, call)
+  }
   scores <- fits
   notes <- footing$notes
   for (k in seq_along(fits)) {

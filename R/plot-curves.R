@@ -7,10 +7,13 @@ plot_curves <- function(fits, against, level, call) {
   predictors <- lapply(unname(fits), predictor_columns)
   columns <- do.call(c, predictors)
   if (length(columns) == 0L) refuse("unsupported", "There is no predictor to draw against.", call)
-  against <- against %||% names(c(Filter(is_measured, columns), columns))[1L]
+  measured <- vapply(columns, is_measured, NA) &
+    !names(columns) %in% unlist(lapply(fits, factor_inputs))
+  exposure <- names(columns) %in% unlist(Map(exposure_inputs, fits, predictors))
+  against <- against %||% names(columns)[order(exposure, !measured)[1L]]
   against <- check_choice(against, unique(names(columns)), call)
   x <- columns[[against]]
-  smooth <- is_measured(x)
+  smooth <- measured[[against]]
   grid <- if (smooth) min(x) + diff(range(x)) * seq(0, 1, length.out = 200L) else sort(unique(x))
 
   panels <- paste0(wrap_labels(names(fits), 32L), vapply(fits, r_squared_label, ""))
@@ -36,6 +39,25 @@ predictor_columns <- function(fit) {
   columns <- as.list(design_data(fit$design))
   columns <- columns[intersect(all.vars(fit$design$terms[[3L]]), names(columns))]
   Filter(function(x) NCOL(x) == 1L, columns)
+}
+
+# Columns that the formula turns into factors, as `cyl` in `factor(cyl)`.
+factor_inputs <- function(fit) {
+  expressions <- as.list(attr(fit$design$terms, "variables"))[-1L]
+  converts <- function(x) {
+    rlang::is_call(x, c("factor", "as.factor", "ordered", "as.ordered", "as.character"))
+  }
+  unlist(lapply(Filter(converts, expressions), all.vars))
+}
+
+# Offsets and numbers of trials, which are not what a curve is about.
+exposure_inputs <- function(fit, columns) {
+  terms <- fit$design$terms
+  trials <- if (identical(fit$program$distribution, "binomial")) scored_design(fit, fit$design)$weights
+  c(
+    unlist(lapply(as.list(attr(terms, "variables"))[attr(terms, "offset") + 1L], all.vars)),
+    names(Filter(function(x) is.numeric(x) && same_values(x, trials), columns))
+  )
 }
 
 is_measured <- function(x) {

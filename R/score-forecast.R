@@ -7,6 +7,7 @@
 #'   or data frame with a row for each forecast and a column for each class, named after it.
 #' @param outcome What happened. With a vector of probabilities: `TRUE` or 1 for the event, or a
 #'   factor whose second level is the event. Otherwise each forecast's class, or its column number.
+#'   A single column that is named after a class is the probability of that class.
 #' @return A data frame of one row:
 #'   * `n`, the number of forecasts; those with a missing value are left out;
 #'   * `hit_rate`, the mean probability given to the outcomes;
@@ -33,7 +34,15 @@ score_forecast <- function(prob, outcome) {
       call
     )
   }
-  classes <- outcome_columns(outcome, prob, call)
+  labels <- if (NCOL(prob) == 1L) {
+    event_classes(outcome, colnames(prob))
+  } else {
+    column_classes(outcome, prob)
+  }
+  classes <- outcome_columns(outcome, labels, call)
+  event <- if (NCOL(prob) == 1L && is.character(labels)) {
+    paste0("The event is ", backtick(labels[2L]), ".")
+  }
   prob <- if (NCOL(prob) == 1L) cbind(1 - as.vector(prob), as.vector(prob)) else prob
   prob <- prob[rep_len(seq_len(nrow(prob)), length(classes)), , drop = FALSE]
   complete <- stats::complete.cases(prob, classes)
@@ -51,32 +60,45 @@ score_forecast <- function(prob, outcome) {
     brier = mean(rowSums(prob^2) - 2 * given + 1) / if (ncol(prob) == 2L) 2 else 1
   )
   notes <- if (!all(complete)) paste0("Left out for missing values: ", name_rows(which(!complete)), ".")
-  new_table(columns, "occam_forecast", list(notes = notes))
+  new_table(columns, "occam_forecast", list(notes = c(event, notes)))
 }
 
-# Each outcome's column among the probabilities. A vector of them is the second of two columns.
-outcome_columns <- function(outcome, prob, call) {
-  classes <- if (NCOL(prob) == 1L) {
-    if (is.factor(outcome) && nlevels(outcome) == 2L) {
-      levels(outcome)
-    } else if (!is.character(outcome)) {
-      0:1
-    }
-  } else if (
-    !is.null(colnames(prob)) && (!is.numeric(outcome) || all(outcome %in% c(colnames(prob), NA)))
-  ) {
-    colnames(prob)
+# The classes of a vector of probabilities, with its event second.
+event_classes <- function(outcome, name) {
+  labels <- if (is.factor(outcome)) levels(outcome) else if (is.character(outcome)) unique(outcome)
+  labels <- labels[!is.na(labels)]
+  if (isTRUE(name %in% labels) && length(labels) <= 2L) {
+    c(c(setdiff(labels, name), "")[1L], name)
+  } else if (is.factor(outcome) && length(labels) == 2L) {
+    labels
+  } else if (!is.character(outcome)) {
+    0:1
+  }
+}
+
+# The class of each column, or NULL if that is in doubt.
+column_classes <- function(outcome, prob) {
+  names <- colnames(prob)
+  binary <- ncol(prob) == 2L && !is.factor(outcome) && all(outcome %in% c(0, 1, NA))
+  if (!is.null(names) && (!is.numeric(outcome) || all(outcome %in% c(names, NA)))) {
+    names
   } else if (is.factor(outcome) && nlevels(outcome) == ncol(prob)) {
     levels(outcome)
-  } else {
+  } else if (!binary) {
     seq_len(ncol(prob))
+  } else if (is.null(names) && (is.logical(outcome) || 0 %in% outcome)) {
+    # Outcomes that are all 1 could as well be column numbers.
+    0:1
   }
+}
+
+outcome_columns <- function(outcome, classes, call) {
   columns <- match(outcome, classes)
   unknown <- is.na(columns) & !is.na(outcome)
   if (any(unknown)) {
     refuse("argument", c(
       "Can't tell which probability is that of the outcome {.val {as.character(outcome[unknown][1])}}.",
-      i = "Give outcomes as TRUE and FALSE, or name the columns of {.arg prob} after them."
+      i = "Name the columns of {.arg prob} after the outcomes, or give one vector for the outcome TRUE."
     ), call)
   }
   columns

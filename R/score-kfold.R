@@ -19,7 +19,7 @@
 #'
 #' @inheritParams score_deviance
 #' @param x A formula, or a fit from this or another package. With `fit` and `log_lik`, a data frame.
-#' @param folds The number of folds, or a label for each row's fold. A row labelled `NA` is never
+#' @param folds The number of folds, or a column or vector of labels. A row labelled `NA` is never
 #'   left out. `TRUE` for some rows and `FALSE` for the rest makes one validation set. The default is
 #'   10, or with `groups` a fold for each group.
 #' @param data With a formula, its data frame. With a fit, the data that it was fitted to, if they
@@ -44,18 +44,19 @@
 score_kfold <- function(x, folds = 10, data = NULL, family = NULL, repeats = 1, strata = NULL,
                         groups = NULL, fit = NULL, log_lik = NULL, ...) {
   call <- environment()
-  if (missing(folds)) folds <- NULL
+  folds <- if (!missing(folds)) folds_argument(rlang::enquo(folds))
   # An unnamed data frame after a formula is its data, as in every other score.
   if (is.data.frame(folds)) {
-    family <- family %||% data
+    third <- data
     data <- folds
-    folds <- NULL
+    folds <- if (is.numeric(third)) third
+    family <- family %||% if (!is.numeric(third)) third
   }
   settings <- fold_settings(folds, repeats, rlang::enquo(strata), rlang::enquo(groups))
   if (!is.null(fit) || !is.null(log_lik)) {
     check_no_model_arguments(NULL, family, model_extras(call, ...), call)
     model <- function_model(if (missing(x)) data else x, fit, log_lik, call)
-    return(kfold_score(model, plan_folds(settings, model$design$ids, model$data, call), call))
+    return(kfold_score(model, plan_folds(settings, model$design$ids, NULL, model$data, call), call))
   }
   check_data(data, call)
   formula <- !missing(x) && inherits(x, "formula")
@@ -67,7 +68,7 @@ score_kfold <- function(x, folds = 10, data = NULL, family = NULL, repeats = 1, 
     as_fit(x, if (formula) data, family, ..., call = call)
   }
   if (!formula) data <- data %||% recover_data(x)
-  kfold_score(model, plan_folds(settings, model_basis(model)$ids, data, call), call, data)
+  kfold_score(model, plan_folds(settings, model_basis(model)$ids, model$design, data, call), call, data)
 }
 
 check_not_stan <- function(x, call) {

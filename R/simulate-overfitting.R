@@ -15,8 +15,8 @@
 #' @param replicates How many times to repeat the experiment, a whole number.
 #' @param measures Any of `"train"`, `"test"`, `"aic"`, `"dic"`, `"waic"` and `"loo"`.
 #' @param coefficients The true slopes, one for each predictor.
-#' @param noise_sd The true standard deviation of the noise. The default gives the response a
-#'   variance of 1.
+#' @param noise_sd The true standard deviation of the noise. With the default coefficients, the
+#'   default gives the response a variance of 1.
 #' @param sigma The standard deviation that the models assume, or `NULL` to estimate it.
 #' @return A data frame of class `occam_overfitting`, with the `mean` and `sd` over the replicates for
 #'   each `n`, `prior_sd`, number of `parameters` (the intercept and slopes) and `measure`.
@@ -111,6 +111,16 @@ report.occam_overfitting <- function(x) {
     "."
   )
   new_report(paste("Mean deviance over", count_of(replicates, "replicate")), table, error, labels = 0L)
+}
+
+# Each row stands alone, so some of them can still be printed and plotted.
+#' @export
+`[.occam_overfitting` <- function(x, ...) {
+  part <- NextMethod()
+  if (!is.data.frame(part) || !identical(names(part), names(x))) {
+    return(part)
+  }
+  structure(part, about = attr(x, "about"), class = class(x))
 }
 
 format_prior_sd <- function(prior_sd) {

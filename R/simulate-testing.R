@@ -109,11 +109,7 @@ stopping_shares <- function(effect, looks, n, threshold, replicates, alpha) {
     shares[look, , ] <- c(colMeans(verdicts == 1L), colMeans(verdicts == -1L))
     if (look %% 100L == 0L) progress(look / looks)
   }
-  running <- rbind(1, matrix(1 - shares[,, 1L] - shares[,, 2L], looks))[
-    seq_len(looks),
-    ,
-    drop = FALSE
-  ]
+  running <- utils::head(rbind(1, matrix(1 - shares[, , 1L] - shares[, , 2L], looks)), looks)
   data.frame(
     effect = effect, rule = rep(c("p-value", "Bayes factor"), each = looks), looks = seq_len(looks),
     for_h1 = c(shares[, , 1L]), for_h0 = c(shares[, , 2L]), mean_n = n * c(apply(running, 2L, cumsum))

@@ -7,9 +7,10 @@
 #' @param x A result, or for `glance()` and `augment()` a fit.
 #' @param conf.int `TRUE` to add the limits `conf.low` and `conf.high`.
 #' @param conf.level Their coverage, a number between 0 and 1.
+#' @param exponentiate `TRUE` for `exp()` of the estimates and limits, such as odds ratios.
 #' @param data The data frame that was fitted. The default is the model's own variables.
 #' @param newdata A data frame of other rows.
-#' @param ... Unused.
+#' @param ... Must be empty when a fit is tidied; otherwise unused.
 #' @return A data frame. `augment()` adds the mean response as `.fitted`, and for the fitted rows the
 #'   response residual as `.resid`.
 #' @examples
@@ -37,16 +38,21 @@ generics::augment
 
 #' @rdname occam-tidiers
 #' @export
-tidy.occam_ml <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
+tidy.occam_ml <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...) {
+  check_dots_empty(environment(), ...)
   check_flag(conf.int, environment())
+  check_flag(exponentiate, environment())
   table <- tidy_coefficients(coefficient_table(x), names(x$coefficients))
   if (conf.int) table[c("conf.low", "conf.high")] <- unname(stats::confint(x, level = conf.level))
+  scaled <- intersect(c("estimate", "conf.low", "conf.high"), names(table))
+  if (exponentiate) table[scaled] <- exp(table[scaled])
   table
 }
 
 #' @rdname occam-tidiers
 #' @export
 tidy.occam_bayes <- function(x, conf.int = TRUE, conf.level = 0.89, ...) {
+  check_dots_empty(environment(), ...)
   check_flag(conf.int, environment())
   summary <- summary(x, conf.level)
   table <- data.frame(term = summary$term, estimate = summary$mean, std.error = summary$sd)
@@ -66,11 +72,13 @@ tidy_coefficients <- function(table, terms = rownames(table)) {
 
 #' @export
 tidy.occam_ml_summary <- function(x, ...) {
+  check_dots_empty(environment(), ...)
   tidy_coefficients(x$coefficients)
 }
 
 #' @export
 tidy.occam_ridge <- function(x, ...) {
+  check_dots_empty(environment(), ...)
   data.frame(term = names(x$coefficients), estimate = unname(x$coefficients), lambda = x$lambda)
 }
 
@@ -147,12 +155,8 @@ augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
     return(newdata)
   }
   design <- x$design
+  rows <- if (is.null(data)) TRUE else fitted_positions(design, as.data.frame(data))
   data <- data %||% design_data(design)
-  rows <- if (nrow(data) == length(design$ids)) {
-    TRUE
-  } else if (nrow(data) == design$source_rows) {
-    design$rows
-  }
   if (is.null(rows)) {
     refuse(
       "argument",

@@ -9,7 +9,7 @@
 \alias{augment.occam_ml}
 \title{Results as plain data frames}
 \usage{
-\method{tidy}{occam_ml}(x, conf.int = FALSE, conf.level = 0.95, ...)
+\method{tidy}{occam_ml}(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...)
 
 \method{tidy}{occam_bayes}(x, conf.int = TRUE, conf.level = 0.89, ...)
 
@@ -26,7 +26,9 @@
 
 \item{conf.level}{Their coverage, a number between 0 and 1.}
 
-\item{...}{Unused.}
+\item{exponentiate}{\code{TRUE} for \code{exp()} of the estimates and limits, such as odds ratios.}
+
+\item{...}{Must be empty when a fit is tidied; otherwise unused.}
 
 \item{data}{The data frame that was fitted. The default is the model's own variables.}
 

@@ -5,15 +5,17 @@
 \alias{predict.occam_subsets}
 \title{Average models' predictions by their weights}
 \usage{
-\method{predict}{occam_comparison}(object, newdata = NULL, ...)
+\method{predict}{occam_comparison}(object, newdata = NULL, type = "response", ...)
 
-\method{predict}{occam_subsets}(object, newdata = NULL, ...)
+\method{predict}{occam_subsets}(object, newdata = NULL, type = "response", ...)
 }
 \arguments{
 \item{object}{A result of \code{\link[=compare_fits]{compare_fits()}} whose models have the same response, or of
 \code{\link[=compare_subsets]{compare_subsets()}}.}
 
-\item{newdata}{A data frame, or \code{NULL} for the fitted rows.}
+\item{newdata}{A data frame, or \code{NULL} for the fitted rows. A comparison leaves out those of weight 0.}
+
+\item{type}{Only \code{"response"}, since models may differ in their links.}
 
 \item{...}{Must be empty.}
 }

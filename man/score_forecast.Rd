@@ -11,7 +11,8 @@ score_forecast(prob, outcome)
 or data frame with a row for each forecast and a column for each class, named after it.}
 
 \item{outcome}{What happened. With a vector of probabilities: \code{TRUE} or 1 for the event, or a
-factor whose second level is the event. Otherwise each forecast's class, or its column number.}
+factor whose second level is the event. Otherwise each forecast's class, or its column number.
+A single column that is named after a class is the probability of that class.}
 }
 \value{
 A data frame of one row:

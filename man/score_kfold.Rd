@@ -20,7 +20,7 @@ score_kfold(
 \arguments{
 \item{x}{A formula, or a fit from this or another package. With \code{fit} and \code{log_lik}, a data frame.}
 
-\item{folds}{The number of folds, or a label for each row's fold. A row labelled \code{NA} is never
+\item{folds}{The number of folds, or a column or vector of labels. A row labelled \code{NA} is never
 left out. \code{TRUE} for some rows and \code{FALSE} for the rest makes one validation set. The default is
 10, or with \code{groups} a fold for each group.}
 

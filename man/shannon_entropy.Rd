@@ -19,7 +19,8 @@ kl_curve(p, base = 2)
 \item{p, q}{The true distribution, and the one used in its place. Each is one of:
 \itemize{
 \item a vector of probabilities that sum to 1;
-\item a \code{\link[=table]{table()}} of counts. One of several dimensions is their joint distribution;
+\item a \code{\link[=table]{table()}} of counts. One of several dimensions is their joint distribution, unless it holds
+\code{\link[=proportions]{proportions()}} within rows or columns;
 \item a matrix or data frame with a distribution in each row;
 \item a vectorised density function. If it has a \code{log} argument, that is used in the tails.
 }

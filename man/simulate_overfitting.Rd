@@ -25,8 +25,8 @@ simulate_overfitting(
 
 \item{coefficients}{The true slopes, one for each predictor.}
 
-\item{noise_sd}{The true standard deviation of the noise. The default gives the response a
-variance of 1.}
+\item{noise_sd}{The true standard deviation of the noise. With the default coefficients, the
+default gives the response a variance of 1.}
 
 \item{sigma}{The standard deviation that the models assume, or \code{NULL} to estimate it.}
 }

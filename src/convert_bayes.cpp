@@ -82,6 +82,8 @@ Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor)
                           {arguments.data(), arguments.data() + arguments.size()},
                           Rf_asReal(field(prior, "lower")),
                           Rf_asReal(field(prior, "upper"))});
+    require(arguments.allFinite() && parameters.back().lower < parameters.back().upper,
+            "valid priors");
   }
   const auto centre = vector_view(field(priors, "centre"));
   require(!parameters.empty() && (centre.size() == 0 || centre.size() == length(parameters)),
@@ -91,7 +93,8 @@ Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor)
 
 Eigen::Map<Matrix> points_from(SEXP points, const Posterior& posterior) {
   const auto view = matrix_view(points);
-  require(view.rows() > 0 && view.cols() == posterior.size(), "a value for each parameter");
+  require(view.rows() > 0 && view.cols() == posterior.size() && !view.hasNaN(),
+          "a value for each parameter");
   return view;
 }
 

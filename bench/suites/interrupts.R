@@ -3,7 +3,7 @@ stop_delay <- function(job, f) {
   system(sprintf("(sleep 1; kill -INT %d)", Sys.getpid()), wait = FALSE)
   start <- Sys.time()
   stopped <- tryCatch(is.null(suppressMessages(f())), interrupt = function(condition) TRUE)
-  stopifnot(stopped, abs(score_aic(brain ~ mass, hominins)$estimate - 100.925) < 1e-3)
+  stopifnot(stopped, abs(score_aic(brain ~ mass, occam::hominins)$estimate - 100.925) < 1e-3)
   table_row(job, format_seconds(as.double(Sys.time() - start, units = "secs") - 1))
 }
 

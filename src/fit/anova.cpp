@@ -8,7 +8,7 @@
 
 namespace occam {
 
-Stratum::Stratum(ConstMatrixRef scores, Codes profiles, ConstMatrixRef columns,
+Stratum::Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef columns,
                  const Executor& executor)
     : profiles_(columns.rows()), cols_(columns.cols()) {
   const Index width = scores.cols();

@@ -14,7 +14,8 @@ class Stratum {
  public:
   // `scores` has a row for each subject. Subjects with the same between-subject values share a
   // profile, and `columns` has a row for each profile.
-  Stratum(ConstMatrixRef scores, Codes profiles, ConstMatrixRef columns, const Executor& executor);
+  Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef columns,
+          const Executor& executor);
 
   // The first column that the ones before it explain, if any.
   std::optional<Index> aliased_column() const;

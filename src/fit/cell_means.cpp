@@ -4,7 +4,7 @@
 
 namespace occam {
 
-GroupMeans group_means(ConstMatrixRef values, Codes groups, Index count) {
+GroupMeans group_means(ConstMatrixRef values, const Codes& groups, Index count) {
   GroupMeans result{Matrix::Zero(count, values.cols()), Vector::Zero(count)};
   for (Index i = 0; i < groups.size(); ++i) result.counts[groups[i] - 1] += 1;
   Vector sums(count);
@@ -24,7 +24,6 @@ GroupMeans group_means(ConstMatrixRef values, Codes groups, Index count) {
 
 // Helmert's contrasts set each level against the mean of those before it.
 void to_contrast_scores(Matrix& cells, const Indices& levels) {
-  Vector difference(cells.rows());
   Index stride = 1;
   for (const Index count : levels) {
     for (Index first = 0; first < cells.cols(); ++first) {
@@ -32,7 +31,7 @@ void to_contrast_scores(Matrix& cells, const Indices& levels) {
       auto mean = cells.col(first);
       for (Index level = 1; level < count; ++level) {
         const auto before = static_cast<double>(level);
-        difference = cells.col(first + level * stride) - mean;
+        const Vector difference = cells.col(first + level * stride) - mean;
         cells.col(first + level * stride) = difference * std::sqrt(before / (before + 1));
         mean += difference / (before + 1);
       }

@@ -12,7 +12,7 @@ struct GroupMeans {
   Vector counts;
 };
 
-GroupMeans group_means(ConstMatrixRef values, Codes groups, Index count);
+GroupMeans group_means(ConstMatrixRef values, const Codes& groups, Index count);
 
 // `cells` has a row for each subject and a column for each combination of the within-subject
 // factors, the first varying fastest. Each factor's levels are replaced by orthonormal contrasts,

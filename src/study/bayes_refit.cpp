@@ -23,9 +23,10 @@ LogEstimate bridge(const Vector& at_first, const Vector& at_second) {
   double high = std::max(at_first.minCoeff(), at_second.maxCoeff()) + 1;
   low = std::isfinite(low) ? std::min(low, at_first.mean()) - 50 : high - 1e4;
   high = std::max(high, at_first.mean()) + 50;
+  if (!std::isfinite(high - low)) return {kNaN, kInfinity};
   Vector first;
   Vector second;
-  for (int halving = 0; halving < 60 && high - low > 1e-6; ++halving) {
+  for (int halving = 0; halving == 0 || (halving < 60 && high - low > 1e-6); ++halving) {
     const double middle = (low + high) / 2;
     first = chances(middle - at_first.array());
     second = chances(at_second.array() - middle);

@@ -25,7 +25,7 @@ every_result <- function() {
     p_values = simulate_p_values(replicates = 200),
     stopping = simulate_stopping(5, replicates = 200),
     curve = kl_curve(c(0.3, 0.7)),
-    forecast = score_forecast(forecasts$forecaster, forecasts$rain),
+    forecast = score_forecast(occam::forecasts$forecaster, occam::forecasts$rain),
     ml_summary = summary(ml),
     ridge_summary = summary(ridge),
     bayes_summary = summary(bayes)

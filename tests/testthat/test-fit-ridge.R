@@ -146,3 +146,7 @@ test_that("a LOO that chose lambda is never ranked", {
   expect_refusal(quietly(compare_fits(tuned, lm(y ~ a, d), by = "loo")), "optimistic")
   expect_output(print(compare_fits(tuned, lm(y ~ a, d))), "ranked by K-fold")
 })
+
+test_that("a lambda at the end of its grid is pointed out", {
+  expect_output(print(fit_ridge(mpg ~ ., mtcars, c(0.01, 0.1))), "largest lambda tried")
+})

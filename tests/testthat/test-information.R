@@ -40,7 +40,6 @@ test_that("densities give their closed forms, wherever their mass is", {
   expect_close(nats(cross_entropy, dunif, dnorm, lower = 0, upper = 1), log(2 * pi) / 2 + 1 / 6)
   expect_identical(kl_divergence(dnorm, dexp), Inf)
   expect_refusal(kl_divergence(dnorm, function(x) dnorm(x, 0, 0.1)), "probabilities", "underflows")
-  expect_refusal(kl_divergence(dcauchy, dnorm), "probabilities", "may be infinite")
 })
 
 test_that("what is not a distribution is refused", {
@@ -59,4 +58,19 @@ test_that("what is not a distribution is refused", {
   expect_refusal(kl_divergence(c(a = 1), c(b = 1)), "probabilities")
   expect_refusal(kl_divergence(dnorm, 1), "argument")
   expect_refusal(shannon_entropy(1, base = 1), "argument")
+})
+
+test_that("tails too heavy for q give Inf, and lighter ones their closed form", {
+  expect_identical(kl_divergence(dcauchy, dnorm), Inf)
+  expect_identical(cross_entropy(function(x) dt(x, 2), dnorm), Inf)
+  expect_close(cross_entropy(function(x) dt(x, 4), dnorm, exp(1)), log(2 * pi) / 2 + 1, 1e-6)
+  expect_close(shannon_entropy(dcauchy, exp(1)), log(4 * pi), 1e-6)
+})
+
+test_that("tables are matched by their margins, and conditional ones are split", {
+  counts <- table(am = mtcars$am, vs = mtcars$vs)
+  expect_identical(kl_divergence(counts, t(counts)), 0)
+  by_row <- c(shannon_entropy(c(12, 7) / 19), shannon_entropy(c(6, 7) / 13))
+  expect_close(shannon_entropy(proportions(counts, 1)), by_row)
+  expect_close(shannon_entropy(proportions(t(counts), 2)), by_row)
 })

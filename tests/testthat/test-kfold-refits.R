@@ -2,9 +2,9 @@ for (package in c("future.apply", "lme4", "mgcv", "MASS")) skip_if_not_installed
 allow_partial_matching(environment())
 
 other_fits <- function() {
-  power <- 1
+  power <- 1 # nolint: object_usage. The formula uses it.
   list(
-    nls(mpg ~ a + b / wt^power, mtcars, list(a = 1, b = 10), weights = gear),
+    nls(mpg ~ a + b / wt^power, mtcars, list(a = 1, b = 10), weights = gear), # nolint: object_usage.
     mgcv::gam(mpg ~ s(wt, k = 4), data = mtcars),
     MASS::glm.nb(breaks ~ tension, warpbreaks),
     lme4::lmer(Reaction ~ Days + (1 | Subject), lme4::sleepstudy)
@@ -95,4 +95,18 @@ test_that("refits that go wrong are named", {
     "Fold 1"
   )
   expect_refusal(score_kfold(cars, fit = identity, log_lik = function(model, test) 0), "refit")
+})
+
+test_that("refits split outside weights, and leave out levels that a formula makes", {
+  skip_if_not_installed("mgcv")
+  skip_if_not_installed("future.apply")
+  allow_partial_matching()
+  folds <- rep(1:4, 8)
+  weighted <- mgcv::gam(mpg ~ wt, data = mtcars, weights = mtcars$hp)
+  expect_close(
+    score_kfold(weighted, folds)$mse,
+    score_kfold(lm(mpg ~ wt, mtcars, weights = hp), folds)$mse
+  )
+  rare <- quietly(score_kfold(mgcv::gam(mpg ~ wt + factor(carb), data = mtcars), folds))
+  expect_identical(which(is.na(unname(rare$pointwise))), which(mtcars$carb > 4))
 })

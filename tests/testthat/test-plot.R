@@ -65,3 +65,17 @@ test_that("paths, posteriors and simulations are drawn from their results", {
   expect_close(drawn(plot(results$stopping), "GeomLine")$y, results$stopping$for_h1)
   expect_close(drawn(plot(results$curve), "GeomLine")$y, results$curve$divergence)
 })
+
+test_that("curves treat factor(x) as categories, and are not drawn against exposure", {
+  means <- drawn(plot(fit_ml(mpg ~ factor(cyl), mtcars)), "GeomPoint", 2)$y
+  expect_close(means, as.vector(tapply(mtcars$mpg, mtcars$cyl, mean)))
+  d <- data.frame(k = c(1, 4, 6, 18), n = c(10, 12, 11, 20), x = 1:4)
+  expect_identical(plot(fit_ml(k ~ offset(log(n)) + x, d, poisson))$labels$x, "x")
+  lines <- alist(k ~ dbinom(n, p), logit(p) <- a + b * x, c(a, b) ~ dnorm(0, 3))
+  expect_identical(plot(withr::with_seed(1, fit_bayes(lines, d)), type = "curve")$labels$x, "x")
+})
+
+test_that("some rows of a simulation can be plotted", {
+  both <- withr::with_seed(1, simulate_overfitting(c(20, 30), replicates = 10))
+  expect_identical(unique(plot(subset(both, n == 20))$data$n), both$n[1])
+})

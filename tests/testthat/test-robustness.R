@@ -6,8 +6,8 @@ in_new_process <- function(lines) {
 }
 
 fits_made_in_a_function <- function() {
-  unrelated <- runif(1e6)
-  power <- 2
+  unrelated <- runif(1e6) # nolint: object_usage.
+  power <- 2 # nolint: object_usage. The formulas use it.
   rows <- cars
   list(
     fit_ml(dist ~ I(speed^power), rows), fit_ridge(dist ~ poly(speed, 2), rows),

@@ -22,3 +22,10 @@ test_that("several classes are matched by name, and bad forecasts are refused", 
   expect_refusal(score_forecast(c(20, 90), 0:1), "probabilities")
   expect_refusal(score_forecast(c(0.2, 0.9), c(0, 1, 1)), "argument")
 })
+
+test_that("the event is never guessed", {
+  outcome <- factor(c("yes", "no"), c("yes", "no"))
+  expect_close(score_forecast(data.frame(yes = c(0.9, 0.1)), outcome)$hit_rate, 0.9)
+  expect_close(score_forecast(cbind(c(0.1, 0.9), c(0.9, 0.1)), c(TRUE, FALSE))$hit_rate, 0.9)
+  expect_refusal(score_forecast(cbind(no = c(0.1, 0.2), yes = c(0.9, 0.8)), c(1, 1)), "argument")
+})

@@ -117,3 +117,24 @@ test_that("the same bits come from any number of threads", {
   }
   expect_identical(run(1), run(2))
 })
+
+test_that("labels follow rows that were sorted after the fit, or are refused", {
+  chicks <- as.data.frame(ChickWeight)
+  fits <- list(lm(weight ~ Time, chicks), fit_ml(weight ~ Time, chicks))
+  chicks <- chicks[order(chicks$Time), ]
+  for (fit in fits) expect_digits(score_kfold(fit, groups = Chick)$estimate, "5913.141")
+  rownames(chicks) <- NULL
+  expect_refusal(score_kfold(fits[[1]], groups = Chick), "changed_data")
+  expect_refusal(score_kfold(fits[[2]], data = chicks, groups = Chick), "changed_data")
+  expect_refusal(compare_fits(fits[[1]], groups = Chick), "changed_data")
+})
+
+test_that("folds may name a column, which does not mask a variable", {
+  d <- transform(mtcars, k = rep(1:4, 8), fold = rep(1:4, 8))
+  expected <- score_kfold(mpg ~ wt, d$fold, d)$estimate
+  expect_identical(score_kfold(mpg ~ wt, fold, d)$estimate, expected)
+  expect_identical(score_kfold(mpg ~ wt, "fold", d)$estimate, expected)
+  k <- 5
+  expect_identical(max(score_kfold(mpg ~ wt, k, d)$folds), 5L)
+  expect_identical(max(score_kfold(mpg ~ wt, d, 5)$folds), 5L)
+})

@@ -1,7 +1,7 @@
 worked_examples <- function() {
   draws <- cbind(Intercept = c(7, 8, 9.5), sigma = c(5, 6, 7))
   list(
-    bf_anova(score ~ layout + Error(subject), desk_layouts, prior_odds = 0.5),
+    bf_anova(score ~ layout + Error(subject), occam::desk_layouts, prior_odds = 0.5),
     bf_anova(breaks ~ wool * tension, warpbreaks, method = "pearson"),
     quietly(bf_compare(log(y) ~ 1, y ~ x, small)),
     bf_from_f(80, 3, 96, 100), bf_from_t(-2, 71, 73), bf_from_ss(0.03, 0.022, 1, 3, 8),

@@ -27,3 +27,16 @@ test_that("a fit's tidy, glance and augment hold what lm() gives", {
   expect_close(augment(bayes)$.fitted, predict(bayes))
   expect_identical(c(glance(bayes)$draws, glance(fit_ridge(y ~ x, small, 2))$lambda), c(4000, 2))
 })
+
+test_that("augment() follows sorted rows, and refuses rows that it can't place", {
+  fit <- fit_ml(mpg ~ wt, mtcars)
+  sorted <- mtcars[order(mtcars$wt), ]
+  expect_close(augment(fit, sorted)$.fitted, predict(lm(mpg ~ wt, mtcars), sorted))
+  expect_refusal(augment(fit, `rownames<-`(sorted, NULL)), "argument")
+})
+
+test_that("tidy() gives odds ratios, and ignores no argument", {
+  odds <- tidy(fit_ml(am ~ wt, mtcars, binomial), exponentiate = TRUE)$estimate
+  expect_close(odds, exp(coef(glm(am ~ wt, binomial, mtcars))), 1e-6)
+  expect_refusal(tidy(fit_ridge(mpg ~ wt, mtcars), conf.int = TRUE), "argument")
+})

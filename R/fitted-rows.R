@@ -1,0 +1,37 @@
+# Finds a fit's rows in a data frame that may have been sorted or changed since.
+
+# The data frame that a fit's call names, if it can still be found.
+recover_data <- function(x) {
+  env <- or_null(environment(
+    if (is.list(x) && !is.null(x[["design"]])) x$design$terms else stats::formula(x)
+  ))
+  data <- or_null(eval(stats::getCall(x)$data, env %||% globalenv()))
+  if (is.list(data)) data
+}
+
+# The position in `data` of each of the design's rows, or NULL. Row names alone can't be trusted,
+# since sorting a tibble renumbers them.
+fitted_positions <- function(design, data) {
+  candidates <- list(
+    match(design$ids, attr(data, "row.names")),
+    if (nrow(data) == length(design$ids)) seq_along(design$ids),
+    if (identical(nrow(data), design$source_rows)) design$rows
+  )
+  Find(function(rows) length(rows) > 0L && !anyNA(rows) && rows_agree(design, data, rows), candidates)
+}
+
+rows_agree <- function(design, data, rows) {
+  agrees <- function(expression, own) {
+    theirs <- if (!is.matrix(own) && all(all.vars(expression) %in% names(data))) {
+      or_null(suppressWarnings(unlabel(eval(expression, data, environment(design$terms)))[rows]))
+    }
+    own <- take_rows(own, design$rows)
+    if (is.numeric(own) && is.numeric(theirs)) {
+      same_values(as.double(own), as.double(theirs))
+    } else {
+      !is.factor(own) || !is.factor(theirs) || identical(trimws(own), trimws(theirs))
+    }
+  }
+  expressions <- as.list(attr(design$terms, "variables"))[-1L]
+  all(as.logical(Map(agrees, expressions, design$frame[seq_along(expressions)])))
+}
