@@ -145,6 +145,7 @@ compile_data <- function(x, compiler) {
       "Use it as an index, as in {.code a[{deparse1(x)}]}."
     )
   }
+  if (length(value) == 0L) refuse_expression(compiler, x, "{.code {deparse1(x)}} has no values.")
   if (NCOL(value) != 1L) refuse_expression(compiler, x, "A matrix can only stand in {.code X %*% b}.")
   if (length(value) != 1L || any(all.vars(x) %in% compiler$spread)) {
     return(add_step(compiler, "data", input = add_input(x, compiler)))

@@ -130,7 +130,8 @@ if (has("BAS")) {
           d,
           prior = "BIC",
           modelprior = BAS::uniform(),
-          method = "deterministic"
+          method = "deterministic",
+          n.models = 2^18
         )$probne0[-1]
       }
     )
@@ -146,7 +147,8 @@ if (has("BAS")) {
           binomial(),
           d,
           betaprior = BAS::bic.prior(500),
-          modelprior = BAS::uniform()
+          modelprior = BAS::uniform(),
+          method = "deterministic"
         )$probne0[-1]
       }
     ),

@@ -79,7 +79,7 @@ test_that("a fit with any part damaged gives a result or an R error, and R carri
       try(damaged[[path]] <- suppressWarnings(sample(damages, 1)[[1]](damaged[[path]])), silent = TRUE)
       class(damaged) <- class(fit)
       for (use in uses) {
-        errors <- errors + inherits(try(suppressWarnings(use(damaged)), TRUE), "try-error")
+        errors <- errors + inherits(try(suppressWarnings(suppressMessages(use(damaged))), TRUE), "try-error")
       }
     }
   }
@@ -125,7 +125,7 @@ test_that("random alist() models give their plain R likelihood, or a classed err
     mean <- call("+", quote(a + b[g]), grow(3, c(sound, if (trial %% 2 == 0) sample(broken, 2))))
     lines <- c(alist(y ~ dnorm(mu, 5), c(a, b) ~ dnorm(0, 0.5)), call("<-", quote(mu), mean))
     fit <- tryCatch(
-      quietly(fit_bayes(sample(lines), d, posterior = "quadratic", draws = 10)),
+      suppressWarnings(fit_bayes(sample(lines), d, posterior = "quadratic", draws = 10)),
       error = identity
     )
     if (inherits(fit, "error")) {
