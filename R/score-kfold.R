@@ -24,6 +24,7 @@
 #'   10, or with `groups` a fold for each group.
 #' @param data With a formula, its data frame. With a fit, the data that it was fitted to, if they
 #'   can't be found from its call.
+#' @param family With a formula, its family, as in [fit_ml()].
 #' @param repeats How many times to deal the folds afresh, a whole number.
 #' @param strata A column or vector whose values are each spread evenly over the folds.
 #' @param groups A column or vector, such as a subject's ID, whose rows stay in one fold.

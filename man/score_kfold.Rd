@@ -27,6 +27,8 @@ left out. \code{TRUE} for some rows and \code{FALSE} for the rest makes one vali
 \item{data}{With a formula, its data frame. With a fit, the data that it was fitted to, if they
 can't be found from its call.}
 
+\item{family}{With a formula, its family, as in \code{\link[=fit_ml]{fit_ml()}}.}
+
 \item{repeats}{How many times to deal the folds afresh, a whole number.}
 
 \item{strata}{A column or vector whose values are each spread evenly over the folds.}

@@ -52,6 +52,8 @@ leaf_paths <- function(x, path = integer()) {
 }
 
 test_that("a fit with any part damaged gives a result or an R error, and R carries on", {
+  # R CMD check would turn these errors into aborts.
+  withr::local_envvar(`_R_CHECK_LENGTH_1_LOGIC2_` = "true", `_R_CHECK_LENGTH_1_CONDITION_` = "true")
   allow_partial_matching()
   withr::local_seed(1)
   lines <- alist(breaks ~ dpois(a[tension]^b), a[tension] ~ dlnorm(3, 1), b ~ dlnorm(0, 0.1))
