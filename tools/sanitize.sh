@@ -11,8 +11,10 @@ run() {
   local work=$scratch/$2
   mkdir -p "$work/library" "$work/occam"
   git ls-files --cached --others --exclude-standard | xargs cp --parents -t "$work/occam"
+  # Turning NDEBUG off would do this too, but then Rcpp aborts where it should raise an error.
+  echo '#define eigen_assert(x) ((x) ? (void)0 : __builtin_trap())' >"$work/assert.h"
   cat >"$work/Makevars" <<FLAGS
-CXX17FLAGS = -O1 -g1 -fno-omit-frame-pointer -fsanitize=$1 -fno-sanitize-recover=all -UNDEBUG -w
+CXX17FLAGS = -O1 -g1 -fno-omit-frame-pointer -fsanitize=$1 -fno-sanitize-recover=all -include $work/assert.h -w
 SHLIB_CXX17LDFLAGS = -shared -fsanitize=$1
 FLAGS
   R_MAKEVARS_USER=$work/Makevars MAKEFLAGS=${MAKEFLAGS:--j2} \
