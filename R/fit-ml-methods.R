@@ -5,7 +5,7 @@
 #'
 #' @details
 #' As in base R, `deviance()` is the residual sum of squares or its GLM counterpart, and `sigma()`
-#' divides by the residual degrees of freedom. For -2 times the log likelihood, use
+#' is the root of the dispersion in `summary()`. For -2 times the log likelihood, use
 #' [score_deviance()].
 #'
 #' Two things differ from a `glm`. `BIC()` counts binomial trials and not rows, as [score_bic()]
@@ -106,7 +106,7 @@ deviance.occam_ml <- function(object, ...) {
 #' @importFrom stats sigma
 #' @export
 sigma.occam_ml <- function(object, ...) {
-  sqrt(stats::deviance(object) / stats::df.residual(object))
+  sqrt(pearson_dispersion(object))
 }
 
 #' @rdname occam_ml-methods

@@ -120,8 +120,9 @@ new_random_effects <- function(model, newdata, call) {
     }
   }
   formula <- stats::formula(model)
-  frame <- stats::model.frame(lme4::subbars(formula), newdata)
-  terms <- lme4::mkReTrms(lme4::findbars(formula), frame, drop.unused.levels = FALSE)
+  # Later versions of lme4 warn that these have moved to a package which earlier ones lack.
+  frame <- stats::model.frame(suppressWarnings(lme4::subbars(formula)), newdata)
+  terms <- suppressWarnings(lme4::mkReTrms(lme4::findbars(formula), frame, drop.unused.levels = FALSE))
   keys <- function(columns) paste(names(columns), lapply(columns, paste, collapse = " "))
   order <- match(keys(terms$cnms), keys(lme4::getME(model, "cnms")))
   if (anyNA(order)) refuse("predict", "{.arg newdata} does not give the fitted random effects.", call)

@@ -112,7 +112,7 @@ foreign_fold <- function(train, test, recipe) {
 # A mixed model can predict a new group, but no model can predict a new level of a fixed effect.
 has_seen_levels <- function(model, train, test) {
   formula <- stats::formula(model)
-  if (inherits(model, "merMod")) formula <- lme4::nobars(formula)
+  if (inherits(model, "merMod")) formula <- stats::formula(model, fixed.only = TRUE)
   variables <- as.list(attr(or_null(stats::terms(formula[-2L])), "variables"))[-1L]
   seen <- lapply(c(lapply(all.vars(formula[[3L]]), as.name), variables), function(expression) {
     values <- function(data) or_null(suppressWarnings(eval(expression, data, environment(formula))))

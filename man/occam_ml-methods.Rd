@@ -92,7 +92,7 @@ A fit from \code{\link[=fit_ml]{fit_ml()}} answers these as an \code{lm} or \cod
 }
 \details{
 As in base R, \code{deviance()} is the residual sum of squares or its GLM counterpart, and \code{sigma()}
-divides by the residual degrees of freedom. For -2 times the log likelihood, use
+is the root of the dispersion in \code{summary()}. For -2 times the log likelihood, use
 \code{\link[=score_deviance]{score_deviance()}}.
 
 Two things differ from a \code{glm}. \code{BIC()} counts binomial trials and not rows, as \code{\link[=score_bic]{score_bic()}}

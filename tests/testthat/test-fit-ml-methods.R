@@ -1,7 +1,7 @@
 test_that("the generics give what they give for lm and glm", {
   allow_partial_matching()
   generics <- list(
-    fitted, residuals, deviance, sigma, nobs, df.residual, hatvalues, rstandard, rstudent,
+    fitted, residuals, deviance, nobs, df.residual, hatvalues, rstandard, rstudent,
     cooks.distance, AIC, function(fit) model.matrix(fit)[, ], function(fit) unname(weights(fit)),
     function(fit) residuals(fit, "pearson"), function(fit) residuals(fit, "working"),
     function(fit) residuals(fit, "response"), function(fit) summary(fit)$coefficients,
@@ -16,6 +16,8 @@ test_that("the generics give what they give for lm and glm", {
       glm(y ~ a + f, family, d, weights = w, start = coef(ours))
     }
     for (generic in generics) expect_equal(generic(ours), generic(theirs), tolerance = 1e-8)
+    # sigma() of a glm has changed between versions of R.
+    expect_close(sigma(ours), sqrt(summary(theirs)$dispersion %||% sigma(theirs)^2))
   }
 })
 

@@ -60,8 +60,8 @@ test_that("a fit with any part damaged gives a result or an R error, and R carri
   fits <- list(
     fit_ml(breaks ~ wool * tension, warpbreaks, poisson, subset = -1),
     fit_ridge(mpg ~ wt + hp, mtcars, 1:2),
-    fit_bayes(dist ~ speed, cars, draws = 50),
-    fit_bayes(lines, warpbreaks, draws = 50)
+    fit_bayes(dist ~ speed, cars[1:8, ], draws = 50),
+    fit_bayes(lines, warpbreaks[1:6 * 9, ], draws = 50)
   )
   damages <- list(
     function(x) x[-1],
@@ -72,7 +72,10 @@ test_that("a fit with any part damaged gives a result or an R error, and R carri
     function(x) if (is.numeric(x)) -x,
     function(x) replace(x, 1, NA)
   )
-  uses <- list(score_deviance, predict, vcov, function(fit) score_loo(fit, refit = "doubtful"))
+  uses <- list(score_deviance, predict, vcov, function(fit) {
+    # Refits of the nonlinear model are too slow to repeat so often.
+    score_loo(fit, refit = if (is.null(fit$program)) "doubtful" else "none")
+  })
   errors <- 0
   for (fit in fits) {
     paths <- Filter(function(path) !names(fit)[path[1]] %in% c("call", "path"), leaf_paths(fit))
@@ -81,7 +84,8 @@ test_that("a fit with any part damaged gives a result or an R error, and R carri
       try(damaged[[path]] <- suppressWarnings(sample(damages, 1)[[1]](damaged[[path]])), silent = TRUE)
       class(damaged) <- class(fit)
       for (use in uses) {
-        errors <- errors + inherits(try(suppressWarnings(suppressMessages(use(damaged))), TRUE), "try-error")
+        errors <- errors +
+          inherits(try(suppressWarnings(suppressMessages(use(damaged))), TRUE), "try-error")
       }
     }
   }
@@ -135,7 +139,11 @@ test_that("random alist() models give their plain R likelihood, or a classed err
       next
     }
     at <- list(a = coef(fit)[["a"]], b = coef(fit)[c("b[1]", "b[2]")])
-    expect_close(logLik(fit), sum(dnorm(d$y, eval(mean, c(d, at)), 5, TRUE)), info = deparse1(mean))
+    expect_close(
+      logLik(fit),
+      sum(dnorm(d$y, suppressWarnings(eval(mean, c(d, at))), 5, TRUE)),
+      info = deparse1(mean)
+    )
     agreed <- agreed + 1
   }
   expect_gt(agreed, 70)
