@@ -23,7 +23,7 @@ FLAGS
   # R itself is not instrumented, so the library is preloaded: into R, and not its shell script.
   # ThreadSanitizer needs an address space that is not randomised.
   R_LIBS=$work/library:$PWD/.library:${R_LIBS:-} NOT_CRAN=false ASAN_OPTIONS=detect_leaks=0 \
-    TSAN_OPTIONS=halt_on_error=1 UBSAN_OPTIONS=print_stacktrace=1 \
+    TSAN_OPTIONS=halt_on_error=1:die_after_fork=0 UBSAN_OPTIONS=print_stacktrace=1 \
     R CMD setarch --addr-no-randomize \
     env LD_PRELOAD="$(g++ -print-file-name="$2.so") $(g++ -print-file-name=libstdc++.so)" \
     "$(R RHOME)/bin/exec/R" --no-echo --no-restore -e "Sys.unsetenv('LD_PRELOAD')" \

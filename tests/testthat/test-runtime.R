@@ -60,7 +60,7 @@ test_that("every instruction set agrees with libm to a few ulp, at the extremes 
 
 test_that("a long job reports progress, and an error there stops its threads and leaves R usable", {
   fit <- fit_ml(y ~ a + f, with_response(mixed_data(60000, 1), binomial()), binomial)
-  stopping <- list(threads = 2L, report = function(share) stop("stopped at ", share))
+  stopping <- list(threads = 2L, report = function(share) stop(sprintf("stopped at %.2f", share)))
   expect_error(core_loo(fit$design, fit$family, fit$core, FALSE, TRUE, stopping), "stopped at 0")
   expect_digits(score_aic(y ~ x, small)$estimate, "40.87203")
 })
