@@ -17,7 +17,7 @@ afex_arguments <- function(fit) {
   formula <- stats::as.formula(call("~", as.name(attr(fit, "dv")), effects), environment(between))
   list(
     formula = formula, data = data,
-    covariates = covariates_formula(as.list(attr(between, "variables"))[-1L][measured]),
+    covariates = covariates_formula(variable_expressions(between)[measured]),
     notes = if (any(off_centre) && length(within) > 0L) {
       announce(
         "centred",
@@ -48,7 +48,7 @@ aov_arguments <- function(fit, data, covariates, call) {
 
 # A model frame's columns are named by their expressions, so the formula must use those as names.
 frame_arguments <- function(frame, terms) {
-  expressions <- as.list(attr(terms, "variables"))[-1L]
+  expressions <- variable_expressions(terms)
   as_names <- function(x) {
     position <- match(list(x), expressions)
     if (!is.na(position) && identical(x, expressions[[position]])) {

@@ -62,7 +62,7 @@ anova_formula_parts <- function(formula, data, covariates, call) {
     stats::terms.formula(formula, specials = "Error", data = if ("." %in% all.names(formula)) data),
     error = function(error) refuse("formula", "Can't read the formula.", call, parent = error)
   )
-  variables <- as.list(attr(terms, "variables"))[-1L]
+  variables <- variable_expressions(terms)
   error <- attr(terms, "specials")$Error
   effects <- matrix(attr(terms, "factors") > 0L, length(variables))
   in_error <- colSums(effects[error, , drop = FALSE]) > 0L
@@ -100,7 +100,7 @@ covariate_expressions <- function(covariates, call) {
         i = "Write their interactions in the model's own formula."
       ), call)
     }
-    return(as.list(attr(terms, "variables"))[-1L])
+    return(variable_expressions(terms))
   }
   if (!is.null(covariates) && !(is.character(covariates) && all(nzchar(covariates)))) {
     refuse_argument("covariates", "column names, or a formula such as ~ age", covariates, call)
@@ -118,7 +118,7 @@ error_parts <- function(error, fixed, call) {
       i = "Write it as {.code Error(subject)} or {.code Error(subject / (a * b))}."
     ), call)
   }
-  variables <- as.list(attr(terms, "variables"))[-1L]
+  variables <- variable_expressions(terms)
   # factor(time) among the effects is time in Error().
   declared <- lapply(variables[factors[, 1L] == 0L], function(x) {
     Find(function(effect) identical(all.vars(effect), all.vars(x)), fixed) %||% x

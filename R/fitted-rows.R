@@ -32,6 +32,6 @@ rows_agree <- function(design, data, rows) {
       !is.factor(own) || !is.factor(theirs) || identical(trimws(own), trimws(theirs))
     }
   }
-  expressions <- as.list(attr(design$terms, "variables"))[-1L]
+  expressions <- variable_expressions(design$terms)
   all(as.logical(Map(agrees, expressions, design$frame[seq_along(expressions)])))
 }

@@ -45,7 +45,7 @@ formula_terms <- function(formula, data, call) {
 }
 
 check_no_random_effects <- function(terms, call) {
-  for (variable in as.list(attr(terms, "variables"))[-1L]) {
+  for (variable in variable_expressions(terms)) {
     if (is_call_to(variable, c("|", "||", "Error"))) {
       refuse("formula", c(
         "Can't fit the random effect {.code {deparse1(variable)}}.",
@@ -188,4 +188,8 @@ describe_dropped <- function(ids, dropped) {
   }
   shown <- backtick(gsub("^[(](weights|offset)[)]$", "\\1", unique(variables)))
   paste0(name_rows(ids), ", where ", paste(shown, collapse = " or "), " is missing")
+}
+
+variable_expressions <- function(terms) {
+  as.list(attr(terms, "variables"))[-1L]
 }

@@ -113,7 +113,7 @@ foreign_fold <- function(train, test, recipe) {
 has_seen_levels <- function(model, train, test) {
   formula <- stats::formula(model)
   if (inherits(model, "merMod")) formula <- stats::formula(model, fixed.only = TRUE)
-  variables <- as.list(attr(or_null(stats::terms(formula[-2L])), "variables"))[-1L]
+  variables <- variable_expressions(or_null(stats::terms(formula[-2L])))
   seen <- lapply(c(lapply(all.vars(formula[[3L]]), as.name), variables), function(expression) {
     values <- function(data) or_null(suppressWarnings(eval(expression, data, environment(formula))))
     known <- values(train)

@@ -43,7 +43,7 @@ predictor_columns <- function(fit) {
 
 # Columns that the formula turns into factors, as `cyl` in `factor(cyl)`.
 factor_inputs <- function(fit) {
-  expressions <- as.list(attr(fit$design$terms, "variables"))[-1L]
+  expressions <- variable_expressions(fit$design$terms)
   converts <- function(x) {
     rlang::is_call(x, c("factor", "as.factor", "ordered", "as.ordered", "as.character"))
   }
@@ -55,7 +55,7 @@ exposure_inputs <- function(fit, columns) {
   terms <- fit$design$terms
   trials <- if (identical(fit$program$distribution, "binomial")) scored_design(fit, fit$design)$weights
   c(
-    unlist(lapply(as.list(attr(terms, "variables"))[attr(terms, "offset") + 1L], all.vars)),
+    unlist(lapply(variable_expressions(terms)[attr(terms, "offset")], all.vars)),
     names(Filter(function(x) is.numeric(x) && same_values(x, trials), columns))
   )
 }
