@@ -45,12 +45,12 @@ core_magnitudes <- function(variables, runtime) {
     .Call(`_occam_core_magnitudes`, variables, runtime)
 }
 
-core_model_matrix <- function(design) {
-    .Call(`_occam_core_model_matrix`, design)
+core_model_matrix <- function(design, runtime) {
+    .Call(`_occam_core_model_matrix`, design, runtime)
 }
 
-core_column_moments <- function(design) {
-    .Call(`_occam_core_column_moments`, design)
+core_column_moments <- function(design, runtime) {
+    .Call(`_occam_core_column_moments`, design, runtime)
 }
 
 core_margins <- function(source, runtime) {
@@ -77,12 +77,48 @@ core_fit_ml <- function(design, family, runtime) {
     .Call(`_occam_core_fit_ml`, design, family, runtime)
 }
 
-core_covariance <- function(design, family, core) {
-    .Call(`_occam_core_covariance`, design, family, core)
+core_covariance <- function(design, family, core, runtime) {
+    .Call(`_occam_core_covariance`, design, family, core, runtime)
 }
 
 core_row_values <- function(design, family, core, what, dispersion, runtime) {
     .Call(`_occam_core_row_values`, design, family, core, what, dispersion, runtime)
+}
+
+core_first_improper_row <- function(p) {
+    .Call(`_occam_core_first_improper_row`, p)
+}
+
+core_expected_surprise <- function(p, q, relative) {
+    .Call(`_occam_core_expected_surprise`, p, q, relative)
+}
+
+core_expected_log_ratio <- function(p, log_a, log_b) {
+    .Call(`_occam_core_expected_log_ratio`, p, log_a, log_b)
+}
+
+core_sum_forecasts <- function(p, outcomes) {
+    .Call(`_occam_core_sum_forecasts`, p, outcomes)
+}
+
+core_overfitting <- function(settings, rows, replicates, seed, runtime) {
+    .Call(`_occam_core_overfitting`, settings, rows, replicates, seed, runtime)
+}
+
+core_fit_ridge <- function(design, family, options, refit_all, runtime) {
+    .Call(`_occam_core_fit_ridge`, design, family, options, refit_all, runtime)
+}
+
+core_ridge_loo <- function(design, family, options, lambda, refit_all, runtime) {
+    .Call(`_occam_core_ridge_loo`, design, family, options, lambda, refit_all, runtime)
+}
+
+core_k_fold <- function(design, family, options, refit_all, folds, runtime) {
+    .Call(`_occam_core_k_fold`, design, family, options, refit_all, folds, runtime)
+}
+
+core_fold_draws <- function(likelihood, priors, starts, quadratic, draws, folds, seed, runtime) {
+    .Call(`_occam_core_fold_draws`, likelihood, priors, starts, quadratic, draws, folds, seed, runtime)
 }
 
 core_total <- function(pointwise) {
@@ -105,6 +141,10 @@ core_deviance_at <- function(observations, family, dispersion, runtime) {
     .Call(`_occam_core_deviance_at`, observations, family, dispersion, runtime)
 }
 
+core_stacking <- function(deviances, runtime) {
+    .Call(`_occam_core_stacking`, deviances, runtime)
+}
+
 core_instruction_sets <- function() {
     .Call(`_occam_core_instruction_sets`)
 }
@@ -117,39 +157,11 @@ core_elementary_functions <- function(values) {
     .Call(`_occam_core_elementary_functions`, values)
 }
 
-core_fit_ridge <- function(design, family, options, refit_all, runtime) {
-    .Call(`_occam_core_fit_ridge`, design, family, options, refit_all, runtime)
-}
-
-core_ridge_loo <- function(design, family, options, lambda, refit_all, runtime) {
-    .Call(`_occam_core_ridge_loo`, design, family, options, lambda, refit_all, runtime)
-}
-
-core_k_fold <- function(design, family, options, refit_all, folds, runtime) {
-    .Call(`_occam_core_k_fold`, design, family, options, refit_all, folds, runtime)
-}
-
-core_fold_draws <- function(likelihood, priors, starts, quadratic, draws, folds, seed, runtime) {
-    .Call(`_occam_core_fold_draws`, likelihood, priors, starts, quadratic, draws, folds, seed, runtime)
-}
-
 core_count_subsets <- function(space) {
     .Call(`_occam_core_count_subsets`, space)
 }
 
 core_subsets <- function(design, family, terms, wanted, runtime) {
     .Call(`_occam_core_subsets`, design, family, terms, wanted, runtime)
-}
-
-core_stacking <- function(deviances, runtime) {
-    .Call(`_occam_core_stacking`, deviances, runtime)
-}
-
-core_overfitting <- function(settings, rows, replicates, seed, runtime) {
-    .Call(`_occam_core_overfitting`, settings, rows, replicates, seed, runtime)
-}
-
-core_expected_log_ratio <- function(p, log_a, log_b) {
-    .Call(`_occam_core_expected_log_ratio`, p, log_a, log_b)
 }
 

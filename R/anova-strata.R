@@ -92,7 +92,7 @@ between_model <- function(subjects, terms, coded, call) {
   recipe <- list(source_rows = count, rows = rows, variables = variables, products = products)
   widths <- pmax(lengths(lapply(products, `[[`, "columns")), 1L)
   list(
-    profiles = match(codes, codes[rows]), columns = core_model_matrix(recipe),
+    profiles = match(codes, codes[rows]), columns = model_columns(recipe),
     assign = rep(seq_along(products), widths)
   )
 }

@@ -110,7 +110,7 @@ prior_targets <- function(lines, names, design, call) {
 default_priors <- function(design, family) {
   intercept <- attr(design$terms, "intercept") == 1L
   if (!is.null(counted_rows(design))) design <- design_rows(design, counted_rows(design))
-  columns <- core_column_moments(design)
+  columns <- column_moments(design)
   response <- predictor_moments(design$response, design$offset, family)
   # Without an intercept, the coefficients must reach the response's level as well as its spread.
   size <- function(mean, sd) if (intercept) sd else sqrt(mean^2 + sd^2)

@@ -4,6 +4,11 @@ refuse <- function(cause, message, call, ..., .envir = parent.frame()) {
   cli::cli_abort(message, ..., class = class, call = call, .envir = .envir)
 }
 
+# The core's bindings call this.
+refuse_damaged <- function(lacking) {
+  refuse("damaged", c("This object is damaged: it should hold {lacking}.", i = "Fit the model again."), NULL)
+}
+
 # These two take plain text and return it, so that a result can keep it as a note.
 caution <- function(cause, ...) {
   text <- paste0(...)

@@ -73,10 +73,18 @@ check_width <- function(pattern, sizes, levels, call) {
   }
 }
 
+model_columns <- function(design) {
+  core_model_matrix(design, runtime("Reading"))
+}
+
+column_moments <- function(design) {
+  core_column_moments(design, runtime("Reading"))
+}
+
 design_matrix <- function(design) {
   size <- as.double(length(design$ids)) * length(design_columns(design))
   check_memory(size, "The model matrix", "Fits and scores do not need it.", NULL)
-  x <- core_model_matrix(design)
+  x <- model_columns(design)
   dimnames(x) <- list(design$ids, design_columns(design))
   x
 }

@@ -128,7 +128,7 @@ draw_rows <- function(fit, design, draws, what, call) {
 
 formula_draws <- function(fit, design, draws, what) {
   each <- function(x) if (!is.null(x)) rep(x, each = nrow(draws))
-  eta <- tcrossprod(draws[, seq_along(design$columns), drop = FALSE], core_model_matrix(design))
+  eta <- tcrossprod(draws[, seq_along(design$columns), drop = FALSE], model_columns(design))
   eta <- eta + (each(design$offset) %||% 0)
   if (what == "link") {
     return(eta)

@@ -36,7 +36,7 @@ vcov.occam_ml <- function(object, ...) {
   names <- names(object$coefficients)
   covariance <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
   covariance[object$estimated, object$estimated] <-
-    pearson_dispersion(object) * core_covariance(object$design, object$family, object$core)
+    pearson_dispersion(object) * core_covariance(object$design, object$family, object$core, runtime("Inverting"))
   covariance
 }
 

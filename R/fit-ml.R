@@ -137,8 +137,8 @@ fit_cautions <- function(fit) {
 
 caution_separation <- function(fit) {
   # The information has all but vanished in the directions along which the estimates grow.
-  spread <- if (is.null(fit$ridge)) sqrt(diag(core_covariance(fit$design, fit$family, fit$core))) else 0
-  sizes <- core_column_moments(fit$design)$sd[fit$core$kept]
+  spread <- if (is.null(fit$ridge)) sqrt(diag(core_covariance(fit$design, fit$family, fit$core, runtime("Inverting")))) else 0
+  sizes <- column_moments(fit$design)$sd[fit$core$kept]
   sizes[sizes == 0] <- 1
   growing <- names(fit$coefficients)[fit$estimated][spread * sizes > 100]
   caution(

@@ -97,9 +97,10 @@ information <- function(p, q, relative, base, limits, call) {
       refuse("argument", "{.arg lower} and {.arg upper} are for density functions.", call)
     }
     if (have_same_margins(p, q)) q <- aperm(q, names(dimnames(p)))
-    pair <- match_events(as_distributions(p, "p", call), as_distributions(q, "q", call), call)
-    terms <- core_expected_log_ratio(pair$p, if (relative) log(pair$p) else 0 * pair$p, log(pair$q))
-    stats::setNames(.rowSums(terms, nrow(pair$p), ncol(pair$p)), rownames(pair$p))
+    truth <- as_distributions(p, "p", call)
+    pair <- match_events(truth, if (identical(p, q)) truth else as_distributions(q, "q", call), call)
+    labels <- rownames(if (nrow(pair$p) < nrow(pair$q)) pair$q else pair$p)
+    stats::setNames(core_expected_surprise(pair$p, pair$q, relative), labels)
   }
   (if (relative) pmax(nats, 0) else nats) / log(base)
 }
@@ -128,24 +129,27 @@ as_distributions <- function(x, arg, call) {
     refuse_argument(arg, "probabilities, a table of counts, or a density function", x, call)
   }
   if (!is.matrix(x)) x <- matrix(x, 1L, dimnames = list(NULL, names(x)))
-  if (!all(is.finite(x) & x >= 0)) {
-    refuse("probabilities", "{.arg {arg}} has a value that is negative or missing.", call)
+  if (!is.double(x)) storage.mode(x) <- "double"
+  if (counts && isTRUE(sum(x) > 0)) x <- x / sum(x)
+  wrong <- core_first_improper_row(x)
+  if (wrong > 0) refuse_distribution(x, wrong, arg, call)
+  x
+}
+
+refuse_distribution <- function(x, row, arg, call) {
+  where <- if (nrow(x) > 1L) paste(" in row", format_count(row)) else ""
+  if (!all(is.finite(x[row, ]) & x[row, ] >= 0)) {
+    refuse("probabilities", "{.arg {arg}} has a value that is negative or missing{where}.", call)
   }
-  sums <- rowSums(x)
-  wrong <- which(if (counts) sums == 0 else abs(sums - 1) > 1e-6)
-  if (length(wrong) > 0L) {
-    where <- if (nrow(x) > 1L) paste(" in row", wrong[1L]) else ""
-    refuse("probabilities", c(
-      "{.arg {arg}} sums to {signif(sums[wrong[1]], 7)}{where}, not 1.",
-      i = "For counts, use {.fn as.table} or {.fn proportions}."
-    ), call)
-  }
-  x / sums
+  refuse("probabilities", c(
+    "{.arg {arg}} sums to {signif(sum(x[row, ]), 7)}{where}, not 1.",
+    i = "For counts, use {.fn as.table} or {.fn proportions}."
+  ), call)
 }
 
 match_events <- function(p, q, call) {
-  named <- rlang::is_dictionaryish(stats::setNames(nm = colnames(p))) && !is.null(colnames(p)) &&
-    rlang::is_dictionaryish(stats::setNames(nm = colnames(q))) && !is.null(colnames(q))
+  has_names <- function(x) !is.null(colnames(x)) && rlang::is_dictionaryish(stats::setNames(nm = colnames(x)))
+  named <- has_names(p) && has_names(q)
   if (named && any(colnames(p) %in% colnames(q))) {
     events <- union(colnames(p), colnames(q))
     spread <- function(x) cbind(x, 0)[, match(events, colnames(x), ncol(x) + 1L), drop = FALSE]
@@ -161,6 +165,5 @@ match_events <- function(p, q, call) {
   if (nrow(p) != nrow(q) && min(nrow(p), nrow(q)) > 1L) {
     refuse("probabilities", "{.arg p} has {nrow(p)} rows and {.arg q} has {nrow(q)}.", call)
   }
-  if (nrow(p) < nrow(q)) p <- `rownames<-`(p[rep(1L, nrow(q)), , drop = FALSE], rownames(q))
-  list(p = p, q = q[rep_len(seq_len(nrow(q)), nrow(p)), , drop = FALSE])
+  list(p = p, q = q)
 }

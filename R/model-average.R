@@ -91,7 +91,7 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
   means <- lapply(
     row_chunks(design, length(average$weights) + nrow(average$coefficients)),
     function(part) {
-      eta <- core_model_matrix(part) %*% average$coefficients + (part$offset %||% 0)
+      eta <- model_columns(part) %*% average$coefficients + (part$offset %||% 0)
       through_link(link$linkinv, eta) %*% proportions(average$weights)
     }
   )

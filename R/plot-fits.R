@@ -26,7 +26,7 @@ plot_ridge_path <- function(fit) {
   values <- sweep(
     path$coefficients[, slopes, drop = FALSE],
     2L,
-    core_column_moments(fit$design)$sd[slopes],
+    column_moments(fit$design)$sd[slopes],
     `*`
   )
   panels <- in_order(c("Coefficient per SD", "LOO deviance"))

@@ -43,24 +43,30 @@ score_forecast <- function(prob, outcome) {
   event <- if (NCOL(prob) == 1L && is.character(labels)) {
     paste0("The event is ", backtick(labels[2L]), ".")
   }
-  prob <- if (NCOL(prob) == 1L) cbind(1 - as.vector(prob), as.vector(prob)) else prob
-  prob <- prob[rep_len(seq_len(nrow(prob)), length(classes)), , drop = FALSE]
-  complete <- stats::complete.cases(prob, classes)
-  if (!any(complete)) refuse("no_rows", "There is no complete forecast to score.", call)
-  if (any(prob[complete, ] < 0)) refuse("probabilities", "{.arg prob} must lie between 0 and 1.", call)
-  prob <- as_distributions(prob[complete, , drop = FALSE], "prob", call)
-  given <- prob[cbind(seq_len(nrow(prob)), classes[complete])]
-  log_score <- sum(log(given))
+  if (NCOL(prob) == 1L) {
+    if (any(prob < 0 | prob > 1, na.rm = TRUE)) {
+      refuse("probabilities", "{.arg prob} must lie between 0 and 1.", call)
+    }
+    prob <- cbind(1 - as.vector(prob), as.vector(prob))
+  }
+  lacking <- if (anyNA(classes) || anyNA(prob)) which(is.na(classes) | !stats::complete.cases(prob))
+  if (length(lacking) == length(classes)) refuse("no_rows", "There is no complete forecast to score.", call)
+  if (length(lacking) > 0L) {
+    if (nrow(prob) > 1L) prob <- prob[-lacking, , drop = FALSE]
+    classes <- classes[-lacking]
+  }
+  notes <- if (length(lacking) > 0L) paste0("Left out for missing values: ", name_rows(lacking), ".")
+  new_forecast_scores(as_distributions(prob, "prob", call), classes, c(event, notes))
+}
+
+new_forecast_scores <- function(prob, classes, notes) {
+  sums <- core_sum_forecasts(prob, classes)
+  n <- length(classes)
   columns <- list(
-    n = nrow(prob),
-    hit_rate = mean(given),
-    joint_likelihood = exp(log_score),
-    log_score = log_score,
-    deviance = -2 * log_score,
-    brier = mean(rowSums(prob^2) - 2 * given + 1) / if (ncol(prob) == 2L) 2 else 1
+    n = n, hit_rate = sums$hits / n, joint_likelihood = exp(sums$log_score), log_score = sums$log_score,
+    deviance = -2 * sums$log_score, brier = sums$squared_error / n / if (ncol(prob) == 2L) 2 else 1
   )
-  notes <- if (!all(complete)) paste0("Left out for missing values: ", name_rows(which(!complete)), ".")
-  new_table(columns, "occam_forecast", list(notes = c(event, notes)))
+  new_table(columns, "occam_forecast", list(notes = notes))
 }
 
 # The classes of a vector of probabilities, with its event second.
@@ -94,7 +100,7 @@ column_classes <- function(outcome, prob) {
 
 outcome_columns <- function(outcome, classes, call) {
   columns <- match(outcome, classes)
-  unknown <- is.na(columns) & !is.na(outcome)
+  unknown <- if (anyNA(columns)) is.na(columns) & !is.na(outcome)
   if (any(unknown)) {
     refuse("argument", c(
       "Can't tell which probability is that of the outcome {.val {as.character(outcome[unknown][1])}}.",

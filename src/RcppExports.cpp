@@ -154,22 +154,24 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_model_matrix
-Rcpp::NumericMatrix core_model_matrix(SEXP design);
-RcppExport SEXP _occam_core_model_matrix(SEXP designSEXP) {
+Rcpp::NumericMatrix core_model_matrix(SEXP design, SEXP runtime);
+RcppExport SEXP _occam_core_model_matrix(SEXP designSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_model_matrix(design));
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_model_matrix(design, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_column_moments
-Rcpp::List core_column_moments(SEXP design);
-RcppExport SEXP _occam_core_column_moments(SEXP designSEXP) {
+Rcpp::List core_column_moments(SEXP design, SEXP runtime);
+RcppExport SEXP _occam_core_column_moments(SEXP designSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_column_moments(design));
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_column_moments(design, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -247,14 +249,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_covariance
-Rcpp::NumericMatrix core_covariance(SEXP design, SEXP family, SEXP core);
-RcppExport SEXP _occam_core_covariance(SEXP designSEXP, SEXP familySEXP, SEXP coreSEXP) {
+Rcpp::NumericMatrix core_covariance(SEXP design, SEXP family, SEXP core, SEXP runtime);
+RcppExport SEXP _occam_core_covariance(SEXP designSEXP, SEXP familySEXP, SEXP coreSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
     Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
     Rcpp::traits::input_parameter< SEXP >::type core(coreSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_covariance(design, family, core));
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_covariance(design, family, core, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -273,92 +276,62 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_total
-Rcpp::NumericVector core_total(SEXP pointwise);
-RcppExport SEXP _occam_core_total(SEXP pointwiseSEXP) {
+// core_first_improper_row
+double core_first_improper_row(SEXP p);
+RcppExport SEXP _occam_core_first_improper_row(SEXP pSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type pointwise(pointwiseSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_total(pointwise));
+    Rcpp::traits::input_parameter< SEXP >::type p(pSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_first_improper_row(p));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_penalty
-double core_penalty(std::string criterion, double k, double n);
-RcppExport SEXP _occam_core_penalty(SEXP criterionSEXP, SEXP kSEXP, SEXP nSEXP) {
+// core_expected_surprise
+Rcpp::NumericVector core_expected_surprise(SEXP p, SEXP q, bool relative);
+RcppExport SEXP _occam_core_expected_surprise(SEXP pSEXP, SEXP qSEXP, SEXP relativeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< std::string >::type criterion(criterionSEXP);
-    Rcpp::traits::input_parameter< double >::type k(kSEXP);
-    Rcpp::traits::input_parameter< double >::type n(nSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_penalty(criterion, k, n));
+    Rcpp::traits::input_parameter< SEXP >::type p(pSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type q(qSEXP);
+    Rcpp::traits::input_parameter< bool >::type relative(relativeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_expected_surprise(p, q, relative));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_normalise
-Rcpp::NumericVector core_normalise(SEXP log_weights);
-RcppExport SEXP _occam_core_normalise(SEXP log_weightsSEXP) {
+// core_expected_log_ratio
+Rcpp::NumericVector core_expected_log_ratio(SEXP p, SEXP log_a, SEXP log_b);
+RcppExport SEXP _occam_core_expected_log_ratio(SEXP pSEXP, SEXP log_aSEXP, SEXP log_bSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type log_weights(log_weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_normalise(log_weights));
+    Rcpp::traits::input_parameter< SEXP >::type p(pSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type log_a(log_aSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type log_b(log_bSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_expected_log_ratio(p, log_a, log_b));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_loo
-Rcpp::List core_loo(SEXP design, SEXP family, SEXP core, bool student, bool refit_all, SEXP runtime);
-RcppExport SEXP _occam_core_loo(SEXP designSEXP, SEXP familySEXP, SEXP coreSEXP, SEXP studentSEXP, SEXP refit_allSEXP, SEXP runtimeSEXP) {
+// core_sum_forecasts
+Rcpp::List core_sum_forecasts(SEXP p, SEXP outcomes);
+RcppExport SEXP _occam_core_sum_forecasts(SEXP pSEXP, SEXP outcomesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type core(coreSEXP);
-    Rcpp::traits::input_parameter< bool >::type student(studentSEXP);
-    Rcpp::traits::input_parameter< bool >::type refit_all(refit_allSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type p(pSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type outcomes(outcomesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sum_forecasts(p, outcomes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_overfitting
+Rcpp::List core_overfitting(SEXP settings, int rows, int replicates, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_overfitting(SEXP settingsSEXP, SEXP rowsSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type replicates(replicatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_loo(design, family, core, student, refit_all, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_deviance_at
-Rcpp::NumericVector core_deviance_at(SEXP observations, SEXP family, double dispersion, SEXP runtime);
-RcppExport SEXP _occam_core_deviance_at(SEXP observationsSEXP, SEXP familySEXP, SEXP dispersionSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type observations(observationsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
-    Rcpp::traits::input_parameter< double >::type dispersion(dispersionSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_deviance_at(observations, family, dispersion, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_instruction_sets
-std::vector<std::string> core_instruction_sets();
-RcppExport SEXP _occam_core_instruction_sets() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(core_instruction_sets());
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_use_instruction_set
-std::string core_use_instruction_set(std::string name);
-RcppExport SEXP _occam_core_use_instruction_set(SEXP nameSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< std::string >::type name(nameSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_use_instruction_set(name));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_elementary_functions
-Rcpp::List core_elementary_functions(SEXP values);
-RcppExport SEXP _occam_core_elementary_functions(SEXP valuesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_elementary_functions(values));
+    rcpp_result_gen = Rcpp::wrap(core_overfitting(settings, rows, replicates, seed, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -423,6 +396,106 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_total
+Rcpp::NumericVector core_total(SEXP pointwise);
+RcppExport SEXP _occam_core_total(SEXP pointwiseSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointwise(pointwiseSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_total(pointwise));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_penalty
+double core_penalty(std::string criterion, double k, double n);
+RcppExport SEXP _occam_core_penalty(SEXP criterionSEXP, SEXP kSEXP, SEXP nSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::string >::type criterion(criterionSEXP);
+    Rcpp::traits::input_parameter< double >::type k(kSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_penalty(criterion, k, n));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_normalise
+Rcpp::NumericVector core_normalise(SEXP log_weights);
+RcppExport SEXP _occam_core_normalise(SEXP log_weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type log_weights(log_weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_normalise(log_weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_loo
+Rcpp::List core_loo(SEXP design, SEXP family, SEXP core, bool student, bool refit_all, SEXP runtime);
+RcppExport SEXP _occam_core_loo(SEXP designSEXP, SEXP familySEXP, SEXP coreSEXP, SEXP studentSEXP, SEXP refit_allSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type core(coreSEXP);
+    Rcpp::traits::input_parameter< bool >::type student(studentSEXP);
+    Rcpp::traits::input_parameter< bool >::type refit_all(refit_allSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_loo(design, family, core, student, refit_all, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_deviance_at
+Rcpp::NumericVector core_deviance_at(SEXP observations, SEXP family, double dispersion, SEXP runtime);
+RcppExport SEXP _occam_core_deviance_at(SEXP observationsSEXP, SEXP familySEXP, SEXP dispersionSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type observations(observationsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< double >::type dispersion(dispersionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_deviance_at(observations, family, dispersion, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_stacking
+Rcpp::NumericVector core_stacking(SEXP deviances, SEXP runtime);
+RcppExport SEXP _occam_core_stacking(SEXP deviancesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type deviances(deviancesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_stacking(deviances, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_instruction_sets
+std::vector<std::string> core_instruction_sets();
+RcppExport SEXP _occam_core_instruction_sets() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_instruction_sets());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_use_instruction_set
+std::string core_use_instruction_set(std::string name);
+RcppExport SEXP _occam_core_use_instruction_set(SEXP nameSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::string >::type name(nameSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_use_instruction_set(name));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_elementary_functions
+Rcpp::List core_elementary_functions(SEXP values);
+RcppExport SEXP _occam_core_elementary_functions(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_elementary_functions(values));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_count_subsets
 double core_count_subsets(SEXP space);
 RcppExport SEXP _occam_core_count_subsets(SEXP spaceSEXP) {
@@ -447,43 +520,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_stacking
-Rcpp::NumericVector core_stacking(SEXP deviances, SEXP runtime);
-RcppExport SEXP _occam_core_stacking(SEXP deviancesSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type deviances(deviancesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_stacking(deviances, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_overfitting
-Rcpp::List core_overfitting(SEXP settings, int rows, int replicates, SEXP seed, SEXP runtime);
-RcppExport SEXP _occam_core_overfitting(SEXP settingsSEXP, SEXP rowsSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< int >::type replicates(replicatesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_overfitting(settings, rows, replicates, seed, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_expected_log_ratio
-Rcpp::NumericVector core_expected_log_ratio(SEXP p, SEXP log_a, SEXP log_b);
-RcppExport SEXP _occam_core_expected_log_ratio(SEXP pSEXP, SEXP log_aSEXP, SEXP log_bSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type p(pSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type log_a(log_aSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type log_b(log_bSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_expected_log_ratio(p, log_a, log_b));
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_group_means", (DL_FUNC) &_occam_core_group_means, 3},
@@ -497,33 +533,36 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_log_pearson_factor", (DL_FUNC) &_occam_core_log_pearson_factor, 3},
     {"_occam_core_log_sellke_bound", (DL_FUNC) &_occam_core_log_sellke_bound, 1},
     {"_occam_core_magnitudes", (DL_FUNC) &_occam_core_magnitudes, 2},
-    {"_occam_core_model_matrix", (DL_FUNC) &_occam_core_model_matrix, 1},
-    {"_occam_core_column_moments", (DL_FUNC) &_occam_core_column_moments, 1},
+    {"_occam_core_model_matrix", (DL_FUNC) &_occam_core_model_matrix, 2},
+    {"_occam_core_column_moments", (DL_FUNC) &_occam_core_column_moments, 2},
     {"_occam_core_margins", (DL_FUNC) &_occam_core_margins, 2},
     {"_occam_core_source_matrix", (DL_FUNC) &_occam_core_source_matrix, 2},
     {"_occam_core_dic", (DL_FUNC) &_occam_core_dic, 3},
     {"_occam_core_predictive", (DL_FUNC) &_occam_core_predictive, 6},
     {"_occam_core_summarise_columns", (DL_FUNC) &_occam_core_summarise_columns, 3},
     {"_occam_core_fit_ml", (DL_FUNC) &_occam_core_fit_ml, 3},
-    {"_occam_core_covariance", (DL_FUNC) &_occam_core_covariance, 3},
+    {"_occam_core_covariance", (DL_FUNC) &_occam_core_covariance, 4},
     {"_occam_core_row_values", (DL_FUNC) &_occam_core_row_values, 6},
+    {"_occam_core_first_improper_row", (DL_FUNC) &_occam_core_first_improper_row, 1},
+    {"_occam_core_expected_surprise", (DL_FUNC) &_occam_core_expected_surprise, 3},
+    {"_occam_core_expected_log_ratio", (DL_FUNC) &_occam_core_expected_log_ratio, 3},
+    {"_occam_core_sum_forecasts", (DL_FUNC) &_occam_core_sum_forecasts, 2},
+    {"_occam_core_overfitting", (DL_FUNC) &_occam_core_overfitting, 5},
+    {"_occam_core_fit_ridge", (DL_FUNC) &_occam_core_fit_ridge, 5},
+    {"_occam_core_ridge_loo", (DL_FUNC) &_occam_core_ridge_loo, 6},
+    {"_occam_core_k_fold", (DL_FUNC) &_occam_core_k_fold, 6},
+    {"_occam_core_fold_draws", (DL_FUNC) &_occam_core_fold_draws, 8},
     {"_occam_core_total", (DL_FUNC) &_occam_core_total, 1},
     {"_occam_core_penalty", (DL_FUNC) &_occam_core_penalty, 3},
     {"_occam_core_normalise", (DL_FUNC) &_occam_core_normalise, 1},
     {"_occam_core_loo", (DL_FUNC) &_occam_core_loo, 6},
     {"_occam_core_deviance_at", (DL_FUNC) &_occam_core_deviance_at, 4},
+    {"_occam_core_stacking", (DL_FUNC) &_occam_core_stacking, 2},
     {"_occam_core_instruction_sets", (DL_FUNC) &_occam_core_instruction_sets, 0},
     {"_occam_core_use_instruction_set", (DL_FUNC) &_occam_core_use_instruction_set, 1},
     {"_occam_core_elementary_functions", (DL_FUNC) &_occam_core_elementary_functions, 1},
-    {"_occam_core_fit_ridge", (DL_FUNC) &_occam_core_fit_ridge, 5},
-    {"_occam_core_ridge_loo", (DL_FUNC) &_occam_core_ridge_loo, 6},
-    {"_occam_core_k_fold", (DL_FUNC) &_occam_core_k_fold, 6},
-    {"_occam_core_fold_draws", (DL_FUNC) &_occam_core_fold_draws, 8},
     {"_occam_core_count_subsets", (DL_FUNC) &_occam_core_count_subsets, 1},
     {"_occam_core_subsets", (DL_FUNC) &_occam_core_subsets, 5},
-    {"_occam_core_stacking", (DL_FUNC) &_occam_core_stacking, 2},
-    {"_occam_core_overfitting", (DL_FUNC) &_occam_core_overfitting, 5},
-    {"_occam_core_expected_log_ratio", (DL_FUNC) &_occam_core_expected_log_ratio, 3},
     {NULL, NULL, 0}
 };
 

@@ -5,6 +5,7 @@
 #include "fit/independence_sampler.h"
 #include "fit/mode.h"
 #include "fit/nuts.h"
+#include "linalg/products.h"
 #include "linalg/triangle.h"
 #include "study/bayes_fit.h"
 #include "study/bayes_refit.h"
@@ -14,7 +15,7 @@ using Rcpp::Named;
 
 namespace {
 
-Rcpp::List mode_to_r(const Posterior& posterior, const Mode& mode) {
+Rcpp::List mode_to_r(const Posterior& posterior, const Mode& mode, const Executor& executor) {
   constexpr std::array<const char*, 4> kNames = {"found", "boundary", "singular", "failed"};
   const Matrix axes = mode.widths.size() > 0
                           ? Matrix(posterior.slopes(mode.free).asDiagonal() * mode.axes)
@@ -24,7 +25,7 @@ Rcpp::List mode_to_r(const Posterior& posterior, const Mode& mode) {
       Named("involved") = r::positions_to_r(mode.involved),
       Named("values") = r::to_r(posterior.to_own(mode.free.transpose()).transpose()),
       Named("possible") = mode.log_density > -kInfinity,
-      Named("covariance") = r::matrix_to_r(outer_square(axes)));
+      Named("covariance") = r::matrix_to_r(outer_square(axes, executor)));
 }
 
 Rcpp::List sample_to_r(const Sample& sample) {
@@ -49,7 +50,7 @@ Rcpp::List core_fit_bayes(SEXP likelihood, SEXP priors, SEXP starts, bool quadra
   const auto [sample, mode, approximate] = fit_bayes(
       posterior, r::points_from(starts, posterior), quadratic, draws, r::seed_from(seed), executor);
   return Rcpp::List::create(
-      Named("mode") = mode_to_r(posterior, mode), Named("sample") = sample_to_r(sample),
+      Named("mode") = mode_to_r(posterior, mode, executor), Named("sample") = sample_to_r(sample),
       Named("quadratic") = Rcpp::List::create(Named("draws") = r::matrix_to_r(approximate.draws),
                                               Named("impossible") = approximate.impossible_share,
                                               Named("efficiency") = approximate.efficiency,

@@ -34,25 +34,29 @@ Rcpp::NumericVector core_magnitudes(Rcpp::List variables, SEXP runtime) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_model_matrix(SEXP design) {
+Rcpp::NumericMatrix core_model_matrix(SEXP design, SEXP runtime) {
   const Design columns = r::design_from(design);
-  Rcpp::NumericMatrix result(static_cast<int>(columns.rows()), static_cast<int>(columns.cols()));
+  Rcpp::NumericMatrix result(
+      Rcpp::no_init(static_cast<int>(columns.rows()), static_cast<int>(columns.cols())));
   auto values = r::matrix_view(result);
-  for (Index j = 0; j < columns.cols(); ++j) {
-    columns.read(j, {0, columns.rows()}, 0, values.col(j).data());
-  }
+  r::executor_from(runtime).run(columns.cols(), 4 * static_cast<double>(values.size()),
+                                [&](Index j) {
+                                  columns.read(j, {0, columns.rows()}, 0, values.col(j).data());
+                                });
   return result;
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_column_moments(SEXP design) {
+Rcpp::List core_column_moments(SEXP design, SEXP runtime) {
   const Design columns = r::design_from(design);
   r::require(columns.rows() > 0, "some rows");
   Rcpp::NumericVector means(columns.cols());
   Rcpp::NumericVector sds(columns.cols());
+  const Executor executor = r::executor_from(runtime);
   Vector values(columns.rows());
   const auto spare_rows = static_cast<double>(std::max<Index>(columns.rows() - 1, 1));
   for (Index j = 0; j < columns.cols(); ++j) {
+    executor.checkpoint();
     // Measured from its first value, a constant column has no spread at all.
     double first = 0;
     columns.read(j, {0, 1}, 0, &first);

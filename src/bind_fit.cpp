@@ -17,9 +17,9 @@ Rcpp::List core_fit_ml(SEXP design, SEXP family, SEXP runtime) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_covariance(SEXP design, SEXP family, SEXP core) {
-  return r::matrix_to_r(
-      r::fit_with_triangle_from(core, r::model_from(design, family)).covariance());
+Rcpp::NumericMatrix core_covariance(SEXP design, SEXP family, SEXP core, SEXP runtime) {
+  return r::matrix_to_r(r::fit_with_triangle_from(core, r::model_from(design, family))
+                            .covariance(r::executor_from(runtime)));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -3,6 +3,7 @@
 #include "convert.h"
 #include "score/criteria.h"
 #include "score/pointwise.h"
+#include "score/stacking.h"
 #include "study/leave_one_out.h"
 
 using namespace occam;
@@ -53,4 +54,9 @@ Rcpp::NumericVector core_deviance_at(SEXP observations, SEXP family, double disp
   evaluate_rows(model, no_coefficients, RowValue::deviance, dispersion, r::executor_from(runtime),
                 r::vector_view(result));
   return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_stacking(SEXP deviances, SEXP runtime) {
+  return r::to_r(stacking_weights(r::matrix_view(deviances), r::executor_from(runtime)));
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -68,8 +67,8 @@ std::vector<Column> term_columns(SEXP variables, SEXP term, Index source_rows) {
 
 void require(bool condition, const char* what) {
   if (condition) return;
-  throw std::invalid_argument(std::string("This object is damaged: it should hold ") + what +
-                              ". Fit the model again.");
+  // R's error unwinds the C++ stack as an exception would.
+  Rcpp::Function("refuse_damaged", Rcpp::Environment::namespace_env("occam"))(what);
 }
 
 SEXP field(SEXP list, const char* name) {

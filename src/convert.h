@@ -11,7 +11,7 @@
 
 namespace occam::r {
 
-// Throws unless `condition` holds of the object described by `what`.
+// Raises an R error unless `condition` holds. `what` is what the object should have had.
 void require(bool condition, const char* what);
 
 // An element of a named list, or NULL.

@@ -22,7 +22,10 @@ Executor::Executor(int threads, Monitor monitor)
 
 void Executor::run(std::ptrdiff_t tasks, double work, const Task& task) const {
   if (tasks_ > 0 || tasks <= 1) {
-    for (std::ptrdiff_t index = 0; index < tasks; ++index) task(index);
+    for (std::ptrdiff_t index = 0; index < tasks; ++index) {
+      if (index > 0) checkpoint();
+      task(index);
+    }
     return;
   }
   const double useful = std::clamp(work / kWorkPerThread, 1.0, static_cast<double>(threads_));

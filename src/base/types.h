@@ -46,6 +46,12 @@ Index length(const Container& container) {
   return static_cast<Index>(container.size());
 }
 
+inline Vector select_elements(const Vector& x, const Indices& positions) {
+  Vector selected(length(positions));
+  for (Index k = 0; k < length(positions); ++k) selected[k] = x[positions[k]];
+  return selected;
+}
+
 inline Matrix select_columns(ConstMatrixRef x, const Indices& columns) {
   Matrix selected(x.rows(), length(columns));
   for (Index k = 0; k < length(columns); ++k) selected.col(k) = x.col(columns[k]);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "linalg/least_squares.h"
+#include "linalg/products.h"
 #include "linalg/streaming_qr.h"
 #include "linalg/triangle.h"
 
@@ -10,10 +11,10 @@ namespace occam {
 
 Stratum::Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef columns,
                  const Executor& executor)
-    : profiles_(columns.rows()), cols_(columns.cols()) {
+    : executor_(executor), profiles_(columns.rows()), cols_(columns.cols()) {
   const Index width = scores.cols();
   const GroupMeans groups = group_means(scores, profiles, profiles_);
-  StreamingQr between(cols_ + width);
+  StreamingQr between(cols_ + width, executor);
   for (Index first = 0; first < profiles_; first += kBlockRows) {
     executor.checkpoint();
     const Index count = std::min(kBlockRows, profiles_ - first);
@@ -24,7 +25,7 @@ Stratum::Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef co
   triangle_ = between.triangle();
 
   // The error is what the columns leave of the means, and the subjects' spread about those.
-  StreamingQr error(width);
+  StreamingQr error(width, executor);
   error.absorb(triangle_.bottomRightCorner(width, width));
   for (Index first = 0; first < scores.rows(); first += kBlockRows) {
     executor.checkpoint();
@@ -35,14 +36,14 @@ Stratum::Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef co
     }
     error.absorb(rows);
   }
-  error_ = outer_square(error.triangle().transpose());
+  error_ = outer_square(error.triangle().transpose(), executor);
 }
 
 std::optional<Index> Stratum::aliased_column() const {
   const Centre none{Vector::Zero(cols_), 0};
-  const Indices kept =
-      solve_least_squares(triangle_.topLeftCorner(cols_ + 1, cols_ + 1), none, profiles_, 1)
-          .solution.kept;
+  const Indices kept = solve_least_squares(triangle_.topLeftCorner(cols_ + 1, cols_ + 1), none,
+                                           profiles_, 1, executor_)
+                           .solution.kept;
   for (Index j = 0; j < cols_; ++j) {
     if (j == length(kept) || kept[j] != j) return j;
   }
@@ -62,9 +63,9 @@ double Stratum::effect_squares(const Indices& effect, const Indices& given) cons
   for (const Index j : given) reordered.col(next++) = triangle_.col(j).head(cols_);
   for (const Index j : effect) reordered.col(next++) = triangle_.col(j).head(cols_);
   reordered.rightCols(width) = triangle_.topRightCorner(cols_, width);
-  StreamingQr qr(reordered.cols());
-  qr.absorb(reordered);
-  return qr.triangle().block(length(given), next, length(effect), width).squaredNorm();
+  return triangle_of(reordered, executor_)
+      .block(length(given), next, length(effect), width)
+      .squaredNorm();
 }
 
 }  // namespace occam

@@ -28,6 +28,7 @@ class Stratum {
   double effect_squares(const Indices& effect, const Indices& given) const;
 
  private:
+  const Executor& executor_;
   Index profiles_;
   Index cols_;
   Matrix triangle_;  // of the columns beside the profiles' mean scores, weighted by their sizes

@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "linalg/least_squares.h"
-#include "linalg/symmetric.h"
+#include "linalg/products.h"
+#include "linalg/spectral.h"
+#include "linalg/streaming_qr.h"
 #include "linalg/triangle.h"
 #include "simd/blocks.h"
 
@@ -45,13 +47,13 @@ std::optional<DirectSampler> DirectSampler::make(const Posterior& posterior, con
     const bool conjugate = prior.distribution == "normal" || prior.distribution == "flat";
     if (!conjugate || prior.is_bounded()) return std::nullopt;
   }
-  DirectSampler sampler(posterior, *linear);
+  DirectSampler sampler(posterior, *linear, executor);
   const std::optional<Index> scale = linear->layout().scale;
   sampler.diagonalise(scale ? start[*scale] : 1);
   if (!scale || !sampler.improper_.empty()) return sampler;
 
   for (int round = 0; round < 8; ++round) {
-    sampler.tabulate(executor);
+    sampler.tabulate();
     const double likeliest = (*sampler.centre())[*scale];
     if (std::abs(std::log(likeliest / sampler.sigma0_)) < 3) break;
     if (round < 7) sampler.diagonalise(likeliest);
@@ -85,7 +87,8 @@ void DirectSampler::diagonalise(double sigma) {
   Matrix stacked(2 * cols + 1, cols + 1);
   stacked << data_rows, prior_rows;
   const Solution joint =
-      solve_least_squares(triangle_of(stacked), {Vector::Zero(cols), 0}, likelihood_.rows(), 1)
+      solve_least_squares(triangle_of(stacked, executor_), {Vector::Zero(cols), 0},
+                          likelihood_.rows(), 1, executor_)
           .solution;
   improper_.clear();
   for (Index k = 0; k < cols && joint.rank() < cols; ++k) {
@@ -95,11 +98,13 @@ void DirectSampler::diagonalise(double sigma) {
 
   sigma0_ = sigma;
   origin_ = joint.coefficients;
-  const Matrix inverse = invert_upper(joint.triangle);
-  const Matrix whitened = product(data_rows.leftCols(cols), inverse);
-  axes_ = product(inverse, symmetric_eigen(cross_product(whitened, whitened)).vectors);
+  const Matrix inverse = invert_upper(joint.triangle, executor_);
+  const Matrix whitened = product(data_rows.leftCols(cols), inverse, executor_);
+  axes_ = product(inverse,
+                  symmetric_eigen(cross_product(whitened, whitened, executor_), executor_).vectors,
+                  executor_);
   const auto split = [&](const Matrix& rows, Eigen::ArrayXd& roots, Eigen::ArrayXd& targets) {
-    return project(product(rows.leftCols(cols), axes_),
+    return project(product(rows.leftCols(cols), axes_, executor_),
                    rows.col(cols) - rows.leftCols(cols) * origin_, roots, targets);
   };
   unexplained_ = split(data_rows, data_root_, data_target_);
@@ -107,10 +112,10 @@ void DirectSampler::diagonalise(double sigma) {
 }
 
 // The density of log sigma, with the coefficients integrated out.
-Vector DirectSampler::log_marginal(const Vector& log_sigmas, const Executor& executor) const {
+Vector DirectSampler::log_marginal(const Vector& log_sigmas) const {
   const ParameterPrior& own = posterior_.prior()[*likelihood_.layout().scale];
   const Vector log_prior =
-      Prior({own}, {}).log_densities(log_sigmas.array().exp().matrix(), executor);
+      Prior({own}, {}).log_densities(log_sigmas.array().exp().matrix(), executor_);
   const Vector sums =
       log_prior + simd::by_blocks(log_sigmas, [&](const Block& log_sigma) -> Block {
         const Block weight = simd::exp(2 * (std::log(sigma0_) - log_sigma));
@@ -127,14 +132,14 @@ Vector DirectSampler::log_marginal(const Vector& log_sigmas, const Executor& exe
 }
 
 // Narrows the range to where the mass is, and then fills it finely.
-void DirectSampler::tabulate(const Executor& executor) {
+void DirectSampler::tabulate() {
   constexpr Index kCoarse = 256;
   const ParameterPrior& bounds = posterior_.prior()[*likelihood_.layout().scale];
   double low = std::max(std::log(sigma0_) - kReachBelow, std::log(bounds.lower) + 1e-12);
   double high = std::min(std::log(sigma0_) + kReachAbove, std::log(bounds.upper) - 1e-12);
   for (Index points = kCoarse, round = 0;; ++round) {
     grid_ = Vector::LinSpaced(points, low, high);
-    log_heights_ = log_marginal(grid_, executor);
+    log_heights_ = log_marginal(grid_);
     log_heights_.array() -= log_heights_.maxCoeff();
     if (points == kFine) break;
     Index first = 0;
@@ -181,7 +186,7 @@ void DirectSampler::complete(MatrixRef draws, const Matrix& noise, const Vector&
          noise.col(k).array() * precision.sqrt()) /
         precision;
   }
-  const Matrix deviations = product(coordinates, axes_.transpose());
+  const Matrix deviations = product(coordinates, axes_.transpose(), executor_);
   const LinearLayout& layout = likelihood_.layout();
   for (Index k = 0; k < noise.cols(); ++k) {
     draws.col(layout.coefficients[k]) = deviations.col(k).array() + origin_[k];
@@ -202,11 +207,11 @@ std::optional<Vector> DirectSampler::centre() const {
   return point.transpose();
 }
 
-Matrix DirectSampler::draw(Index count, Seed seed, const Executor& executor) const {
+Matrix DirectSampler::draw(Index count, Seed seed) const {
   constexpr Index kBatch = 1024;
   Matrix draws(count, posterior_.size());
   const double work = static_cast<double>(count * (400 + origin_.size() * (50 + origin_.size())));
-  executor.run(divide_up(count, kBatch), work, [&](Index batch) {
+  executor_.run(divide_up(count, kBatch), work, [&](Index batch) {
     Random random(seed.child(batch));
     const Index size = std::min(kBatch, count - batch * kBatch);
     Vector sigmas = Vector::Ones(size);

@@ -23,20 +23,22 @@ class DirectSampler {
 
   // The likeliest sigma and the coefficients' mean there, or nothing if these do not exist.
   std::optional<Vector> centre() const;
-  Matrix draw(Index count, Seed seed, const Executor& executor) const;
+  Matrix draw(Index count, Seed seed) const;
 
  private:
-  DirectSampler(const Posterior& posterior, const LinearLikelihood& likelihood)
-      : posterior_(posterior), likelihood_(likelihood) {}
+  DirectSampler(const Posterior& posterior, const LinearLikelihood& likelihood,
+                const Executor& executor)
+      : posterior_(posterior), likelihood_(likelihood), executor_(executor) {}
 
   void diagonalise(double sigma);
-  Vector log_marginal(const Vector& log_sigmas, const Executor& executor) const;
-  void tabulate(const Executor& executor);
+  Vector log_marginal(const Vector& log_sigmas) const;
+  void tabulate();
   double draw_log_sigma(double uniform) const;
   void complete(MatrixRef draws, const Matrix& noise, const Vector& sigmas) const;
 
   const Posterior& posterior_;
   const LinearLikelihood& likelihood_;
+  const Executor& executor_;
   Indices improper_;
 
   // In the coordinates v, where the coefficients are origin + axes v, minus twice the log density

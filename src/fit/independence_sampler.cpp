@@ -50,7 +50,7 @@ std::optional<Matrix> sample_by_proposals(const Posterior& posterior,
                                           const std::vector<Mode>& modes, Index count, Seed seed,
                                           const Executor& executor) {
   Random random(seed);
-  Proposal proposal(modes);
+  Proposal proposal(modes, executor);
   const Index pilot_size = std::max<Index>(1000, 20 * posterior.size());
   Batch pilot = propose(posterior, proposal, pilot_size, random, executor);
   for (int round = 0; round < kAdaptations && pilot.efficiency() < kGoodEfficiency; ++round) {

@@ -38,7 +38,7 @@ ResponseSums sum_responses(const LinearModel& model, const Executor& executor) {
 }
 
 FirstRegression regress(const LinearModel& model, double fallback_mean, const Executor& executor) {
-  return model.reduce(executor, quadratic_work(model), FirstRegression(model),
+  return model.reduce(executor, quadratic_work(model), FirstRegression(model, executor),
                       [&](FirstRegression& partial, const Rows& rows) {
                         partial.absorb(model.family(), rows, fallback_mean);
                       });
@@ -48,12 +48,14 @@ FirstRegression regress(const LinearModel& model, double fallback_mean, const Ex
 Vector level_start(const LinearModel& model, double mean, const Executor& executor) {
   const double level = model.family().link().rough_predictor(Block::Constant(1, mean))[0];
   if (model.has_intercept()) return level * Vector::Unit(model.cols(), 0);
-  const WeightedQr qr = model.reduce(executor, quadratic_work(model), WeightedQr(model, true),
-                                     [&](WeightedQr& partial, const Rows& rows) {
-                                       const Block target = Block::Constant(rows.x.rows, level);
-                                       partial.absorb(rows, rows.outcomes.weight, &target);
-                                     });
-  return solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight())
+  const WeightedQr qr =
+      model.reduce(executor, quadratic_work(model), WeightedQr(model, true, executor),
+                   [&](WeightedQr& partial, const Rows& rows) {
+                     const Block target = Block::Constant(rows.x.rows, level);
+                     partial.absorb(rows, rows.outcomes.weight, &target);
+                   });
+  return solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight(),
+                             executor)
       .solution.all_coefficients(model.cols());
 }
 
@@ -72,12 +74,8 @@ Optimum follow_barrier(const LinearModel& model, Vector start, double inner,
   }
   Optimum optimum = maximise_likelihood(model, start, {}, executor);
   if (optimum.status == FitStatus::failed || optimum.collided) {
-    optimum = {start,
-               expand(model, start, {}, executor).loss - model.penalty(start),
-               FitStatus::boundary,
-               0,
-               {},
-               true};
+    const double loss = expand(model, start, {}, executor).loss - model.penalty(start);
+    optimum = {start, loss, FitStatus::boundary, 0, {}, true};
   }
   optimum.iterations += iterations;
   return optimum;
@@ -116,11 +114,12 @@ FirstRegression first_regression(const LinearModel& model, const Executor& execu
   return regress(model, fallback_mean, executor);
 }
 
-Fit least_squares_fit(const LinearModel& model, const FirstRegression& regression) {
+Fit least_squares_fit(const LinearModel& model, const FirstRegression& regression,
+                      const Executor& executor) {
   WeightedQr qr = regression.qr;
   qr.absorb_penalty(model);
   auto [solution, loss] =
-      solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight());
+      solve_least_squares(qr.triangle(), model.centre(), model.rows(), qr.total_weight(), executor);
   if (model.penalty(Vector::Ones(model.cols())) > 0 && loss > 0) {
     loss = residual_squares(regression.qr.triangle(), solution.all_coefficients(model.cols()));
   }
@@ -130,11 +129,12 @@ Fit least_squares_fit(const LinearModel& model, const FirstRegression& regressio
 
 Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor) {
   const Family& family = model.family();
-  if (family.is_least_squares()) return least_squares_fit(model, first_regression(model, executor));
+  if (family.is_least_squares())
+    return least_squares_fit(model, first_regression(model, executor), executor);
 
   const ResponseSums responses = sum_responses(model, executor);
   const double typical_mean = responses.typical_mean();
-  Fit fit = least_squares_fit(model, regress(model, typical_mean, executor));
+  Fit fit = least_squares_fit(model, regress(model, typical_mean, executor), executor);
   const LinearModel kept = fit.solution.rank() < model.cols() ? fit.view(model) : model;
 
   Optimum optimum = maximise_likelihood(kept, fit.solution.coefficients, {}, executor);

@@ -15,13 +15,14 @@ struct FirstRegression {
   WeightedQr qr;
   double copies = 0;
 
-  explicit FirstRegression(const LinearModel& model) : qr(model, true) {}
+  FirstRegression(const LinearModel& model, const Executor& executor) : qr(model, true, executor) {}
   void absorb(const Family& family, const Rows& rows, double fallback_mean);
   void merge(const FirstRegression& other);
 };
 
 FirstRegression first_regression(const LinearModel& model, const Executor& executor);
-Fit least_squares_fit(const LinearModel& model, const FirstRegression& regression);
+Fit least_squares_fit(const LinearModel& model, const FirstRegression& regression,
+                      const Executor& executor);
 
 // The model is used as it is centred and penalised.
 Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor);

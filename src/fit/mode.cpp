@@ -5,7 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include "linalg/symmetric.h"
+#include "linalg/products.h"
+#include "linalg/spectral.h"
 
 namespace occam {
 namespace {
@@ -39,7 +40,6 @@ class Climb {
     int stalls = 0;
     for (int iteration = 0; iteration < kMostIterations && mode_.log_density > -kInfinity;
          ++iteration) {
-      executor_.checkpoint();
       if (!realign()) break;
       const bool at_rest = decrement_ < kSettled;
       if (at_rest && (aligned_ || posterior_.bounded_reach(step_) > 0.2)) {
@@ -65,11 +65,12 @@ class Climb {
     if (!hessian.allFinite()) return false;
     const Vector sizes = hessian.diagonal().cwiseAbs().cwiseMax(1e-8).cwiseSqrt();
     hessian = sizes.cwiseInverse().asDiagonal() * hessian * sizes.cwiseInverse().asDiagonal();
-    const Spectrum spectrum = symmetric_eigen(hessian);
+    const Spectrum spectrum = symmetric_eigen(hessian, executor_);
     const Vector roots = spectrum.values.cwiseAbs().cwiseMax(1e-8).cwiseSqrt();
-    axes = product(axes * sizes.cwiseInverse().asDiagonal(), spectrum.vectors) *
+    axes = product(axes * sizes.cwiseInverse().asDiagonal(), spectrum.vectors, executor_) *
            roots.cwiseInverse().asDiagonal();
-    inverse_ = roots.asDiagonal() * cross_product(spectrum.vectors, sizes.asDiagonal() * inverse_);
+    inverse_ = roots.asDiagonal() *
+               cross_product(spectrum.vectors, sizes.asDiagonal() * inverse_, executor_);
     log_volume_ -= sizes.array().log().sum() + roots.array().log().sum();
     mode_.widths = inverse_.colwise().norm().cwiseInverse();
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "fit/proposal.h"
-#include "linalg/symmetric.h"
+#include "linalg/streaming_qr.h"
 
 namespace occam {
 namespace {
@@ -70,7 +70,6 @@ class Chain {
 
   // Returns the mean acceptance probability along the path.
   double transition(double step) {
-    executor_.checkpoint();
     state_.momentum = random_.normals(axes_.cols());
     start_energy_ = state_.energy();
     acceptance_sum_ = steps_ = 0;
@@ -94,8 +93,9 @@ class Chain {
   // Sets the axes from draws, shrunk towards the old ones. Many parameters get only a scale each.
   void learn_axes(const Matrix& draws) {
     const auto count = static_cast<double>(draws.rows());
-    Matrix root = weighted_moments(draws, Vector::Constant(draws.rows(), 1 / count)).second;
-    const Matrix old_root = triangle_of(axes_.transpose());
+    Matrix root =
+        weighted_moments(draws, Vector::Constant(draws.rows(), 1 / count), executor_).second;
+    const Matrix old_root = triangle_of(axes_.transpose(), executor_);
     if (draws.cols() > kMostDenseParameters) {
       const Vector ratios = root.colwise().norm().cwiseQuotient(old_root.colwise().norm());
       root = old_root * ratios.asDiagonal();
@@ -104,7 +104,7 @@ class Chain {
         count / (count + 5 + static_cast<double>(std::min(draws.cols(), kMostDenseParameters)));
     Matrix both(2 * root.rows(), root.cols());
     both << std::sqrt(trust) * root, std::sqrt(1 - trust) * old_root;
-    axes_ = triangle_of(both).transpose();
+    axes_ = triangle_of(both, executor_).transpose();
     evaluate(state_);
   }
 

@@ -5,7 +5,8 @@
 #include <cmath>
 
 #include "dist/special.h"
-#include "linalg/symmetric.h"
+#include "linalg/products.h"
+#include "linalg/streaming_qr.h"
 #include "linalg/triangle.h"
 #include "simd/blocks.h"
 
@@ -24,40 +25,53 @@ constexpr double kLeastShare = 0.02;
 
 }  // namespace
 
-std::pair<Vector, Matrix> weighted_moments(ConstMatrixRef points, const Vector& weights) {
+std::pair<Vector, Matrix> weighted_moments(ConstMatrixRef points, const Vector& weights,
+                                           const Executor& executor) {
   const Vector mean = points.transpose() * weights;
   return {mean,
-          triangle_of(weights.cwiseSqrt().asDiagonal() * (points.rowwise() - mean.transpose()))};
+          triangle_of(weights.cwiseSqrt().asDiagonal() * (points.rowwise() - mean.transpose()),
+                      executor)};
 }
 
-Proposal::Proposal(const std::vector<Mode>& modes) {
+Proposal::Proposal(const std::vector<Mode>& modes, const Executor& executor) : executor_(executor) {
   Vector log_masses(length(modes));
   for (Index k = 0; k < length(modes); ++k) log_masses[k] = modes[k].log_mass;
   const Vector shares = simd::normalise_log_weights(log_masses).cwiseMax(kLeastShare);
   for (Index k = 0; k < length(modes); ++k) {
-    peaks_.push_back(
-        {shares[k] / shares.sum(), modes[k].free, triangle_of(modes[k].axes.transpose())});
+    peaks_.push_back({shares[k] / shares.sum(), modes[k].free,
+                      triangle_of(modes[k].axes.transpose(), executor_)});
   }
 }
 
-Proposal::Proposal(ConstMatrixRef draws) {
+Proposal::Proposal(ConstMatrixRef draws, const Executor& executor) : executor_(executor) {
   const auto [mean, root] = weighted_moments(
-      draws, Vector::Constant(draws.rows(), 1 / static_cast<double>(draws.rows())));
+      draws, Vector::Constant(draws.rows(), 1 / static_cast<double>(draws.rows())), executor_);
   peaks_.push_back({1, mean, root});
 }
 
 Matrix Proposal::draw(Index count, Random& random) const {
-  Matrix points(count, peaks_.front().centre.size());
-  for (Index i = 0; i < count; ++i) {
-    auto peak = peaks_.begin();
-    for (double left = random.uniform(); peak + 1 != peaks_.end() && left > peak->share; ++peak) {
-      left -= peak->share;
+  const Index size = peaks_.front().centre.size();
+  Matrix points(count, size);
+  for (Index first = 0; first < count; first += kBlockRows) {
+    executor_.checkpoint();
+    Matrix noise(std::min(kBlockRows, count - first), size);
+    Indices sources(noise.rows());
+    for (Index i = 0; i < noise.rows(); ++i) {
+      Index& k = sources[i];
+      for (double left = random.uniform(); k + 1 < length(peaks_) && left > peaks_[k].share; ++k) {
+        left -= peaks_[k].share;
+      }
+      const Component& component = kComponents[random.uniform() < kComponents[0].share ? 0 : 1];
+      const double stretch =
+          component.scale * std::sqrt(component.df / random.chi_squared(component.df));
+      noise.row(i) = stretch * random.normals(size);
     }
-    const Component& component = kComponents[random.uniform() < kComponents[0].share ? 0 : 1];
-    const double stretch =
-        component.scale * std::sqrt(component.df / random.chi_squared(component.df));
-    points.row(i) =
-        peak->centre + stretch * (peak->root.transpose() * random.normals(points.cols()));
+    for (Index k = 0; k < length(peaks_); ++k) {
+      const Matrix moves = product(noise, peaks_[k].root, executor_);
+      for (Index i = 0; i < noise.rows(); ++i) {
+        if (sources[i] == k) points.row(first + i) = peaks_[k].centre.transpose() + moves.row(i);
+      }
+    }
   }
   return points;
 }
@@ -67,10 +81,10 @@ Matrix Proposal::peak_log_densities(ConstMatrixRef points) const {
   Matrix result(points.rows(), length(peaks_));
   for (Index k = 0; k < length(peaks_); ++k) {
     const Peak& peak = peaks_[k];
-    const Vector distances =
-        product(points.rowwise() - peak.centre.transpose(), invert_upper(peak.root))
-            .rowwise()
-            .squaredNorm();
+    const Vector distances = product(points.rowwise() - peak.centre.transpose(),
+                                     invert_upper(peak.root, executor_), executor_)
+                                 .rowwise()
+                                 .squaredNorm();
     const double log_height = std::log(peak.share) - peak.root.diagonal().array().abs().log().sum();
     result.col(k) = simd::by_blocks(distances, [&](const Block& distance) -> Block {
       std::array<Block, 2> logs;
@@ -105,11 +119,11 @@ void Proposal::adapt(ConstMatrixRef points, const Vector& weights) {
     const double effective = own.sum() * own.sum() / own.squaredNorm();
     if (!(effective > 3)) continue;
     const double trust = effective / (effective + static_cast<double>(points.cols()));
-    const auto [mean, root] = weighted_moments(points, own / own.sum());
+    const auto [mean, root] = weighted_moments(points, own / own.sum(), executor_);
     Matrix both(2 * root.rows(), root.cols());
     both << std::sqrt(trust) * root, std::sqrt(1 - trust) * peak.root;
     peak.centre += trust * (mean - peak.centre);
-    peak.root = triangle_of(both);
+    peak.root = triangle_of(both, executor_);
   }
   for (Peak& peak : peaks_) peak.share /= total;
 }

@@ -12,9 +12,9 @@ namespace occam {
 class Proposal {
  public:
   // From the quadratic approximation at each mode.
-  explicit Proposal(const std::vector<Mode>& modes);
+  Proposal(const std::vector<Mode>& modes, const Executor& executor);
   // From the mean and covariance of draws, one in each row.
-  explicit Proposal(ConstMatrixRef draws);
+  Proposal(ConstMatrixRef draws, const Executor& executor);
 
   Matrix draw(Index count, Random& random) const;
   Vector log_densities(ConstMatrixRef points) const;
@@ -31,11 +31,13 @@ class Proposal {
 
   Matrix peak_log_densities(ConstMatrixRef points) const;
 
+  const Executor& executor_;
   std::vector<Peak> peaks_;
 };
 
 // The weighted mean of the rows, and the triangle whose cross product is their covariance. The
 // weights sum to 1.
-std::pair<Vector, Matrix> weighted_moments(ConstMatrixRef points, const Vector& weights);
+std::pair<Vector, Matrix> weighted_moments(ConstMatrixRef points, const Vector& weights,
+                                           const Executor& executor);
 
 }  // namespace occam

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "linalg/symmetric.h"
+#include "linalg/products.h"
 #include "simd/blocks.h"
 
 namespace occam {
@@ -21,7 +21,7 @@ QuadraticDraws draw_quadratic(const Posterior& posterior, const Mode& mode, Inde
     if (round == kMostRounds) return {};
     Matrix noise(round == 0 ? count : std::max<Index>(count / 4, 100), posterior.size());
     random.fill_normal(noise.data(), noise.size());
-    const Matrix points = product(noise, axes.transpose()).rowwise() + centre.row(0);
+    const Matrix points = product(noise, axes.transpose(), executor).rowwise() + centre.row(0);
     // A point out of bounds has no free coordinates, and so no density.
     const Matrix free = posterior.to_free(points);
     const Vector densities = posterior.log_densities(free, Scale::own, executor);

@@ -4,7 +4,9 @@
 #include <numeric>
 #include <utility>
 
-#include "linalg/symmetric.h"
+#include "linalg/products.h"
+#include "linalg/spectral.h"
+#include "linalg/streaming_qr.h"
 
 namespace occam {
 namespace {
@@ -68,13 +70,13 @@ void RidgeModel::combine_columns(bool free_intercept, const Executor& executor) 
           inverses[j] * Eigen::Map<const Vector>(rows.x.col(free + j), rows.range.size());
     }
   });
-  const Singular svd = singular_values(triangle_of(transposed));
+  const Singular svd = singular_values(triangle_of(transposed, executor), executor);
   const Index rank = svd.values.size();
   combined_ = std::make_shared<Matrix>(svd.right * svd.values.asDiagonal());
   combinations_ = Matrix::Identity(free + penalised, free + rank);
   combinations_.bottomRightCorner(penalised, rank) =
       inverses.asDiagonal() *
-      product(transposed, svd.right * svd.values.cwiseInverse().asDiagonal());
+      product(transposed, svd.right * svd.values.cwiseInverse().asDiagonal(), executor);
 
   std::vector<Column> columns(free);
   for (Index k = 0; k < rank; ++k)
@@ -84,24 +86,27 @@ void RidgeModel::combine_columns(bool free_intercept, const Executor& executor) 
   scales_.head(free).setZero();
 }
 
+Vector RidgeModel::spread(const Vector& working) const {
+  return combined_ ? combinations_ * working : working;
+}
+
 Fit RidgeModel::restore(const Fit& fit) const {
-  const Vector working = fit.solution.all_coefficients(model_.cols());
   Fit restored = fit;
   restored.centre = centre_;
   restored.solution = {Indices(centre_.columns.size()),
-                       combined_ ? Vector(combinations_ * working) : working, Matrix(),
+                       spread(fit.solution.all_coefficients(model_.cols())), Matrix(),
                        Matrix(centre_.columns.size(), 0), Vector()};
   std::iota(restored.solution.kept.begin(), restored.solution.kept.end(), 0);
   return restored;
 }
 
-RidgeSpectrum::RidgeSpectrum(const Matrix& triangle, const Vector& scales)
+RidgeSpectrum::RidgeSpectrum(const Matrix& triangle, const Vector& scales, const Executor& executor)
     : free(scales.size() > 0 && scales[0] == 0 ? 1 : 0) {
   const Index cols = scales.size();
   const Index penalised = cols - free;
   const Vector inverses = scales.tail(penalised).cwiseInverse();
-  const Singular svd =
-      singular_values(triangle.block(free, free, penalised, penalised) * inverses.asDiagonal());
+  const Singular svd = singular_values(
+      triangle.block(free, free, penalised, penalised) * inverses.asDiagonal(), executor);
   const Index rank = svd.values.size();
   values = svd.values;
   basis = Matrix::Zero(cols, free + rank);

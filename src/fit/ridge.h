@@ -25,8 +25,12 @@ class RidgeModel {
   const Vector& scales() const { return scales_; }
   // A fit of model() as a fit of the original columns, without a triangle.
   Fit restore(const Fit& fit) const;
+  Vector original_coefficients(const Vector& working) const {
+    return centre_.undo(spread(working));
+  }
 
  private:
+  Vector spread(const Vector& working) const;  // over the original columns, centred
   void combine_columns(bool free_intercept, const Executor& executor);
 
   LinearModel model_;
@@ -39,7 +43,7 @@ class RidgeModel {
 // The least-squares ridge fits for every lambda, from one singular value decomposition.
 struct RidgeSpectrum {
   // `triangle` is that of the columns beside the response.
-  RidgeSpectrum(const Matrix& triangle, const Vector& scales);
+  RidgeSpectrum(const Matrix& triangle, const Vector& scales, const Executor& executor);
 
   // The share of each component that the penalty takes away.
   Eigen::ArrayXd shrinkage(double lambda) const { return lambda / (values.square() + lambda); }

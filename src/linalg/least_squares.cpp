@@ -25,7 +25,7 @@ Vector rounding_errors(const Matrix& triangle, const Centre& centre, Index rows)
 }
 
 LeastSquares solve_least_squares(Matrix triangle, const Centre& centre, Index rows,
-                                 double total_weight) {
+                                 double total_weight, const Executor& executor) {
   if (!triangle.allFinite()) throw std::overflow_error("The model's columns overflow.");
   const Index cols = triangle.cols() - 1;
   const Vector errors = rounding_errors(triangle, centre, rows);
@@ -43,6 +43,7 @@ LeastSquares solve_least_squares(Matrix triangle, const Centre& centre, Index ro
 
   std::vector<std::pair<Vector, double>> aliases;
   for (Index j = 0; j < cols; ++j) {
+    if (j >= 64) executor.checkpoint();
     const Index rank = length(kept);
     const auto [slopes, noise] = regress(j);
     if (std::abs(triangle(rank, rank)) > noise) {

@@ -1,6 +1,7 @@
 // Least squares from the triangle of [X y], with aliased columns found and set aside.
 #pragma once
 
+#include "base/executor.h"
 #include "base/types.h"
 
 namespace occam {
@@ -10,6 +11,13 @@ namespace occam {
 struct Centre {
   Vector columns;
   double response = 0;
+
+  // Coefficients of all the centred columns, as those of the user's.
+  Vector undo(Vector coefficients) const {
+    for (Index j = 1; j < columns.size(); ++j) coefficients[0] -= columns[j] * coefficients[j];
+    if (columns.size() > 0) coefficients[0] += response;
+    return coefficients;
+  }
 };
 
 // Coefficients for the columns that earlier columns do not explain.
@@ -43,6 +51,6 @@ Vector rounding_errors(const Matrix& triangle, const Centre& centre, Index rows)
 // error in the data or in the decomposition of `rows` rows. That keeps ill-conditioned columns
 // which a fixed tolerance would drop.
 LeastSquares solve_least_squares(Matrix triangle, const Centre& centre, Index rows,
-                                 double total_weight);
+                                 double total_weight, const Executor& executor);
 
 }  // namespace occam

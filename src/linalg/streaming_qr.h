@@ -1,6 +1,7 @@
 // The triangle of a QR decomposition, built from blocks of rows that are seen once.
 #pragma once
 
+#include "base/executor.h"
 #include "base/types.h"
 #include "simd/kernels.h"
 
@@ -8,7 +9,8 @@ namespace occam {
 
 class StreamingQr {
  public:
-  explicit StreamingQr(Index cols) : triangle_(Matrix::Zero(cols, cols)), scratch_(2 * cols) {}
+  StreamingQr(Index cols, const Executor& executor)
+      : triangle_(Matrix::Zero(cols, cols)), scratch_(2 * cols), executor_(&executor) {}
 
   // Takes in the rows of `tile`, and overwrites them.
   void absorb(simd::Tile tile);
@@ -22,6 +24,10 @@ class StreamingQr {
  private:
   Matrix triangle_;
   Vector scratch_;
+  const Executor* executor_;
 };
+
+// R such that R'R = x'x.
+Matrix triangle_of(ConstMatrixRef x, const Executor& executor);
 
 }  // namespace occam

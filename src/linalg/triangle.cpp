@@ -5,8 +5,6 @@
 #include <array>
 #include <cmath>
 
-#include "linalg/symmetric.h"
-
 namespace occam {
 
 namespace {
@@ -32,17 +30,22 @@ Vector solve_upper(ConstMatrixRef r, Vector v) {
 }
 
 Vector solve_upper_transposed(ConstMatrixRef r, Vector v) {
-  r.transpose().triangularView<Eigen::Lower>().solveInPlace(v);
+  for (Index j = 0; j < v.size(); ++j) {
+    v[j] = (v[j] - simd::kernels().dot(r.col(j).data(), v.data(), j)) / r(j, j);
+  }
   return v;
 }
 
-Matrix invert_upper(ConstMatrixRef r) {
+Matrix invert_upper(ConstMatrixRef r, const Executor& executor) {
+  constexpr Index kPanel = 16;
   Matrix inverse = Matrix::Identity(r.rows(), r.cols());
-  for (Index j = 0; j < r.cols(); ++j) back_substitute(r, j + 1, inverse.col(j).data());
+  executor.run(divide_up(r.cols(), kPanel), std::pow(r.cols(), 3) / 3, [&](Index panel) {
+    for (Index j = panel * kPanel; j < std::min((panel + 1) * kPanel, r.cols()); ++j) {
+      back_substitute(r, j + 1, inverse.col(j).data());
+    }
+  });
   return inverse;
 }
-
-Matrix outer_square(ConstMatrixRef r) { return product(r, r.transpose()); }
 
 double residual_squares(const Matrix& r, const Vector& b) {
   double squares = 0;

@@ -1,6 +1,7 @@
 // Operations on an upper triangular R, which stands for the cross product R'R.
 #pragma once
 
+#include "base/executor.h"
 #include "base/types.h"
 #include "simd/kernels.h"
 
@@ -10,10 +11,7 @@ namespace occam {
 Vector solve_upper(ConstMatrixRef r, Vector v);
 Vector solve_upper_transposed(ConstMatrixRef r, Vector v);
 
-Matrix invert_upper(ConstMatrixRef r);
-
-// R R'
-Matrix outer_square(ConstMatrixRef r);
+Matrix invert_upper(ConstMatrixRef r, const Executor& executor);
 
 // For the triangle of [X y], |y - X b|^2. The columns past the end of b have no coefficient.
 double residual_squares(const Matrix& r, const Vector& b);

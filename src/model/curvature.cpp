@@ -24,8 +24,9 @@ struct Sums {
   }
 };
 
-bool subtract(Matrix& triangle, const Matrix& other) {
+bool subtract(Matrix& triangle, const Matrix& other, const Executor& executor) {
   for (Index i = 0; i < other.rows(); ++i) {
+    executor.checkpoint();
     if (!update_triangle(triangle, other.row(i), -1)) return false;
   }
   return true;
@@ -33,8 +34,8 @@ bool subtract(Matrix& triangle, const Matrix& other) {
 
 }  // namespace
 
-WeightedQr::WeightedQr(const LinearModel& model, bool with_response)
-    : qr_(model.cols() + (with_response ? 1 : 0)),
+WeightedQr::WeightedQr(const LinearModel& model, bool with_response, const Executor& executor)
+    : qr_(model.cols() + (with_response ? 1 : 0), executor),
       block_rows_(std::min(model.rows(), kBlockRows)) {}
 
 void WeightedQr::absorb(const Rows& rows, const Block& weights, const Block* response) {
@@ -67,8 +68,8 @@ Expansion expand(const LinearModel& model, ConstVectorRef coefficients,
   const Information kind =
       family.is_canonical() ? Information::expected : curvature.value_or(Information::expected);
   Sums zero{0, Vector::Zero(model.cols()), {}, {}};
-  if (curvature) zero.positive.emplace(model, false);
-  if (kind == Information::observed) zero.negative.emplace(model, false);
+  if (curvature) zero.positive.emplace(model, false, executor);
+  if (kind == Information::observed) zero.negative.emplace(model, false, executor);
 
   const double work = curvature ? quadratic_work(model) : linear_work(model);
   Sums sums = model.reduce(executor, work, zero, [&](Sums& partial, const Rows& rows) {
@@ -90,7 +91,7 @@ Expansion expand(const LinearModel& model, ConstVectorRef coefficients,
   if (!result.gradient.allFinite()) result.loss = kNaN;
   if (!curvature || !std::isfinite(result.loss)) return result;
   result.triangle = sums.positive->triangle();
-  if (sums.negative && !subtract(result.triangle, sums.negative->triangle())) {
+  if (sums.negative && !subtract(result.triangle, sums.negative->triangle(), executor)) {
     return expand(model, coefficients, Information::expected, executor);
   }
   return result;

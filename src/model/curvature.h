@@ -14,7 +14,7 @@ namespace occam {
 // Gathers the triangle of X'WX, or of [X z]'W[X z], from blocks of rows.
 class WeightedQr {
  public:
-  WeightedQr(const LinearModel& model, bool with_response);
+  WeightedQr(const LinearModel& model, bool with_response, const Executor& executor);
 
   // No weight is negative.
   void absorb(const Rows& rows, const Block& weights, const Block* response = nullptr);

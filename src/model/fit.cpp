@@ -3,17 +3,11 @@
 #include <bitset>
 #include <cmath>
 
+#include "linalg/products.h"
 #include "linalg/triangle.h"
 
 namespace occam {
 namespace {
-
-// Moves rows of `values`, one for each kept column, from the centred columns to the user's.
-void undo_centring(const Fit& fit, MatrixRef values) {
-  for (Index k = 1; k < fit.solution.rank(); ++k) {
-    values.row(0) -= fit.centre.columns[fit.solution.kept[k]] * values.row(k);
-  }
-}
 
 struct FoundRows {
   Indices rows;
@@ -44,16 +38,15 @@ void find_inestimable(const Solution& solution, const Rows& rows, FoundRows& fou
 }  // namespace
 
 Vector Fit::coefficients() const {
-  Vector values = solution.coefficients;
-  undo_centring(*this, values);
-  if (values.size() > 0) values[0] += centre.response;
-  return values;
+  return select_elements(centre.undo(solution.all_coefficients(centre.columns.size())),
+                         solution.kept);
 }
 
-Matrix Fit::covariance() const {
-  Matrix root = invert_upper(solution.triangle);
-  undo_centring(*this, root);
-  return outer_square(root);
+Matrix Fit::covariance(const Executor& executor) const {
+  const Centre kept{select_elements(centre.columns, solution.kept), 0};
+  Matrix root = invert_upper(solution.triangle, executor);
+  for (Index j = 0; j < root.cols(); ++j) root.col(j) = kept.undo(root.col(j));
+  return outer_square(root, executor);
 }
 
 Indices inestimable_rows(const LinearModel& model, const Fit& fit, const Executor& executor) {
@@ -76,7 +69,7 @@ void evaluate_rows(const LinearModel& model, const Fit& fit, RowValue value, dou
                    const Executor& executor, VectorRef out) {
   const Family& family = model.family();
   const bool spread = value == RowValue::spread;
-  const Matrix inverse = spread ? invert_upper(fit.solution.triangle) : Matrix();
+  const Matrix inverse = spread ? invert_upper(fit.solution.triangle, executor) : Matrix();
   const auto evaluate = [&](const Rows& rows) -> Block {
     if (spread) return row_spreads(rows.x, inverse);
     const Block eta = rows.predictor(fit.solution.coefficients);

@@ -32,7 +32,7 @@ struct Fit {
 
   // For the kept columns as the user gave them. The covariance is at a dispersion of 1.
   Vector coefficients() const;
-  Matrix covariance() const;
+  Matrix covariance(const Executor& executor) const;
 };
 
 // The rows whose predictions the fit does not determine. `model` has all the fitted columns.

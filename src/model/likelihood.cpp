@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "linalg/symmetric.h"
+#include "linalg/products.h"
 
 namespace occam {
 
@@ -22,7 +22,7 @@ Matrix Likelihood::information(const Vector& theta, const Directions& directions
       if (changes.col(k).allFinite()) break;
     }
   }
-  const Matrix projected = cross_product(directions.columns, changes);
+  const Matrix projected = cross_product(directions.columns, changes, executor);
   return (projected + projected.transpose()) / 2;
 }
 

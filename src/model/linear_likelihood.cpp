@@ -4,7 +4,8 @@
 #include <utility>
 
 #include "linalg/least_squares.h"
-#include "linalg/symmetric.h"
+#include "linalg/products.h"
+#include "linalg/streaming_qr.h"
 #include "linalg/triangle.h"
 #include "model/curvature.h"
 #include "model/linear_draws.h"
@@ -35,7 +36,7 @@ LinearLikelihood::LinearLikelihood(const LinearModel& model, LinearLayout layout
     : model_(model.cached_if_small()), layout_(std::move(layout)) {
   const Family& family = model_.family();
   DataSums zero;
-  if (family.is_least_squares()) zero.qr.emplace(model_, true);
+  if (family.is_least_squares()) zero.qr.emplace(model_, true, executor);
   const auto add = [&](DataSums& sums, const Rows& rows) {
     FixedTerms fixed = family.fixed_terms(rows.outcomes);
     clear_ignored(rows.outcomes, fixed.data_term);
@@ -49,7 +50,7 @@ LinearLikelihood::LinearLikelihood(const LinearModel& model, LinearLayout layout
   data_term_ = sums.data_term;
   if (!sums.qr) return;
   sufficient_ = sums.qr->triangle();
-  const LeastSquares best = solve_least_squares(sufficient_, model_.centre(), rows(), 1);
+  const LeastSquares best = solve_least_squares(sufficient_, model_.centre(), rows(), 1, executor);
   fits_exactly_ = best.residual_squares == 0 && copies_ > static_cast<double>(best.solution.rank());
 }
 
@@ -64,7 +65,7 @@ Vector LinearLikelihood::dispersions(ConstMatrixRef draws) const {
 double LinearLikelihood::log_lik(const Vector& theta, Vector& gradient,
                                  const Executor& executor) const {
   const Index cols = model_.cols();
-  const Vector beta = coefficients(theta.transpose()).transpose();
+  const Vector beta = select_elements(theta, layout_.coefficients);
   Expansion at;
   if (sufficient_.size() > 0) {
     const Vector residuals = sufficient_.col(cols) - sufficient_.leftCols(cols) * beta;
@@ -93,15 +94,16 @@ Matrix LinearLikelihood::information(const Vector& theta, const Directions& dire
   if (sufficient_.size() > 0) {
     triangle = sufficient_.topLeftCorner(cols, cols);
   } else {
-    const Vector beta = coefficients(theta.transpose()).transpose();
+    const Vector beta = select_elements(theta, layout_.coefficients);
     Expansion at = expand(model_, beta, Information::observed, executor);
     if (at.information != Information::observed && !model_.family().is_canonical()) {
       return Likelihood::information(theta, directions, executor);
     }
     triangle = std::move(at.triangle);
   }
-  const Matrix root = product(triangle, coefficients(directions.columns.transpose()).transpose());
-  Matrix result = cross_product(root, root) / dispersions(theta.transpose())[0];
+  const Matrix root =
+      product(triangle, coefficients(directions.columns.transpose()).transpose(), executor);
+  Matrix result = cross_product(root, root, executor) / dispersions(theta.transpose())[0];
   if (!layout_.scale) return result;
 
   const Index scale = *layout_.scale;
@@ -141,10 +143,11 @@ Margins LinearLikelihood::margins_over(ConstMatrixRef draws, const Executor& exe
 
   Matrix about_mean = sufficient_;
   about_mean.col(cols) -= sufficient_.leftCols(cols) * mean;
-  const Vector losses = product(deviations, about_mean.transpose()).rowwise().squaredNorm();
+  const Vector losses =
+      product(deviations, about_mean.transpose(), executor).rowwise().squaredNorm();
   Margins result{-0.5 * ((losses + copies_ * terms).array() + data_term_), Vector(rows())};
 
-  const Matrix spread = triangle_of(deviations) / std::sqrt(draws.rows());
+  const Matrix spread = triangle_of(deviations, executor) / std::sqrt(draws.rows());
   const double mean_term = terms.mean();
   model_.for_each_block(executor, quadratic_work(model_), [&](const Rows& rows) {
     const Block residuals = less_offset(rows) - rows.times(mean);

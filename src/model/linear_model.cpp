@@ -93,10 +93,8 @@ LinearModel LinearModel::with_design(Design design) const {
 
 LinearModel LinearModel::select(const Indices& columns) const {
   LinearModel view = with_design(design_.select(columns));
-  view.centre_.columns = select_columns(centre_.columns.transpose(), columns).transpose();
-  if (penalty_roots_.size() > 0) {
-    view.penalty_roots_ = select_columns(penalty_roots_.transpose(), columns).transpose();
-  }
+  view.centre_.columns = select_elements(centre_.columns, columns);
+  if (penalty_roots_.size() > 0) view.penalty_roots_ = select_elements(penalty_roots_, columns);
   return view;
 }
 

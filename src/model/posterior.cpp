@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/symmetric.h"
+#include "linalg/products.h"
 
 namespace occam {
 namespace {
@@ -59,6 +59,7 @@ Vector Posterior::slopes(const Vector& free) const {
 
 double Posterior::log_density(const Vector& free, Scale scale, Vector& gradient,
                               const Executor& executor) const {
+  executor.checkpoint();
   const Vector theta = to_own(free.transpose()).transpose();
   gradient.setZero(size());
   double sum = likelihood_->log_lik(theta, gradient, executor);
@@ -102,7 +103,7 @@ Matrix Posterior::information(const Vector& free, Scale scale, const Vector& gra
   }
   const Vector theta = to_own(free.transpose()).transpose();
   return likelihood_->information(theta, own, executor) + prior_.information(theta, own, executor) +
-         cross_product(directions, diagonal.asDiagonal() * directions);
+         cross_product(directions, diagonal.asDiagonal() * directions, executor);
 }
 
 double Posterior::bounded_reach(ConstVectorRef direction) const {

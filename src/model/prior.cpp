@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "linalg/symmetric.h"
+#include "linalg/products.h"
 
 namespace occam {
 
@@ -71,7 +71,7 @@ Matrix Prior::information(const Vector& theta, const Directions& directions,
   separate_log_density(at - steps, below, executor);
   const Vector diagonal =
       (steps.array() > 0).select((below - above).array() / (2 * steps.array()), 0.0);
-  return cross_product(columns, diagonal.asDiagonal() * columns);
+  return cross_product(columns, diagonal.asDiagonal() * columns, executor);
 }
 
 Vector Prior::log_densities(ConstMatrixRef draws, const Executor& executor) const {

@@ -1,7 +1,10 @@
-// The terms that entropy, cross entropy and divergence add up, in nats.
+// Measures of discrete distributions, one in each row of a matrix. A row is divided by its sum, and
+// a matrix of one row stands for as many as are needed.
 #pragma once
 
-#include <cmath>
+#include <optional>
+
+#include "base/types.h"
 
 namespace occam {
 
@@ -9,5 +12,21 @@ namespace occam {
 inline double expected_log_ratio(double p, double log_a, double log_b) {
   return p == 0 ? 0 : p * (log_a - log_b);
 }
+
+// The first row that has a negative or missing value, or whose sum is not within 1e-6 of 1.
+std::optional<Index> first_improper_row(ConstMatrixRef p);
+
+// For each row, the expectation under p of -log(q), or if `relative` of log(p / q), in nats.
+Vector expected_surprise(ConstMatrixRef p, ConstMatrixRef q, bool relative);
+
+// Sums over the forecasts.
+struct ForecastSums {
+  double hits = 0;  // of the probabilities given to the outcomes
+  double log_score = 0;
+  double squared_error = 0;  // over all the classes
+};
+
+// `outcomes` are columns of `p`.
+ForecastSums sum_forecasts(ConstMatrixRef p, const Indices& outcomes);
 
 }  // namespace occam

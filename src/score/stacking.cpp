@@ -27,7 +27,7 @@ Vector stacking_weights(ConstMatrixRef deviances, const Executor& executor) {
           (densities * weights).cwiseInverse().asDiagonal() * densities * weights.asDiagonal();
       const Vector gradient =
           (shares.colwise().sum().transpose() - rows * weights).array() + barrier;
-      StreamingQr qr(models);
+      StreamingQr qr(models, executor);
       qr.absorb(shares);
       qr.absorb_diagonal(Vector::Constant(models, std::sqrt(barrier)));
       const Vector whitened = solve_upper_transposed(qr.triangle(), gradient);

@@ -47,6 +47,8 @@ struct Kernels {
   void (*add_scaled)(const double* x, double factor, Size n, double* sums);
   // factor * x + addend, maybe in place.
   void (*affine)(const double* x, double factor, double addend, Size n, double* out);
+  // x, y = cosine * x + sine * y, cosine * y - sine * x
+  void (*rotate)(double cosine, double sine, Size n, double* x, double* y);
   // x - centre, maybe in place. It prefetches the next `n` values, which the caller will want.
   void (*shift)(const double* x, Size n, double centre, double* out);
 
@@ -65,8 +67,9 @@ struct Kernels {
   // sums += rowSums(x^2)
   void (*add_row_squares)(ConstTile x, double* sums);
   // Replaces the square, column-major, upper triangular `r` by the triangle of the Householder QR
-  // of r stacked on x. It overwrites x, and uses 2 * x.cols values of `scratch`.
-  void (*absorb)(Tile x, double* r, double* scratch);
+  // of r stacked on x. It overwrites x, and uses 2 * x.cols values of `scratch`. A call
+  // does the columns from `first` to `end`, and the ones before them must have been done.
+  void (*absorb)(Tile x, Size first, Size end, double* r, double* scratch);
 };
 
 const Kernels& kernels();

@@ -29,11 +29,12 @@ Indices equal_chains(Index count) {
 }
 
 // Bounded parameters are judged in free coordinates, where their tails are lighter.
-void diagnose(ConstMatrixRef free, Sample& sample) {
+void diagnose(ConstMatrixRef free, Sample& sample, const Executor& executor) {
   sample.chains = equal_chains(free.rows());
   sample.rhat.resize(free.cols());
   sample.effective_draws.resize(free.cols());
   for (Index j = 0; j < free.cols(); ++j) {
+    executor.checkpoint();
     sample.rhat[j] = split_rhat(free.col(j), sample.chains);
     sample.effective_draws[j] = monte_carlo_mean(free.col(j), sample.chains).effective_draws;
   }
@@ -66,7 +67,7 @@ Matrix sample_near_modes(const Posterior& posterior, const std::vector<Mode>& mo
   if (modes.front().status == ModeStatus::found) {
     sample.sampler = Sampler::proposals;
     if (auto free = sample_by_proposals(posterior, modes, count, seed.child(0), executor)) {
-      diagnose(*free, sample);
+      diagnose(*free, sample, executor);
       if (sample.converged) return std::move(*free);
     }
   }
@@ -75,7 +76,7 @@ Matrix sample_near_modes(const Posterior& posterior, const std::vector<Mode>& mo
   Index attempt = 0;
   for (const NutsSettings settings : {NutsSettings{500, 1, 0.9}, NutsSettings{1000, 3, 0.99}}) {
     free = run_chains(posterior, modes, count, settings, seed.child(++attempt), executor, sample);
-    diagnose(free, sample);
+    diagnose(free, sample, executor);
     if (sample.converged) break;
   }
   return free;
@@ -88,8 +89,8 @@ void sample_directly(const Posterior& posterior, const DirectSampler& direct, In
   if (centre && sample.improper.empty()) sample.peaks = centre->transpose();
   if (!sample.improper.empty() || count == 0) return;
   sample.sampler = Sampler::direct;
-  sample.draws = direct.draw(count, seed, executor);
-  diagnose(posterior.to_free(sample.draws), sample);
+  sample.draws = direct.draw(count, seed);
+  diagnose(posterior.to_free(sample.draws), sample, executor);
   sample.converged = true;
 }
 
@@ -119,7 +120,7 @@ double sample_from_peaks(const Posterior& posterior, const Matrix& starts, Index
   for (Index i = 0; i < count; ++i) kept.row(i) = free.row(i * thinning);
   if (thinning > 1) {
     const bool converged = sample.converged;
-    diagnose(kept, sample);
+    diagnose(kept, sample, executor);
     sample.converged = converged;
   }
   sample.draws = posterior.to_own(std::move(kept));

@@ -46,7 +46,7 @@ LogEstimate log_evidence(const Posterior& posterior, const Matrix& draws, Seed s
                          const Executor& executor) {
   const Matrix free = posterior.to_free(draws);
   const Index half = free.rows() / 2;
-  const Proposal proposal(ConstMatrixRef(free.topRows(half)));
+  const Proposal proposal(free.topRows(half), executor);
   Random random(seed);
   const auto log_ratios = [&](const Matrix& points) -> Vector {
     return posterior.log_densities(points, Scale::free, executor) - proposal.log_densities(points);

@@ -41,7 +41,7 @@ void cross_validate(const LinearModel& model, const Folds& folds, const Trainer&
   if (!trainer && model.family().is_least_squares()) {
     std::vector<Fit> fits;
     for_each_training_set(model, folds, executor, [&](Index k, const FirstRegression& regression) {
-      fits.push_back(least_squares_fit(model, regression));
+      fits.push_back(least_squares_fit(model, regression, executor));
       if (length(fits) < kBatch && k + 1 < length(folds)) return;
       const double work = linear_work(model) * static_cast<double>(length(fits) * length(folds[k]));
       executor.run(length(fits), work, [&](Index i) { score(k + 1 - length(fits) + i, fits[i]); });

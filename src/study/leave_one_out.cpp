@@ -64,7 +64,7 @@ class LeaveOneOut {
 
   // Scores every row by a Newton step, and lists the rows that need more.
   Screening screen(VectorRef deviance) const {
-    const Matrix inverse = invert_upper(triangle_);
+    const Matrix inverse = invert_upper(triangle_, executor_);
     const auto visit = [&](Screening& screening, const Rows& rows) {
       const Deletion deletion = delete_each_row(family_, rows, fit_, inverse, information_);
       HeldOutScores scores = score_held_out(family_, rows.outcomes, deletion.held_out,
@@ -104,7 +104,7 @@ class LeaveOneOut {
     std::vector<Refit> refits(doubts.size());
     for_each_training_set(
         model_, folds, executor_, [&](Index k, const FirstRegression& regression) {
-          refits[k] = score_row(doubts[k].row, least_squares_fit(model_, regression));
+          refits[k] = score_row(doubts[k].row, least_squares_fit(model_, regression, executor_));
         });
     return refits;
   }
@@ -154,9 +154,10 @@ class LeaveOneOut {
     RowReader reader(kept);
     const Rows& row = reader.read_block(0);
     const double eta = limiting_predictor(fit, row)[0];
-    const double spread = settings_.predictive == Predictive::student
-                              ? row_spreads(row.x, invert_upper(fit.solution.triangle))[0]
-                              : 0;
+    const double spread =
+        settings_.predictive == Predictive::student
+            ? row_spreads(row.x, invert_upper(fit.solution.triangle, executor_))[0]
+            : 0;
     return score(row, eta, spread, fit.loss, fit.copies, fit.status);
   }
 

@@ -44,8 +44,9 @@ class Experiment {
         random_(seed),
         cols_(design.coefficients.size() + 1),
         buffer_(design.rows, cols_ + 1),
-        train_(cols_ + 1),
-        test_(cols_ + 1),
+        train_(cols_ + 1, executor),
+        test_(cols_ + 1, executor),
+        penalised_(train_),
         results_(Eigen::ArrayXd::Zero(kMeasures * cols_ * design.prior_sds.size())) {}
 
   const Eigen::ArrayXd& run() {
@@ -90,7 +91,8 @@ class Experiment {
     roots_[0] = 0;
     penalised_ = train_;
     if (prior_sd < kInfinity) penalised_.absorb_diagonal(roots_);
-    if (design_.dic) inverse_ = invert_upper(penalised_.triangle().topLeftCorner(cols_, cols_));
+    if (design_.dic)
+      inverse_ = invert_upper(penalised_.triangle().topLeftCorner(cols_, cols_), executor_);
   }
 
   double loss(const StreamingQr& sample) const {
@@ -150,7 +152,7 @@ class Experiment {
     const Matrix draws =
         DirectSampler::make(posterior, Vector::Constant(posterior.size(), design_.noise_sd),
                             executor_)
-            ->draw(kDraws, {random_()}, executor_);
+            ->draw(kDraws, {random_()});
     const Likelihood& likelihood = posterior.likelihood();
     if (design_.dic && !design_.sigma) {
       const Vector at_mean = likelihood.margins_over(draws.colwise().mean(), executor_).by_row;
@@ -173,7 +175,7 @@ class Experiment {
   simd::TileBuffer buffer_;
   StreamingQr train_;
   StreamingQr test_;
-  StreamingQr penalised_{0};
+  StreamingQr penalised_;
   Matrix data_;
   Matrix inverse_;
   Vector roots_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "fit/maximum_likelihood.h"
 #include "linalg/triangle.h"
@@ -123,7 +124,7 @@ class LeastSquaresLoo {
 void add_refitted_row(const LinearModel& model, const Vector& scales, Index index,
                       const Executor& executor, RidgePath& path, VectorRef* pointwise) {
   const FirstRegression rest = first_regression(model.without({index}), executor);
-  const RidgeSpectrum spectrum(rest.qr.triangle(), scales);
+  const RidgeSpectrum spectrum(rest.qr.triangle(), scales, executor);
   RowReader reader(model);
   const Rows& row = reader.read_row(index);
   for (Index l = 0; l < path.lambdas.size(); ++l) {
@@ -138,17 +139,17 @@ void add_refitted_row(const LinearModel& model, const Vector& scales, Index inde
   }
 }
 
-void least_squares_path(const LinearModel& model, const Vector& scales, const Executor& executor,
+void least_squares_path(const LinearModel& model, const Vector& scales,
+                        const RidgeSpectrum& spectrum, double copies, const Executor& executor,
                         RidgePath& path, VectorRef* pointwise) {
-  const FirstRegression regression = first_regression(model, executor);
-  const RidgeSpectrum spectrum(regression.qr.triangle(), scales);
   const Index count = path.lambdas.size();
   for (Index l = 0; l < count; ++l) {
+    executor.checkpoint();
     path.coefficients.col(l) = spectrum.coefficients(path.lambdas[l]);
     path.effective_df[l] = spectrum.effective_df(path.lambdas[l]);
     path.loss[l] = spectrum.residual_squares(path.lambdas[l]);
   }
-  const LeastSquaresLoo loo(spectrum, path, model.family(), regression.copies);
+  const LeastSquaresLoo loo(spectrum, path, model.family(), copies);
   const PathSums sums = model.reduce(
       executor, quadratic_work(model) + static_cast<double>(count) * linear_work(model),
       PathSums{Vector::Zero(count), Vector::Zero(count), {}},
@@ -168,8 +169,8 @@ void glm_path(const LinearModel& model, const Vector& scales, bool refit_all,
     const Fit fit = fit_maximum_likelihood(penalised, executor);
     if (fit.status == FitStatus::failed || fit.status == FitStatus::exact) return;
     path.coefficients.col(l) = fit.solution.all_coefficients(model.cols());
-    path.effective_df[l] =
-        effective_df(invert_upper(fit.solution.triangle), fit.view(penalised).penalty_roots());
+    path.effective_df[l] = effective_df(invert_upper(fit.solution.triangle, executor),
+                                        fit.view(penalised).penalty_roots());
     path.loss[l] = fit.loss;
     Vector deviance(model.rows());
     path.squared_error[l] =
@@ -178,6 +179,16 @@ void glm_path(const LinearModel& model, const Vector& scales, bool refit_all,
     path.loo[l] = deviance.sum();
     if (l == 0 && pointwise != nullptr) *pointwise = deviance;
   });
+}
+
+Vector default_lambdas(const RidgeSpectrum& spectrum, double copies, Index count) {
+  const Eigen::ArrayXd squares = spectrum.values.square();
+  if (squares.size() == 0) return Vector::Ones(1);
+  const double high = 1e3 * squares.maxCoeff();
+  // The best lambda is about the noise over the squared coefficients, so with many rows it is a
+  // small share of the singular values.
+  const double low = std::max(squares.minCoeff() * std::min(1e-3, 0.1 / copies), 1e-15 * high);
+  return Vector::LinSpaced(count, std::log(low), std::log(high)).array().exp();
 }
 
 }  // namespace
@@ -192,29 +203,22 @@ Index RidgePath::best() const {
   return best;
 }
 
-Vector default_lambdas(const RidgeModel& ridge, const Executor& executor) {
-  const LinearModel& model = ridge.model();
+RidgePath ridge_path(const LinearModel& model, const Vector& scales, Vector lambdas, bool refit_all,
+                     const Executor& executor, VectorRef* pointwise) {
   const bool least_squares = model.family().is_least_squares();
-  const FirstRegression regression = first_regression(model, executor);
-  const Eigen::ArrayXd squares =
-      RidgeSpectrum(regression.qr.triangle(), ridge.scales()).values.square();
-  if (squares.size() == 0) return Vector::Ones(1);
-  const double high = 1e3 * squares.maxCoeff();
-  // The best lambda is about the noise over the squared coefficients, so with many rows it is a
-  // small share of the singular values.
-  const double low =
-      std::max(squares.minCoeff() * std::min(1e-3, 0.1 / regression.copies), 1e-15 * high);
-  return Vector::LinSpaced(least_squares ? 100 : 40, std::log(low), std::log(high)).array().exp();
-}
-
-RidgePath ridge_path(const LinearModel& model, const Vector& scales, const Vector& lambdas,
-                     bool refit_all, const Executor& executor, VectorRef* pointwise) {
+  std::optional<RidgeSpectrum> spectrum;
+  double copies = 0;
+  if (least_squares || lambdas.size() == 0) {
+    const FirstRegression regression = first_regression(model, executor);
+    spectrum.emplace(regression.qr.triangle(), scales, executor);
+    copies = regression.copies;
+    if (lambdas.size() == 0) lambdas = default_lambdas(*spectrum, copies, least_squares ? 100 : 40);
+  }
   const Vector unknown = Vector::Constant(lambdas.size(), kNaN);
-  RidgePath path{lambdas, Matrix::Constant(model.cols(), lambdas.size(), kNaN),
-                 unknown, unknown,
-                 unknown, unknown};
-  if (model.family().is_least_squares()) {
-    least_squares_path(model, scales, executor, path, pointwise);
+  const Matrix coefficients = Matrix::Constant(model.cols(), lambdas.size(), kNaN);
+  RidgePath path{lambdas, coefficients, unknown, unknown, unknown, unknown};
+  if (least_squares) {
+    least_squares_path(model, scales, spectrum.value(), copies, executor, path, pointwise);
   } else {
     glm_path(model, scales, refit_all, executor, path, pointwise);
   }

@@ -20,13 +20,11 @@ struct RidgePath {
   Index best() const;
 };
 
-// A grid from next to no shrinkage to next to no model.
-Vector default_lambdas(const RidgeModel& ridge, const Executor& executor);
-
-// `model` is ridge.model(), or some of its rows. `pointwise`, if given, has a row for each of those
-// and receives their LOO deviances at the first lambda.
-RidgePath ridge_path(const LinearModel& model, const Vector& scales, const Vector& lambdas,
-                     bool refit_all, const Executor& executor, VectorRef* pointwise = nullptr);
+// `model` is a RidgeModel's, or some of its rows. With no `lambdas`, the grid runs from next to no
+// shrinkage to next to no model. `pointwise`, if given, has a row for each of the model's and
+// receives their LOO deviances at the first lambda.
+RidgePath ridge_path(const LinearModel& model, const Vector& scales, Vector lambdas, bool refit_all,
+                     const Executor& executor, VectorRef* pointwise = nullptr);
 
 Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,
               const Executor& executor);

@@ -6,7 +6,7 @@
 
 #include "fit/irls.h"
 #include "fit/maximum_likelihood.h"
-#include "linalg/symmetric.h"
+#include "linalg/streaming_qr.h"
 #include "study/subset_tree.h"
 
 namespace occam {
@@ -44,7 +44,7 @@ SubsetSummary search_least_squares(const LinearModel& model, const SubsetSpace& 
   const FirstRegression regression = first_regression(model, executor);
   const Matrix& triangle = regression.qr.triangle();
   // If the full model has neither an aliased column nor an exact fit, then no subset has.
-  const Fit full = least_squares_fit(model, regression);
+  const Fit full = least_squares_fit(model, regression, executor);
   Vector tolerances = 100 * rounding_errors(triangle, model.centre(), model.rows()) +
                       1e-10 * triangle.colwise().norm().transpose();
   if (full.solution.rank() == model.cols()) tolerances.head(model.cols()).setZero();
@@ -85,7 +85,9 @@ class GlmSearch {
       Matrix rows(all.rank(), length(columns) + 1);
       rows << select_columns(all.triangle, columns), all.triangle * all.coefficients;
       Fit fit = full_;
-      fit.solution = solve_least_squares(triangle_of(rows), model.centre(), 1, 1).solution;
+      fit.solution =
+          solve_least_squares(triangle_of(rows, executor_), model.centre(), 1, 1, executor_)
+              .solution;
       if (fit.solution.rank() == model.cols()) {
         Optimum optimum =
             maximise_likelihood(model, fit.solution.coefficients, fit.solution.triangle, executor_);

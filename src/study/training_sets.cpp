@@ -56,7 +56,7 @@ class Halving {
 void for_each_training_set(const LinearModel& model, const Folds& folds, const Executor& executor,
                            const std::function<void(Index, const FirstRegression&)>& visit) {
   Indices held = rows_of(folds, {0, length(folds)});
-  FirstRegression always(model);
+  FirstRegression always(model, executor);
   if (length(held) < model.rows()) {
     std::sort(held.begin(), held.end());
     always = first_regression(model.without(held), executor);

@@ -11,8 +11,23 @@
 #include "simd/body/streams.h"
 // clang-format on
 
-constexpr Kernels kKernels = {kName,           map<exp_pack>,   map<log_pack>, map<log1p_pack>,
-                              logistic,        logistic_loss,   mix,           add_scaled,
-                              affine,          shift,           sum,           dot,
-                              sum_inverses,    extremes,        scale_rows,    multiply,
-                              add_column_dots, add_row_squares, absorb};
+constexpr Kernels kKernels = {kName,
+                              map<exp_pack>,
+                              map<log_pack>,
+                              map<log1p_pack>,
+                              logistic,
+                              logistic_loss,
+                              mix,
+                              add_scaled,
+                              affine,
+                              rotate,
+                              shift,
+                              sum,
+                              dot,
+                              sum_inverses,
+                              extremes,
+                              scale_rows,
+                              multiply,
+                              add_column_dots,
+                              add_row_squares,
+                              absorb};

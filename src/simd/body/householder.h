@@ -81,10 +81,9 @@ OCCAM_TARGET void absorb_panel(Reflectors h, Size first) {
   triangulate<Cols>(h, first, dots);
 }
 
-OCCAM_TARGET inline void absorb(Tile x, double* r, double* scratch) {
+OCCAM_TARGET inline void absorb(Tile x, Size first, Size end, double* r, double* scratch) {
   const Reflectors h{x, r, scratch, scratch + x.cols};
   // Narrow panels are slower, so they come first, where few reflectors precede them.
-  Size first = 0;
-  for (; first < x.cols % 4; ++first) absorb_panel<1>(h, first);
-  for (; first < x.cols; first += 4) absorb_panel<4>(h, first);
+  for (; (end - first) % 4 != 0; ++first) absorb_panel<1>(h, first);
+  for (; first < end; first += 4) absorb_panel<4>(h, first);
 }

@@ -44,6 +44,20 @@ OCCAM_TARGET inline void affine(const double* x, double factor, double addend, S
   for (; i < n; ++i) out[i] = factor * x[i] + addend;
 }
 
+OCCAM_TARGET inline void rotate(double cosine, double sine, Size n, double* x, double* y) {
+  Size i = 0;
+  for (; i + kLanes <= n; i += kLanes) {
+    const Pack first = load(x + i);
+    store(cosine * first + sine * load(y + i), x + i);
+    store(cosine * load(y + i) - sine * first, y + i);
+  }
+  for (; i < n; ++i) {
+    const double first = x[i];
+    x[i] = cosine * first + sine * y[i];
+    y[i] = cosine * y[i] - sine * first;
+  }
+}
+
 OCCAM_TARGET inline void shift(const double* x, Size n, double centre, double* out) {
   Size i = 0;
   for (; i + kLanes <= n; i += kLanes) {

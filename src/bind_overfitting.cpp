@@ -1,5 +1,4 @@
 #include "convert_bayes.h"
-#include "score/information.h"
 #include "study/overfitting.h"
 
 using namespace occam;
@@ -20,9 +19,4 @@ Rcpp::List core_overfitting(SEXP settings, int rows, int replicates, SEXP seed, 
       simulate_overfitting(design, replicates, r::seed_from(seed), r::executor_from(runtime));
   return Rcpp::List::create(Rcpp::Named("mean") = r::to_r(results.means),
                             Rcpp::Named("sd") = r::to_r(results.sds));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_expected_log_ratio(SEXP p, SEXP log_a, SEXP log_b) {
-  return r::map(expected_log_ratio, p, log_a, log_b);
 }

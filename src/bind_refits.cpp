@@ -1,12 +1,10 @@
-// Ridge, k-fold cross-validation, subsets and stacking.
+// Ridge paths and k-fold cross-validation, which tunes them again.
 #include <algorithm>
 
 #include "convert_bayes.h"
-#include "score/stacking.h"
 #include "study/bayes_fit.h"
 #include "study/k_fold.h"
 #include "study/ridge_path.h"
-#include "study/subsets.h"
 
 using namespace occam;
 using Rcpp::Named;
@@ -37,33 +35,6 @@ Folds folds_from(SEXP folds, Index rows) {
   return result;
 }
 
-// Coefficients of the centred columns, as the user's.
-Vector uncentred(Fit fit, Vector coefficients) {
-  fit.solution.coefficients = std::move(coefficients);
-  return fit.coefficients();
-}
-
-Fit fit_of_all_columns(const LinearModel& model) {
-  Fit fit;
-  fit.centre = model.centre();
-  for (Index j = 0; j < model.cols(); ++j) fit.solution.kept.push_back(j);
-  return fit;
-}
-
-SubsetSpace space_from(SEXP space) {
-  SubsetSpace result{Rf_asInteger(r::field(space, "fixed_columns")),
-                     r::counts_from(r::field(space, "widths")),
-                     {},
-                     r::vector_view(r::field(space, "penalties"))};
-  const Rcpp::List margins(r::field(space, "margins"));
-  r::require(margins.size() == result.terms() && result.terms() < 64, "margins for each term");
-  for (Index t = 0; t < result.terms(); ++t) {
-    TermSet& needed = result.margins.emplace_back(0);
-    for (const Index margin : r::positions_from(margins[t], t)) needed |= TermSet{1} << margin;
-  }
-  return result;
-}
-
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -72,17 +43,16 @@ Rcpp::List core_fit_ridge(SEXP design, SEXP family, SEXP options, bool refit_all
   const LinearModel model = r::model_from(design, family);
   const RidgeModel ridge = ridge_from(model, options, executor);
   SEXP given = r::field(options, "lambdas");
-  const Vector lambdas =
-      Rf_isNull(given) ? default_lambdas(ridge, executor) : Vector(r::vector_view(given));
-  const RidgePath path = ridge_path(ridge.model(), ridge.scales(), lambdas, refit_all, executor);
+  const RidgePath path =
+      ridge_path(ridge.model(), ridge.scales(),
+                 Rf_isNull(given) ? Vector() : Vector(r::vector_view(given)), refit_all, executor);
+  const Vector& lambdas = path.lambdas;
   const Fit fit =
       ridge.restore(fit_ridge(ridge.model(), ridge.scales(), lambdas[path.best()], executor));
 
   Matrix coefficients(lambdas.size(), model.cols());
-  Fit step = fit_of_all_columns(ridge.model());
   for (Index l = 0; l < lambdas.size(); ++l) {
-    step.solution.coefficients = path.coefficients.col(l);
-    coefficients.row(l) = ridge.restore(step).coefficients();
+    coefficients.row(l) = ridge.original_coefficients(path.coefficients.col(l));
   }
   return Rcpp::List::create(
       Named("core") = r::fit_to_r(fit), Named("coefficients") = r::to_r(fit.coefficients()),
@@ -163,48 +133,4 @@ Rcpp::List core_fold_draws(SEXP likelihood, SEXP priors, SEXP starts, bool quadr
         Named("converged") = quadratic || fits[k].sample.converged);
   }
   return results;
-}
-
-// [[Rcpp::export(rng = false)]]
-double core_count_subsets(SEXP space) { return space_from(space).count(); }
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_subsets(SEXP design, SEXP family, SEXP terms, int wanted, SEXP runtime) {
-  const LinearModel given = r::model_from(design, family);
-  const LinearModel model = given.centred(given.typical_values());
-  const SubsetSpace space = space_from(terms);
-  r::require(
-      length(space.columns(~TermSet{0})) == model.cols() && space.penalties.size() > model.cols(),
-      "terms that match its columns");
-  const SubsetSummary summary = search_subsets(model, space, wanted, r::executor_from(runtime));
-
-  Matrix inclusion(space.terms(), 4);
-  for (Index t = 0; t < space.terms(); ++t) {
-    inclusion.row(t) << summary.with[t].weight.log(), summary.without[t].weight.log(),
-        summary.with[t].count, summary.without[t].count;
-  }
-  const bool averaged = model.family().is_least_squares();
-  const Fit frame = fit_of_all_columns(model);
-  Rcpp::LogicalMatrix chosen(static_cast<int>(space.terms()),
-                             static_cast<int>(summary.best.size()));
-  Vector weights(length(summary.best));
-  Matrix coefficients(model.cols(), averaged ? 1 : length(summary.best));
-  if (averaged) coefficients = uncentred(frame, summary.mean_coefficients);
-  for (Index k = 0; k < length(summary.best); ++k) {
-    const RankedSubset& subset = summary.best[k];
-    for (Index t = 0; t < space.terms(); ++t)
-      chosen(t, k) = static_cast<int>(subset.terms >> t & 1);
-    weights[k] = std::exp(-subset.criterion / 2 - summary.all.weight.log());
-    if (!averaged) coefficients.col(k) = uncentred(frame, subset.coefficients);
-  }
-  return Rcpp::List::create(Named("chosen") = chosen, Named("weights") = r::to_r(weights),
-                            Named("coefficients") = r::matrix_to_r(coefficients),
-                            Named("inclusion") = r::matrix_to_r(inclusion),
-                            Named("count") = summary.all.count,
-                            Named("unscored") = summary.unscored);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_stacking(SEXP deviances, SEXP runtime) {
-  return r::to_r(stacking_weights(r::matrix_view(deviances), r::executor_from(runtime)));
 }
