@@ -89,8 +89,8 @@ core_first_improper_row <- function(p) {
     .Call(`_occam_core_first_improper_row`, p)
 }
 
-core_expected_surprise <- function(p, q, relative) {
-    .Call(`_occam_core_expected_surprise`, p, q, relative)
+core_expected_surprise <- function(p, q, relative, runtime) {
+    .Call(`_occam_core_expected_surprise`, p, q, relative, runtime)
 }
 
 core_expected_log_ratio <- function(p, log_a, log_b) {
@@ -111,6 +111,10 @@ core_fit_ridge <- function(design, family, options, refit_all, runtime) {
 
 core_ridge_loo <- function(design, family, options, lambda, refit_all, runtime) {
     .Call(`_occam_core_ridge_loo`, design, family, options, lambda, refit_all, runtime)
+}
+
+core_fold_lambdas <- function(design, family, options, refit_all, folds, runtime) {
+    .Call(`_occam_core_fold_lambdas`, design, family, options, refit_all, folds, runtime)
 }
 
 core_k_fold <- function(design, family, options, refit_all, folds, runtime) {

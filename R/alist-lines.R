@@ -16,6 +16,12 @@ as_lines <- function(lines, arg, call) {
   unname(Filter(Negate(rlang::is_missing), lines))
 }
 
+# Refuses one line of a model. `reason` and `hint` are cli templates.
+refuse_line <- function(line, reason, call, hint = NULL, cause = "model", .envir = parent.frame()) {
+  env <- rlang::env(.envir, .line = deparse1(line))
+  refuse(cause, c("Can't use the line {.code {(.line)}}.", x = reason, i = hint), call, .envir = env)
+}
+
 # What a line's left side names: c(a, b) names two things.
 left_side_items <- function(line) {
   if (is_call_to(line[[2L]], "c")) as.list(line[[2L]])[-1L] else list(line[[2L]])

@@ -73,7 +73,9 @@ between_model <- function(subjects, terms, coded, call) {
   for (name in intersect(coded, names(variables))) check_not_measured(variables[[name]], name, call)
   for (j in seq_len(ncol(terms))) check_no_empty_cell(variables[terms[, j] & is_factor], call)
   levels <- vapply(variables, nlevels, 0L)
-  check_width(`colnames<-`(terms + 0L, effect_labels(terms)), pmax(levels, 1L), levels, call)
+  members <- lapply(seq_len(ncol(terms)), function(j) which(terms[, j], useNames = FALSE))
+  widths <- vapply(members, function(own) prod(pmax(levels[own] - 1L, 1L)), 0)
+  check_width(stats::setNames(widths, effect_labels(terms)), call)
 
   shared <- all(is_factor) && prod(levels) < .Machine$integer.max
   codes <- if (shared) rep_len(cell_codes(variables), count) else seq_len(count)
@@ -86,11 +88,10 @@ between_model <- function(subjects, terms, coded, call) {
       as.double(x) - mean(as.double(x))
     }
   }
-  products <- lapply(seq_len(ncol(terms)), function(j) {
-    term_product(terms[, j] + 0L, variables, names(variables), call)
+  products <- lapply(members, function(own) {
+    term_product(own, rep(TRUE, length(own)), variables, names(variables), call)
   })
   recipe <- list(source_rows = count, rows = rows, variables = variables, products = products)
-  widths <- pmax(lengths(lapply(products, `[[`, "columns")), 1L)
   list(
     profiles = match(codes, codes[rows]), columns = model_columns(recipe),
     assign = rep(seq_along(products), widths)

@@ -4,10 +4,10 @@ as_fit <- function(x, data = NULL, family = NULL, ..., call) {
   if (missing(x) || !is.object(x) || inherits(x, c("data.frame", "occam_result"))) {
     refuse_argument("x", "a formula or a fitted model", if (!missing(x)) x, call)
   }
-  extras <- if (...length() > 0L) model_extras(call, ...)
+  extras <- model_extras(call, ...)
   if (inherits(x, "formula")) {
     family <- as_family(family, call)
-    return(fit_design(new_design(read_frame(x, data, extras, call), family, call), family, call))
+    return(fit_design(read_design(x, data, family, extras, NULL, call), family, call))
   }
   if (is_bayesian(x)) {
     refuse("criterion", c(
@@ -19,13 +19,17 @@ as_fit <- function(x, data = NULL, family = NULL, ..., call) {
   if (inherits(x, "occam_ml")) {
     check_format(x, call)
   } else if (is_plain_glm(x)) {
-    fit_design(adopt_design(x, call), as_family(stats::family(x), call), call)
+    family <- as_family(x[["family"]], call)
+    fit_design(adopt_design(x, family, call), family, call)
   } else {
     wrap_foreign(x, call)
   }
 }
 
 model_extras <- function(call, ...) {
+  if (...length() == 0L) {
+    return(NULL)
+  }
   extras <- rlang::enquos(...)
   unknown <- !names(extras) %in% c("weights", "offset", "subset")
   if (any(unknown)) refuse_dots(names(extras)[unknown], call)
@@ -54,20 +58,26 @@ check_format <- function(fit, call) {
 
 # Classes that merely inherit from these, such as gam or rlm, are estimated in other ways.
 is_plain_glm <- function(x) {
-  class(x)[1L] %in% c("lm", "glm", "aov") && is_core_family(stats::family(x)) &&
-    (!inherits(x, "glm") || identical(x$method, "glm.fit"))
+  class(x)[1L] %in% c("lm", "glm", "aov") &&
+    (!inherits(x, "glm") || (identical(x$method, "glm.fit") && is_core_family(x$family)))
 }
 
 # The design of an lm or glm, with only the columns that it estimated.
-adopt_design <- function(x, call) {
+adopt_design <- function(x, family, call) {
   columns <- fitted_model_frame(x, call)
   terms <- stats::terms(x)
-  variables <- Map(function(value, name) clean_variable(value, name, call), columns, names(columns))
-  names(variables)[seq_along(variable_names(terms))] <- variable_names(terms)
+  variables <- .subset(columns, TRUE)
+  own <- variable_names(terms)
+  names(variables)[seq_along(own)] <- own
+  for (i in seq_along(variables)) {
+    if (!is.double(variables[[i]]) || is.object(variables[[i]])) {
+      variables[[i]] <- clean_variable(variables[[i]], names(variables)[i], call)
+    }
+  }
   frame <- new_frame(terms, variables, columns, call)
   frame$data_names <- NULL
   frame$trusted <- TRUE
-  frame$extras <- as.list(x$call)[intersect(c("weights", "offset"), names(x$call))]
+  frame$extras <- as.list(x$call)[names(x$call) %in% c("weights", "offset")]
   if (nlevels(variables[[1L]]) > 2L) frame$variables[[1L]] <- as.integer(variables[[1L]]) > 1L
   frame <- drop_missing(frame)
   if (!all(all.vars(terms) %in% names(variables))) {
@@ -79,7 +89,7 @@ adopt_design <- function(x, call) {
     }
   }
 
-  design <- new_design(frame, as_family(stats::family(x), call), call, x$contrasts)
+  design <- new_design(frame, family, call, x$contrasts)
   if (anyNA(x$coefficients)) design$selected <- unname(which(!is.na(x$coefficients)))
   c(design[!names(design) %in% c("origin", "dropped")], recover_sources(x, design$ids))
 }
@@ -105,26 +115,4 @@ fitted_model_frame <- function(x, call) {
     ), call)
   }
   stats::model.frame(x)
-}
-
-# What another package's fit does not keep: why rows were dropped, and the variables inside a
-# transformed response. Its data may be gone or changed, so whoever uses these checks them.
-recover_sources <- function(x, ids) {
-  formula <- stats::formula(x)
-  omitted <- names(stats::na.action(x))
-  if (is.name(formula[[2L]]) && is.null(omitted)) {
-    return(list(origin = list(expression = formula[[2L]])))
-  }
-  data <- recover_data(x)
-  position <- function(ids) {
-    if (is.data.frame(data)) match(ids, attr(data, "row.names")) else strtoi(ids, 10L)
-  }
-  origin <- response_origin(formula, data)
-  origin$rows <- position(ids)
-  lacking <- rep(NA_character_, length(omitted))
-  for (name in rev(intersect(all.vars(formula), names(data)))) {
-    lacking[!stats::complete.cases(take_rows(data[[name]], position(omitted)))] <- name
-  }
-  if (is.integer(ids)) omitted <- strtoi(omitted, 10L)
-  list(origin = origin, dropped = if (length(omitted) > 0L) list(ids = omitted, variables = lacking))
 }

@@ -2,8 +2,10 @@
 # counted how many times, and whether as a density or as a probability.
 
 fit_basis <- function(fit, design = fit$design) {
-  label <- if (inherits(fit, "occam_foreign")) or_null(stats::formula(fit$model)) else design$terms
-  basis <- design_basis(design, fit$family, label)
+  if (!inherits(fit, "occam_foreign")) {
+    return(design_basis(design, fit$family, design$terms))
+  }
+  basis <- design_basis(design, fit$family, or_null(stats::formula(fit$model)))
   # Two models of one unknown kind are taken to measure their likelihoods alike.
   basis$measure <- fit$measure %||% basis$measure %||% fit$family$family %||% class(fit$model)[1L]
   basis
@@ -11,8 +13,10 @@ fit_basis <- function(fit, design = fit$design) {
 
 design_basis <- function(design, family, formula) {
   name <- if (is.null(family)) "" else family$family
+  # Without its environment.
+  attributes(formula) <- NULL
   basis <- list(
-    formula = if (length(formula) == 3L) call("~", formula[[2L]], formula[[3L]]),
+    formula = if (length(formula) == 3L) formula,
     ids = design$ids,
     response = design$response,
     # A Gaussian weight is part of the model. Any other says how much data there is.
@@ -32,6 +36,9 @@ design_basis <- function(design, family, formula) {
 
 # The basis of some of its rows, or of its rows in another order.
 basis_rows <- function(basis, rows) {
+  if (is.null(rows)) {
+    return(basis)
+  }
   for (field in c("ids", "response", "copies", "trials")) {
     basis[field] <- list(take_rows(basis[[field]], rows))
   }
@@ -61,10 +68,13 @@ response_origin <- function(formula, data) {
     return(list(expression = expression))
   }
   leaves <- expression_leaves(expression)
-  inputs <- lapply(leaves, function(leaf) or_null(unlabel(eval(leaf, data, environment(formula)))))
-  names(inputs) <- vapply(leaves, deparse1, "")
+  inputs <- list()
+  for (leaf in leaves) {
+    value <- or_null(unlabel(eval(leaf, data, environment(formula))))
+    if (is.numeric(value)) inputs[[deparse1(leaf)]] <- value
+  }
   computed <- attr(formula, "predvars")[[2L]] %||% expression
-  list(expression = expression, computed = computed, inputs = Filter(is.numeric, inputs))
+  list(expression = expression, computed = computed, inputs = inputs)
 }
 
 # Names, and extractions such as d$y.

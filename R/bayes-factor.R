@@ -59,13 +59,3 @@ new_bayes_factor <- function(columns, method, prior_odds, about) {
   columns <- c(columns[leading], evidence, columns[!names(columns) %in% leading])
   new_table(columns, "occam_bayes_factor", about)
 }
-
-# Each row stands alone, so some of the rows are still a Bayes factor table.
-#' @export
-`[.occam_bayes_factor` <- function(x, ...) {
-  part <- NextMethod()
-  if (!is.data.frame(part) || !identical(names(part), names(x)) || nrow(part) == 0L) {
-    return(part)
-  }
-  structure(part, about = attr(x, "about"), class = class(x))
-}

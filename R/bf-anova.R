@@ -121,15 +121,10 @@ study_notes <- function(study) {
   c(study$notes, coded)
 }
 
-# A bare Error(subject) in a formula asks for the usual strata. In a fit, aov() has pooled them.
+# A bare Error(subject) in a formula asks for the usual strata, so that case gets only a note.
 pooling_note <- function(study, subjects, given) {
-  written <- inherits(given, "aovlist") || !is.null(study$declared)
-  if (
-    written && length(subjects$levels) > 1L && isTRUE(study$error_terms < 2^length(subjects$levels))
-  ) {
-    announce(
-      "strata",
-      "Each within-subject effect has its own error term here, so F differs from that of aov()."
-    )
+  if (length(subjects$levels) > 1L && isTRUE(study$error_terms < 2^length(subjects$levels))) {
+    note <- "Each within-subject effect has its own error term here, so F differs from that of aov()."
+    if (inherits(given, "aovlist") || !is.null(study$declared)) announce("strata", note) else note
   }
 }

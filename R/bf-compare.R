@@ -13,7 +13,7 @@
 #' bf_compare(brain ~ 1, brain ~ mass, data = hominins)
 #' bf_compare(am ~ wt, am ~ wt + hp, data = mtcars, family = binomial(), prior_odds = 1 / 4)
 #' @export
-bf_compare <- function(null, alternative, data = NULL, family = NULL, prior_odds = 1, ...) {
+bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior_odds = 1) {
   call <- environment()
   check_positive(prior_odds, call)
   if (missing(null) || missing(alternative)) {

@@ -102,8 +102,7 @@ read_statistics <- function(names, call) {
     refuse("argument", "{.arg {names}} must have one length, or length 1, not {lengths(values)}.", call)
   }
   labels <- if (length(values[[1L]]) == size) rlang::names2(values[[1L]]) else character(size)
-  labels[!nzchar(labels)] <- paste("effect", which(!nzchar(labels)))
-  c(list(effect = labels), lapply(values, function(x) rep_len(as.double(x), size)))
+  c(list(effect = fill_names(labels, "effect")), lapply(values, function(x) rep_len(as.double(x), size)))
 }
 
 # `problem` and `remedy` are plain text.

@@ -39,6 +39,9 @@ check_choice <- function(x, choices, call, arg = deparse(substitute(x))) {
   if (identical(x, choices)) {
     return(choices[1L])
   }
+  if (is.character(x) && length(x) == 1L && x %in% choices) {
+    return(x[[1L]])
+  }
   chosen <- if (rlang::is_string(x)) choices[pmatch(tolower(x), tolower(choices))] else NA
   if (is.na(chosen)) refuse_argument(arg, paste("one of", toString(dQuote(choices, FALSE))), x, call)
   chosen
@@ -64,5 +67,9 @@ check_dots_empty <- function(call, ...) {
 refuse_dots <- function(names, call) {
   names <- names[nzchar(names)]
   if (length(names) == 0L) refuse("argument", "There are too many unnamed arguments.", call)
-  refuse("argument", "{.arg {names}} {?is not an argument/are not arguments} here.", call)
+  known <- setdiff(names(formals(rlang::frame_fn(call))), "...")[-1L]
+  refuse("argument", c(
+    "{.arg {names}} {?is not an argument/are not arguments} here.",
+    i = if (length(known) > 0L) "You can give {.or {.arg {known}}}."
+  ), call)
 }

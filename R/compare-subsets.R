@@ -34,7 +34,7 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
   by <- check_choice(by, c("bic", "aic", "aicc"), call)
   check_count(best, call)
   family <- as_family(if (!missing(family)) family, call)
-  extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
+  extras <- given_extras(call)
   design <- detach_design(read_design(if (!missing(formula)) formula, data, family, extras, NULL, call))
   space <- subset_space(design, keep, call)
   n <- sample_size(design, family)
@@ -43,7 +43,7 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
   check_search_size(space, design, family, best, call)
 
   searched <- replace(design, "selected", list(space$columns))
-  wanted <- if (is_least_squares(family)) best else max(best, 4096L)
+  wanted <- if (is_least_squares(family)) best else max(best, averaged_models(design))
   found <- core_subsets(searched, family, space, wanted, runtime("Searching"))
   if (length(found$weights) == 0L) {
     refuse("criterion", "No subset has a finite {criterion_labels[[by]]}.", call)
@@ -51,10 +51,7 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
   result <- list(
     models = best_subsets(found, space, design, family, by, best, call),
     inclusion = inclusion_table(found$inclusion, space), count = found$count, by = by,
-    average = list(
-      design = searched, family = family, coefficients = found$coefficients,
-      weights = if (is_least_squares(family)) 1 else found$weights
-    ),
+    average = c(list(design = searched, family = family), averaged_subsets(found, family)),
     notes = c(dropped_note(design$dropped), if (found$unscored > 0) {
       paste0(
         "Gave no weight to ",
@@ -66,100 +63,17 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
   structure(result, class = c("occam_subsets", "occam_result"))
 }
 
-# The search as the core reads it, with the terms' `labels`, which are `free`, and their `columns`.
-subset_space <- function(design, keep, call) {
-  labels <- attr(design$terms, "term.labels")
-  if (length(labels) == 0L) refuse("formula", "The formula has no terms to choose from.", call)
-  pattern <- attr(design$terms, "factors") > 0L
-  # inside[i, j] if all of term i's variables are in term j.
-  inside <- crossprod(pattern, !pattern) == 0L
-  kept <- rowSums(inside[, kept_terms(keep, pattern, call), drop = FALSE]) > 0L
-  check_codings_hold(design, pattern, kept, call)
-  free <- which(!kept, useNames = FALSE)
-  free <- free[order(colSums(pattern)[free])]
-  if (length(free) > 62L) refuse_search(paste0("up to 2^", length(free)), length(free), call)
-  columns <- lapply(free, function(term) which(design$assign == term))
-  fixed <- which(!design$assign %in% free)
-  list(
-    labels = labels,
-    free = free,
-    columns = c(fixed, unlist(columns)),
-    fixed_columns = length(fixed),
-    widths = lengths(columns),
-    margins = lapply(seq_along(free), function(t) {
-      which(inside[free[seq_len(t - 1L)], free[t]], useNames = FALSE)
-    })
-  )
+# A GLM's means are not linear in its coefficients, so averaging needs each model's own.
+averaged_models <- function(design) {
+  2^23 %/% (length(design$columns) + 16)
 }
 
-kept_terms <- function(keep, pattern, call) {
-  if (inherits(keep, "formula")) keep <- or_null(attr(stats::terms(keep), "term.labels")) %||% keep
-  if (!is.null(keep) && !is.character(keep)) {
-    refuse_argument("keep", "term labels, or a formula", keep, call)
+averaged_subsets <- function(found, family) {
+  if (is_least_squares(family)) {
+    return(list(coefficients = found$coefficients, weights = 1))
   }
-  key <- function(labels) {
-    vapply(
-      strsplit(plain_names(labels), ":", fixed = TRUE),
-      function(x) paste(sort(x), collapse = ":"),
-      ""
-    )
-  }
-  found <- if (length(keep) > 0L) match(key(keep), key(colnames(pattern))) else integer()
-  if (anyNA(found)) {
-    refuse("argument", c(
-      "{.arg keep} has {.var {keep[is.na(found)]}}, which the formula lacks.",
-      i = "Its terms are {.var {colnames(pattern)}}."
-    ), call)
-  }
-  found
-}
-
-# The columns are built once. R codes a factor by what else is in the model, so its coding holds in
-# every subset only if it rests on the term's own margins, or on a term that is always in.
-check_codings_hold <- function(design, pattern, kept, call) {
-  is_factor <- plain_names(rownames(pattern)) %in%
-    plain_names(names(Filter(is.factor, design$variables)))
-  if (!any(is_factor)) {
-    return(invisible())
-  }
-  contrasted <- attr(design$terms, "factors") == 1L & is_factor
-  keys <- c("", effect_keys(pattern))
-  holds <- vapply(which(is_factor), function(i) {
-    all(effect_keys(pattern & seq_along(is_factor) != i)[contrasted[i, ]] %in% keys)
-  }, NA)
-  with_factor <- which(colSums(pattern & is_factor) > 0L)
-  shifting <- attr(design$terms, "intercept") == 0L &&
-    length(with_factor) > 1L &&
-    !kept[with_factor[1L]]
-  if (!all(holds) || shifting) {
-    refuse("formula", c(
-      "The coding of this formula's factors would change from one subset to another.",
-      i = "Give it an intercept, and give each interaction its margins with {.code *}."
-    ), call)
-  }
-}
-
-check_search_size <- function(space, design, family, best, call) {
-  count <- core_count_subsets(space)
-  limit <- if (is_least_squares(family)) {
-    2^35
-  } else {
-    1e13 / (length(design$ids) * (length(design$columns) + 10)^2)
-  }
-  if (count > limit) refuse_search(format_count(count), length(space$free), call, limit)
-  check_memory(
-    min(best, count) * (length(design$ids) + 1000),
-    "Listing so many models",
-    "Lower `best`.",
-    call
-  )
-}
-
-refuse_search <- function(count, terms, call, limit = 2^35) {
-  refuse("too_large", c(
-    "The {terms} terms make {count} models; the limit here is {format_count(floor(limit))}.",
-    i = "Use fewer terms, fix some with {.arg keep}, or shrink them all with {.fn fit_ridge}."
-  ), call)
+  needed <- rev(cumsum(rev(found$weights))) > 1e-9
+  list(coefficients = found$coefficients[, needed, drop = FALSE], weights = found$weights[needed])
 }
 
 best_subsets <- function(found, space, design, family, by, best, call) {
@@ -173,27 +87,16 @@ best_subsets <- function(found, space, design, family, by, best, call) {
       as.character(attr(design$terms, "intercept"))
     }
   }, "")
-  fits <- stats::setNames(vector("list", length(shown)), names)
-  scores <- fits
-  for (k in shown) {
-    design$selected <- which(!design$assign %in% left_out[[k]])
-    fits[[k]] <- naming_model(names[k], fit_design(design, family, call))
-    in_sample <- likelihood(fits[[k]])
-    scores[[k]] <- lapply(
-      stats::setNames(nm = c("deviance", by)),
-      criterion_score,
-      fits[[k]],
-      in_sample,
-      list()
-    )
-  }
+  fits <- for_each_model(names, "Fitting models", function(k) {
+    fit_design(replace(design, "selected", list(which(!design$assign %in% left_out[[k]]))), family, call)
+  })
+  scores <- lapply(fits, model_scores, list(), c(by, "deviance"), NULL, call)
   weights <- stats::setNames(found$weights[shown], names)
   note <- if (found$count > length(shown)) {
-    paste("The weights are shares of all", count_of(found$count, "model"))
+    paste0("The weights are shares of all ", count_of(found$count, "model"), ".")
   }
-  table <- new_comparison(scores, c("deviance", by), by, if (!is.null(note)) paste0(note, "."), weights)
+  table <- new_comparison(scores, c("deviance", by), by, note, weights, list(fits = fits))
   if (by == "bic") table$post_prob <- table$weight
-  attr(table, "about")$average <- list(fits = fits)
   table
 }
 

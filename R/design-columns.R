@@ -3,48 +3,71 @@
 
 max_columns <- 10000
 
-# `predictors` gives the place of each of `variables` among the terms' variables.
-term_products <- function(terms, predictors, variables, call) {
-  intercept <- attr(terms, "intercept") == 1L
-  products <- if (intercept) list(list(variables = integer(), codings = list())) else list()
-  columns <- if (intercept) list("(Intercept)") else list()
-  if (length(variables) > 0L) {
-    pattern <- attr(terms, "factors")[predictors, , drop = FALSE]
-    levels <- widths <- integer(length(variables))
-    for (i in seq_along(variables)) {
-      levels[i] <- length(attr(variables[[i]], "levels"))
-      widths[i] <- max(levels[i], dim(variables[[i]])[2L], 1L, na.rm = TRUE)
-    }
-    # Without an intercept, the first factor keeps all its levels.
-    if (!intercept) pattern[utils::head(which(pattern > 0L & levels > 0L), 1L)] <- 2L
-    if (prod(widths, length(pattern)) > max_columns) check_width(pattern, widths, levels, call)
-    labels <- dimnames(pattern)[[1L]]
-    for (j in seq_len(dim(pattern)[2L])) {
-      product <- term_product(pattern[, j], variables, labels, call)
+# The cells of the terms' table of variables by terms, term after term: each one's variable as one of
+# the `members` of the `predictors`, and whether it takes `contrasts` or else keeps all its levels.
+term_cells <- function(terms) {
+  factors <- attr(terms, "factors")
+  rows <- length(attr(terms, "variables")) - 1L
+  cells <- seq_along(factors)[factors > 0L]
+  variables <- (cells - 1L) %% rows + 1L
+  predictors <- seq_len(rows)[match(seq_len(rows), variables, 0L) > 0L]
+  list(
+    predictors = predictors, labels = dimnames(factors)[[1L]][predictors],
+    members = match(variables, predictors), contrasts = factors[cells] == 1L,
+    orders = attr(terms, "order"), terms = attr(terms, "term.labels"), intercept = attr(terms, "intercept")
+  )
+}
+
+# The cells of each term.
+cells_by_term <- function(cells, values) {
+  stats::setNames(split(values, rep.int(seq_along(cells$orders), cells$orders)), cells$terms)
+}
+
+term_products <- function(cells, variables, call) {
+  members <- cells$members
+  intercept <- cells$intercept
+  levels <- widths <- integer(length(variables))
+  for (i in seq_along(variables)) {
+    levels[i] <- length(attr(variables[[i]], "levels"))
+    widths[i] <- max(levels[i], dim(variables[[i]])[2L], 1L, na.rm = TRUE)
+  }
+  contrasts <- cells$contrasts & levels[members] > 0L
+  # Without an intercept, the first factor keeps all its levels.
+  if (intercept == 0L) contrasts[utils::head(which(levels[members] > 0L), 1L)] <- FALSE
+  if (prod(widths[members], length(members)) > max_columns) {
+    check_width(vapply(cells_by_term(cells, widths[members] - contrasts), prod, 0), call)
+  }
+
+  columns <- c(if (intercept == 1L) list("(Intercept)"), cells$terms, list())
+  products <- rep.int(list(list(variables = integer(), codings = list())), length(columns))
+  last <- 0L
+  for (j in seq_along(cells$orders)) {
+    own <- last + seq_len(cells$orders[j])
+    last <- last + cells$orders[j]
+    if (all(levels[members[own]] == 0L & widths[members[own]] == 1L)) {
+      products[[j + intercept]] <- list(variables = members[own], codings = vector("list", length(own)))
+    } else {
+      product <- term_product(members[own], contrasts[own], variables, cells$labels, call)
       products[[j + intercept]] <- product[c("variables", "codings")]
       columns[[j + intercept]] <- product$columns
     }
   }
   list(
-    products = products,
-    columns = as.character(unlist(columns)),
+    products = products, columns = as.character(unlist(columns)),
     assign = rep.int(seq_along(columns) - intercept, lengths(columns))
   )
 }
 
-# `codes` is 1 for a variable that takes contrasts, 2 for one that keeps all its levels, or 0.
-term_product <- function(codes, variables, labels, call) {
-  members <- seq_along(codes)[codes > 0L]
+term_product <- function(members, contrasts, variables, labels, call) {
   codings <- vector("list", length(members))
   columns <- NULL
   for (k in seq_along(members)) {
     x <- variables[[members[k]]]
-    if (inherits(x, "factor")) {
-      x <- codings[[k]] <- factor_coding(x, codes[members[k]] == 1L, labels[members[k]], call)
-    }
     own <- labels[members[k]]
-    if (is.matrix(x) && (ncol(x) > 1L || !is.null(codings[[k]]))) {
-      own <- paste0(own, colnames(x) %||% seq_len(ncol(x)))
+    if (inherits(x, "factor")) x <- codings[[k]] <- factor_coding(x, contrasts[k], own, call)
+    width <- dim(x)[2L]
+    if (is.matrix(x) && (width > 1L || !is.null(codings[[k]]))) {
+      own <- paste0(own, dimnames(x)[[2L]] %||% seq_len(width))
     }
     columns <- if (k == 1L) own else paste(columns, rep(own, each = length(columns)), sep = ":")
   }
@@ -62,14 +85,26 @@ factor_coding <- function(x, contrast, label, call) {
   coding
 }
 
-check_width <- function(pattern, sizes, levels, call) {
-  widths <- apply((sizes - (levels > 0L & pattern == 1L))^(pattern > 0L), 2L, prod)
+# `widths` are the terms' numbers of columns, by name.
+check_width <- function(widths, call) {
   if (sum(widths) > max_columns) {
     refuse("too_large", c(
       "The model has {format_count(sum(widths))} columns; the limit is {format_count(max_columns)}.",
       x = "{.var {names(which.max(widths))}} alone makes {format_count(max(widths))}.",
       i = "Check that no identifier or number is being used as a factor."
     ), call)
+  }
+}
+
+# Variables of moderate size can have a product that is not.
+check_product_sizes <- function(cells, design, magnitudes, call) {
+  if (isTRUE(all(abs(log10(magnitudes)) * max(cells$orders) < 100))) {
+    return(invisible())
+  }
+  magnitudes <- core_magnitudes(lapply(design$variables, take_rows, design$rows), runtime("Reading"))
+  logs <- vapply(cells_by_term(cells, log10(magnitudes[cells$members])), sum, 0)
+  for (term in cells$terms[is.finite(logs) & abs(logs) >= 100]) {
+    refuse_magnitude(term, format_exp(logs[[term]] * log(10), 2L), call)
   }
 }
 

@@ -47,43 +47,6 @@ complete_list <- function(newdata, defaults) {
   )
 }
 
-# An expression such as rank(x) or standardize(x) gives a row a value that depends on the other rows.
-# Computing it again for a few of the fitted rows shows that.
-check_row_by_row <- function(design, predvars, call) {
-  expressions <- Filter(is.call, as.list(predvars)[-1L])
-  if (length(expressions) == 0L || is.null(design$frame)) {
-    return(invisible())
-  }
-  rows <- utils::tail(design$rows %||% seq_len(design$source_rows), 3L)
-  columns <- lapply(c(design$raw, design$frame), function(x) take_rows(x, rows))
-  fitted <- as.list(attr(design$terms, "predvars"))[-1L]
-  for (expression in expressions) {
-    again <- or_null(suppressWarnings(eval(
-      expression,
-      lapply(columns, as_new_column),
-      environment(design$terms)
-    )))
-    before <- take_rows(design$frame[[Position(function(x) identical(x, expression), fitted)]], rows)
-    plain <- function(x) if (is.factor(x) || is.character(x)) as.character(x) else as.double(unclass(x))
-    if (NROW(again) == length(rows) && !isTRUE(all.equal(plain(again), plain(before)))) {
-      refuse(
-        "unsupported",
-        c(
-          "Can't carry {.code {deparse1(expression)}} over to new rows.",
-          x = "Its value depends on the other rows, or on something that has since changed.",
-          i = "Compute that column before fitting."
-        ),
-        call
-      )
-    }
-  }
-}
-
-# New data seldom have all of a factor's levels.
-as_new_column <- function(x) {
-  if (is.factor(x) && !is.ordered(x)) droplevels(x) else x
-}
-
 # A variable of the fitted rows must not stand in for a column that the new data lack.
 check_new_names <- function(expressions, design, newdata, call) {
   env <- environment(design$terms)
@@ -96,16 +59,6 @@ check_new_names <- function(expressions, design, newdata, call) {
         i = "It needs the model's variables by name, including any in its weights or offset."
       ), call)
     }
-  }
-}
-
-check_no_summary <- function(expression, call) {
-  found <- find_summary(expression)
-  if (!is.null(found)) {
-    refuse("unsupported", c(
-      "Can't carry {.code {deparse1(found)}} over to new rows, where its value would change.",
-      i = "Fit the model with {.fn fit_ml}, or compute that column before fitting."
-    ), call)
   }
 }
 
@@ -152,4 +105,21 @@ conform_levels <- function(x, name, levels, frame, call) {
     ), call)
   }
   codes
+}
+
+# Puts back the rows of new data that had missing values, and names them all.
+spread_rows <- function(values, design) {
+  ids <- design$all_ids %||% design$ids
+  if (length(ids) > NROW(values)) values <- take_rows(values, match(seq_along(ids), design$rows))
+  if (is.matrix(values)) rownames(values) <- ids else names(values) <- ids
+  values
+}
+
+# Designs of few enough rows that their draws take little memory.
+row_chunks <- function(design, draws) {
+  count <- length(design$ids)
+  size <- max(1, 2^21 %/% draws)
+  lapply(seq(0, max(count - 1, 0), by = size), function(before) {
+    design_rows(design, before + seq_len(min(size, count - before)))
+  })
 }

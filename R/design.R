@@ -1,6 +1,17 @@
 # A design is a frame made ready for the core: the response, weights and offset of the rows in use,
 # and a recipe from which the core computes the model matrix, a block at a time.
 
+read_design <- function(formula, data, family, extras, contrasts, call) {
+  frame <- read_frame(formula, data, extras, call)
+  if (
+    !is.null(contrasts) &&
+      !(is.list(contrasts) && all(rlang::names2(contrasts) %in% names(frame$variables)))
+  ) {
+    refuse_argument("contrasts", "a list named by factors of the formula", contrasts, call)
+  }
+  new_design(frame, family, call, contrasts)
+}
+
 new_design <- function(frame, family, call, contrasts = NULL) {
   design <- frame_observations(frame, call)
   if (length(design$ids) == 0L) refuse_no_rows(frame, call)
@@ -9,23 +20,20 @@ new_design <- function(frame, family, call, contrasts = NULL) {
     refuse("no_rows", "Every row has a weight of 0, so there is nothing to fit.", call)
   }
 
-  factors <- attr(frame$terms, "factors")
-  predictors <- if (length(factors) > 0L) terms_variables(factors)
-  if (any(predictors == 1L)) {
+  cells <- term_cells(frame$terms)
+  if (any(cells$predictors == 1L)) {
     refuse("formula", "The response {.var {names(frame$variables)[1]}} is also a predictor.", call)
   }
-  variables <- frame$variables[predictors]
+  variables <- frame$variables[cells$predictors]
+  magnitudes <- frame$magnitudes[cells$predictors]
+  ordinary <- is_moderate(magnitudes)
   for (k in seq_along(variables)) {
-    variables[[k]] <- prepare_predictor(frame, predictors[k], contrasts, call)
+    if (ordinary[k] && is.double(variables[[k]])) next
+    variables[[k]] <- prepare_predictor(frame, cells$predictors[k], contrasts, call)
   }
   design$variables <- variables
-  c(design, term_products(frame$terms, predictors, variables, call))
-}
-
-# The variables that stand in some term.
-terms_variables <- function(factors) {
-  size <- dim(factors)
-  seq_len(size[1L])[.rowSums(factors, size[1L], size[2L]) > 0]
+  if (length(cells$members) > length(cells$orders)) check_product_sizes(cells, design, magnitudes, call)
+  c(design, term_products(cells, variables, call))
 }
 
 # What a design takes from its frame as it stands.
@@ -135,19 +143,22 @@ set_contrasts <- function(x, contrasts, name, call) {
 # A design that is kept holds the values that it and its `call` found outside the data, so that
 # later changes do not reach it. It holds nothing else of a function's frame, so it saves small.
 detach_design <- function(design, call = NULL) {
-  env <- environment(design$terms)
-  own <- c(design$terms, design$extras)
-  outside <- !all(unlist(lapply(own, all.vars)) %in% design$data_names)
-  if (!is.null(env) && (outside || !identical(env, globalenv()))) {
-    expressions <- c(own, if (!identical(env, globalenv())) Filter(is.language, as.list(call)))
-    environment(design$terms) <- slim_environment(expressions, env, design$data_names)
+  env <- attr(design$terms, ".Environment")
+  if (is.null(env)) {
+    return(design)
   }
+  global <- identical(env, globalenv())
+  expressions <- c(list(design$terms), design$extras, if (!global) as.vector(call, "list")[-1L])
+  values <- outside_values(expressions, env, design$data_names)
+  if (!global || length(values) > 0L) attr(design$terms, ".Environment") <- slim_environment(values, env)
   design
 }
 
+# A fit as users get it.
 with_call <- function(fit, call) {
   fit$design <- detach_design(fit$design, call)
   fit$call <- call
+  class(fit) <- c(class(fit), "occam_fit")
   fit
 }
 

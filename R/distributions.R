@@ -88,12 +88,6 @@ distributions <- list(
   )
 )
 
-# Refuses one line of a model. `reason` and `hint` are cli templates.
-refuse_line <- function(line, reason, call, hint = NULL, cause = "model", .envir = parent.frame()) {
-  env <- rlang::env(.envir, .line = deparse1(line))
-  refuse(cause, c("Can't use the line {.code {(.line)}}.", x = reason, i = hint), call, .envir = env)
-}
-
 # Reads the right side of a `~` line: the core's `name` and `arguments`, and the arguments as
 # `written`, with the `ranges` that they must lie in.
 read_distribution <- function(line, call) {

@@ -64,7 +64,7 @@ check_draws_finite <- function(values, call) {
 coefficient_columns <- function(values, names, call) {
   plain <- sub("^[(]Intercept[)]$", "Intercept", names)
   brms <- paste0("b_", chartr("^+*/-", "EPMDM", gsub("[(), `\"]", "", plain)))
-  unquoted <- gsub("`", "", plain, fixed = TRUE)
+  unquoted <- plain_names(names)
   spellings <- list(brms, names, plain, unquoted, make.names(names), make.names(unquoted))
   columns <- rep(NA_integer_, length(names))
   for (spelling in spellings) {

@@ -15,24 +15,56 @@ is_call_to <- function(x, names, n = NULL) {
   is.call(x) && any(function_name(x) == names) && (is.null(n) || length(x) == n + 1L)
 }
 
+variable_expressions <- function(terms) {
+  as.vector(attr(terms, "variables"), "list")[-1L]
+}
+
+# deparse1() of a call, in half the time.
+as_text <- function(x) {
+  paste(deparse(x, 500L, TRUE, "keepInteger"), collapse = " ")
+}
+
+# The value of an argument, or if it is a bare name that is not a variable, that name. The variable
+# comes first, so that a column `k` does not take over `folds = k`.
+value_or_name <- function(quosure) {
+  if (!rlang::quo_is_symbol(quosure)) {
+    return(rlang::eval_tidy(quosure))
+  }
+  name <- rlang::as_name(quosure)
+  value <- get0(name, rlang::quo_get_env(quosure), ifnotfound = name)
+  if (is.function(value)) name else value
+}
+
 # a + b + c, from a list of expressions.
 join_terms <- function(expressions, operator = "+") {
   Reduce(function(a, b) call(operator, a, b), expressions)
 }
 
-# An environment with just the values that `expressions` look up in `env`, other than `columns` and
-# what base R has. It can be saved or sent to a worker without the rest of `env`.
-slim_environment <- function(expressions, env, columns) {
-  slim <- new.env(parent = topenv(env))
-  for (name in unique(unlist(lapply(expressions, all.names)))) {
-    mode <- if (name %in% columns) "function" else "any"
+# The values that `expressions` look up in `env`, other than `columns` and what base R has.
+outside_values <- function(expressions, env, columns) {
+  whole <- as.call(c(list(quote(`(`)), expressions))
+  symbols <- all.names(whole)
+  variables <- all.names(whole, functions = FALSE)
+  # A name may stand for both a function and a variable.
+  functions <- symbols[is.na(match(make.unique(symbols), make.unique(variables)))]
+  values <- list()
+  for (name in functions[is.na(match(functions, formula_operators))]) {
+    value <- get0(name, env, "function")
+    if (!identical(value, baseenv()[[name]])) values[[name]] <- value
+  }
+  for (name in variables[is.na(match(variables, c(columns, ".")))]) {
+    value <- if (!startsWith(name, "..")) or_null(get0(name, env))
     # A formula that was passed by name is kept whole already, and its own environment is `env`.
-    value <- if (!grepl("^[.][.]", name)) or_null(get0(name, env, mode = mode))
-    if (
-      !is.null(value) && !inherits(value, "formula") && !identical(value, get0(name, baseenv()))
-    ) {
-      slim[[name]] <- value
+    if (!is.null(value) && !inherits(value, "formula") && !identical(value, baseenv()[[name]])) {
+      values[[name]] <- value
     }
   }
-  slim
+  values
+}
+
+formula_operators <- c("~", "+", "-", "*", ":", "/", "^", "(")
+
+# An environment of just those `values`, which can be saved or sent to a worker without `env`.
+slim_environment <- function(values, env) {
+  list2env(values, new.env(FALSE, topenv(env)))
 }

@@ -44,6 +44,10 @@ resolve_family <- function(family, call) {
   made
 }
 
+is_family_like <- function(x) {
+  inherits(x, c("family", "function", "character"))
+}
+
 is_core_family <- function(family) {
   family$link %in% family_links[[family$family]]
 }

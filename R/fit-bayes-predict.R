@@ -58,8 +58,8 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
     }
     cbind(fit = colMeans(means), lwr = limits$lower, upr = limits$upper)
   })
-  values <- spread_rows(do.call(rbind, parts), design)
-  if (interval == "none") stats::setNames(values[, 1L], rownames(values)) else values
+  values <- do.call(rbind, parts)
+  spread_rows(if (interval == "none") values[, 1L] else values, design)
 }
 
 #' @rdname predict.occam_bayes
@@ -93,23 +93,6 @@ prediction_design <- function(fit, newdata, with_weights, call) {
   # A cbind() response holds its own trials.
   counts <- with_weights && NCOL(fit$design$frame[[1L]]) == 2L
   design_for(fit$design, newdata, call, if (counts) fit$family, weights = with_weights)
-}
-
-# Puts back the rows of new data that had missing values, and names them all.
-spread_rows <- function(values, design) {
-  ids <- design$all_ids %||% design$ids
-  if (length(ids) > nrow(values)) values <- values[match(seq_along(ids), design$rows), , drop = FALSE]
-  rownames(values) <- ids
-  values
-}
-
-# Designs of few enough rows that their draws take little memory.
-row_chunks <- function(design, draws) {
-  count <- length(design$ids)
-  size <- max(1, 2^21 %/% draws)
-  lapply(seq(0, max(count - 1, 0), by = size), function(before) {
-    design_rows(design, before + seq_len(min(size, count - before)))
-  })
 }
 
 # A matrix of draws by rows. `what` is "response", "link", "new", or a definition.

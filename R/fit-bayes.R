@@ -65,8 +65,9 @@
 #' fit <- fit_bayes(
 #'   alist(
 #'     dist ~ dnorm(mu, sigma),
-#'     mu <- a * speed^b,
-#'     c(a, b) ~ dlnorm(0, 1),
+#'     mu <- a * (speed / 15)^b,
+#'     a ~ dlnorm(log(40), 1),
+#'     b ~ dnorm(1, 1),
 #'     sigma ~ dunif(0, 50)
 #'   ),
 #'   data = cars
@@ -81,7 +82,7 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
   posterior <- check_choice(posterior, c("sampled", "quadratic"), call)
   check_count(draws, call, least = 2)
   start <- check_start(start, call)
-  extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
+  extras <- given_extras(call)
   if (!missing(formula) && (is.list(formula) || is.expression(formula)) && !is.data.frame(formula)) {
     unused <- c(family = !missing(family), priors = !is.null(priors), contrasts = !is.null(contrasts))
     unused <- c(names(which(unused)), setdiff(names(extras), "subset"))

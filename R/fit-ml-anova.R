@@ -1,7 +1,8 @@
 #' @rdname occam_ml-methods
 #' @export
-anova.occam_ml <- function(object, ...) {
+anova.occam_ml <- function(object, ..., test = NULL) {
   call <- environment()
+  test <- check_choice(test %||% if (has_dispersion(object$family)) "F" else "Chisq", c("F", "Chisq", "LRT"), call, "test")
   lapply(list(object, ...), check_not_ridge)
   if (...length() == 0L) {
     labels <- attr(object$design$terms, "term.labels")
@@ -9,7 +10,7 @@ anova.occam_ml <- function(object, ...) {
       lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object, call = call),
       list(object)
     )
-    return(anova_table(fits, c("NULL", labels), "Terms added in order"))
+    return(anova_table(fits, c("NULL", labels), "Terms added in order", test))
   }
   fits <- lapply(list(object, ...), function(x) as_fit(x, call = call))
   if (!all(vapply(fits, function(fit) identical(fit$family, object$family), NA))) {
@@ -21,7 +22,7 @@ anova.occam_ml <- function(object, ...) {
   formulas <- vapply(fits, function(fit) deparse1(stats::formula(fit)), "")
   footing <- common_footing(lapply(fits, fit_basis), formulas, call)
   if (!is.null(footing$jacobians)) refuse("response", "{.fn anova} needs one response.", call)
-  anova_table(fits, seq_along(fits), paste0("Model ", seq_along(fits), ": ", formulas))
+  anova_table(fits, seq_along(fits), paste0("Model ", seq_along(fits), ": ", formulas), test)
 }
 
 # The fit of the intercept and the first `count` terms.
@@ -31,7 +32,7 @@ leading_terms_fit <- function(count, fit, call) {
   suppressWarnings(fit_design(design, fit$family, call), classes = "occam_warning")
 }
 
-anova_table <- function(fits, labels, heading) {
+anova_table <- function(fits, labels, heading, test) {
   residual_df <- vapply(fits, stats::df.residual, 0)
   deviances <- vapply(fits, stats::deviance, 0)
   table <- data.frame(
@@ -42,7 +43,7 @@ anova_table <- function(fits, labels, heading) {
   largest <- fits[[which.min(residual_df)]]
   table <- stats::stat.anova(
     table,
-    test = if (has_dispersion(largest$family)) "F" else "Chisq",
+    test = test,
     scale = pearson_dispersion(largest), df.scale = wald_df(largest), n = stats::nobs(largest)
   )
   heading <- c("Analysis of Deviance Table\n", heading)

@@ -1,23 +1,28 @@
 #' The usual generics for maximum-likelihood fits
 #'
 #' A fit from [fit_ml()] answers these as an `lm` or `glm` does. [coef()], [AIC()], [BIC()],
-#' [update()], [drop1()] and [step()] work too.
+#' [update()], [step()] and [drop1()] (with `test = "Chisq"`) work too, as do `$residuals`,
+#' `$fitted.values` and `$df.residual`.
 #'
-#' @details
-#' As in base R, `deviance()` is the residual sum of squares or its GLM counterpart, and `sigma()`
-#' is the root of the dispersion in `summary()`. For -2 times the log likelihood, use
-#' [score_deviance()].
+#' `deviance()` is the residual sum of squares or its GLM counterpart. For -2 times the log likelihood,
+#' use [score_deviance()].
 #'
-#' Two things differ from a `glm`. `BIC()` counts binomial trials and not rows, as [score_bic()]
-#' does. `confint()` gives Wald intervals, with t quantiles where a dispersion is estimated.
+#' @section Differences from a glm:
+#' * `BIC()` counts binomial trials and not rows, as [score_bic()] does.
+#' * `confint()` gives Wald intervals, with t quantiles where a dispersion is estimated.
+#' * `sigma()` is the root of the dispersion in `summary()`, so it is 1 for binomial and Poisson models.
+#' * `weights()` is `NULL` for a fit without any.
 #'
 #' @param object,model,x,formula A fit from [fit_ml()].
-#' @param type A string: `"deviance"`, `"pearson"`, `"working"` or `"response"`.
+#' @param type A string. For `residuals()`: `"deviance"`, `"pearson"`, `"working"` or `"response"`. For
+#'   `rstandard()`: one of the first two, or for a linear model `"predictive"`.
+#' @param test A string, `"F"` or `"Chisq"`. The default is F if the family has a dispersion.
+#' @param complete `FALSE` to leave out the aliased coefficients.
 #' @param parm The names or numbers of coefficients. The default is all.
 #' @param level The confidence level, a number between 0 and 1.
 #' @param nsim How many responses to simulate for each row.
 #' @param seed A number for [set.seed()], or `NULL`. The generator's state is restored afterwards.
-#' @param ... For `anova()`, larger fits to test against. Otherwise unused.
+#' @param ... For `anova()`, larger fits to test against. Otherwise it must be empty.
 #' @return What the method for `lm` or `glm` returns.
 #' @examples
 #' fit <- fit_ml(brain ~ mass, hominins)
@@ -31,13 +36,14 @@ NULL
 
 #' @rdname occam_ml-methods
 #' @export
-vcov.occam_ml <- function(object, ...) {
+vcov.occam_ml <- function(object, complete = TRUE, ...) {
+  check_dots_empty(environment(), ...)
+  check_flag(complete, environment())
   check_not_ridge(object)
   names <- names(object$coefficients)
   covariance <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
-  covariance[object$estimated, object$estimated] <-
-    pearson_dispersion(object) * core_covariance(object$design, object$family, object$core, runtime("Inverting"))
-  covariance
+  covariance[object$estimated, object$estimated] <- pearson_dispersion(object) * unscaled_covariance(object)
+  if (complete) covariance else covariance[object$estimated, object$estimated, drop = FALSE]
 }
 
 # The dispersion of standard errors, as in summary.lm() and summary.glm().
@@ -62,6 +68,7 @@ wald_quantile <- function(fit, level) {
 #' @rdname occam_ml-methods
 #' @export
 confint.occam_ml <- function(object, parm, level = 0.95, ...) {
+  check_dots_empty(environment(), ...)
   check_level(level, environment())
   margin <- wald_quantile(object, level) * sqrt(diag(stats::vcov(object)))
   limits <- object$coefficients + outer(margin, c(-1, 1))
@@ -72,6 +79,7 @@ confint.occam_ml <- function(object, parm, level = 0.95, ...) {
 #' @rdname occam_ml-methods
 #' @export
 logLik.occam_ml <- function(object, ...) {
+  check_dots_empty(environment(), ...)
   in_sample <- likelihood(object)
   structure(-in_sample$deviance / 2, df = in_sample$df, nobs = in_sample$n, class = "logLik")
 }
@@ -110,54 +118,10 @@ sigma.occam_ml <- function(object, ...) {
 }
 
 #' @rdname occam_ml-methods
-#' @export
-fitted.occam_ml <- function(object, ...) {
-  by_row(object, fitted_means(object))
-}
-
-fitted_means <- function(fit) {
-  stats_family(fit$family)$linkinv(row_values(fit, "predictor"))
-}
-
-# Names a value for each fitted row, and pads it under na.exclude().
-by_row <- function(fit, values) {
-  names(values) <- fit$design$ids
-  stats::naresid(fit$na.action, values)
-}
-
-#' @rdname occam_ml-methods
-#' @export
-residuals.occam_ml <- function(object, type = c("deviance", "pearson", "working", "response"),
-                               ...) {
-  # lm() and glm() have different defaults, and they differ under weights.
-  if (missing(type) && is_least_squares(object$family)) type <- "response"
-  type <- check_choice(type, c("deviance", "pearson", "working", "response"), environment())
-  by_row(object, row_residuals(object, type))
-}
-
-row_residuals <- function(fit, type = "deviance") {
-  residuals <- row_values(fit, "residual")
-  weights <- fit$design$weights %||% 1
-  if (type == "response") {
-    return(residuals)
-  }
-  family <- stats_family(fit$family)
-  if (type == "working") {
-    return(residuals / family$mu.eta(row_values(fit, "predictor")))
-  }
-  scaled <- if (type == "pearson" || family$family == "gaussian") {
-    residuals * sqrt(weights / family$variance(fitted_means(fit)))
-  } else {
-    squares <- family$dev.resids(fit$design$response, fitted_means(fit), weights)
-    sign(residuals) * sqrt(pmax(squares, 0))
-  }
-  replace(scaled, weights == 0, 0)
-}
-
-#' @rdname occam_ml-methods
 #' @importFrom stats weights
 #' @export
 weights.occam_ml <- function(object, ...) {
+  check_dots_empty(environment(), ...)
   if (!is.null(object$design$weights)) by_row(object, object$design$weights)
 }
 
@@ -195,6 +159,7 @@ terms.occam_ml <- function(x, ...) {
 #' @rdname occam_ml-methods
 #' @export
 model.matrix.occam_ml <- function(object, ...) {
+  check_dots_empty(environment(), ...)
   design <- object$design
   structure(design_matrix(design), assign = take_rows(design$assign, design$selected))
 }
@@ -202,6 +167,7 @@ model.matrix.occam_ml <- function(object, ...) {
 #' @rdname occam_ml-methods
 #' @export
 model.frame.occam_ml <- function(formula, ...) {
+  check_dots_empty(environment(), ...)
   design <- formula$design
   columns <- lapply(design$frame, function(x) take_rows(`attr<-`(x, "from_text", NULL), design$rows))
   structure(
@@ -216,6 +182,7 @@ model.frame.occam_ml <- function(formula, ...) {
 #' @export
 simulate.occam_ml <- function(object, nsim = 1, seed = NULL, ...) {
   call <- environment()
+  check_dots_empty(call, ...)
   check_count(nsim, call)
   if (!is.null(seed)) local_seed(seed, call)
   design <- object$design

@@ -32,7 +32,7 @@ predict.occam_ml <- function(object, newdata = NULL, type = c("link", "response"
   check_flag(se.fit, call)
 
   design <- if (is.null(newdata)) object$design else design_for(object$design, newdata, call)
-  spread_out <- function(x) if (is.null(newdata)) by_row(object, x) else by_new_row(design, x)
+  spread_out <- function(x) if (is.null(newdata)) by_row(object, x) else spread_rows(x, design)
   eta <- row_values(object, "predictor", design)
   if (!is.null(newdata) && anyNA(eta)) caution_inestimable(design$ids[is.na(eta)])
   eta <- spread_out(eta)
@@ -58,12 +58,6 @@ predict.occam_ml <- function(object, newdata = NULL, type = c("link", "response"
     fit = fit, se.fit = se * abs(through_link(link$mu.eta, eta)),
     df = stats::df.residual(object), residual.scale = sqrt(dispersion)
   )
-}
-
-by_new_row <- function(design, values) {
-  if (!is.null(design$rows)) values <- replace(rep(NA_real_, design$source_rows), design$rows, values)
-  names(values) <- design$all_ids
-  values
 }
 
 # Keeps the names, and spares stats' link functions an empty vector, which they refuse.

@@ -1,7 +1,7 @@
 #' Summarise a maximum-likelihood fit
 #'
 #' @param object A fit from [fit_ml()].
-#' @param ... Unused.
+#' @param ... Must be empty.
 #' @return A list of class `occam_ml_summary`, named as [summary.lm()] names it:
 #'   * `coefficients`, a matrix of estimates, standard errors and Wald tests;
 #'   * `r.squared`, which for a GLM is the share of the null model's [deviance()] that is explained;
@@ -14,8 +14,8 @@
 #' linear$r.squared
 #' @export
 summary.occam_ml <- function(object, ...) {
+  check_dots_empty(environment(), ...)
   in_sample <- likelihood(object)
-  criterion <- function(name) in_sample$deviance + criterion_penalty(name, in_sample)
   result <- list(
     heading = fit_heading(object),
     coefficients = coefficient_table(object),
@@ -23,7 +23,7 @@ summary.occam_ml <- function(object, ...) {
     sigma = stats::sigma(object),
     dispersion = pearson_dispersion(object),
     df.residual = stats::df.residual(object),
-    deviance = in_sample$deviance, aic = criterion("aic"), bic = criterion("bic"),
+    deviance = in_sample$deviance, aic = criterion_value("aic", in_sample), bic = criterion_value("bic", in_sample),
     notes = fit_notes(object)
   )
   explained <- if (is_least_squares(object$family)) {

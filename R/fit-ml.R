@@ -45,41 +45,26 @@ fit_ml <- function(formula, data = NULL, family = gaussian(), weights = NULL, of
                    subset = NULL, na.action = na.omit, contrasts = NULL) { # nolint: object_name.
   call <- environment()
   family <- as_family(if (!missing(family)) family, call)
-  extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
+  extras <- given_extras(call)
   design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, call)
-  omitted <- omitted_rows(design, if (missing(na.action)) "na.omit" else na.action, call)
+  action <- if (missing(na.action)) "na.omit" else check_na_action(na.action, call)
+  omitted <- if (!is.null(design$dropped)) omitted_rows(design, action, call)
   fit <- fit_design(design, family, call)
   fit$na.action <- omitted
   with_call(fit, match.call())
 }
 
-given_extras <- function(weights, offset, subset) {
-  extras <- list(weights = weights, offset = offset, subset = subset)
-  extras[!vapply(extras, rlang::quo_is_null, NA)]
-}
-
-read_design <- function(formula, data, family, extras, contrasts, call) {
-  frame <- read_frame(formula, data, extras, call)
-  if (
-    !is.null(contrasts) &&
-      !(is.list(contrasts) && all(rlang::names2(contrasts) %in% names(frame$variables)))
-  ) {
-    refuse_argument("contrasts", "a list named by factors of the formula", contrasts, call)
-  }
-  new_design(frame, family, call, contrasts)
-}
-
-# The `na.action` element of a fit, as stats::naresid() reads it.
-omitted_rows <- function(design, action, call) {
+check_na_action <- function(action, call) {
   actions <- c("na.omit", "na.exclude", "na.fail")
   if (is.function(action)) {
     action <- Find(function(name) identical(action, getExportedValue("stats", name)), actions)
   }
-  action <- check_choice(action %||% "another function", actions, call, "na.action")
+  check_choice(action %||% "another function", actions, call, "na.action")
+}
+
+# The `na.action` element of a fit, as stats::naresid() reads it.
+omitted_rows <- function(design, action, call) {
   dropped <- design$dropped
-  if (is.null(dropped)) {
-    return(NULL)
-  }
   if (action == "na.fail") {
     refuse("missing", c(
       "Can't use {describe_dropped(dropped$ids, dropped)}.",
@@ -93,7 +78,7 @@ omitted_rows <- function(design, action, call) {
 
 fit_design <- function(design, family, call) {
   fit <- new_ml_fit(core_fit_ml(design, family, runtime("Fitting")), design, family, call)
-  fit$notes <- fit_cautions(fit)
+  if (!is_least_squares(family)) fit$notes <- fit_cautions(fit)
   fit
 }
 
@@ -137,7 +122,7 @@ fit_cautions <- function(fit) {
 
 caution_separation <- function(fit) {
   # The information has all but vanished in the directions along which the estimates grow.
-  spread <- if (is.null(fit$ridge)) sqrt(diag(core_covariance(fit$design, fit$family, fit$core, runtime("Inverting")))) else 0
+  spread <- if (is.null(fit$ridge)) sqrt(diag(unscaled_covariance(fit))) else 0
   sizes <- column_moments(fit$design)$sd[fit$core$kept]
   sizes[sizes == 0] <- 1
   growing <- names(fit$coefficients)[fit$estimated][spread * sizes > 100]
@@ -152,6 +137,10 @@ caution_separation <- function(fit) {
 row_values <- function(fit, what, design = fit$design, dispersion = fit$dispersion) {
   if (what == "spread") check_not_ridge(fit)
   core_row_values(design, fit$family, fit$core, what, dispersion, runtime("Computing"))
+}
+
+unscaled_covariance <- function(fit) {
+  core_covariance(fit$design, fit$family, fit$core, runtime("Inverting"))
 }
 
 is_exact <- function(fit) {

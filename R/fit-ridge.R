@@ -11,8 +11,8 @@
 #' grid.
 #'
 #' The least LOO of a grid is optimistic, because the same rows chose it. So [score_kfold()] and
-#' [score_loo()] tune lambda again each time they leave rows out. Where that is too much work for LOO,
-#' it warns, and [compare_fits()] ranks by k-fold instead.
+#' [score_loo()] score each row at a lambda that was tuned without it. Where tuning once for each row
+#' would take over about ten seconds, LOO tunes once for each tenth of the rows.
 #'
 #' AIC and BIC count the effective degrees of freedom, the trace of the hat matrix. A ridge fit has no
 #' standard errors; for intervals, give normal priors to [fit_bayes()].
@@ -44,7 +44,7 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
   check_flag(scale, call)
   check_flag(penalise_intercept, call)
   family <- as_family(if (!missing(family)) family, call)
-  extras <- given_extras(rlang::enquo(weights), rlang::enquo(offset), rlang::enquo(subset))
+  extras <- given_extras(call)
   design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, call)
   if (length(counted_rows(design) %||% design$ids) < 2L || length(design$columns) == 0L) {
     refuse("no_rows", "Ridge needs at least two rows and one column.", call)
@@ -53,6 +53,9 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
     lambdas = if (!is.null(lambda)) sort(unique(as.double(lambda))),
     scale = scale, penalise_intercept = penalise_intercept
   )
+  # A wide model is held whole, and its decompositions hold several squares of its narrower side.
+  size <- as.double(c(length(design$ids), length(design$columns)))
+  check_memory(8 * min(size)^2 + 3 * prod(size) * (size[2L] > size[1L]), "This fit", "Use fewer columns.", call)
   grid <- if (is.null(lambda)) 40 else length(lambda)
   result <- core_fit_ridge(design, family, options, can_refit_all(design, grid), runtime("Fitting"))
   fit <- new_ridge_fit(result, design, family, options, call)
@@ -75,45 +78,6 @@ new_ridge_fit <- function(result, design, family, options, call) {
 
 is_tuned <- function(fit) {
   inherits(fit, "occam_ridge") && length(fit$ridge$lambdas) > 1L
-}
-
-# Whether lambda can be tuned again for every row in about ten seconds.
-can_nest_loo <- function(fit) {
-  n <- as.double(stats::nobs(fit))
-  p <- min(length(fit$coefficients), n)
-  lambdas <- length(fit$ridge$lambdas)
-  if (is_least_squares(fit$family)) {
-    n * (n * lambdas * (p + 20) + 30 * p^3) <= 1e11
-  } else {
-    n^2 * (n + 100) * lambdas * (p + 20) <= 2e10
-  }
-}
-
-# The parts of a LOO score, as core_loo() gives them.
-ridge_loo <- function(fit, method) {
-  design <- fit$design
-  if (method == "nested") {
-    counted <- counted_rows(design) %||% seq_along(design$ids)
-    result <- core_folds(
-      fit,
-      replace(rep(NA_integer_, length(design$ids)), counted, seq_along(counted))
-    )
-    errors <- (design$weights %||% 1) * (design$response - result$mean)^2
-    result$squared_error <- sum(errors[counted])
-  } else {
-    result <- core_ridge_loo(
-      design,
-      fit$family,
-      fit$ridge,
-      fit$lambda,
-      method == "refits",
-      runtime("Leaving out rows")
-    )
-  }
-  counted <- (design$weights %||% 1) > 0
-  result$inestimable <- which(is.na(result$pointwise) & counted)
-  result$refitted <- if (method %in% c("nested", "refits")) which(rep_len(counted, length(design$ids)))
-  result
 }
 
 #' @export
@@ -142,6 +106,7 @@ grid_end_note <- function(fit) {
 
 #' @export
 summary.occam_ridge <- function(object, ...) {
+  check_dots_empty(environment(), ...)
   summary <- list(
     coefficients = object$coefficients, lambda = object$lambda, df = object$df,
     r.squared = r_squared(object), report = report(object)

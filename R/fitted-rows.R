@@ -35,3 +35,25 @@ rows_agree <- function(design, data, rows) {
   expressions <- variable_expressions(design$terms)
   all(as.logical(Map(agrees, expressions, design$frame[seq_along(expressions)])))
 }
+
+# What another package's fit does not keep: why rows were dropped, and the variables inside a
+# transformed response. Its data may be gone or changed, so whoever uses these checks them.
+recover_sources <- function(x, ids) {
+  formula <- stats::formula(x)
+  omitted <- names(stats::na.action(x))
+  if (is.name(formula[[2L]]) && is.null(omitted)) {
+    return(list(origin = list(expression = formula[[2L]])))
+  }
+  data <- recover_data(x)
+  position <- function(ids) {
+    if (is.data.frame(data)) match(ids, attr(data, "row.names")) else strtoi(ids, 10L)
+  }
+  origin <- response_origin(formula, data)
+  origin$rows <- position(ids)
+  lacking <- rep(NA_character_, length(omitted))
+  for (name in rev(intersect(all.vars(formula), names(data)))) {
+    lacking[!stats::complete.cases(take_rows(data[[name]], position(omitted)))] <- name
+  }
+  if (is.integer(ids)) omitted <- strtoi(omitted, 10L)
+  list(origin = origin, dropped = if (length(omitted) > 0L) list(ids = omitted, variables = lacking))
+}

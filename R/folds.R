@@ -42,17 +42,6 @@ random_folds <- function(folds, repeats, strata, groups, rows, call) {
   vapply(seq_len(repeats), function(i) take_rows(deal(units, folds, strata), groups), integer(rows))
 }
 
-# A bare name that is not a variable is a column's. The variable comes first, so that a column `k`
-# does not take over `folds = k`.
-folds_argument <- function(quosure) {
-  if (!rlang::quo_is_symbol(quosure)) {
-    return(rlang::eval_tidy(quosure))
-  }
-  name <- rlang::as_name(quosure)
-  value <- get0(name, rlang::quo_get_env(quosure), ifnotfound = name)
-  if (is.function(value)) name else value
-}
-
 # The row names that the model's rows have in `data` now.
 ids_in_data <- function(ids, design, data, call) {
   if (!is.data.frame(data) || is.null(design$terms)) {

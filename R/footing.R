@@ -1,10 +1,12 @@
 # Scores compare only if they are likelihoods of the same data. This puts their bases on one
 # footing, or refuses.
 
+footing_fields <- c("measure", "ids", "response", "copies", "trials")
+
 # Gives `orders`, which put each model's rows in the first one's order (NULL if they are already);
 # `jacobians`, the deviance to add to each row in that order (NULL if none is needed); and `notes`.
 common_footing <- function(bases, names, call) {
-  known <- which(!vapply(bases, function(basis) is.null(basis$response), NA))
+  known <- seq_along(bases)[lengths(lapply(bases, .subset2, "response")) > 0L]
   footing <- list(orders = vector("list", length(bases)))
   if (length(known) < length(bases)) {
     unknown <- enumerate(backtick(setdiff(names, names[known])))
@@ -13,6 +15,7 @@ common_footing <- function(bases, names, call) {
     footing$notes <- signal("unchecked", "Can't check that the data are the same for ", unknown, ".")
   }
   for (k in known[-1L]) {
+    if (identical(bases[[k]][footing_fields], bases[[known[1L]]][footing_fields])) next
     pair <- list(first = bases[[known[1L]]], second = bases[[k]], names = names[c(known[1L], k)])
     check_same_measure(pair, call)
     footing$orders[k] <- list(align_rows(pair, call))

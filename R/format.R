@@ -47,3 +47,9 @@ format_exp <- function(x, digits = 3L) {
 interval_labels <- function(level) {
   paste(format(50 + c(-50, 50) * level, trim = TRUE, digits = 3), "%")
 }
+
+# Blank names become "model 2" and the like.
+fill_names <- function(names, noun) {
+  blank <- which(!nzchar(names))
+  replace(names, blank, sprintf("%s %d", noun, blank))
+}

@@ -19,6 +19,15 @@ read_frame <- function(formula, data, extras, call, blanks_missing = FALSE) {
   drop_missing(frame)
 }
 
+# Those quosures, from the frame of a function that has the three arguments.
+given_extras <- function(call) {
+  if (eval(quote(missing(weights) && missing(offset) && missing(subset)), call)) {
+    return(NULL)
+  }
+  extras <- eval(quote(rlang::enquos(weights = weights, offset = offset, subset = subset)), call)
+  Filter(Negate(rlang::quo_is_null), extras)
+}
+
 # The columns inside a model's expressions, from which plots make new rows.
 raw_columns <- function(frame, data) {
   names <- all.vars(frame$terms)
@@ -56,22 +65,23 @@ check_no_random_effects <- function(terms, call) {
 }
 
 evaluate_frame <- function(terms, data, call) {
+  env <- attr(terms, ".Environment")
   fitted <- attr(terms, "predvars")
-  predvars <- if (is.null(fitted)) attr(terms, "variables") else fitted
+  predvars <- as.vector(if (is.null(fitted)) attr(terms, "variables") else fitted, "list")
   names <- variable_names(terms)
-  variables <- vector("list", length(names))
+  variables <- .subset(if (is.list(data)) data else list(), match(names, names(data)))
   for (i in seq_along(names)) {
     expression <- predvars[[i + 1L]]
-    value <- evaluate_variable(expression, data, attr(terms, ".Environment"), call)
+    value <- variables[[i]]
+    if (is.null(value) || !is.name(expression)) value <- evaluate_variable(expression, data, env, call)
     if (is.null(fitted) && is.call(expression)) {
-      expression <- fix_summaries(expression, data, attr(terms, ".Environment"))
-      predvars[[i + 1L]] <- stats::makepredictcall(value, expression)
+      predvars[[i + 1L]] <- prediction_call(expression, value, data, env)
     }
     plain <- is.numeric(value) && is.null(attributes(value))
     variables[[i]] <- if (plain) value else clean_variable(value, names[i], call)
   }
   names(variables) <- names
-  attr(terms, "predvars") <- predvars
+  attr(terms, "predvars") <- as.call(predvars)
   new_frame(terms, variables, data, call)
 }
 
@@ -94,11 +104,11 @@ new_frame <- function(terms, variables, data, call) {
 }
 
 variable_names <- function(terms) {
-  expressions <- attr(terms, "variables")
-  names <- character(length(expressions) - 1L)
+  expressions <- variable_expressions(terms)
+  names <- character(length(expressions))
   for (i in seq_along(names)) {
-    x <- expressions[[i + 1L]]
-    names[i] <- if (is.name(x)) as.character(x) else deparse1(x)
+    x <- expressions[[i]]
+    names[i] <- if (is.name(x)) as.character(x) else as_text(x)
   }
   names
 }
@@ -188,8 +198,4 @@ describe_dropped <- function(ids, dropped) {
   }
   shown <- backtick(gsub("^[(](weights|offset)[)]$", "\\1", unique(variables)))
   paste0(name_rows(ids), ", where ", paste(shown, collapse = " or "), " is missing")
-}
-
-variable_expressions <- function(terms) {
-  as.list(attr(terms, "variables"))[-1L]
 }

@@ -100,7 +100,7 @@ information <- function(p, q, relative, base, limits, call) {
     truth <- as_distributions(p, "p", call)
     pair <- match_events(truth, if (identical(p, q)) truth else as_distributions(q, "q", call), call)
     labels <- rownames(if (nrow(pair$p) < nrow(pair$q)) pair$q else pair$p)
-    stats::setNames(core_expected_surprise(pair$p, pair$q, relative), labels)
+    stats::setNames(core_expected_surprise(pair$p, pair$q, relative, runtime("Measuring")), labels)
   }
   (if (relative) pmax(nats, 0) else nats) / log(base)
 }

@@ -68,7 +68,7 @@ refit_recipe <- function(model, data, columns) {
   recipe$data <- recipe$subset <- NULL
   for (name in columns) recipe[[name]] <- as.name(paste0(".", name))
   by_row <- names(recipe) %in% columns
-  environment(formula) <- slim_environment(list(formula), env, names(data))
+  environment(formula) <- slim_environment(outside_values(list(formula), env, names(data)), env)
   recipe[[2L]] <- formula
   for (k in setdiff(which(!by_row), 2L)) {
     # glm.nb() records its link as a bare name, and reads it so.

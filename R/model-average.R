@@ -3,8 +3,8 @@
 #' Each model predicts its mean response, and these are averaged by the `weight` column of a
 #' comparison, or over the models of a subsets search.
 #'
-#' A linear search is averaged over all its models. A GLM search is averaged over its best 4,096, with
-#' a warning if they hold under 99% of the weight.
+#' A search is averaged over all its models. The exception is a GLM search of more than about 200,000,
+#' which keeps that many, and warns if they hold under 99% of the weight.
 #'
 #' @param object A result of [compare_fits()] whose models have the same response, or of
 #'   [compare_subsets()].
@@ -28,15 +28,16 @@ predict.occam_comparison <- function(object, newdata = NULL, type = "response", 
     ), call)
   }
   used <- object$weight > 0
-  predictions <- Map(function(name, weight) {
-    fit <- average$fits[[name]]
-    means <- naming_model(name, predicted_means(fit, newdata, call))
+  models <- object$model[used]
+  weights <- proportions(object$weight[used])
+  Reduce(`+`, for_each_model(models, "Predicting", function(k) {
+    fit <- average$fits[[models[k]]]
+    means <- predicted_means(fit, newdata, call)
     if (is.null(newdata)) {
-      means <- take_rows(take_rows(means, counted_rows(fit$design)), average$orders[[name]])
+      means <- take_rows(take_rows(means, counted_rows(fit$design)), average$orders[[models[k]]])
     }
-    weight * means
-  }, object$model[used], proportions(object$weight[used]))
-  Reduce(`+`, predictions)
+    weights[k] * means
+  }))
 }
 
 predicted_means <- function(fit, newdata, call) {
@@ -60,15 +61,20 @@ predicted_means <- function(fit, newdata, call) {
 
 # What predict() needs of a comparison's models, or NULL if their means can't be averaged.
 averaging_parts <- function(fits, bases, orders) {
-  fits <- lapply(fits, function(x) if (inherits(x, "occam_posterior")) x$fit else x)
-  usable <- function(k) {
-    counts <- identical(fits[[k]]$program$distribution, "binomial") && !is.null(bases[[k]]$copies)
-    inherits(fits[[k]], c("occam_ml", "occam_bayes", "occam_foreign")) && !counts &&
-      same_values(bases[[1L]]$response, take_rows(bases[[k]]$response, orders[[k]]))
+  for (k in seq_along(fits)) {
+    fit <- fits[[k]]
+    if (inherits(fit, "occam_posterior")) {
+      fit <- fit$fit
+      if (identical(fit$program$distribution, "binomial") && !is.null(bases[[k]]$copies)) fit <- NULL
+    }
+    alike <- same_values(bases[[1L]]$response, take_rows(bases[[k]]$response, orders[[k]]))
+    if (!alike || !inherits(fit, c("occam_ml", "occam_bayes", "occam_foreign"))) {
+      return(NULL)
+    }
+    fits[[k]] <- fit
   }
-  if (all(vapply(seq_along(fits), usable, NA))) {
-    list(fits = fits, orders = stats::setNames(orders, names(fits)))
-  }
+  names(orders) <- names(fits)
+  list(fits = fits, orders = orders)
 }
 
 #' @rdname predict.occam_comparison
@@ -95,7 +101,7 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
       through_link(link$linkinv, eta) %*% proportions(average$weights)
     }
   )
-  spread_rows(do.call(rbind, means), design)[, 1L]
+  spread_rows(unlist(means), design)
 }
 
 # Models with no score for some row take no part.

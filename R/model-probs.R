@@ -18,6 +18,7 @@
 #' @export
 model_probs <- function(x, prior = NULL, ...) {
   call <- environment()
+  if (is.data.frame(prior)) refuse("argument", "Give the data frame by name, as {.arg data}.", call)
   if (rlang::is_bare_list(x)) {
     x <- compare_fits(x, ..., criteria = "bic")
     about <- attr(x, "about")
@@ -49,8 +50,7 @@ model_bics <- function(x, call) {
     wanted <- "a comparison with BICs, one Bayes factor, a list of models or a vector of BICs"
     refuse_argument("x", wanted, x, call)
   }
-  names <- rlang::names2(x)
-  names[!nzchar(names)] <- paste("model", which(!nzchar(names)))
+  names <- fill_names(rlang::names2(x), "model")
   # -Inf is the BIC that stats gives to a saturated model.
   stats::setNames(replace(as.double(x), x %in% -Inf, NA), number_repeats(names))
 }

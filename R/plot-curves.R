@@ -2,82 +2,82 @@
 
 plot_curves <- function(fits, against, level, call) {
   if (length(fits) == 0L || !all(vapply(fits, inherits, NA, c("occam_ml", "occam_bayes")))) {
-    refuse("unsupported", "Curves need fits from occam, {.fn lm} or {.fn glm} of one response.", call)
+    refuse("unsupported", c(
+      "Curves need fits from occam, {.fn lm} or {.fn glm}, none of which transforms another's response.",
+      i = "Plot each fit on its own."
+    ), call)
   }
-  predictors <- lapply(unname(fits), predictor_columns)
-  columns <- do.call(c, predictors)
-  if (length(columns) == 0L) refuse("unsupported", "There is no predictor to draw against.", call)
-  measured <- vapply(columns, is_measured, NA) &
-    !names(columns) %in% unlist(lapply(fits, factor_inputs))
-  exposure <- names(columns) %in% unlist(Map(exposure_inputs, fits, predictors))
-  against <- against %||% names(columns)[order(exposure, !measured)[1L]]
-  against <- check_choice(against, unique(names(columns)), call)
-  x <- columns[[against]]
-  smooth <- measured[[against]]
-  grid <- if (smooth) min(x) + diff(range(x)) * seq(0, 1, length.out = 200L) else sort(unique(x))
-
-  panels <- paste0(wrap_labels(names(fits), 32L), vapply(fits, r_squared_label, ""))
-  curves <- lapply(fits, fitted_curve, against, grid, level)
-  curves <- data.frame(
-    panel = factor(rep(panels, each = length(grid)), panels), x = if (smooth) grid else factor(grid),
-    do.call(rbind, curves), row.names = NULL
-  )
-  design <- fits[[Position(function(own) against %in% names(own), predictors)]]$design
-  points <- data.frame(x = if (smooth) x else factor(x), y = design$response)
+  axes <- curve_axes(fits, against, call)
+  response <- curve_response(fits, axes$design)
+  panels <- paste0(wrap_labels(names(fits), if (length(fits) > 1L) 32L else 72L), vapply(fits, r_squared_label, ""))
+  curves <- do.call(rbind, Map(function(fit, panel) {
+    cbind(panel, fitted_curves(fit, axes, level, response$adjust))
+  }, unname(fits), panels))
+  curves$panel <- factor(curves$panel, panels)
+  points <- data.frame(x = axes$x, y = response$adjust(axes$design$response, axes$design$offset))
+  points$group <- curve_groups(axes$groups, axes)
+  if (!axes$smooth) {
+    curves$x <- factor(curves$x)
+    points$x <- factor(points$x)
+  }
   caption <- c(
     if (!all(is.na(curves$lwr))) paste0(100 * level, "% interval of the mean"),
-    if (length(unique(names(columns))) > 1L) "other variables at typical values"
+    if (length(axes$held) > 0L) paste("at", enumerate(paste(names(axes$held), "=", axes$held), 3L))
   )
   new_plot(curves, .data$x, .data$fit) +
-    curve_layers(curves, points, smooth) +
+    curve_layers(curves, points, axes) +
     ggplot2::facet_wrap("panel") +
     ggplot2::coord_cartesian(ylim = curve_limits(curves, points$y)) +
-    ggplot2::labs(x = against, y = names(design$frame)[1L], caption = paste(caption, collapse = "; "))
+    ggplot2::labs(x = axes$against, y = response$label, caption = wrap_labels(toString(caption), 70L))
 }
 
-predictor_columns <- function(fit) {
-  columns <- as.list(design_data(fit$design))
-  columns <- columns[intersect(all.vars(fit$design$terms[[3L]]), names(columns))]
-  Filter(function(x) NCOL(x) == 1L, columns)
-}
-
-# Columns that the formula turns into factors, as `cyl` in `factor(cyl)`.
-factor_inputs <- function(fit) {
-  expressions <- variable_expressions(fit$design$terms)
-  converts <- function(x) {
-    rlang::is_call(x, c("factor", "as.factor", "ordered", "as.ordered", "as.character"))
-  }
-  unlist(lapply(Filter(converts, expressions), all.vars))
-}
-
-# Offsets and numbers of trials, which are not what a curve is about.
-exposure_inputs <- function(fit, columns) {
-  terms <- fit$design$terms
-  trials <- if (identical(fit$program$distribution, "binomial")) scored_design(fit, fit$design)$weights
-  c(
-    unlist(lapply(variable_expressions(terms)[attr(terms, "offset")], all.vars)),
-    names(Filter(function(x) is.numeric(x) && same_values(x, trials), columns))
+# The `label` of the vertical axis, and how to `adjust` responses and means for their offsets.
+curve_response <- function(fits, design) {
+  label <- names(design$frame)[1L]
+  if (is_call_to(design$terms[[2L]], "cbind")) label <- paste("Proportion", as_text(design$terms[[2L]][[2L]]))
+  alike <- vapply(fits, function(fit) {
+    identical(fit$design$offset, design$offset) && fit$family$link == fits[[1L]]$family$link
+  }, NA)
+  switch(if (all(alike) && !is.null(design$offset)) fits[[1L]]$family$link else "none",
+    log = list(label = paste(label, "per unit of exposure"), adjust = function(y, offset) y / exp(offset)),
+    identity = list(label = paste(label, "less the offset"), adjust = function(y, offset) y - offset),
+    list(label = label, adjust = function(y, offset) y)
   )
 }
 
-is_measured <- function(x) {
-  is.numeric(unclass(x)) && !is.factor(x) && length(unique(x)) > 2L
+# A model that lacks the variable `by` has one curve for all.
+curve_groups <- function(values, axes) {
+  levels <- unique(c(as.character(sort(unique(axes$groups))), "all"))
+  factor(if (is.null(values)) "all" else as.character(values), levels)
 }
 
-curve_layers <- function(curves, points, smooth) {
+curve_layers <- function(curves, points, axes) {
   banded <- curves[!is.na(curves$lwr), ]
-  band <- ggplot2::aes(ymin = .data$lwr, ymax = .data$upr)
+  band <- ggplot2::aes(ymin = .data$lwr, ymax = .data$upr, fill = .data$group)
+  grouped <- length(axes$by) > 0L
+  position <- if (axes$smooth) "identity" else ggplot2::position_dodge(0.5)
   observed <- ggplot2::geom_point(
-    ggplot2::aes(y = .data$y), points,
-    shape = 1, size = 2.2, alpha = min(1, max(0.1, 300 / nrow(points)))
+    ggplot2::aes(y = .data$y, shape = .data$group), points,
+    position = position, size = 2.2, alpha = min(1, max(0.1, 300 / nrow(points)))
   )
-  if (smooth) {
-    line <- ggplot2::geom_line(colour = plot_blue, linewidth = 1, na.rm = TRUE)
-    list(ggplot2::geom_ribbon(band, banded, fill = plot_blue, alpha = 0.2), observed, line)
+  means <- if (axes$smooth) {
+    list(
+      ggplot2::geom_ribbon(band, banded, colour = NA, alpha = 0.2),
+      ggplot2::geom_line(ggplot2::aes(linetype = .data$group), linewidth = 1, na.rm = TRUE)
+    )
   } else {
-    bars <- ggplot2::geom_linerange(band, banded, colour = plot_blue, linewidth = 1.2)
-    list(observed, bars, ggplot2::geom_point(colour = plot_blue, size = 3.5))
+    list(
+      ggplot2::geom_linerange(band[c("ymin", "ymax")], banded, position = position, linewidth = 1.2),
+      ggplot2::geom_point(position = position, size = 3.5, show.legend = FALSE)
+    )
   }
+  limits <- levels(droplevels(c(curves$group, points$group)))
+  colours <- c(plot_colours[-1L], plot_colours[1L])
+  list(
+    ggplot2::aes(colour = .data$group), observed, means,
+    series_scales(if (grouped) axes$by, c(1, 2, 0, 5, 6, 3, 4), limits, colours),
+    if (!grouped) ggplot2::theme(legend.position = "none")
+  )
 }
 
 # A wild curve may leave the frame, but the data must stay readable.
@@ -96,18 +96,21 @@ r_squared_label <- function(fit) {
   if (is.null(value)) "" else paste0("\nR\u00b2 = ", format_fixed(value))
 }
 
-fitted_curve <- function(fit, against, grid, level) {
-  typical <- function(x) take_rows(x, rep(typical_row(x), length(grid)))
-  newdata <- replace(lapply(design_data(fit$design), typical), against, list(grid))
-  newdata <- structure(newdata, row.names = seq_along(grid), class = "data.frame")
-  if (inherits(fit, "occam_ridge")) {
-    return(cbind(fit = stats::predict(fit, newdata, type = "response"), lwr = NA, upr = NA))
+fitted_curves <- function(fit, axes, level, adjust) {
+  columns <- design_data(fit$design)
+  groups <- if (any(axes$by %in% names(predictor_columns(fit)))) sort(unique(axes$groups))
+  x <- rep(axes$grid, max(length(groups), 1L))
+  groups <- rep(groups, each = length(axes$grid))
+  newdata <- lapply(columns, function(x) take_rows(x, typical_row(x)))
+  shared <- intersect(names(newdata), names(axes$typical))
+  newdata <- lapply(replace(newdata, shared, axes$typical[shared]), take_rows, rep(1L, length(x)))
+  newdata[c(axes$against, if (!is.null(groups)) axes$by)] <- Filter(length, list(x, groups))
+  newdata <- structure(newdata, row.names = seq_along(x), class = "data.frame")
+  means <- if (inherits(fit, "occam_ridge")) {
+    cbind(fit = stats::predict(fit, newdata, type = "response"), lwr = NA, upr = NA)
+  } else {
+    stats::predict(fit, newdata, type = "response", interval = "confidence", level = level)
   }
-  stats::predict(fit, newdata, type = "response", interval = "confidence", level = level)
-}
-
-# A row with the median value, or the commonest category.
-typical_row <- function(x) {
-  if (is.matrix(x)) x <- x[, 1L]
-  if (is_measured(x)) order(x)[(length(x) + 1L) %/% 2L] else which.max(tabulate(match(x, x)))
+  means <- adjust(means, design_for(fit$design, newdata, NULL)$offset)
+  data.frame(x, group = curve_groups(groups, axes), means, row.names = NULL)
 }

@@ -9,6 +9,7 @@ autoplot.occam_ml <- function(object, type = NULL, against = NULL, level = 0.89,
     "curve"
   )
   check_level(level, call)
+  against <- value_or_name(rlang::enquo(against))
   switch(check_choice(type %||% types, types, call, "type"),
     path = plot_ridge_path(object),
     posterior = plot_posterior(object, level),
@@ -37,18 +38,13 @@ plot_ridge_path <- function(fit) {
     value = c(values)
   )
   # Far from its minimum LOO can be huge, and would flatten the rest.
-  near <- is.finite(path$loo) &
-    path$loo <=
-      2 *
-        max(path$loo[nrow(path)], stats::median(path$loo, na.rm = TRUE)) -
-        min(path$loo, na.rm = TRUE)
+  ceiling <- 2 * max(path$loo[nrow(path)], stats::median(path$loo, na.rm = TRUE)) - min(path$loo, na.rm = TRUE)
+  near <- is.finite(path$loo) & path$loo <= ceiling
   scores <- data.frame(panel = panels[2L], lambda = path$lambda, value = path$loo)[near, ]
   # The largest few are told apart, and the rest are grey.
   named <- colnames(values)[utils::head(order(-apply(abs(values), 2L, max)), 6L)]
-  marked <- transform(
-    lines[lines$term %in% named, ],
-    term = factor(lines$term[lines$term %in% named], named)
-  )
+  marked <- lines[lines$term %in% named, ]
+  marked$term <- factor(marked$term, named)
   new_plot(lines, .data$lambda, .data$value) +
     (if (fit$lambda > 0) ggplot2::geom_vline(xintercept = fit$lambda, colour = "grey40")) +
     ggplot2::geom_line(
@@ -65,7 +61,7 @@ plot_ridge_path <- function(fit) {
     ggplot2::facet_wrap("panel", scales = "free_y") +
     ggplot2::scale_x_log10(labels = function(x) format_exp(log(x), 1L)) +
     series_scales() +
-    ggplot2::labs(y = NULL, caption = "The vertical line is the chosen lambda")
+    ggplot2::labs(y = NULL, caption = paste0("The vertical line is the chosen lambda", if (ncol(values) > 6L) "; smaller terms are grey"))
 }
 
 plot_posterior <- function(fit, level) {

@@ -7,11 +7,11 @@ autoplot.occam_comparison <- function(object, type = c("scores", "curves"), agai
   check_level(level, call)
   about <- attr(object, "about")
   if (check_choice(type, c("scores", "curves"), call) == "curves") {
-    return(plot_curves(about$average$fits, against, level, call))
+    return(plot_curves(about$average$fits, value_or_name(rlang::enquo(against)), level, call))
   }
   label <- criterion_labels[[about$by]]
   estimate <- object[[about$by]]
-  kinds <- c("Deviance in sample", label, "Difference from the best")
+  kinds <- c("Deviance in sample", label, "With the SE of delta")
   models <- top_down(paste0(object$model, ifelse(is.finite(estimate), "", paste0(" (", estimate, ")"))))
   points <- data.frame(
     model = models, kind = factor(rep(kinds, each = nrow(object)), kinds),

@@ -5,7 +5,7 @@
 #'
 #' | Result | `type` | Shows |
 #' |---|---|---|
-#' | Any fit | `"curve"` | The data, the fitted mean with its band, and R2 |
+#' | Any fit | `"curve"` | The data, and the fitted mean with its band and any R2 |
 #' | A ridge fit | `"path"` (default with several lambdas) | Coefficients and LOO against lambda |
 #' | A Bayesian fit | `"posterior"` (default) | Each parameter's draws |
 #' | | `"deviance"` | The same as for DIC |
@@ -19,8 +19,9 @@
 #'
 #' @param x,object A result.
 #' @param type What to show, a string. The default is the first that applies.
-#' @param against The name of the variable along which to draw curves. The default is the first
-#'   numeric one. The others are held at their median or commonest value.
+#' @param against The variable along which to draw curves. The default is the first numeric one. The
+#'   first other factor of up to six levels gets a curve for each. The rest are held at their median
+#'   or commonest value. With an offset and a log link, the curves are of rates.
 #' @param level The coverage of bands and intervals, a number between 0 and 1.
 #' @param ... For `plot()`, passed on to `autoplot()`. Otherwise it must be empty.
 #' @return A ggplot.
@@ -48,7 +49,7 @@ plot.occam_bayes <- plot.occam_result
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_result)
 autoplot.occam_result <- function(object, ...) {
-  refuse("unsupported", "There is no plot of this result. See {.help occam-plots}.", environment())
+  refuse("unsupported", "There is no plot of this result. For those that have one, see {.code ?\"occam-plots\"}.", environment())
 }
 
 # From the palette of Okabe and Ito, in an order whose lightness varies.
@@ -66,10 +67,11 @@ new_plot <- function(data, ...) {
 }
 
 # The scales for series that differ in colour, and in shape or line type.
-series_scales <- function(name = NULL, shapes = c(16, 1, 17, 2, 15, 0, 18), limits = NULL) {
+series_scales <- function(name = NULL, shapes = c(16, 1, 17, 2, 15, 0, 18), limits = NULL,
+                          colours = plot_colours) {
   repeated <- function(values) rep_len(values, 100L)
   list(
-    ggplot2::scale_colour_manual(name, limits = limits, values = repeated(plot_colours)),
+    ggplot2::scale_colour_manual(name, limits = limits, values = repeated(colours), aesthetics = c("colour", "fill")),
     ggplot2::scale_shape_manual(name, limits = limits, values = repeated(shapes)),
     ggplot2::scale_linetype_manual(
       name,

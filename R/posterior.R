@@ -22,8 +22,13 @@ as_posterior <- function(x, data = NULL, draws = NULL, family = NULL, ..., newda
     return(own_posterior(x, newdata, call))
   }
   if (inherits(x, "formula")) {
+    # A family may stand third, as in every other score.
+    if (is.null(family) && is_family_like(draws)) {
+      family <- draws
+      draws <- NULL
+    }
     family <- as_family(family, call)
-    model <- list(design = new_design(read_frame(x, data, extras, call), family, call), family = family)
+    model <- list(design = read_design(x, data, family, extras, NULL, call), family = family)
     if (is.null(draws)) {
       return(fit_posterior_view(default_bayes_fit(model$design, family, call), newdata, call))
     }

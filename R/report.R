@@ -72,39 +72,6 @@ table_lines <- function(table, labels) {
   do.call(paste, c(unname(columns), sep = "  "))
 }
 
-# A result that is a data frame. `about` holds what its report needs beyond the columns.
-new_table <- function(columns, class, about) {
-  structure(
-    lapply(columns, unname),
-    row.names = .set_row_names(length(columns[[1L]])),
-    about = c(about, list(columns = names(columns), most_rows = length(columns[[1L]]))),
-    class = c(class, "occam_table", "occam_result", "data.frame")
-  )
-}
-
-# dplyr and rbind() keep a table's class while changing what it holds.
-is_intact <- function(x) {
-  about <- attr(x, "about")
-  identical(names(x), about$columns) && nrow(x) %in% seq_len(about$most_rows)
-}
-
-#' @export
-print.occam_table <- function(x, ...) {
-  if (is_intact(x)) print_report(report(x)) else print(as.data.frame(x), ...)
-  invisible(x)
-}
-
-# A part of a result is a plain data frame, since the result's words may not hold of it.
-#' @export
-`[.occam_table` <- function(x, ...) {
-  as.data.frame(x)[...]
-}
-
-#' @export
-as.data.frame.occam_table <- function(x, ...) {
-  structure(x, about = NULL, class = "data.frame")
-}
-
 # Formats each column with the function of its name, or else by its type.
 format_columns <- function(x, formats) {
   x <- as.data.frame(x)

@@ -58,6 +58,10 @@ criterion_penalty <- function(criterion, in_sample) {
   if (in_sample$deviance == -Inf) NA_real_ else core_penalty(criterion, in_sample$df, in_sample$n)
 }
 
+criterion_value <- function(criterion, in_sample) {
+  in_sample$deviance + criterion_penalty(criterion, in_sample)
+}
+
 #' @export
 report.occam_score <- function(x) {
   score_report(x, if (!is.na(x$penalty)) {

@@ -37,17 +37,15 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
                            sigma = c("ml", "unbiased"), draws = NULL, average = NULL, ...) {
   call <- environment()
   sigma <- check_choice(sigma, c("ml", "unbiased"), call)
-  # After a formula, unnamed arguments are its data and family, as in every other score.
-  shifted <- is.null(data) || inherits(data, c("family", "function", "character"))
-  if (
-    !missing(x) &&
-      inherits(x, "formula") &&
-      shifted &&
-      !is_named_argument("newdata", parent.frame())
-  ) {
-    family <- family %||% data
-    data <- newdata
-    newdata <- NULL
+  if (!missing(x) && inherits(x, "formula") && !is_named_argument("newdata", parent.frame())) {
+    # After a formula, unnamed arguments are its data and family, as in every other score.
+    if (is.null(data) || is_family_like(data)) {
+      family <- family %||% data
+      data <- newdata
+      newdata <- NULL
+    } else if (!is.null(newdata) && !is_named_argument("data", parent.frame())) {
+      refuse("argument", "Name the rows to fit as {.arg data}, and those to score as {.arg newdata}.", call)
+    }
   }
   if (!missing(x) && (is_bayesian(x) || !is.null(draws))) {
     if (sigma == "unbiased") refuse("argument", "{.arg sigma} is for maximum-likelihood fits.", call)
@@ -105,13 +103,8 @@ test_score <- function(fit, newdata, sigma, call) {
   )
   new_score(
     "test", nan_as_na(total[1L]), total[2L], 0, nan_as_na(scored$pointwise),
-    sample_size(design, fit$family), likelihood(fit)$df, fit_basis(fit, design), notes
+    sample_size(design, fit$family), model_df(fit), fit_basis(fit, design), notes
   )
-}
-
-nan_as_na <- function(x) {
-  if (anyNA(x)) x[is.na(x)] <- NA_real_
-  x
 }
 
 # The `design` of the new rows, and their `pointwise` deviance or else its total, `deviance`.
@@ -142,7 +135,3 @@ report.occam_deviance <- function(x) {
 
 #' @export
 report.occam_test <- report.occam_deviance
-
-describe_df <- function(df) {
-  paste(format_df(df), plural(df, "parameter"))
-}

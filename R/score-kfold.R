@@ -45,7 +45,7 @@
 score_kfold <- function(x, folds = 10, data = NULL, family = NULL, repeats = 1, strata = NULL,
                         groups = NULL, fit = NULL, log_lik = NULL, ...) {
   call <- environment()
-  folds <- if (!missing(folds)) folds_argument(rlang::enquo(folds))
+  folds <- if (!missing(folds)) value_or_name(rlang::enquo(folds))
   # An unnamed data frame after a formula is its data, as in every other score.
   if (is.data.frame(folds)) {
     third <- data
@@ -87,55 +87,6 @@ model_basis <- function(model) {
   } else {
     fit_basis(model)
   }
-}
-
-# For each row of the model's design: the held-out `pointwise` deviance and predicted `mean`. Also
-# each fold's `statuses`. `folds` is NA for a row that is never left out.
-held_out <- function(model, folds, data, call) {
-  UseMethod("held_out")
-}
-
-#' @export
-held_out.occam_ml <- function(model, folds, data, call) {
-  core_folds(model, folds)
-}
-
-core_folds <- function(fit, folds) {
-  exact <- !is.null(fit$ridge) && can_refit_all(fit$design, length(fit$ridge$lambdas))
-  core_k_fold(fit$design, fit$family, fit$ridge, exact, folds, runtime("Cross-validating"))
-}
-
-#' @export
-held_out.occam_bayes <- function(model, folds, data, call) {
-  if (identical(model$program$distribution, "uniform")) refuse_uniform(call)
-  check_memory(
-    max(folds, na.rm = TRUE) * 3 * length(model$draws),
-    "The draws of so many folds",
-    "Use fewer.",
-    call
-  )
-  refits <- core_fold_draws(
-    model_likelihood(model, model$design), model$priors, model$peaks, model$sampler == "quadratic",
-    nrow(model$draws), folds, new_seed(), runtime("Cross-validating")
-  )
-  result <- list(pointwise = rep(NA_real_, length(folds)), mean = rep(NA_real_, length(folds)))
-  members <- split(seq_along(folds), folds)
-  for (k in which(lengths(lapply(refits, `[[`, "draws")) > 0L)) {
-    test <- design_rows(model$design, members[[k]])
-    draws <- refits[[k]]$draws
-    source <- list(likelihood = model_likelihood(model, test), draws = draws)
-    scores <- core_predictive(source, "test", double(), Inf, nrow(draws), runtime("Scoring draws"))
-    means <- lapply(row_chunks(test, nrow(draws)), function(part) {
-      colMeans(draw_rows(model, part, draws, "response", call))
-    })
-    trials <- if (!is.null(model$program)) scored_design(model, test)$weights
-    result$pointwise[members[[k]]] <- scores$pointwise
-    result$mean[members[[k]]] <- unlist(means) / (trials %||% 1)
-  }
-  result$statuses <- vapply(refits, function(refit) {
-    if (length(refit$draws) == 0L) "failed" else if (refit$converged) "converged" else "unmixed"
-  }, "")
-  result
 }
 
 kfold_score <- function(model, plan, call, data = NULL) {
@@ -186,16 +137,6 @@ kfold_score <- function(model, plan, call, data = NULL) {
     error_rate = error_rate,
     folds = plan,
     tested = tested
-  )
-}
-
-model_df <- function(model) {
-  switch(
-    class(model)[1L],
-    occam_bayes = ncol(model$draws),
-    occam_foreign = attr(model$log_lik, "df"),
-    occam_function = NA_real_,
-    parameter_count(model)
   )
 }
 

@@ -7,11 +7,8 @@
 #' For a linear model the result is exact and needs no refits, apart from the few rows where the
 #' closed form would lose digits, such as gross outliers.
 #'
-#' A GLM is refitted once for each row, starting from the full fit. With `p` coefficients that is
-#' done while `n^2 (p + 20)` is at most 2e9, which is about 7,000 rows for 20 coefficients. Beyond
-#' that each refit is replaced by one Newton step, except where that is doubtful: rows whose
-#' leverage, or whose step's squared length in standard errors, is 0.05 or more. `refit = "all"` is
-#' refused above 1e14.
+#' A GLM is refitted once for each row. In a large one, a single Newton step stands in for each refit
+#' except where that is doubtful, and `refit = "all"` makes it exact.
 #'
 #' A row that the others can't predict, such as the only one of its level, scores `NA`. A row that
 #' they make impossible scores `Inf`. Either way a warning names it.
@@ -19,8 +16,14 @@
 #' @section Posterior draws:
 #' Each row is scored by its posterior predictive density given the others, which is estimated by
 #' Pareto-smoothed importance sampling (see [score_waic()] for the reference). That fails for a row
-#' whose Pareto k is over 0.7, or over `1 - 1 / log10(draws)` with fewer than 2,200 draws. For a fit
-#' from [fit_bayes()], up to 500 such rows are refitted. Otherwise a warning names them.
+#' whose Pareto k is over 0.7, or over `1 - 1 / log10(draws)` with fewer than 2,200 draws, and a warning
+#' names such rows. A fit from [fit_bayes()] is instead refitted without each row that comes within 0.2
+#' of that limit, for up to 500 rows.
+#'
+#' @section Thresholds:
+#' A GLM of `n` rows and `p` coefficients is large when `n^2 (p + 20)` is over 2e9: about 7,000 rows for
+#' 20 coefficients. `refit = "all"` is refused above 1e14. A row is doubtful if its leverage, or the
+#' squared length of its Newton step in standard errors, is 0.05 or more.
 #'
 #' @inheritParams score_dic
 #' @param x A formula; a fit from [fit_ml()], [fit_ridge()], [lm()], [glm()] or [aov()]; or anything that
@@ -59,10 +62,12 @@ score_loo <- function(x, data = NULL, family = NULL, predictive = c("plugin", "s
   if (refit == "none" || !is.null(r_eff)) {
     refuse("argument", "{.arg r_eff} and {.code refit = \"none\"} are for posterior draws.", call)
   }
-  loo_score(as_fit(x, data, family, ..., call = call), predictive, refit, call)
+  fit <- as_fit(x, data, family, ..., call = call)
+  loo_score(fit, leave_rows_out(fit, predictive, refit, call))
 }
 
-loo_score <- function(fit, predictive, refit, call, in_sample = likelihood(fit)) {
+# Each row's held-out deviance, with the fit's likelihood `in_sample`.
+leave_rows_out <- function(fit, predictive, refit, call) {
   check_loo_possible(fit, predictive, call)
   method <- loo_method(fit, refit, call)
   design <- fit$design
@@ -74,23 +79,23 @@ loo_score <- function(fit, predictive, refit, call, in_sample = likelihood(fit))
     student <- predictive == "student"
     core_loo(design, fit$family, fit$core, student, method == "refits", runtime("Leaving out rows"))
   }
-  optimistic <- is_tuned(fit) && method != "nested"
-  if (optimistic) {
-    fit$notes <- c(fit$notes, caution(
-      "optimistic", "This LOO is optimistic, because lambda was chosen by it. `score_kfold()` tunes ",
-      "lambda again in each fold."
-    ))
-  }
+  result$in_sample <- likelihood_at(fit, fit$dispersion, result$in_sample)
+  c(result, list(method = method, predictive = predictive))
+}
+
+loo_score <- function(fit, result, basis = fit_basis(fit)) {
+  design <- fit$design
+  in_sample <- result$in_sample
   pointwise <- nan_as_na(take_rows(result$pointwise, counted_rows(design)))
   total <- nan_as_na(core_total(pointwise))
   squared_error <- nan_as_na(result$squared_error)
   new_score(
     "loo", total[1L], total[2L], total[1L] - in_sample$deviance, pointwise,
-    in_sample$n, in_sample$df, fit_basis(fit), c(fit$notes, loo_cautions(fit, result)),
+    in_sample$n, in_sample$df, basis, c(fit$notes, loo_cautions(fit, result)),
     deviance = in_sample$deviance, squared_error = squared_error,
     mse = squared_error / sum(design$weights %||% length(design$ids)),
-    method = method, predictive = predictive, refitted = design$ids[result$refitted],
-    optimistic = optimistic
+    method = result$method, predictive = result$predictive, refitted = design$ids[result$refitted],
+    tuned_by_tenths = is_tuned(fit) && result$method != "nested"
   )
 }
 
@@ -132,14 +137,18 @@ loo_cautions <- function(fit, result) {
   if (is_exact(fit)) {
     return(caution("saturated", saturation_note))
   }
+  whole_rows <- if (fit$family$family != "gaussian" && any(fit$design$weights > 1)) {
+    "Each row is left out whole, with all its trials or copies."
+  }
+  if (length(result$refitted) + length(result$inestimable) == 0L) {
+    return(whole_rows)
+  }
   warn <- function(rows, cause, ...) {
     if (length(rows) > 0L) caution(cause, "Without ", name_each_row(fit$design$ids[rows]), ", ", ...)
   }
   impossible <- result$refitted[result$pointwise[result$refitted] %in% Inf]
   c(
-    if (fit$family$family != "gaussian" && any(fit$design$weights > 1)) {
-      "Each row is left out whole, with all its trials or copies."
-    },
+    whole_rows,
     warn(
       result$inestimable, "inestimable", "the model can't predict it, so LOO is NA.",
       describe_lone_levels(fit$design, result$inestimable)
@@ -191,7 +200,8 @@ report.occam_loo <- function(x) {
       sprintf("Deviance %s, plus a penalty of %s.", format_fixed(x$deviance), format_fixed(x$penalty))
     },
     squared_error_finding(x),
-    paste0(how, if (x$predictive == "student") ", with Student-t predictions", ".")
+    paste0(how, if (x$predictive == "student") ", with Student-t predictions", "."),
+    if (x$tuned_by_tenths) "Lambda was tuned again without each tenth of the rows."
   ))
 }
 

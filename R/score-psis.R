@@ -13,14 +13,18 @@ psis_score <- function(posterior, refit, r_eff, call) {
   }
   efficiencies <- replace(rep(1, length(posterior$ids)), posterior$counted %||% TRUE, r_eff)
   most_k <- min(1 - 1 / log10(sum(posterior$chains)), 0.7)
-  result <- predictive_pass(posterior, "loo", call, efficiencies, if (refit == "all") -Inf else most_k)
-
-  flagged <- which(result$pareto_k > most_k | refit == "all")
   if (identical(posterior$fit$program$distribution, "uniform")) refuse_uniform(call)
-  refittable <- !is.null(posterior$fit) &&
-    refit != "none" &&
-    (refit == "all" || length(flagged) <= max_refits)
-  refitted <- if (refittable) flagged else integer()
+  can_refit <- !is.null(posterior$fit) && refit != "none"
+  # k is itself an estimate, so where refits are possible they start well below the limit.
+  trusted_k <- if (refit == "all") -Inf else if (can_refit) most_k - 0.2 else most_k
+  result <- predictive_pass(posterior, "loo", call, efficiencies, trusted_k)
+
+  flagged <- which(result$pareto_k > most_k)
+  refitted <- if (refit == "all") {
+    seq_len(rows)
+  } else if (can_refit && length(flagged) <= max_refits) {
+    which(result$pareto_k > trusted_k & rank(-result$pareto_k) <= max_refits)
+  }
   if (length(refitted) > 0L) result <- refit_flagged(result, posterior, refitted)
   unrepaired <- result$ids[setdiff(flagged, refitted)]
   notes <- c(

@@ -50,11 +50,14 @@ likelihood.occam_ml <- function(fit) {
   likelihood_at(fit, fit$dispersion)
 }
 
-likelihood_at <- function(fit, dispersion) {
-  pointwise <- if (is_exact(fit)) {
-    rep(-Inf, length(fit$design$ids))
-  } else {
-    row_values(fit, "deviance", dispersion = dispersion)
+# `pointwise` is each row's deviance, if that is known already.
+likelihood_at <- function(fit, dispersion, pointwise = NULL) {
+  if (is.null(pointwise)) {
+    pointwise <- if (is_exact(fit)) {
+      rep(-Inf, length(fit$design$ids))
+    } else {
+      row_values(fit, "deviance", dispersion = dispersion)
+    }
   }
   pointwise <- take_rows(pointwise, counted_rows(fit$design))
   total <- core_total(pointwise)
@@ -80,4 +83,31 @@ score_report <- function(x, findings = NULL) {
     findings,
     c(dropped_note(x$basis$dropped), x$notes)
   )
+}
+
+model_df <- function(model) {
+  switch(
+    class(model)[1L],
+    occam_bayes = ncol(model$draws),
+    occam_foreign = attr(model$log_lik, "df"),
+    occam_function = NA_real_,
+    parameter_count(model)
+  )
+}
+
+nan_as_na <- function(x) {
+  if (anyNA(x)) x[is.na(x)] <- NA_real_
+  x
+}
+
+describe_df <- function(df) {
+  paste(format_df(df), plural(df, "parameter"))
+}
+
+#' @export
+Ops.occam_score <- function(e1, e2) {
+  refuse("argument", c(
+    "A score is not a plain number.",
+    i = "Use {.fn compare_fits}, which checks that scores can be compared, or {.fn as.numeric}."
+  ), NULL)
 }

@@ -113,16 +113,6 @@ report.occam_overfitting <- function(x) {
   new_report(paste("Mean deviance over", count_of(replicates, "replicate")), table, error, labels = 0L)
 }
 
-# Each row stands alone, so some of them can still be printed and plotted.
-#' @export
-`[.occam_overfitting` <- function(x, ...) {
-  part <- NextMethod()
-  if (!is.data.frame(part) || !identical(names(part), names(x))) {
-    return(part)
-  }
-  structure(part, about = attr(x, "about"), class = class(x))
-}
-
 format_prior_sd <- function(prior_sd) {
   ifelse(prior_sd == Inf, "flat", as.character(signif(prior_sd, 3L)))
 }

@@ -120,7 +120,6 @@ tidy.occam_steps <- function(x, ...) {
 #' @export
 glance.occam_ml <- function(x, ...) {
   in_sample <- likelihood(x)
-  criterion <- function(name) in_sample$deviance + criterion_penalty(name, in_sample)
   list2DF(Filter(
     length,
     list(
@@ -129,8 +128,8 @@ glance.occam_ml <- function(x, ...) {
       sigma = if (x$family$family == "gaussian") stats::sigma(x),
       df = in_sample$df,
       logLik = -in_sample$deviance / 2,
-      AIC = criterion("aic"),
-      BIC = criterion("bic"),
+      AIC = criterion_value("aic", in_sample),
+      BIC = criterion_value("bic", in_sample),
       df.residual = stats::df.residual(x),
       nobs = stats::nobs(x)
     )

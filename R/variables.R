@@ -25,44 +25,6 @@ evaluate_variable <- function(expression, data, env, call) {
   refuse("variable", "Can't compute {.code {deparse1(expression)}}.", call, parent = value)
 }
 
-summary_functions <- c(
-  "mean", "weighted.mean", "median", "sd", "var", "mad", "IQR", "quantile", "min", "max", "sum", "scale"
-)
-
-# Writes the fitted rows' value in place of a summary such as mean(x), so that new rows are
-# transformed as the fitted ones were.
-fix_summaries <- function(x, data, env) {
-  if (!is.call(x) || !any(all.names(x) %in% summary_functions)) {
-    return(x)
-  }
-  if (!is_call_to(x, summary_functions)) {
-    x[-1L] <- lapply(as.list(x)[-1L], fix_summaries, data, env)
-    return(x)
-  }
-  value <- or_null(eval(x, data, env))
-  if (is.null(value)) {
-    x
-  } else if (is_call_to(x, "scale")) {
-    x <- match.call(scale, x)
-    x$x <- fix_summaries(x$x, data, env)
-    stats::makepredictcall(value, x)
-  } else {
-    value
-  }
-}
-
-# The first summary that is still to be computed from the data, or NULL.
-find_summary <- function(x) {
-  if (!is.call(x)) {
-    return(NULL)
-  }
-  fixed <- is_call_to(x, "scale") && (is.numeric(x$center) || is.numeric(x$scale))
-  if (is_call_to(x, summary_functions) && !fixed && length(all.vars(x)) > 0L) {
-    return(x)
-  }
-  Find(Negate(is.null), lapply(as.list(x)[-1L], find_summary))
-}
-
 # Functions such as poly() stop at a missing value or a labelled vector, and yet should give what
 # they give for clean data.
 evaluate_on_clean_rows <- function(expression, data, env) {
@@ -127,7 +89,7 @@ clean_variable <- function(x, name, call) {
 }
 
 is_moderate <- function(size) {
-  !is.na(size) && size < 1e100 && (size > 1e-100 || size == 0)
+  !is.na(size) & size < 1e100 & (size > 1e-100 | size == 0)
 }
 
 # `magnitude` is over all rows, so only a variable that fails there is looked at more closely.
@@ -144,56 +106,12 @@ check_finite <- function(x, name, magnitude, frame, call) {
       i = "Correct the data, or leave those rows out."
     ), call)
   }
-  if (!is_moderate(size)) {
-    refuse("magnitude", c(
-      "{.var {name}} has values of size {format(size, digits = 2)}, too extreme to square.",
-      i = "Change its units."
-    ), call)
-  }
+  if (!is_moderate(size)) refuse_magnitude(name, format(size, digits = 2L), call)
 }
 
-# Categories may be written as numbers, so with `categories_allowed` this needs more evidence: a
-# level for nearly every row, or many levels that are not all whole numbers.
-check_not_numbers_as_text <- function(x, name, call, categories_allowed = TRUE) {
-  if (!is.character(x) && !is.factor(x)) {
-    return(invisible())
-  }
-  values <- if (is.factor(x)) levels(x) else unique(x[!is.na(x)])
-  if (categories_allowed && length(values) < min(10, max(3, 0.75 * length(x)))) {
-    return(invisible())
-  }
-  text <- trimws(iconv(enc2utf8(values), "UTF-8", "UTF-8", sub = "?"), whitespace = "[\\h\\v]")
-  numeric <- grepl(number_pattern, text, perl = TRUE)
-  unreadable <- is.na(suppressWarnings(as.numeric(text))) & nzchar(text)
-  suspect <- if (!categories_allowed) {
-    mean(numeric) >= 0.5
-  } else {
-    looks_measured(x, text, numeric, unreadable)
-  }
-  if (!isTRUE(suspect)) {
-    return(invisible())
-  }
-  first <- as.character(x[x %in% values[if (any(unreadable)) unreadable else numeric]][1L])
-  refuse("text", c(
-    "{.var {name}} holds numbers that were read as text, such as {.val {first}}.",
-    i = "Make it numeric. {.fn read.csv} takes {.code dec = \",\"} and {.arg na.strings}.",
-    i = if (categories_allowed) "If its values are categories, wrap it in {.fn factor}."
+refuse_magnitude <- function(name, size, call) {
+  refuse("magnitude", c(
+    "{.var {name}} has values of size {size}, too extreme to square.",
+    i = "Change its units."
   ), call)
-}
-
-# Digits with any marks of grouping, sign, currency or percent.
-number_pattern <- paste0(
-  "^[<>(']?\\h*[-+\u2212]?\\p{Sc}?\\h*-?[.,]?[0-9][0-9.,'\u2019\\h]*",
-  "([eE][-+]?[0-9]+)?\\h*[-%)\\p{Sc}]?$"
-)
-
-looks_measured <- function(x, text, numeric, unreadable) {
-  if (is.null(attr(x, "from_text")) && !any(unreadable)) {
-    return(FALSE)
-  }
-  if (length(text) >= 0.75 * length(x)) {
-    return(mean(numeric) >= 0.5)
-  }
-  # Codes may be whole numbers, with a last category such as "10+".
-  mean(numeric) >= 0.8 && !all(grepl("^([0-9]*|[0-9]+ ?([+]|or .*))$", text))
 }

@@ -4,7 +4,7 @@
 \alias{bf_compare}
 \title{The BIC Bayes factor of two models}
 \usage{
-bf_compare(null, alternative, data = NULL, family = NULL, prior_odds = 1, ...)
+bf_compare(null, alternative, data = NULL, family = NULL, ..., prior_odds = 1)
 }
 \arguments{
 \item{null, alternative}{Formulas or fits, as for \code{\link[=score_bic]{score_bic()}}.}
@@ -12,9 +12,9 @@ bf_compare(null, alternative, data = NULL, family = NULL, prior_odds = 1, ...)
 \item{data, family}{With a formula, its data frame and family, as in \code{\link[=fit_ml]{fit_ml()}}. The default
 family is Gaussian.}
 
-\item{prior_odds}{The prior odds of the alternative to the null, a positive number.}
-
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
+
+\item{prior_odds}{The prior odds of the alternative to the null, a positive number.}
 }
 \value{
 A \link[=occam_bayes_factor]{Bayes factor table} of one row.
@@ -29,7 +29,8 @@ alternative than under the null. The models need not be nested.
 \item \strong{Rows.} Formulas are all fitted to the rows that none of them lacks. Finished fits must have
 used the same rows, in any order.
 \item \strong{Response.} Models of \code{y} and of monotone transforms such as \code{log(y)} are put on the scale of
-\code{y} by the Jacobian. Unrelated responses are refused, as are densities (Gaussian, Gamma)
+\code{y} by the Jacobian, which corrects a density for the change of scale. Unrelated
+responses are refused, as are densities (Gaussian, Gamma)
 against probabilities (binomial, Poisson).
 \item \strong{Weights} that count copies of rows must be the same. Gaussian weights are part of the model,
 and may differ.

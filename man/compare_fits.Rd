@@ -32,10 +32,7 @@ is Gaussian.}
 \code{"bic"}, \code{"loo"}, \code{"kfold"}, \code{"dic"} and \code{"waic"}. A fit that has no such score gets \code{NA}. To compare on
 new data, pass the scores.}
 
-\item{by}{The criterion to rank by, a string. The default is AIC when all the fits are by maximum
-likelihood, DIC when all are Bayesian, and otherwise LOO (k-fold if a fit has no
-fair LOO, or folds are given); or if \code{criteria} lacks that, its
-first after the deviance. Formulas ranked by DIC or WAIC are fitted by \code{\link[=fit_bayes]{fit_bayes()}}.}
+\item{by}{The criterion to rank by, a string. For the default, see below.}
 
 \item{predictive}{How LOO scores a row, as in \code{\link[=score_loo]{score_loo()}}.}
 
@@ -65,13 +62,28 @@ scores are of the same data.
 \item \strong{Rows.} Formulas are all fitted to the rows that none of them lacks. Finished fits must have
 used the same rows, in any order.
 \item \strong{Response.} Models of \code{y} and of monotone transforms such as \code{log(y)} are put on the scale of
-\code{y} by the Jacobian. Unrelated responses are refused, as are densities (Gaussian, Gamma)
+\code{y} by the Jacobian, which corrects a density for the change of scale. Unrelated
+responses are refused, as are densities (Gaussian, Gamma)
 against probabilities (binomial, Poisson).
 \item \strong{Weights} that count copies of rows must be the same. Gaussian weights are part of the model,
 and may differ.
 \item \strong{REML} fits are refitted by maximum likelihood.
 \item A \strong{saturated} model, or any other without a finite score, ranks last and takes no weight.
 }
+}
+
+\section{The default criterion}{
+\tabular{ll}{
+   The models or arguments \tab Ranked by \cr
+   All by maximum likelihood \tab AIC \cr
+   All Bayesian \tab DIC \cr
+   A mixture, a ridge fit, or \code{stacking = TRUE} \tab LOO \cr
+   \code{folds}, \code{repeats}, \code{strata} or \code{groups}; or a mixture with a fit that has no LOO \tab K-fold \cr
+}
+
+
+If \code{criteria} lacks that one, its first after the deviance is used. Formulas that are ranked by DIC or
+WAIC are fitted by \code{\link[=fit_bayes]{fit_bayes()}}.
 }
 
 \examples{

@@ -106,8 +106,9 @@ fit_bayes(dist ~ speed, cars)
 fit <- fit_bayes(
   alist(
     dist ~ dnorm(mu, sigma),
-    mu <- a * speed^b,
-    c(a, b) ~ dlnorm(0, 1),
+    mu <- a * (speed / 15)^b,
+    a ~ dlnorm(log(40), 1),
+    b ~ dnorm(1, 1),
     sigma ~ dunif(0, 50)
   ),
   data = cars

@@ -66,8 +66,8 @@ linear model. For a GLM it follows the rule of \code{\link[=score_loo]{score_loo
 grid.
 
 The least LOO of a grid is optimistic, because the same rows chose it. So \code{\link[=score_kfold]{score_kfold()}} and
-\code{\link[=score_loo]{score_loo()}} tune lambda again each time they leave rows out. Where that is too much work for LOO,
-it warns, and \code{\link[=compare_fits]{compare_fits()}} ranks by k-fold instead.
+\code{\link[=score_loo]{score_loo()}} score each row at a lambda that was tuned without it. Where tuning once for each row
+would take over about ten seconds, LOO tunes once for each tenth of the rows.
 
 AIC and BIC count the effective degrees of freedom, the trace of the hat matrix. A ridge fit has no
 standard errors; for intervals, give normal priors to \code{\link[=fit_bayes]{fit_bayes()}}.

@@ -22,8 +22,9 @@
 \arguments{
 \item{type}{What to show, a string. The default is the first that applies.}
 
-\item{against}{The name of the variable along which to draw curves. The default is the first
-numeric one. The others are held at their median or commonest value.}
+\item{against}{The variable along which to draw curves. The default is the first numeric one. The
+first other factor of up to six levels gets a curve for each. The rest are held at their median
+or commonest value. With an offset and a log link, the curves are of rates.}
 
 \item{level}{The coverage of bands and intervals, a number between 0 and 1.}
 
@@ -41,7 +42,7 @@ same. Whatever colour tells apart, a shape or line type does too.
 \details{
 \tabular{lll}{
    Result \tab \code{type} \tab Shows \cr
-   Any fit \tab \code{"curve"} \tab The data, the fitted mean with its band, and R2 \cr
+   Any fit \tab \code{"curve"} \tab The data, and the fitted mean with its band and any R2 \cr
    A ridge fit \tab \code{"path"} (default with several lambdas) \tab Coefficients and LOO against lambda \cr
    A Bayesian fit \tab \code{"posterior"} (default) \tab Each parameter's draws \cr
     \tab \code{"deviance"} \tab The same as for DIC \cr

@@ -27,8 +27,8 @@ Each model predicts its mean response, and these are averaged by the \code{weigh
 comparison, or over the models of a subsets search.
 }
 \details{
-A linear search is averaged over all its models. A GLM search is averaged over its best 4,096, with
-a warning if they hold under 99\% of the weight.
+A search is averaged over all its models. The exception is a GLM search of more than about 200,000,
+which keeps that many, and warns if they hold under 99\% of the weight.
 }
 \examples{
 models <- compare_fits(brain ~ 1, brain ~ mass, data = hominins, stacking = TRUE)

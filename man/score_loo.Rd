@@ -57,11 +57,8 @@ columns of the model, spline knots included, are built once from all the rows.
 For a linear model the result is exact and needs no refits, apart from the few rows where the
 closed form would lose digits, such as gross outliers.
 
-A GLM is refitted once for each row, starting from the full fit. With \code{p} coefficients that is
-done while \code{n^2 (p + 20)} is at most 2e9, which is about 7,000 rows for 20 coefficients. Beyond
-that each refit is replaced by one Newton step, except where that is doubtful: rows whose
-leverage, or whose step's squared length in standard errors, is 0.05 or more. \code{refit = "all"} is
-refused above 1e14.
+A GLM is refitted once for each row. In a large one, a single Newton step stands in for each refit
+except where that is doubtful, and \code{refit = "all"} makes it exact.
 
 A row that the others can't predict, such as the only one of its level, scores \code{NA}. A row that
 they make impossible scores \code{Inf}. Either way a warning names it.
@@ -71,8 +68,16 @@ they make impossible scores \code{Inf}. Either way a warning names it.
 
 Each row is scored by its posterior predictive density given the others, which is estimated by
 Pareto-smoothed importance sampling (see \code{\link[=score_waic]{score_waic()}} for the reference). That fails for a row
-whose Pareto k is over 0.7, or over \code{1 - 1 / log10(draws)} with fewer than 2,200 draws. For a fit
-from \code{\link[=fit_bayes]{fit_bayes()}}, up to 500 such rows are refitted. Otherwise a warning names them.
+whose Pareto k is over 0.7, or over \code{1 - 1 / log10(draws)} with fewer than 2,200 draws, and a warning
+names such rows. A fit from \code{\link[=fit_bayes]{fit_bayes()}} is instead refitted without each row that comes within 0.2
+of that limit, for up to 500 rows.
+}
+
+\section{Thresholds}{
+
+A GLM of \code{n} rows and \code{p} coefficients is large when \code{n^2 (p + 20)} is over 2e9: about 7,000 rows for
+20 coefficients. \code{refit = "all"} is refused above 1e14. A row is doubtful if its leverage, or the
+squared length of its Newton step in standard errors, is 0.05 or more.
 }
 
 \examples{

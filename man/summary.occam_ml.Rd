@@ -9,7 +9,7 @@
 \arguments{
 \item{object}{A fit from \code{\link[=fit_ml]{fit_ml()}}.}
 
-\item{...}{Unused.}
+\item{...}{Must be empty.}
 }
 \value{
 A list of class \code{occam_ml_summary}, named as \code{\link[=summary.lm]{summary.lm()}} names it:

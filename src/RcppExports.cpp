@@ -287,14 +287,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_expected_surprise
-Rcpp::NumericVector core_expected_surprise(SEXP p, SEXP q, bool relative);
-RcppExport SEXP _occam_core_expected_surprise(SEXP pSEXP, SEXP qSEXP, SEXP relativeSEXP) {
+Rcpp::NumericVector core_expected_surprise(SEXP p, SEXP q, bool relative, SEXP runtime);
+RcppExport SEXP _occam_core_expected_surprise(SEXP pSEXP, SEXP qSEXP, SEXP relativeSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type p(pSEXP);
     Rcpp::traits::input_parameter< SEXP >::type q(qSEXP);
     Rcpp::traits::input_parameter< bool >::type relative(relativeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_expected_surprise(p, q, relative));
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_expected_surprise(p, q, relative, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -361,6 +362,21 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type refit_all(refit_allSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_ridge_loo(design, family, options, lambda, refit_all, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fold_lambdas
+Rcpp::NumericVector core_fold_lambdas(SEXP design, SEXP family, SEXP options, bool refit_all, SEXP folds, SEXP runtime);
+RcppExport SEXP _occam_core_fold_lambdas(SEXP designSEXP, SEXP familySEXP, SEXP optionsSEXP, SEXP refit_allSEXP, SEXP foldsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< bool >::type refit_all(refit_allSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fold_lambdas(design, family, options, refit_all, folds, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -544,12 +560,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_covariance", (DL_FUNC) &_occam_core_covariance, 4},
     {"_occam_core_row_values", (DL_FUNC) &_occam_core_row_values, 6},
     {"_occam_core_first_improper_row", (DL_FUNC) &_occam_core_first_improper_row, 1},
-    {"_occam_core_expected_surprise", (DL_FUNC) &_occam_core_expected_surprise, 3},
+    {"_occam_core_expected_surprise", (DL_FUNC) &_occam_core_expected_surprise, 4},
     {"_occam_core_expected_log_ratio", (DL_FUNC) &_occam_core_expected_log_ratio, 3},
     {"_occam_core_sum_forecasts", (DL_FUNC) &_occam_core_sum_forecasts, 2},
     {"_occam_core_overfitting", (DL_FUNC) &_occam_core_overfitting, 5},
     {"_occam_core_fit_ridge", (DL_FUNC) &_occam_core_fit_ridge, 5},
     {"_occam_core_ridge_loo", (DL_FUNC) &_occam_core_ridge_loo, 6},
+    {"_occam_core_fold_lambdas", (DL_FUNC) &_occam_core_fold_lambdas, 6},
     {"_occam_core_k_fold", (DL_FUNC) &_occam_core_k_fold, 6},
     {"_occam_core_fold_draws", (DL_FUNC) &_occam_core_fold_draws, 8},
     {"_occam_core_total", (DL_FUNC) &_occam_core_total, 1},

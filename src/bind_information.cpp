@@ -10,13 +10,13 @@ double core_first_improper_row(SEXP p) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_expected_surprise(SEXP p, SEXP q, bool relative) {
+Rcpp::NumericVector core_expected_surprise(SEXP p, SEXP q, bool relative, SEXP runtime) {
   const auto truth = r::matrix_view(p);
   const auto model = r::matrix_view(q);
   r::require(truth.cols() == model.cols() &&
                  (truth.rows() == model.rows() || std::min(truth.rows(), model.rows()) == 1),
              "distributions of one shape");
-  return r::to_r(expected_surprise(truth, model, relative));
+  return r::to_r(expected_surprise(truth, model, relative, r::executor_from(runtime)));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -19,6 +19,12 @@ RidgeModel ridge_from(const LinearModel& model, SEXP ridge, const Executor& exec
           executor};
 }
 
+Vector lambdas_from(SEXP ridge) {
+  const auto lambdas = r::vector_view(r::field(ridge, "lambdas"));
+  r::require(lambdas.size() > 0, "a lambda");
+  return lambdas;
+}
+
 // `folds` numbers each row's fold from 1, or is NA.
 Folds folds_from(SEXP folds, Index rows) {
   const Indices numbers = r::counts_from(folds);
@@ -71,12 +77,27 @@ Rcpp::List core_ridge_loo(SEXP design, SEXP family, SEXP options, double lambda,
   const Executor executor = r::executor_from(runtime);
   const RidgeModel ridge = ridge_from(r::model_from(design, family), options, executor);
   Rcpp::NumericVector pointwise(ridge.model().rows(), NA_REAL);
-  auto values = r::vector_view(pointwise);
-  VectorRef view(values);
-  const RidgePath path = ridge_path(ridge.model(), ridge.scales(), Vector::Constant(1, lambda),
-                                    refit_all, executor, &view);
+  Rcpp::NumericVector squared_errors(ridge.model().rows(), NA_REAL);
+  ridge_path(ridge.model(), ridge.scales(), Vector::Constant(1, lambda), refit_all, executor,
+             {pointwise.begin(), squared_errors.begin()});
   return Rcpp::List::create(Named("pointwise") = pointwise,
-                            Named("squared_error") = path.squared_error[0]);
+                            Named("squared_errors") = squared_errors);
+}
+
+// The best of the fit's lambdas for the rows outside each fold.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_fold_lambdas(SEXP design, SEXP family, SEXP options, bool refit_all,
+                                      SEXP folds, SEXP runtime) {
+  const Executor executor = r::executor_from(runtime);
+  const RidgeModel ridge = ridge_from(r::model_from(design, family), options, executor);
+  const Folds held = folds_from(folds, ridge.model().rows());
+  const Vector lambdas = lambdas_from(options);
+  Vector best(length(held));
+  executor.run(length(held), kInfinity, [&](Index k) {
+    best[k] =
+        best_lambda(ridge.model().without(held[k]), ridge.scales(), lambdas, refit_all, executor);
+  });
+  return r::to_r(best);
 }
 
 // `options` are a ridge fit's, or NULL. Several lambdas are tuned again in each fold.
@@ -95,14 +116,10 @@ Rcpp::List core_k_fold(SEXP design, SEXP family, SEXP options, bool refit_all, S
     cross_validate(model.centred(model.typical_values()), held, {}, executor, results);
   } else {
     const RidgeModel ridge = ridge_from(model, options, executor);
-    const Vector lambdas = r::vector_view(r::field(options, "lambdas"));
-    r::require(lambdas.size() > 0, "a lambda");
+    const Vector lambdas = lambdas_from(options);
     const auto train = [&](const LinearModel& training) {
-      const Index best =
-          lambdas.size() > 1
-              ? ridge_path(training, ridge.scales(), lambdas, refit_all, executor).best()
-              : 0;
-      return fit_ridge(training, ridge.scales(), lambdas[best], executor);
+      const double lambda = best_lambda(training, ridge.scales(), lambdas, refit_all, executor);
+      return fit_ridge(training, ridge.scales(), lambda, executor);
     };
     cross_validate(ridge.model(), held, train, executor, results);
   }

@@ -32,9 +32,11 @@ Rcpp::List core_loo(SEXP design, SEXP family, SEXP core, bool student, bool refi
   const LinearModel model = r::model_from(design, family);
   const LooSettings settings{student ? Predictive::student : Predictive::plug_in, refit_all};
   Rcpp::NumericVector pointwise(Rcpp::no_init(model.rows()));
-  const LooReport report = leave_one_out(model, r::fit_with_triangle_from(core, model), settings,
-                                         r::executor_from(runtime), r::vector_view(pointwise));
-  return Rcpp::List::create(Named("pointwise") = pointwise,
+  Rcpp::NumericVector in_sample(Rcpp::no_init(model.rows()));
+  const LooReport report =
+      leave_one_out(model, r::fit_with_triangle_from(core, model), settings,
+                    r::executor_from(runtime), {pointwise.begin(), nullptr, in_sample.begin()});
+  return Rcpp::List::create(Named("pointwise") = pointwise, Named("in_sample") = in_sample,
                             Named("squared_error") = report.squared_error,
                             Named("refitted") = r::positions_to_r(report.refitted),
                             Named("inestimable") = r::positions_to_r(report.inestimable),

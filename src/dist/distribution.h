@@ -16,8 +16,9 @@ namespace occam {
 struct Outcomes {
   Block y;  // a proportion, for the binomial
   Block weight;
-  Block trials;     // binomial only; empty where the weights are the trials
-  Indices ignored;  // the rows of weight 0, whose results are set to 0 whatever they hold
+  bool weighted = true;  // otherwise each weight is 1, or 0
+  Block trials;          // binomial only; empty where the weights are the trials
+  Indices ignored;       // the rows of weight 0, whose results are set to 0 whatever they hold
 };
 
 class Distribution {

@@ -9,7 +9,10 @@ class Gaussian : public Distribution {
   Block loss(const Outcomes& outcomes, const Link& link, const Block& eta) const override {
     return outcomes.weight * (outcomes.y - link.mean(eta)).square();
   }
-  Block data_term(const Outcomes& outcomes) const override { return -simd::log(outcomes.weight); }
+  Block data_term(const Outcomes& outcomes) const override {
+    if (!outcomes.weighted) return Block::Zero(outcomes.y.size());
+    return -simd::log(outcomes.weight);
+  }
 
   bool has_dispersion() const override { return true; }
   Block dispersion_term(const Block& dispersion) const override {

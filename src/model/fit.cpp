@@ -80,7 +80,7 @@ void evaluate_rows(const LinearModel& model, const Fit& fit, RowValue value, dou
     return family.deviance(rows.outcomes, family.fixed_terms(rows.outcomes), eta, dispersion);
   };
   fit.view(model).for_each_block(executor, spread ? quadratic_work(model) : linear_work(model),
-                                 [&](const Rows& rows) { rows.write(evaluate(rows), out); });
+                                 [&](const Rows& rows) { rows.write(evaluate(rows), out.data()); });
   for (const Index row : inestimable_rows(model, fit, executor)) out[row] = kNaN;
 }
 

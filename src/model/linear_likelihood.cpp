@@ -159,7 +159,7 @@ Margins LinearLikelihood::margins_over(ConstMatrixRef draws, const Executor& exe
     Block deviance =
         rows.outcomes.weight * squares + mean_term + family.distribution().data_term(rows.outcomes);
     clear_ignored(rows.outcomes, deviance);
-    rows.write(-0.5 * deviance, result.by_row);
+    rows.write(-0.5 * deviance, result.by_row.data());
   });
   return result;
 }

@@ -203,6 +203,7 @@ void RowReader::read_outcomes() {
   const Softening softening = model_.softening_;
   if (softening.share != 0) outcomes.y += softening.share * (softening.inner - outcomes.y);
   fill(from.weights, 1, range, outcomes.weight);
+  outcomes.weighted = from.weights != nullptr;
   if (from.trials != nullptr) fill(from.trials, 1, range, outcomes.trials);
   if (from.offset != nullptr) fill(from.offset, 0, range, rows_.offset);
 

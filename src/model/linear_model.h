@@ -33,9 +33,9 @@ struct Rows {
   Block times(ConstVectorRef coefficients) const;
   Block predictor(ConstVectorRef coefficients) const;  // with the offset
 
-  // Copies the values of the real rows to their places in `whole`.
-  void write(const Block& values, VectorRef whole) const {
-    whole.segment(range.begin, range.size()) = values.head(range.size());
+  // Copies the values of the real rows to their places in `whole`, unless that is null.
+  void write(const Block& values, double* whole) const {
+    if (whole != nullptr) std::copy_n(values.data(), range.size(), whole + range.begin);
   }
 };
 

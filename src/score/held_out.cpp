@@ -28,11 +28,11 @@ HeldOutScores score_held_out(const Family& family, const Outcomes& outcomes,
 Deletion delete_each_row(const Family& family, const Rows& rows, const Fit& fit,
                          const Matrix& inverse, Information kind) {
   const Outcomes& outcomes = rows.outcomes;
-  const Block eta = rows.predictor(fit.solution.coefficients);
+  Deletion deletion;
+  const Block& eta = deletion.eta = rows.predictor(fit.solution.coefficients);
   const Derivatives at = family.derivatives(outcomes, eta, kind);
   const Block spread = row_spreads(rows.x, inverse);
 
-  Deletion deletion;
   HeldOut& held_out = deletion.held_out;
   deletion.leverage = at.information * spread;
   held_out.spread = spread / (1 - deletion.leverage);

@@ -31,6 +31,7 @@ HeldOutScores score_held_out(const Family& family, const Outcomes& outcomes,
 
 // One Newton step from the full fit. It is exact for least squares.
 struct Deletion {
+  Block eta;  // of the full fit
   HeldOut held_out;
   Block leverage;
   Block influence;  // the step's squared length in standard errors

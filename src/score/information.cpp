@@ -44,20 +44,23 @@ std::optional<Index> first_improper_row(ConstMatrixRef p) {
   return std::nullopt;
 }
 
-Vector expected_surprise(ConstMatrixRef p, ConstMatrixRef q, bool relative) {
-  Vector result = Vector::Zero(std::max(p.rows(), q.rows()));
-  for (Index first = 0; first < result.size(); first += kBlockRows) {
-    const Distributions truth(p, first, result.size());
-    const Distributions model(q, first, result.size());
+Vector expected_surprise(ConstMatrixRef p, ConstMatrixRef q, bool relative,
+                         const Executor& executor) {
+  Vector result(std::max(p.rows(), q.rows()));
+  const double work = 20 * static_cast<double>(result.size() * p.cols());
+  executor.run(divide_up(result.size(), kBlockRows), work, [&](Index block) {
+    const Distributions truth(p, block * kBlockRows, result.size());
+    const Distributions model(q, block * kBlockRows, result.size());
+    Block sums = Block::Zero(truth.size());
     for (Index j = 0; j < p.cols(); ++j) {
       const Block chances = truth.chances(j);
       const Block own = relative ? simd::log(chances) : Block::Zero(truth.size());
       const Block other = simd::log(model.chances(j));
-      for (Index i = 0; i < truth.size(); ++i) {
-        result[first + i] += expected_log_ratio(chances[i], own[i], other[i]);
-      }
+      for (Index i = 0; i < sums.size(); ++i)
+        sums[i] += expected_log_ratio(chances[i], own[i], other[i]);
     }
-  }
+    result.segment(block * kBlockRows, sums.size()) = sums;
+  });
   return result;
 }
 

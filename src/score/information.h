@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "base/executor.h"
 #include "base/types.h"
 
 namespace occam {
@@ -17,7 +18,8 @@ inline double expected_log_ratio(double p, double log_a, double log_b) {
 std::optional<Index> first_improper_row(ConstMatrixRef p);
 
 // For each row, the expectation under p of -log(q), or if `relative` of log(p / q), in nats.
-Vector expected_surprise(ConstMatrixRef p, ConstMatrixRef q, bool relative);
+Vector expected_surprise(ConstMatrixRef p, ConstMatrixRef q, bool relative,
+                         const Executor& executor);
 
 // Sums over the forecasts.
 struct ForecastSums {

@@ -63,7 +63,7 @@ class LeaveOneOut {
   }
 
   // Scores every row by a Newton step, and lists the rows that need more.
-  Screening screen(VectorRef deviance) const {
+  Screening screen(LooRows out) const {
     const Matrix inverse = invert_upper(triangle_, executor_);
     const auto visit = [&](Screening& screening, const Rows& rows) {
       const Deletion deletion = delete_each_row(family_, rows, fit_, inverse, information_);
@@ -75,7 +75,12 @@ class LeaveOneOut {
         scores.squared_error[i] = 0;
       }
       screening.squared_error += simd::sum(scores.squared_error);
-      rows.write(scores.deviance, deviance);
+      rows.write(scores.deviance, out.deviance);
+      rows.write(scores.squared_error, out.squared_error);
+      if (out.in_sample == nullptr) return;
+      rows.write(family_.deviance(rows.outcomes, family_.fixed_terms(rows.outcomes), deletion.eta,
+                                  family_.dispersion(fit_.loss, fit_.copies)),
+                 out.in_sample);
     };
     return model_.reduce(executor_, quadratic_work(model_), Screening(), visit);
   }
@@ -90,8 +95,8 @@ class LeaveOneOut {
 
   bool trusted(const Deletion& deletion, const HeldOutScores& scores, Index i) const {
     const double leverage = deletion.leverage[i];
-    const bool cancels = family_.distribution().has_dispersion() &&
-                         !(deletion.held_out.loss[i] > kCancellation * fit_.loss);
+    const bool cancels =
+        has_dispersion_ && !(deletion.held_out.loss[i] > kCancellation * fit_.loss);
     if (cancels || !std::isfinite(scores.deviance[i])) return false;
     if (family_.is_least_squares()) return 1 - leverage > kCancellation;
     return !settings_.refit_all && std::abs(leverage) < kTrustedLeverage &&
@@ -138,8 +143,7 @@ class LeaveOneOut {
 
     const Optimum optimum =
         maximise_likelihood(training, coefficients(), std::move(triangle), executor_);
-    const bool cancels =
-        family_.distribution().has_dispersion() && !(optimum.loss > kCancellation * fit_.loss);
+    const bool cancels = has_dispersion_ && !(optimum.loss > kCancellation * fit_.loss);
     if (optimum.status != fit_.status || cancels) return {};
     const double copies = fit_.copies - family_.copies(row.outcomes)[0];
     return score(row, row.predictor(optimum.coefficients)[0], 0, optimum.loss, copies,
@@ -179,6 +183,7 @@ class LeaveOneOut {
 
   LinearModel model_;
   const Family& family_;
+  bool has_dispersion_ = family_.distribution().has_dispersion();
   const Fit& fit_;
   LooSettings settings_;
   const Executor& executor_;
@@ -189,9 +194,9 @@ class LeaveOneOut {
 }  // namespace
 
 LooReport leave_one_out(const LinearModel& model, const Fit& fit, LooSettings settings,
-                        const Executor& executor, VectorRef deviance) {
+                        const Executor& executor, LooRows out) {
   const LeaveOneOut loo(model, fit, settings, executor);
-  const Screening screening = loo.screen(deviance);
+  const Screening screening = loo.screen(out);
   const std::vector<Refit> refits = loo.refit(screening.doubts);
 
   LooReport report;
@@ -199,7 +204,7 @@ LooReport leave_one_out(const LinearModel& model, const Fit& fit, LooSettings se
   for (Index k = 0; k < length(refits); ++k) {
     const Index row = screening.doubts[k].row;
     const Refit& refit = refits[k];
-    deviance[row] = refit.deviance;
+    out.set(row, refit.deviance, refit.squared_error);
     report.squared_error += refit.squared_error;
     report.refitted.push_back(row);
     if (!refit.estimable) {

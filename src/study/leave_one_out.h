@@ -24,8 +24,20 @@ struct LooReport {
   Indices separated;
 };
 
-// Writes each row's held-out deviance. `fit` is of `model` and is not exact.
+// Where to write a value for each row. Null for those that are not wanted.
+struct LooRows {
+  double* deviance = nullptr;
+  double* squared_error = nullptr;
+  double* in_sample = nullptr;  // deviance, which then needs no pass over the data of its own
+
+  void set(Index row, double own_deviance, double own_squared_error) const {
+    if (deviance != nullptr) deviance[row] = own_deviance;
+    if (squared_error != nullptr) squared_error[row] = own_squared_error;
+  }
+};
+
+// `fit` is of `model` and is not exact.
 LooReport leave_one_out(const LinearModel& model, const Fit& fit, LooSettings settings,
-                        const Executor& executor, VectorRef deviance);
+                        const Executor& executor, LooRows out);
 
 }  // namespace occam

@@ -7,7 +7,6 @@
 #include "fit/maximum_likelihood.h"
 #include "linalg/triangle.h"
 #include "score/held_out.h"
-#include "study/leave_one_out.h"
 
 namespace occam {
 namespace {
@@ -45,7 +44,7 @@ class LeastSquaresLoo {
     by_value_ = spectrum.effects.tail(rank).matrix().asDiagonal() * by_square_;
   }
 
-  void add(PathSums& sums, const Rows& rows, VectorRef* pointwise) const {
+  void add(PathSums& sums, const Rows& rows, LooRows pointwise) const {
     const Index size = rows.x.rows;
     const Index rank = spectrum_.values.size();
     const Index width = spectrum_.free + rank;
@@ -95,7 +94,9 @@ class LeastSquaresLoo {
           own.squared_error[l] = simd::kernels().dot(error.data(), error.data(), size);
           if (std::isnan(own.squared_error[l])) deviance = error.isNaN().select(kNaN, deviance);
           own.loo[l] = simd::sum(deviance);
-          if (l == 0 && pointwise != nullptr) rows.write(deviance, *pointwise);
+          if (l > 0) continue;
+          rows.write(deviance, pointwise.deviance);
+          rows.write(error.square(), pointwise.squared_error);
         }
       }
       redo = false;
@@ -122,7 +123,7 @@ class LeastSquaresLoo {
 };
 
 void add_refitted_row(const LinearModel& model, const Vector& scales, Index index,
-                      const Executor& executor, RidgePath& path, VectorRef* pointwise) {
+                      const Executor& executor, RidgePath& path, LooRows pointwise) {
   const FirstRegression rest = first_regression(model.without({index}), executor);
   const RidgeSpectrum spectrum(rest.qr.triangle(), scales, executor);
   RowReader reader(model);
@@ -135,13 +136,13 @@ void add_refitted_row(const LinearModel& model, const Vector& scales, Index inde
         score_held_out(model.family(), row.outcomes, held_out, Predictive::plug_in, 0);
     path.loo[l] += scores.deviance[0];
     path.squared_error[l] += scores.squared_error[0];
-    if (l == 0 && pointwise != nullptr) (*pointwise)[index] = scores.deviance[0];
+    if (l == 0) pointwise.set(index, scores.deviance[0], scores.squared_error[0]);
   }
 }
 
 void least_squares_path(const LinearModel& model, const Vector& scales,
                         const RidgeSpectrum& spectrum, double copies, const Executor& executor,
-                        RidgePath& path, VectorRef* pointwise) {
+                        RidgePath& path, LooRows pointwise) {
   const Index count = path.lambdas.size();
   for (Index l = 0; l < count; ++l) {
     executor.checkpoint();
@@ -161,7 +162,7 @@ void least_squares_path(const LinearModel& model, const Vector& scales,
 }
 
 void glm_path(const LinearModel& model, const Vector& scales, bool refit_all,
-              const Executor& executor, RidgePath& path, VectorRef* pointwise) {
+              const Executor& executor, RidgePath& path, LooRows pointwise) {
   const double work =
       20 * quadratic_work(model) * static_cast<double>(model.rows() * path.lambdas.size());
   executor.run(path.lambdas.size(), work, [&](Index l) {
@@ -174,10 +175,12 @@ void glm_path(const LinearModel& model, const Vector& scales, bool refit_all,
     path.loss[l] = fit.loss;
     Vector deviance(model.rows());
     path.squared_error[l] =
-        leave_one_out(penalised, fit, {Predictive::plug_in, refit_all}, executor, deviance)
+        leave_one_out(penalised, fit, {Predictive::plug_in, refit_all}, executor,
+                      {deviance.data(), l == 0 ? pointwise.squared_error : nullptr})
             .squared_error;
     path.loo[l] = deviance.sum();
-    if (l == 0 && pointwise != nullptr) *pointwise = deviance;
+    if (l == 0 && pointwise.deviance != nullptr)
+      std::copy_n(deviance.data(), deviance.size(), pointwise.deviance);
   });
 }
 
@@ -204,7 +207,7 @@ Index RidgePath::best() const {
 }
 
 RidgePath ridge_path(const LinearModel& model, const Vector& scales, Vector lambdas, bool refit_all,
-                     const Executor& executor, VectorRef* pointwise) {
+                     const Executor& executor, LooRows pointwise) {
   const bool least_squares = model.family().is_least_squares();
   std::optional<RidgeSpectrum> spectrum;
   double copies = 0;
@@ -223,6 +226,12 @@ RidgePath ridge_path(const LinearModel& model, const Vector& scales, Vector lamb
     glm_path(model, scales, refit_all, executor, path, pointwise);
   }
   return path;
+}
+
+double best_lambda(const LinearModel& model, const Vector& scales, const Vector& lambdas,
+                   bool refit_all, const Executor& executor) {
+  return lambdas[lambdas.size() > 1 ? ridge_path(model, scales, lambdas, refit_all, executor).best()
+                                    : 0];
 }
 
 Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,

@@ -4,6 +4,7 @@
 #include "base/executor.h"
 #include "fit/ridge.h"
 #include "model/fit.h"
+#include "study/leave_one_out.h"
 
 namespace occam {
 
@@ -21,10 +22,12 @@ struct RidgePath {
 };
 
 // `model` is a RidgeModel's, or some of its rows. With no `lambdas`, the grid runs from next to no
-// shrinkage to next to no model. `pointwise`, if given, has a row for each of the model's and
-// receives their LOO deviances at the first lambda.
+// shrinkage to next to no model. `pointwise` receives the rows' scores at the first lambda.
 RidgePath ridge_path(const LinearModel& model, const Vector& scales, Vector lambdas, bool refit_all,
-                     const Executor& executor, VectorRef* pointwise = nullptr);
+                     const Executor& executor, LooRows pointwise = {});
+
+double best_lambda(const LinearModel& model, const Vector& scales, const Vector& lambdas,
+                   bool refit_all, const Executor& executor);
 
 Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,
               const Executor& executor);

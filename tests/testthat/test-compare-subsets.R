@@ -96,3 +96,12 @@ test_that("searches that are too large, or not well defined, are refused", {
   expect_refusal(compare_subsets(y ~ x, small, keep = "z"), "argument")
   expect_snapshot(compare_subsets(mpg ~ wt * am + hp + qsec, mtcars, keep = ~wt, best = 3))
 })
+
+test_that("a GLM search is averaged over all its models, however thinly they share the weight", {
+  withr::local_seed(1)
+  d <- data.frame(y = rbinom(60, 1, 0.5), matrix(rnorm(60 * 14), 60))
+  search <- compare_subsets(y ~ ., d, binomial, by = "aic")
+  expect_close(sum(search$average$weights), 1)
+  # With an intercept, each model's fitted means average to the response's.
+  expect_close(mean(expect_silent(predict(search))), mean(d$y))
+})

@@ -135,3 +135,19 @@ test_that("one bad cell does not turn a measurement into a factor", {
 test_that("tables are data too", {
   expect_close(AIC(fit_ml(Freq ~ Class, Titanic, poisson)), AIC(glm(Freq ~ Class, poisson, Titanic)))
 })
+
+test_that("an interaction too large or too small to square is refused by name", {
+  for (size in c(1e80, 1e-80)) {
+    d <- transform(small, x = x * size, z = c(NA, z[-1]) * size)
+    expect_refusal(fit_ml(y ~ x * z, d), "magnitude", "x:z")
+    expect_close(AIC(fit_ml(y ~ x + z, d)), AIC(lm(y ~ x + z, small[-1, ])))
+  }
+})
+
+test_that("a fit keeps a local function that shares its name with a column", {
+  fit <- local({
+    z <- function(x) x^2
+    fit_ml(y ~ z(x) + z, small)
+  })
+  expect_close(predict(fit, small), fitted(lm(y ~ I(x^2) + z, small)))
+})

@@ -80,3 +80,23 @@ test_that("fits print clearly", {
     summary(fit_ml(am ~ wt, mtcars, binomial))
   })
 })
+
+test_that("base R's arguments are honoured or refused, and its elements can be read", {
+  ours <- fit_ml(mpg ~ wt + I(2 * wt), mtcars, weights = gear)
+  theirs <- lm(mpg ~ wt + I(2 * wt), mtcars, weights = gear)
+  expect_equal(rstandard(ours, type = "predictive"), rstandard(theirs, type = "predictive"))
+  expect_equal(vcov(ours, complete = FALSE), vcov(theirs, complete = FALSE))
+  counts <- fit_ml(carb ~ wt, mtcars, poisson)
+  base <- glm(carb ~ wt, poisson, mtcars, control = list(epsilon = 1e-14))
+  expect_close(rstandard(counts, type = "pearson"), rstandard(base, type = "pearson"), 1e-6)
+  expect_close(anova(counts, test = "Chisq")[2, 5], anova(base, test = "Chisq")[2, 5])
+  for (pair in list(list(ours, theirs), list(counts, base))) {
+    elements <- lapply(pair, function(fit) list(fit$residuals, fit$fitted.values, fit$df.residual))
+    expect_equal(elements[[1]], elements[[2]])
+  }
+  expect_refusal(summary(counts, dispersion = 4), "argument", "dispersion")
+  expect_refusal(model.matrix(ours, data = mtcars[1:2, ]), "argument", "data")
+  expect_refusal(logLik(ours, REML = TRUE), "argument", "REML")
+  expect_refusal(predict(ours, data = mtcars), "argument", "newdata")
+  expect_refusal(score_aic(ours) < score_aic(theirs), "argument", "compare_fits")
+})

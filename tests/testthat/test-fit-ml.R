@@ -191,7 +191,7 @@ test_that("a saved fit is whole, and an edited one is an error and not a crash",
     list(core = list(kept = 1:2)), list(core = list(triangle = diag(2))),
     list(core = list(centre = "a"))
   )
-  for (edit in edits) expect_error(score_loo(modifyList(fit, edit)), "damaged")
+  for (edit in edits) expect_refusal(score_loo(modifyList(fit, edit)), "damaged")
   expect_refusal(score_aic(modifyList(fit, list(format = 99L))), "format")
 })
 

@@ -136,15 +136,36 @@ test_that("lambda is chosen by LOO, and chosen again whenever rows are left out"
   expect_snapshot(default)
 })
 
-test_that("a LOO that chose lambda is never ranked", {
+test_that("with many rows, each is still scored at a lambda that it did not choose", {
+  for (family in list(gaussian(), poisson())) {
+    rows <- if (family$family == "gaussian") 9000 else 300
+    withr::local_seed(1)
+    d <- data.frame(x = I(matrix(rnorm(rows * 12), rows)))
+    d$y <- rpois(rows, exp(d$x %*% rnorm(12, sd = 0.1)))
+    ridge <- function(data, lambda) fit_ridge(y ~ x, data, lambda, family, scale = FALSE)
+    grid <- 10^seq(0, 3, length.out = 100)
+    tuned <- ridge(d, grid)
+    score <- expect_silent(score_loo(tuned))
+    tenths <- even_tenths(rows)
+    for (own in list(tenths == 2, tenths == 7)) {
+      expected <- score_loo(ridge(d, ridge(d[!own, ], grid)$lambda))
+      expect_close(score$pointwise[own], expected$pointwise[own])
+    }
+    expect_gt(score$estimate, min(tuned$path$loo))
+    expect_close(score$squared_error, min(tuned$path$squared_error), 0.02)
+  }
+  expect_output(print(compare_fits(tuned, glm(y ~ 1, poisson, d))), "ranked by LOO")
+})
+
+test_that("a spectrum with repeated, tiny and zero values gives the closed form", {
   withr::local_seed(1)
-  d <- with_response(mixed_data(9000, 1), gaussian())
-  tuned <- fit_ridge(y ~ a + f, d)
-  score <- expect_caution(score_loo(tuned), "optimistic")
-  expect_close(score$estimate, min(tuned$path$loo))
-  expect_refusal(compare_fits(score, score_loo(y ~ a, d)), "optimistic")
-  expect_refusal(quietly(compare_fits(tuned, lm(y ~ a, d), by = "loo")), "optimistic")
-  expect_output(print(compare_fits(tuned, lm(y ~ a, d))), "ranked by K-fold")
+  for (values in list(rep(1, 70), 10^seq(0, -6, length.out = 70), rep(c(3, 1, 0), c(30, 30, 10)))) {
+    basis <- function(rows) qr.Q(qr(matrix(rnorm(rows * 70), rows)))
+    d <- list(x = basis(300) %*% (values * basis(70)), y = rnorm(300))
+    path <- fit_ridge(y ~ 0 + x, d, c(1e-8, 1), scale = FALSE)$path
+    expect_close(path$df, c(sum(values^2 / (values^2 + 1e-8)), sum(values^2 / (values^2 + 1))))
+    expect_close(path$coefficients[2, ], drop(solve(crossprod(d$x) + diag(70), crossprod(d$x, d$y))))
+  }
 })
 
 test_that("a lambda at the end of its grid is pointed out", {

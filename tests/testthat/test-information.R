@@ -74,3 +74,13 @@ test_that("tables are matched by their margins, and conditional ones are split",
   expect_close(shannon_entropy(proportions(counts, 1)), by_row)
   expect_close(shannon_entropy(proportions(t(counts), 2)), by_row)
 })
+
+test_that("many rows give the bare formulas, with one distribution standing for all", {
+  p <- withr::with_seed(1, proportions(matrix(runif(3000) * rbinom(3000, 1, 0.9), 600), 1))
+  q <- 1:5 / 15
+  expect_close(kl_divergence(p, q), rowSums(p * log2(sweep(p, 2, q, `/`)), na.rm = TRUE))
+  expect_close(cross_entropy(q, p), drop(-log2(p) %*% q))
+  outcome <- max.col(p, "first")
+  expect_close(score_forecast(p, outcome)$brier, mean(rowSums((p - diag(5)[outcome, ])^2)))
+  expect_refusal(shannon_entropy(replace(p, 599, -1)), "probabilities", "row 599")
+})

@@ -22,8 +22,9 @@ test_that("curves are the predictions, with 89% bands and each model's R2", {
   plot <- plot(compare_fits(fit, mpg ~ wt, data = mtcars), type = "curves")
   band <- drawn(plot, "GeomRibbon")
   band <- band[band$PANEL == 1, ]
-  expected <- predict(fit, data.frame(wt = band$x, am = 0), interval = "confidence", level = 0.89)
-  expect_close(cbind(drawn(plot, "GeomLine")$y[1:200], band$ymin, band$ymax), expected)
+  line <- drawn(plot, "GeomLine")
+  expected <- predict(fit, data.frame(wt = band$x, am = rep(0:1, each = 200)), interval = "confidence", level = 0.89)
+  expect_close(cbind(line$y[line$PANEL == 1], band$ymin, band$ymax), expected)
   expect_match(levels(plot$data$panel)[1], sprintf("= %.2f$", summary(fit)$r.squared))
   expect_close(drawn(plot, "GeomPoint")$y, rep(mtcars$mpg, 2))
   by_level <- drawn(plot(fit_ml(breaks ~ tension, warpbreaks, poisson)), "GeomPoint", 2)
@@ -78,4 +79,14 @@ test_that("curves treat factor(x) as categories, and are not drawn against expos
 test_that("some rows of a simulation can be plotted", {
   both <- withr::with_seed(1, simulate_overfitting(c(20, 30), replicates = 10))
   expect_identical(unique(plot(subset(both, n == 20))$data$n), both$n[1])
+})
+
+test_that("an offset gives rates, and the caption names what is held fixed", {
+  d <- data.frame(k = c(1, 4, 6, 18), n = c(10, 12, 11, 20), g = gl(2, 2))
+  for (fit in list(fit_ml(k ~ g + offset(log(n)), d, poisson), fit_ml(k ~ g, d, poisson, offset = log(n)))) {
+    expect_close(drawn(plot(fit), "GeomPoint")$y, d$k / d$n)
+    expect_close(drawn(plot(fit), "GeomPoint", 2)$y, c(5 / 22, 24 / 31))
+  }
+  held <- plot(fit_ml(mpg ~ wt + hp + am + factor(cyl), mtcars), against = hp)
+  expect_match(held$labels$caption, "wt = 3.2. and cyl = 8")
 })

@@ -10,7 +10,7 @@ test_that("rstanarm fits get the scores of their own draws", {
   expect_close(score_waic(fit)$estimate, suppressWarnings(loo::waic(fit))$estimates[3, 1])
   expect_close(
     score_deviance(fit, mtcars[1:5, ])$estimate,
-    score_deviance(mpg ~ wt, mtcars[1:5, ], mtcars, draws = as.matrix(fit))$estimate
+    score_deviance(mpg ~ wt, mtcars[1:5, ], data = mtcars, draws = as.matrix(fit))$estimate
   )
   expect_identical(nrow(quietly(compare_fits(fit, lm(mpg ~ hp, mtcars[32:1, ])))), 2L)
   expect_refusal(compare_fits(fit, lm(mpg ~ hp, mtcars[-1, ])), "rows")

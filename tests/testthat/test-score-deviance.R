@@ -22,7 +22,7 @@ test_that("new rows are scored under the training estimates", {
     )
     expect_close(score_deviance(ours, test)$pointwise, expected)
     expect_close(score_deviance(theirs, test)$pointwise, expected)
-    by_formula <- score_deviance(formula, test, train, family, weights = w, offset = off)
+    by_formula <- score_deviance(formula, newdata = test, train, family, weights = w, offset = off)
     expect_close(by_formula$estimate, sum(expected))
   }
 })
@@ -74,4 +74,8 @@ test_that("a formula's data and family may follow it unnamed", {
     score_deviance(am ~ wt, mtcars, binomial)$estimate,
     deviance(glm(am ~ wt, binomial, mtcars))
   )
+})
+
+test_that("two unnamed data frames are refused, since either could be the one to fit", {
+  expect_refusal(score_deviance(y ~ x, small[1:5, ], small[6:8, ]), "argument", "newdata")
 })

@@ -122,3 +122,16 @@ test_that("Bayesian and maximum-likelihood fits compare, by the criterion that t
   expect_identical(nrow(quietly(compare_fits(counts, glm(cbind(y, 20 - y) ~ x, binomial, small)))), 2L)
   expect_refusal(compare_fits(counts, line), "measure")
 })
+
+test_that("a row that only it can fit is refitted, however its k happens to come out", {
+  scores <- vapply(1:40, function(seed) {
+    withr::local_seed(seed)
+    quietly(score_loo(fit_bayes(y ~ I(x == 8), small, priors = "reference")))$estimate
+  }, 0)
+  expect_identical(scores, rep(NA_real_, 40))
+})
+
+test_that("a family may follow the data, as in every other score", {
+  seeded <- function(score) withr::with_seed(1, quietly(score))$estimate
+  expect_identical(seeded(score_waic(y ~ x, small, poisson)), seeded(score_waic(y ~ x, small, family = poisson)))
+})

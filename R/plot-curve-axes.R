@@ -1,0 +1,60 @@
+# Chooses which of the models' variables a plot of curves shows.
+
+# Curves run along the variable `against`, with one for each level of the variable `by`, if there is
+# one. The rest are `held` at typical values. The points are those of `design`.
+curve_axes <- function(fits, against, call) {
+  predictors <- lapply(unname(fits), predictor_columns)
+  columns <- do.call(c, predictors)
+  if (length(columns) == 0L) refuse("unsupported", "There is no predictor to draw against.", call)
+  columns <- columns[!duplicated(names(columns))]
+  measured <- vapply(columns, is_measured, NA) & !names(columns) %in% unlist(lapply(fits, factor_inputs))
+  exposure <- names(columns) %in% unlist(Map(exposure_inputs, fits, predictors))
+  against <- check_choice(against %||% names(columns)[order(exposure, !measured)[1L]], names(columns), call, "against")
+  home <- which.max(vapply(predictors, function(own) (against %in% names(own)) * length(own), 0))
+  few <- !measured & !exposure & lengths(lapply(columns, unique)) < length(plot_colours)
+  by <- utils::head(setdiff(intersect(names(columns)[few], names(predictors[[home]])), against), 1L)
+  typical <- Map(function(x, measured) x[typical_row(x, measured)], columns, measured)
+  shown <- !names(columns) %in% c(against, by) & !(exposure & !is.null(fits[[home]]$design$offset))
+  x <- predictors[[home]][[against]]
+  list(
+    against = against, x = x, smooth = measured[[against]], design = fits[[home]]$design,
+    grid = if (measured[[against]]) min(x) + diff(range(x)) * seq(0, 1, length.out = 200L) else sort(unique(x)),
+    by = by, groups = if (length(by) > 0L) predictors[[home]][[by]],
+    typical = typical, held = vapply(typical[shown], format, "", digits = 3L)
+  )
+}
+
+predictor_columns <- function(fit) {
+  columns <- as.list(design_data(fit$design))
+  columns <- columns[intersect(all.vars(fit$design$terms[[3L]]), names(columns))]
+  Filter(function(x) NCOL(x) == 1L, columns)
+}
+
+# Columns that the formula turns into factors, as `cyl` in `factor(cyl)`.
+factor_inputs <- function(fit) {
+  expressions <- variable_expressions(fit$design$terms)
+  converts <- function(x) {
+    rlang::is_call(x, c("factor", "as.factor", "ordered", "as.ordered", "as.character"))
+  }
+  unlist(lapply(Filter(converts, expressions), all.vars))
+}
+
+# Offsets and numbers of trials, which are not what a curve is about.
+exposure_inputs <- function(fit, columns) {
+  terms <- fit$design$terms
+  trials <- if (identical(fit$program$distribution, "binomial")) scored_design(fit, fit$design)$weights
+  c(
+    unlist(lapply(variable_expressions(terms)[attr(terms, "offset")], all.vars)),
+    names(Filter(function(x) is.numeric(x) && same_values(x, trials), columns))
+  )
+}
+
+is_measured <- function(x) {
+  is.numeric(unclass(x)) && !is.factor(x) && length(unique(x)) > 2L
+}
+
+# A row with the median value, or the commonest category.
+typical_row <- function(x, measured = is_measured(x)) {
+  if (is.matrix(x)) x <- x[, 1L]
+  if (measured) order(x)[(length(x) + 1L) %/% 2L] else which.max(tabulate(match(x, x)))
+}
