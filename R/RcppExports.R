@@ -53,6 +53,10 @@ core_column_moments <- function(design, runtime) {
     .Call(`_occam_core_column_moments`, design, runtime)
 }
 
+core_product <- function(a, b, runtime) {
+    .Call(`_occam_core_product`, a, b, runtime)
+}
+
 core_margins <- function(source, runtime) {
     .Call(`_occam_core_margins`, source, runtime)
 }

@@ -38,7 +38,7 @@ bf_from_f <- function(f, df1, df2, n, within_levels = NULL, method = c("bic", "p
   scores <- contrast_counts(within_levels, length(tests$f), call)
   check_statistics(tests$f < 0, "`f` is negative", call)
   check_statistics(
-    tests$df1 < 1 | tests$df1 %% scores != 0 | (scores > 1 & tests$df2 %% scores != 0),
+    tests$df1 < 1 | !is_whole(tests$df1 / scores, 0) | (scores > 1 & !is_whole(tests$df2 / scores, 0)),
     "The degrees of freedom don't fit the design", call,
     "Give the uncorrected ones. Both are multiples of `levels - 1` for each of `within_levels`."
   )
@@ -128,7 +128,7 @@ contrast_counts <- function(within_levels, size, call) {
 published_factor <- function(tests, method, prior_odds, call) {
   check_positive(prior_odds, call)
   check_statistics(tests$df2 <= 0, "The degrees of freedom for error are not positive", call)
-  check_statistics(tests$n %% 1 != 0, "`n` is not a whole number", call)
+  check_statistics(!is_whole(tests$n, 0), "`n` is not a whole number", call)
   spare <- tests$n - tests$df1 - tests$df2
   check_statistics(
     spare < 0, "`n` is too small for the degrees of freedom", call,

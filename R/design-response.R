@@ -46,7 +46,7 @@ check_response_values <- function(y, label, design, family, call) {
 }
 
 is_whole <- function(x, tolerance = 1e-7) {
-  abs(x - round(x)) <= tolerance
+  abs(x - floor(x + 0.5)) <= tolerance
 }
 
 check_counts <- function(y, label, remedy, design, call) {

@@ -106,13 +106,18 @@ draw_rows <- function(fit, design, draws, what, call) {
   } else {
     program_draws(fit$program, design, draws, what)
   }
-  matrix(as.double(values), nrow(draws), rows)
+  storage.mode(values) <- "double"
+  attributes(values) <- list(dim = c(nrow(draws), rows))
+  values
 }
 
 formula_draws <- function(fit, design, draws, what) {
   each <- function(x) if (!is.null(x)) rep(x, each = nrow(draws))
-  eta <- tcrossprod(draws[, seq_along(design$columns), drop = FALSE], model_columns(design))
-  eta <- eta + (each(design$offset) %||% 0)
+  # The last column of the draws may be a scale, which no predictor uses.
+  columns <- matrix(0, ncol(draws), length(design$ids))
+  columns[seq_along(design$columns), ] <- t(model_columns(design))
+  eta <- core_product(draws, columns, runtime("Predicting"))
+  if (!is.null(design$offset)) eta <- eta + each(design$offset)
   if (what == "link") {
     return(eta)
   }

@@ -9,25 +9,13 @@ continuous_information <- function(p, q, relative, limits, call) {
   grid <- search_grid(limits)
   breaks <- mass_breaks(log_p, grid, limits)
   check_total(integral(function(x) exp(log_p(x)), breaks, call), "p", TRUE, call)
-  # q may have mass beyond the support of p.
-  check_total(
-    integral(function(x) exp(log_q(x)), mass_breaks(log_q, grid, limits), call),
-    "q",
-    all(is.infinite(limits)),
-    call
-  )
-
-  ruled_out <- function(x) exp(log_p(x)) * (log_q(x) == -Inf)
-  if (sum(ruled_out(grid) * grid_widths(grid)) > 1e-12) {
-    logs <- log_q(grid)
-    edges <- which(diff(logs == -Inf) != 0)
-    if (all(pmax(logs[edges], logs[edges + 1L]) < -600)) {
-      refuse("probabilities", c(
-        "{.arg q} underflows to 0 where {.arg p} still has mass.",
-        i = "Give it a {.arg log} argument, as in {.code function(x, log) dnorm(x, 0, 0.1, log = log)}."
-      ), call)
+  if (!identical(p, q)) {
+    # q may have mass beyond the support of p.
+    total <- integral(function(x) exp(log_q(x)), mass_breaks(log_q, grid, limits), call)
+    check_total(total, "q", all(is.infinite(limits)), call)
+    if (rules_out_mass(log_p, log_q, grid, call)) {
+      return(Inf)
     }
-    return(Inf)
   }
   integrand <- function(x) {
     own <- log_p(x)
@@ -35,6 +23,21 @@ continuous_information <- function(p, q, relative, limits, call) {
     core_expected_log_ratio(exp(own) * (other > -Inf), if (relative) own else double(length(x)), other)
   }
   if (has_endless_tail(integrand, breaks)) Inf else integral(integrand, breaks, call)
+}
+
+rules_out_mass <- function(log_p, log_q, grid, call) {
+  logs <- log_q(grid)
+  if (sum(exp(log_p(grid)) * (logs == -Inf) * grid_widths(grid)) <= 1e-12) {
+    return(FALSE)
+  }
+  edges <- which(diff(logs == -Inf) != 0)
+  if (all(pmax(logs[edges], logs[edges + 1L]) < -600)) {
+    refuse("probabilities", c(
+      "{.arg q} underflows to 0 where {.arg p} still has mass.",
+      i = "Give it a {.arg log} argument, as in {.code function(x, log) dnorm(x, 0, 0.1, log = log)}."
+    ), call)
+  }
+  TRUE
 }
 
 # Far beyond the mass, each tenfold stretch of a convergent tail adds less than the one before.

@@ -97,7 +97,7 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
   means <- lapply(
     row_chunks(design, length(average$weights) + nrow(average$coefficients)),
     function(part) {
-      eta <- model_columns(part) %*% average$coefficients + (part$offset %||% 0)
+      eta <- core_product(model_columns(part), average$coefficients, runtime("Predicting")) + (part$offset %||% 0)
       through_link(link$linkinv, eta) %*% proportions(average$weights)
     }
   )

@@ -41,29 +41,46 @@ table_heading <- function(title, columns = c("Job", "occam", "Peer", "Its time",
 
 # `ours` and `theirs` are functions that return the same numbers, to within `tolerance`, so that a
 # fast wrong answer stops the benchmark.
-race <- function(job, ours, peer, theirs, target = NA, tolerance = 1e-6) {
+race <- function(job, ours, peer, theirs, target = 2, tolerance = 1e-6) {
   slow <- system.time(expected <- theirs())[["elapsed"]]
   agreement <- all.equal(expected, ours(), tolerance = tolerance, check.attributes = FALSE)
   if (!isTRUE(agreement)) stop(job, ": ", toString(agreement), call. = FALSE)
   times <- c(median_seconds(ours), if (slow > 3) slow else median_seconds(theirs))
   ratio <- times[2L] / times[1L]
-  verdict <- if (is.na(target)) "" else paste0(target, "x", if (ratio < target) ", missed")
+  verdict <- paste0(target, "x", if (ratio < target) ", missed")
   table_row(
     job, format_seconds(times[1L]), peer, format_seconds(times[2L]),
-    paste0(signif(ratio, 2), "x"), verdict
+    paste0(signif(ratio, if (abs(ratio / target - 1) < 0.05) 3 else 2), "x"), verdict
   )
 }
 
-# The rise in the process's peak resident memory during `f`, in MB. Linux only.
-extra_megabytes <- function(f) {
-  kilobytes <- function(field) {
-    as.double(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
+has <- function(package) nzchar(system.file(package = package))
+
+# `peers` is a named list of functions, with NULL for one that is not installed.
+race_fastest <- function(job, ours, peers, tolerance = 1e-6) {
+  peers <- Filter(is.function, peers)
+  fastest <- if (length(peers) > 1L) which.min(vapply(peers, median_seconds, 0, budget = 0.1)) else 1L
+  race(job, ours, names(peers)[fastest], peers[[fastest]], 2, tolerance)
+}
+
+# The rise in peak resident memory during `f(input)`, in MB. It runs in a new process, which has no
+# freed memory to use again. Linux only.
+extra_megabytes <- function(f, input) {
+  measure <- function(f, input) {
+    library(occam)
+    kilobytes <- function(field) {
+      as.double(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
+    }
+    gc()
+    writeLines("5", "/proc/self/clear_refs")
+    before <- kilobytes("^VmRSS")
+    f(input)
+    (kilobytes("^VmHWM") - before) / 1024
   }
-  gc()
-  writeLines("5", "/proc/self/clear_refs")
-  before <- kilobytes("^VmRSS")
-  f()
-  (kilobytes("^VmHWM") - before) / 1024
+  environment(measure) <- globalenv()
+  worker <- parallel::makeCluster(1L, useXDR = FALSE)
+  on.exit(parallel::stopCluster(worker))
+  parallel::clusterCall(worker, measure, f, input)[[1L]]
 }
 
 # Standard normal predictors x1, x2, ... and a response `y` that depends on them all.

@@ -3,6 +3,10 @@
 source("tools/setup.R")
 install_occam()
 
+written <- unlist(lapply(Sys.glob("bench/suites/*.R"), function(file) all.names(parse(file))))
+untimed <- setdiff(getNamespaceExports("occam"), written)
+if (length(untimed) > 0L) stop("No suite times ", toString(untimed), ".", call. = FALSE)
+
 suites <- list.files("bench/suites", paste(commandArgs(TRUE), collapse = "|"), full.names = TRUE)
 for (suite in suites) {
   code <- sprintf("source('bench/harness.R'); start_suite(); source('%s')", suite)

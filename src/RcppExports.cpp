@@ -175,6 +175,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_product
+Rcpp::NumericMatrix core_product(SEXP a, SEXP b, SEXP runtime);
+RcppExport SEXP _occam_core_product(SEXP aSEXP, SEXP bSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_product(a, b, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_margins
 Rcpp::List core_margins(SEXP source, SEXP runtime);
 RcppExport SEXP _occam_core_margins(SEXP sourceSEXP, SEXP runtimeSEXP) {
@@ -551,6 +563,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_magnitudes", (DL_FUNC) &_occam_core_magnitudes, 2},
     {"_occam_core_model_matrix", (DL_FUNC) &_occam_core_model_matrix, 2},
     {"_occam_core_column_moments", (DL_FUNC) &_occam_core_column_moments, 2},
+    {"_occam_core_product", (DL_FUNC) &_occam_core_product, 3},
     {"_occam_core_margins", (DL_FUNC) &_occam_core_margins, 2},
     {"_occam_core_source_matrix", (DL_FUNC) &_occam_core_source_matrix, 2},
     {"_occam_core_dic", (DL_FUNC) &_occam_core_dic, 3},

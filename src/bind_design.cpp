@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "convert.h"
+#include "linalg/products.h"
 #include "score/pointwise.h"
 #include "simd/kernels.h"
 
@@ -65,4 +66,11 @@ Rcpp::List core_column_moments(SEXP design, SEXP runtime) {
     sds[j] = std::sqrt(sum_of_squares(values, values.mean()) / spare_rows);
   }
   return Rcpp::List::create(Rcpp::Named("mean") = means, Rcpp::Named("sd") = sds);
+}
+
+// R's own product can't be interrupted.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_product(SEXP a, SEXP b, SEXP runtime) {
+  r::require(r::matrix_view(a).cols() == r::matrix_view(b).rows(), "a coefficient for each column");
+  return r::matrix_to_r(product(r::matrix_view(a), r::matrix_view(b), r::executor_from(runtime)));
 }

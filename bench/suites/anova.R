@@ -7,7 +7,7 @@ mixed_design <- function(subjects, within = c(time = 3), trials = 1) {
   data
 }
 
-race_afex <- function(job, data, between, within, target = NA) {
+race_afex <- function(job, data, between, within, target = 2) {
   error <- if (length(within) > 0) "Error(id)"
   formula <- reformulate(c(paste(c(between, within), collapse = " * "), error), "y")
   theirs <- function() {

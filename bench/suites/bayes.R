@@ -1,5 +1,5 @@
 for (peer in c("MCMCpack", "loo", "rstanarm")) {
-  if (!nzchar(system.file(package = peer))) stop("These benchmarks need the ", peer, " package.")
+  if (!has(peer)) stop("These benchmarks need the ", peer, " package.")
 }
 
 # The Howell adults if they are at hand, and otherwise simulated people like them.
@@ -51,10 +51,10 @@ race("The same, `alist()`", by_lines, "`MCMCregress()`, vectorised DIC", peer, 1
 wide <- regression_data(20000, 30)
 race(
   "Gaussian fit and DIC, 20,000 x 30", function() score_dic(fit_bayes(y ~ ., wide))$estimate,
-  "`MCMCregress()`, vectorised DIC", function() gibbs_dic(y ~ ., wide, 4000), NA, 1e-3
+  "`MCMCregress()`, vectorised DIC", function() gibbs_dic(y ~ ., wide, 4000), 2, 1e-3
 )
 
-race_stan <- function(job, formula, data, family, target = NA) {
+race_stan <- function(job, formula, data, family, target = 2) {
   ours <- function() {
     fit <- fit_bayes(formula, data, family)
     stopifnot(min(fit$ess) >= 1000)
@@ -77,7 +77,7 @@ d <- transform(regression_data(600, 3, "poisson"), f = gl(20, 30))
 race_stan("Poisson fit and LOO, 600 rows, 20 levels", y ~ ., d, poisson())
 
 table_heading("Scores of a log-likelihood matrix")
-race_matrix <- function(draws, rows, targets = c(NA, NA)) {
+race_matrix <- function(draws, rows, targets = c(2, 2)) {
   log_lik <- dnorm(matrix(rep(rnorm(rows), each = draws), draws), rnorm(draws, 0, 0.05), log = TRUE)
   shape <- paste(prettyNum(c(draws, rows), big.mark = ","), collapse = " x ")
   race(

@@ -1,10 +1,14 @@
-# Sends this process the signal of Ctrl-C a second into each long job, and times its answer.
-stop_delay <- function(job, f) {
-  system(sprintf("(sleep 1; kill -INT %d)", Sys.getpid()), wait = FALSE)
-  start <- Sys.time()
-  stopped <- tryCatch(is.null(suppressMessages(f())), interrupt = function(condition) TRUE)
-  stopifnot(stopped, abs(score_aic(brain ~ mass, occam::hominins)$estimate - 100.925) < 1e-3)
-  table_row(job, format_seconds(as.double(Sys.time() - start, units = "secs") - 1))
+# Sends this process the signal of Ctrl-C at each of these `moments` of a long job, in seconds, and
+# gives its slowest answer.
+stop_delay <- function(job, f, moments = c(0.5, 1, 2)) {
+  delays <- vapply(moments, function(moment) {
+    system(sprintf("(sleep %s; kill -INT %d)", moment, Sys.getpid()), wait = FALSE)
+    start <- Sys.time()
+    stopped <- tryCatch(is.null(suppressMessages(f())), interrupt = function(condition) TRUE)
+    stopifnot(stopped, abs(score_aic(brain ~ mass, occam::hominins)$estimate - 100.925) < 1e-3)
+    as.double(Sys.time() - start, units = "secs") - moment
+  }, 0)
+  table_row(job, format_seconds(max(delays)))
 }
 
 table_heading("Ctrl-C", c("Job", "Stops after"))
@@ -15,7 +19,7 @@ bayes <- fit_bayes(y ~ ., tall, draws = 20000)
 lines <- alist(y ~ dnorm(a * b * x1, s), c(a, b) ~ dnorm(0, 10), s ~ dexp(1))
 stop_delay("A fit of 20,000 x 3,000", function() fit_ml(y ~ x, wide))
 stop_delay("Ridge, 2,500 x 1,900", function() fit_ridge(y ~ x, square))
-stop_delay("A Bayesian fit of 1,900 coefficients", function() fit_bayes(y ~ x, square))
+stop_delay("A Bayesian fit of 1,900 coefficients", function() fit_bayes(y ~ x, square), c(1, 2, 5, 10))
 stop_delay("NUTS", function() fit_bayes(lines, tall))
 stop_delay("LOO refits", function() score_loo(y ~ ., tall, binomial, refit = "all"))
 stop_delay("K-fold", function() score_kfold(y ~ ., 500, tall, binomial))

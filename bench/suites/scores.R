@@ -7,21 +7,21 @@ their_three <- function(fit) {
   c(AIC(fit), BIC(fit))
 }
 
-race_three <- function(job, formula, data, target = NA) {
+race_three <- function(job, formula, data, target = 2) {
   race(
     job, function() our_three(formula, data),
     "`lm()`, `AIC()`, `BIC()`, `hatvalues()`", function() their_three(lm(formula, data)), target
   )
 }
 
-race_glm <- function(job, data, family, target = NA) {
+race_glm <- function(job, data, family, target = 2) {
   race(
     job, function() score_aic(y ~ ., data, family)$estimate,
     "`glm()`", function() AIC(glm(y ~ ., family, data)), target
   )
 }
 
-race_loo <- function(job, data, family, target = NA) {
+race_loo <- function(job, data, family, target = 2) {
   fit <- do.call(glm, list(y ~ ., family, data))
   race(
     job, function() score_loo(y ~ ., data, family)$mse,
@@ -29,7 +29,7 @@ race_loo <- function(job, data, family, target = NA) {
   )
 }
 
-race_dic <- function(job, rows, cols, count, target = NA) {
+race_dic <- function(job, rows, cols, count, target = 2) {
   data <- regression_data(rows, cols, "binomial")
   fit <- fit_ml(y ~ ., data, binomial)
   draws <- t(coef(fit) + crossprod(chol(vcov(fit)), matrix(rnorm(count * (cols + 1)), cols + 1)))

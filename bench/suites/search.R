@@ -1,29 +1,20 @@
 for (peer in c("glmnet", "BMS")) {
-  if (!nzchar(system.file(package = peer))) stop("These benchmarks need the ", peer, " package.")
+  if (!has(peer)) stop("These benchmarks need the ", peer, " package.")
 }
 
-race_ridge <- function(job, data, targets = c(NA, NA), lambdas = 10^seq(-2, 5, length.out = 100)) {
+# On glmnet's own grid, which it scales by the rows and by the response's spread.
+race_ridge <- function(job, data, targets = c(2, 2)) {
   x <- as.matrix(data[names(data) != "y"])
-  # Each picks lambda by its own rule, so their errors agree only roughly.
-  error <- function(means) sqrt(mean((data$y - means)^2))
-  ours <- function() sigma(fit <- fit_ridge(y ~ ., data, lambdas)) * sqrt(df.residual(fit) / nrow(x))
-  by_folds <- function() error(predict(glmnet::cv.glmnet(x, data$y, alpha = 0), x, s = "lambda.min"))
-  by_gcv <- function() {
-    fit <- MASS::lm.ridge(y ~ ., data, lambda = lambdas)
-    error(cbind(1, x) %*% coef(fit)[which.min(fit$GCV), ])
-  }
-  race(job, ours, "`glmnet::cv.glmnet()`", by_folds, targets[1], if (ncol(x) > nrow(x)) Inf else 0.02)
-  race(
-    "The same",
-    ours,
-    "`MASS::lm.ridge()`, GCV only",
-    by_gcv,
-    targets[2],
-    if (ncol(x) > nrow(x)) Inf else 0.02
-  )
+  grid <- glmnet::glmnet(x, data$y, alpha = 0)$lambda
+  lambdas <- rev(grid) * nrow(x) / sqrt(mean((data$y - mean(data$y))^2))
+  ours <- function() fit_ridge(y ~ ., data, lambdas)$path$coefficients[1, ]
+  by_folds <- function() as.vector(coef(glmnet::cv.glmnet(x, data$y, alpha = 0), s = min(grid)))
+  by_gcv <- function() coef(MASS::lm.ridge(y ~ ., data, lambda = lambdas))[1, ]
+  race(job, ours, "`glmnet::cv.glmnet()`", by_folds, targets[1], 0.01)
+  race("The same", ours, "`MASS::lm.ridge()`, GCV only", by_gcv, targets[2])
 }
 
-race_folds <- function(job, data, family, target = NA) {
+race_folds <- function(job, data, family, target = 2) {
   fit <- do.call(glm, list(y ~ ., family, data))
   race(
     job, function() score_kfold(y ~ ., 10, data, family)$mse,
