@@ -8,11 +8,7 @@ as_lines <- function(lines, arg, call) {
   lines <- as.list(lines)
   # alist(mu = a + b * x) makes the name a tag.
   tagged <- nzchar(rlang::names2(lines)) & !vapply(lines, rlang::is_formula, NA)
-  lines[tagged] <- Map(
-    function(name, x) call("<-", as.name(name), x),
-    names(lines)[tagged],
-    lines[tagged]
-  )
+  lines[tagged] <- Map(function(name, x) call("<-", as.name(name), x), names(lines)[tagged], lines[tagged])
   unname(Filter(Negate(rlang::is_missing), lines))
 }
 
@@ -71,12 +67,7 @@ sort_lines <- function(lines, data, start, env, call) {
       i = "Rename one of them."
     ), call)
   }
-  list(
-    likelihood = random[[observed]],
-    definitions = definitions,
-    priors = priors,
-    parameters = parameters
-  )
+  list(likelihood = random[[observed]], definitions = definitions, priors = priors, parameters = parameters)
 }
 
 read_definitions <- function(lines, call) {
@@ -110,9 +101,7 @@ find_likelihood <- function(lines, definitions, data, start, env, call) {
   })
   unknowns <- c(unlist(lefts), names(definitions), names(start))
   modelled <- vapply(
-    lines,
-    function(line) any(all.vars(line[[3L]]) %in% setdiff(unknowns, names(data))),
-    NA
+    lines, function(line) any(all.vars(line[[3L]]) %in% setdiff(unknowns, names(data))), NA
   )
   in_data <- vapply(lefts, function(names) length(names) == 0L || any(names %in% names(data)), NA)
   used <- unlist(lapply(c(lapply(lines, `[[`, 3L), lapply(definitions, `[[`, "value")), all.vars))
@@ -137,11 +126,7 @@ prior_items <- function(line, call) {
     if (!is.name(name)) {
       refuse_line(line, "A prior is for a name, {.code a[group]} or {.code c(a, b)}.", call)
     }
-    list(
-      name = as.character(name),
-      index = if (indexed && is.numeric(item[[3L]])) item[[3L]],
-      line = line
-    )
+    list(name = as.character(name), index = if (indexed && is.numeric(item[[3L]])) item[[3L]], line = line)
   })
 }
 

@@ -82,11 +82,7 @@ alist_design <- function(line, distribution, compiler, extras) {
   for (k in seq_along(design$variables)) {
     x <- design$variables[[k]]
     check_finite(x, names(design$variables)[k], frame$magnitudes[k + 1L], frame, call)
-    levels <- unique(lapply(
-      Filter(function(index) k %in% index$inputs, compiler$indexes),
-      `[[`,
-      "levels"
-    ))
+    levels <- unique(lapply(Filter(function(index) k %in% index$inputs, compiler$indexes), `[[`, "levels"))
     if (length(levels) > 1L) {
       refuse_line(line, "One column indexes parameters with different levels.", call)
     }

@@ -36,14 +36,10 @@ bound_by_likelihood <- function(priors, read, model, compiler, firsts) {
   }
   for (k in seq_along(ranges)) {
     places <- direct_parameters(read$written[[k]], compiler, firsts)
-    computed <- has_parameter(
-      inline_definitions(read$written[[k]], compiler$sorted$definitions),
-      compiler
-    )
+    computed <- has_parameter(inline_definitions(read$written[[k]], compiler$sorted$definitions), compiler)
     if (read$name == "uniform" && computed && length(places) != 1L) {
       refuse_line(
-        compiler$line,
-        "The limits of a uniform likelihood must be data or plain parameters.",
+        compiler$line, "The limits of a uniform likelihood must be data or plain parameters.",
         compiler$call
       )
     }

@@ -75,10 +75,7 @@ compile_expression <- function(x, compiler) {
     return(compile_product(x, compiler))
   }
   if (name == "ifelse" && length(arguments) == 3L && !has_parameter(arguments[[1L]], compiler)) {
-    return(compile_expression(
-      bquote((.(x[[2L]])) * .(x[[3L]]) + (!(.(x[[2L]]))) * .(x[[4L]])),
-      compiler
-    ))
+    return(compile_expression(bquote((.(x[[2L]])) * .(x[[3L]]) + (!(.(x[[2L]]))) * .(x[[4L]])), compiler))
   }
   compile_operation(x, name, arguments, compiler)
 }
@@ -98,10 +95,7 @@ compile_operation <- function(x, name, arguments, compiler) {
     return(compile_expression(rewrite(arguments[[1L]]), compiler))
   }
   add_step(
-    compiler,
-    "operation",
-    name = name,
-    arguments = vapply(arguments, compile_expression, 0L, compiler)
+    compiler, "operation", name = name, arguments = vapply(arguments, compile_expression, 0L, compiler)
   )
 }
 
@@ -174,9 +168,7 @@ compile_parameter <- function(name, size, compiler, ...) {
 read_index <- function(x, compiler) {
   if (length(x) != 3L || !is.name(x[[2L]]) || has_parameter(x[[3L]], compiler)) {
     refuse_expression(
-      compiler,
-      x,
-      "{.code {deparse1(x)}} must be a parameter with one index, which is data."
+      compiler, x, "{.code {deparse1(x)}} must be a parameter with one index, which is data."
     )
   }
   index <- unlabel(data_value(x[[3L]], compiler))
@@ -209,11 +201,7 @@ compile_indexed <- function(x, compiler) {
   }
   input <- add_input(call("as.character", x[[3L]]), compiler)
   levels <- union(known$levels, levels)
-  compiler$indexes[[parameter]] <- list(
-    levels = levels,
-    named = !whole,
-    inputs = c(known$inputs, input)
-  )
+  compiler$indexes[[parameter]] <- list(levels = levels, named = !whole, inputs = c(known$inputs, input))
   compile_parameter(x[[2L]], length(levels), compiler, input = input)
 }
 

@@ -16,12 +16,7 @@ test_effects <- function(study, subjects, type, call) {
     plan_stratum(factors, term_of[own], terms, model$assign, type)
   })
   sums <- core_anova(
-    subjects$cells,
-    subjects$levels,
-    model$profiles,
-    model$columns,
-    strata,
-    runtime("ANOVA")
+    subjects$cells, subjects$levels, model$profiles, model$columns, strata, runtime("ANOVA")
   )
   tables <- Map(function(stratum, result, own) {
     check_stratum(result, stratum, model, terms, study, call)

@@ -27,11 +27,7 @@ read_study <- function(formula, data, covariates, within, extras, call) {
   study <- add_study_variables(study, frame, union(rownames(study$effects), study$declared), call)
   if (length(parts$subject) > 0L) {
     study$subject_name <- paste(name_of(parts$subject), collapse = ":")
-    study$subject <- subject_codes(lapply(
-      frame$variables[name_of(parts$subject)],
-      take_rows,
-      frame$rows
-    ))
+    study$subject <- subject_codes(lapply(frame$variables[name_of(parts$subject)], take_rows, frame$rows))
     if (any(parts$subject %in% parts$variables) && !anyDuplicated(study$subject)) {
       refuse("formula", c(
         "Each {.var {study$subject_name}} has only one row, so it can't be the subject.",

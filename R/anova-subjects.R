@@ -21,11 +21,7 @@ summarise_subjects <- function(study, call) {
   place <- match(seq_along(first_rows), candidates)[subject] +
     length(candidates) * (cell_codes(factors) - 1L)
   rows <- if (anyNA(place)) which(!is.na(place))
-  table <- core_group_means(
-    take_rows(y, rows),
-    take_rows(place, rows),
-    length(candidates) * prod(levels)
-  )
+  table <- core_group_means(take_rows(y, rows), take_rows(place, rows), length(candidates) * prod(levels))
   counts <- matrix(table$counts, ncol = prod(levels))
   complete <- rowSums(counts == 0) == 0
   kept <- candidates[complete]

@@ -8,10 +8,7 @@ lengthen_study <- function(study, ids, within, call) {
   within <- wide_levels(within, colnames(study$y), ncol(study$y), names(study$variables), call)
   cells <- rev(expand.grid(lapply(rev(within), as.character), KEEP.OUT.ATTRS = FALSE))
   rows <- seq_len(nrow(study$y))
-  study$variables <- c(
-    lapply(study$variables, rep, nrow(cells)),
-    lapply(cells, rep, each = length(rows))
-  )
+  study$variables <- c(lapply(study$variables, rep, nrow(cells)), lapply(cells, rep, each = length(rows)))
   study$subject <- quick_factor(rep(rows, nrow(cells)), rows)
   levels(study$subject) <- make.unique(as.character(ids))
   study$subject_name <- "subject"

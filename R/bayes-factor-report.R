@@ -24,13 +24,7 @@ format.occam_bayes_factor <- function(x, ...) {
   test <- if (!is.null(x[["t"]])) {
     sprintf("t(%s) = %s, p %s, ", format_df(x$df2), format_fixed(x$t), stated(x$p))
   } else if (!is.null(x[["f"]])) {
-    sprintf(
-      "F(%s, %s) = %s, p %s, ",
-      format_df(x$df1),
-      format_df(x$df2),
-      format_fixed(x$f),
-      stated(x$p)
-    )
+    sprintf("F(%s, %s) = %s, p %s, ", format_df(x$df1), format_df(x$df2), format_fixed(x$f), stated(x$p))
   }
   size <- ifelse(x$method == "bic" & !is.na(x$n), paste(" with N =", format_count(x$n)), "")
   details <- sprintf(

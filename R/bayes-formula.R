@@ -15,10 +15,7 @@ formula_model <- function(design, family, priors, start, data, env, call) {
   model$priors <- formula_priors(model, names, priors, data, env, call)
   if (!is.null(scale)) {
     model$priors$parameters[[scale]] <- restrict_prior(
-      model$priors$parameters[[scale]],
-      c(0, Inf),
-      scale,
-      call
+      model$priors$parameters[[scale]], c(0, Inf), scale, call
     )
   }
   unknown <- setdiff(names(start), c(names, "Intercept"))
@@ -87,12 +84,7 @@ prior_targets <- function(lines, names, design, call) {
         which(design$assign %in% match(label, terms))
       }
       if (length(found) == 0L && label != ".") {
-        refuse_line(
-          line,
-          "The model has no {.var {label}}.",
-          call,
-          "Its parameters are {.var {plain}}."
-        )
+        refuse_line(line, "The model has no {.var {label}}.", call, "Its parameters are {.var {plain}}.")
       }
       found
     }))
@@ -118,9 +110,7 @@ default_priors <- function(design, family) {
   sds <- 2.5 * size(response$mean, response$sd) / ifelse(widths > 0, widths, 1)
   default <- function(distribution, arguments, spelling, shown = arguments, note = "") {
     new_prior(
-      distribution,
-      arguments,
-      sprintf("%s(%s)%s, default", spelling, toString(signif(shown, 3L)), note)
+      distribution, arguments, sprintf("%s(%s)%s, default", spelling, toString(signif(shown, 3L)), note)
     )
   }
   parameters <- lapply(sds, function(sd) default("normal", c(0, sd), "dnorm"))

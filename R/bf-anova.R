@@ -64,9 +64,7 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   check_positive(prior_odds, call)
   covariates <- tryCatch(covariates, error = function(error) {
     refuse(
-      "argument",
-      "Write {.arg covariates} in quotes, or as a formula such as {.code ~ age}.",
-      call,
+      "argument", "Write {.arg covariates} in quotes, or as a formula such as {.code ~ age}.", call,
       parent = error
     )
   })

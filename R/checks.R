@@ -53,9 +53,7 @@ check_choices <- function(x, choices, call, arg = deparse(substitute(x))) {
 }
 
 check_data <- function(x, call, arg = deparse(substitute(x))) {
-  if (
-    !(inherits(x, "data.frame") || is.null(x) || is.environment(x) || (is.list(x) && !is.object(x)))
-  ) {
+  if (!(inherits(x, "data.frame") || is.null(x) || is.environment(x) || (is.list(x) && !is.object(x)))) {
     refuse_argument(arg, "a data frame", x, call)
   }
 }

@@ -74,9 +74,7 @@ compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = 
   how <- list(predictive = predictive)
   if ("kfold" %in% chosen$criteria) {
     how$folds <- fold_settings(
-      if (!missing(folds)) value_or_name(rlang::enquo(folds)),
-      repeats,
-      rlang::enquo(strata),
+      if (!missing(folds)) value_or_name(rlang::enquo(folds)), repeats, rlang::enquo(strata),
       rlang::enquo(groups)
     )
     how$data <- if (inherits(models[[1L]], "formula")) data else data %||% recover_data(models[[1L]])

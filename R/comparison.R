@@ -61,10 +61,7 @@ ranking_notes <- function(columns, by, n) {
     },
     if (length(tied) > 0L) {
       paste0(
-        "The ",
-        criterion_labels[[by]],
-        " of ",
-        enumerate(backtick(columns$model[tied])),
+        "The ", criterion_labels[[by]], " of ", enumerate(backtick(columns$model[tied])),
         " is within Monte Carlo error of the best. More draws could change the order."
       )
     }

@@ -150,7 +150,7 @@ detach_design <- function(design, call = NULL) {
   global <- identical(env, globalenv())
   expressions <- c(list(design$terms), design$extras, if (!global) as.vector(call, "list")[-1L])
   values <- outside_values(expressions, env, design$data_names)
-  if (!global || length(values) > 0L) attr(design$terms, ".Environment") <- slim_environment(values, env)
+  if (!global || length(values) > 0L) environment(design$terms) <- slim_environment(values, env)
   design
 }
 

@@ -21,11 +21,7 @@ distribution_spellings <- list(
   dbinom = function(size, prob) list("binomial", size, prob),
   dpois = function(lambda) list("poisson", lambda),
   dnbinom = function(size, prob = NULL, mu) {
-    list(
-      "negative binomial",
-      size,
-      if (is.null(prob)) mu else bquote(.(size) * (1 - .(prob)) / .(prob))
-    )
+    list("negative binomial", size, if (is.null(prob)) mu else bquote(.(size) * (1 - .(prob)) / .(prob)))
   },
   dgampois = function(mu, scale) list("negative binomial", call("/", mu, scale), mu)
 )

@@ -13,25 +13,17 @@ check_posterior <- function(result, posterior, names, call) {
   improper <- names[result$sample$improper]
   problem <- describe_mode(result$mode, names)
   if (length(improper) > 0L && (posterior == "sampled" || !is.null(problem))) {
-    refuse(
-      "improper",
-      c(
-        "The posterior is improper: nothing bounds {.var {improper}}.",
-        x = if (!is.null(problem) && result$mode$status != "failed") "{problem}.",
-        i = "Use a proper prior for each, or a smaller model."
-      ),
-      call
-    )
+    refuse("improper", c(
+      "The posterior is improper: nothing bounds {.var {improper}}.",
+      x = if (!is.null(problem) && result$mode$status != "failed") "{problem}.",
+      i = "Use a proper prior for each, or a smaller model."
+    ), call)
   }
   if (!result$mode$possible || (posterior == "sampled" && result$sample$sampler == "none")) {
-    refuse(
-      "start",
-      c(
-        "Can't find parameters under which the data are possible.",
-        i = "Give a {.arg start}, or keep means in range with a {.code log()} or {.code logit()} link."
-      ),
-      call
-    )
+    refuse("start", c(
+      "Can't find parameters under which the data are possible.",
+      i = "Give a {.arg start}, or keep means in range with a {.code log()} or {.code logit()} link."
+    ), call)
   }
   if (posterior == "quadratic" && length(result$quadratic$draws) == 0L) {
     refuse(if (is.null(problem)) "quadratic" else result$mode$status, c(
@@ -47,11 +39,7 @@ posterior_cautions <- function(result, posterior, fit) {
   problem <- describe_mode(result$mode, names)
   c(
     if (!is.null(problem)) {
-      caution(
-        result$mode$status,
-        problem,
-        ", so `coef()` and `vcov()` are poor summaries. Use the draws."
-      )
+      caution(result$mode$status, problem, ", so `coef()` and `vcov()` are poor summaries. Use the draws.")
     },
     if (nrow(fit$peaks) > 1L && length(result$sample$improper) == 0L) {
       caution(
@@ -73,10 +61,7 @@ sampler_caution <- function(fit) {
     if (fit$divergences > 0) paste(count_of(fit$divergences, "transition"), "diverged")
   )
   caution(
-    "convergence",
-    "The draws may not be reliable",
-    if (length(failures) > 0L) ": ",
-    enumerate(failures),
+    "convergence", "The draws may not be reliable", if (length(failures) > 0L) ": ", enumerate(failures),
     ". Use tighter priors, a `start`, or parameters that the data can tell apart."
   )
 }
@@ -88,9 +73,7 @@ quadratic_caution <- function(result, names) {
     paste("the true posterior is improper in", enumerate(backtick(names[result$sample$improper])))
   } else if (max(shifts) > 0.5) {
     sprintf(
-      "the true mean of `%s` is at least %.1f SD from its mode",
-      names[which.max(shifts)],
-      max(shifts)
+      "the true mean of `%s` is at least %.1f SD from its mode", names[which.max(shifts)], max(shifts)
     )
   } else if (check$impossible > 0.02) {
     sprintf("%.0f%% of its draws were impossible, and were drawn again", 100 * check$impossible)
@@ -99,10 +82,7 @@ quadratic_caution <- function(result, names) {
   }
   if (!is.null(reason)) {
     caution(
-      "quadratic",
-      "The quadratic approximation is poor: ",
-      reason,
-      ". Use `posterior = \"sampled\"`."
+      "quadratic", "The quadratic approximation is poor: ", reason, ". Use `posterior = \"sampled\"`."
     )
   }
 }

@@ -50,10 +50,7 @@ bayes_heading <- function(fit) {
   kind <- if (is.null(fit$program)) describe_family(fit$family) else "model"
   c(
     paste0(
-      "Bayesian ",
-      sub("^Binomial", "binomial", kind),
-      ", fitted to ",
-      count_of(stats::nobs(fit), "row")
+      "Bayesian ", sub("^Binomial", "binomial", kind), ", fitted to ", count_of(stats::nobs(fit), "row")
     ),
     vapply(lines, deparse1, ""),
     paste(format_count(nrow(fit$draws)), sampler_labels[[fit$sampler]])
@@ -74,10 +71,7 @@ report.occam_bayes_summary <- function(x) {
   })
   table <- format_columns(x[!names(x) %in% "rhat" | !all(is.na(x$rhat))], formats)
   limits <- names(table) %in% c("lower", "upper")
-  names(table)[limits] <- paste0(
-    50 + c(lower = -50, upper = 50)[names(table)[limits]] * about$level,
-    "%"
-  )
+  names(table)[limits] <- paste0(50 + c(lower = -50, upper = 50)[names(table)[limits]] * about$level, "%")
   new_report(about$heading, table, notes = about$notes)
 }
 

@@ -87,11 +87,7 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
     unused <- c(family = !missing(family), priors = !is.null(priors), contrasts = !is.null(contrasts))
     unused <- c(names(which(unused)), setdiff(names(extras), "subset"))
     if (length(unused) > 0L) {
-      refuse(
-        "argument",
-        "An {.fn alist} model takes no {.arg {unused}}; write that in its lines.",
-        call
-      )
+      refuse("argument", "An {.fn alist} model takes no {.arg {unused}}; write that in its lines.", call)
     }
     model <- alist_model(formula, data, start, extras, parent.frame(), call)
   } else {
@@ -148,10 +144,7 @@ fit_posterior <- function(model, posterior, draws, call) {
 mode_estimates <- function(mode, priors) {
   values <- stats::setNames(mode$values, names(priors))
   covariance <- matrix(
-    NA_real_,
-    length(values),
-    length(values),
-    dimnames = list(names(values), names(values))
+    NA_real_, length(values), length(values), dimnames = list(names(values), names(values))
   )
   known <- if (mode$status != "failed") setdiff(seq_along(values), mode$involved)
   covariance[known, known] <- mode$covariance[known, known]

@@ -2,14 +2,12 @@
 #' @export
 anova.occam_ml <- function(object, ..., test = NULL) {
   call <- environment()
-  test <- check_choice(test %||% if (has_dispersion(object$family)) "F" else "Chisq", c("F", "Chisq", "LRT"), call, "test")
+  test <- test %||% if (has_dispersion(object$family)) "F" else "Chisq"
+  test <- check_choice(test, c("F", "Chisq", "LRT"), call, "test")
   lapply(list(object, ...), check_not_ridge)
   if (...length() == 0L) {
     labels <- attr(object$design$terms, "term.labels")
-    fits <- c(
-      lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object, call = call),
-      list(object)
-    )
+    fits <- c(lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object, call = call), list(object))
     return(anova_table(fits, c("NULL", labels), "Terms added in order", test))
   }
   fits <- lapply(list(object, ...), function(x) as_fit(x, call = call))

@@ -23,7 +23,9 @@ summary.occam_ml <- function(object, ...) {
     sigma = stats::sigma(object),
     dispersion = pearson_dispersion(object),
     df.residual = stats::df.residual(object),
-    deviance = in_sample$deviance, aic = criterion_value("aic", in_sample), bic = criterion_value("bic", in_sample),
+    deviance = in_sample$deviance,
+    aic = criterion_value("aic", in_sample),
+    bic = criterion_value("bic", in_sample),
     notes = fit_notes(object)
   )
   explained <- if (is_least_squares(object$family)) {

@@ -55,7 +55,8 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
   )
   # A wide model is held whole, and its decompositions hold several squares of its narrower side.
   size <- as.double(c(length(design$ids), length(design$columns)))
-  check_memory(8 * min(size)^2 + 3 * prod(size) * (size[2L] > size[1L]), "This fit", "Use fewer columns.", call)
+  held <- 8 * min(size)^2 + if (size[2L] > size[1L]) 3 * prod(size) else 0
+  check_memory(held, "This fit", "Use fewer columns.", call)
   grid <- if (is.null(lambda)) 40 else length(lambda)
   result <- core_fit_ridge(design, family, options, can_refit_all(design, grid), runtime("Fitting"))
   fit <- new_ridge_fit(result, design, family, options, call)

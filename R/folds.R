@@ -72,9 +72,7 @@ deal <- function(units, folds, strata) {
 row_labels <- function(labels, name, ids, data, call) {
   labels <- unlabel(labels)
   all_ids <- attr(data, "row.names") %||% seq_along(labels)
-  positions <- if (
-    length(labels) == length(all_ids) && !(is.null(data) && length(labels) == length(ids))
-  ) {
+  positions <- if (length(labels) == length(all_ids) && !(is.null(data) && length(labels) == length(ids))) {
     match(ids, all_ids)
   }
   if (is.atomic(labels) && length(positions) > 0L && !anyNA(positions)) {
@@ -92,11 +90,7 @@ row_labels <- function(labels, name, ids, data, call) {
 
 label_codes <- function(labels, name, ids, call) {
   check_rows(
-    is.na(labels),
-    paste(backtick(name), "is missing"),
-    "Give every row one.",
-    list(ids = ids),
-    call,
+    is.na(labels), paste(backtick(name), "is missing"), "Give every row one.", list(ids = ids), call,
     "folds"
   )
   match(labels, unique(labels))

@@ -105,10 +105,7 @@ mixed_model_predictive <- function(fit, train, test, call) {
     as.vector(Matrix::crossprod(solved, known %*% rows$residuals[-new])) / rows$roots[new]
   spread <- 1 + Matrix::colSums(solved * rows$loadings[, new, drop = FALSE])
   observed <- list(response = rows$design$response[new], weights = rows$roots[new]^2 / spread)
-  list(
-    pointwise = deviance_at_means(observed, fit$family, means, stats::sigma(fit$model)^2),
-    mean = means
-  )
+  list(pointwise = deviance_at_means(observed, fit$family, means, stats::sigma(fit$model)^2), mean = means)
 }
 
 # Lambda' Z' for new rows. lme4 orders the terms by their numbers of levels, which may have changed.

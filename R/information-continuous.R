@@ -93,8 +93,7 @@ mass_breaks <- function(log_density, grid, limits) {
   inner <- findInterval(mass[length(mass)] * c(shares, 1 - shares), mass)
   edges <- vapply(
     utils::head(which(diff(logs == -Inf) != 0), 20L),
-    function(i) support_edge(log_density, grid[i + 0:1]),
-    0
+    function(i) support_edge(log_density, grid[i + 0:1]), 0
   )
   sort(unique(c(limits, grid[c(inner, inner + 1L)], edges)))
 }
@@ -109,13 +108,7 @@ support_edge <- function(log_density, ends) {
 integral <- function(f, breaks, call) {
   pieces <- Map(function(from, to) {
     stats::integrate(
-      f,
-      from,
-      to,
-      rel.tol = 1e-10,
-      abs.tol = 1e-13,
-      subdivisions = 500L,
-      stop.on.error = FALSE
+      f, from, to, rel.tol = 1e-10, abs.tol = 1e-13, subdivisions = 500L, stop.on.error = FALSE
     )
   }, breaks[-length(breaks)], breaks[-1L])
   value <- sum(vapply(pieces, `[[`, 0, "value"))

@@ -51,18 +51,10 @@ kl_curve <- function(p, base = 2) {
   }
   q <- seq(0.005, 0.995, 0.005)
   curve <- function(relative) {
-    information(
-      as.vector(p),
-      cbind(q, 1 - q, deparse.level = 0L),
-      relative,
-      base,
-      c(-Inf, Inf),
-      call
-    )
+    information(as.vector(p), cbind(q, 1 - q, deparse.level = 0L), relative, base, c(-Inf, Inf), call)
   }
   new_table(
-    list(q = q, divergence = curve(TRUE), cross_entropy = curve(FALSE)),
-    "occam_kl_curve",
+    list(q = q, divergence = curve(TRUE), cross_entropy = curve(FALSE)), "occam_kl_curve",
     list(p = p[1L], base = base)
   )
 }

@@ -19,10 +19,7 @@ core_folds <- function(fit, folds) {
 held_out.occam_bayes <- function(model, folds, data, call) {
   if (identical(model$program$distribution, "uniform")) refuse_uniform(call)
   check_memory(
-    max(folds, na.rm = TRUE) * 3 * length(model$draws),
-    "The draws of so many folds",
-    "Use fewer.",
-    call
+    max(folds, na.rm = TRUE) * 3 * length(model$draws), "The draws of so many folds", "Use fewer.", call
   )
   refits <- core_fold_draws(
     model_likelihood(model, model$design), model$priors, model$peaks, model$sampler == "quadratic",

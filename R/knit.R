@@ -65,10 +65,7 @@ inline_markdown <- function(text) {
 # R Markdown reads an escaped one as the start of maths.
 escape_markdown <- function(text) {
   text <- gsub(
-    "([\\\\`*_{}<>#$%&~^|@\"']|-(?=-)|^[-+:](?= ))",
-    "\\\\\\1",
-    gsub("[\r\n]+", " ", text),
-    perl = TRUE
+    "([\\\\`*_{}<>#$%&~^|@\"']|-(?=-)|^[-+:](?= ))", "\\\\\\1", gsub("[\r\n]+", " ", text), perl = TRUE
   )
   text <- sub("^([0-9]+|[[:alpha:]])([.)] )", "\\1\\\\\\2", text)
   gsub("]", "&#93;", gsub("[", "&#91;", text, fixed = TRUE), fixed = TRUE)

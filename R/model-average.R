@@ -48,11 +48,7 @@ predicted_means <- function(fit, newdata, call) {
       return(stats::setNames(as.double(stats::na.omit(stats::fitted(fit$model))), fit$design$ids))
     }
     return(foreign_prediction(
-      fit$model,
-      newdata,
-      list(ids = attr(newdata, "row.names")),
-      call,
-      type = "response"
+      fit$model, newdata, list(ids = attr(newdata, "row.names")), call, type = "response"
     ))
   }
   fit$na.action <- NULL
@@ -86,10 +82,7 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
   average <- object$average
   if (sum(average$weights) < 0.99) {
     caution(
-      "averaging",
-      "The models averaged hold only ",
-      round(100 * sum(average$weights)),
-      "% of the weight."
+      "averaging", "The models averaged hold only ", round(100 * sum(average$weights)), "% of the weight."
     )
   }
   design <- if (is.null(newdata)) average$design else design_for(average$design, newdata, call)
@@ -97,7 +90,9 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
   means <- lapply(
     row_chunks(design, length(average$weights) + nrow(average$coefficients)),
     function(part) {
-      eta <- core_product(model_columns(part), average$coefficients, runtime("Predicting")) + (part$offset %||% 0)
+      eta <- core_product(
+        model_columns(part), average$coefficients, runtime("Predicting")
+      ) + (part$offset %||% 0)
       through_link(link$linkinv, eta) %*% proportions(average$weights)
     }
   )

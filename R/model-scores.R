@@ -71,15 +71,11 @@ model_scores <- function(x, basis, criteria, how, call) {
 }
 
 refuse_criterion <- function(name, criterion, call) {
-  refuse(
-    "criterion",
-    c(
-      "{.var {name}} has no {criterion_labels[[criterion]]}.",
-      i = "AIC and BIC are for maximum-likelihood fits, DIC and WAIC for Bayesian ones, and LOO for both.",
-      i = "Scores must all be of one kind."
-    ),
-    call
-  )
+  refuse("criterion", c(
+    "{.var {name}} has no {criterion_labels[[criterion]]}.",
+    i = "AIC and BIC are for maximum-likelihood fits, DIC and WAIC for Bayesian ones, and LOO for both.",
+    i = "Scores must all be of one kind."
+  ), call)
 }
 
 # Puts a score's rows in the first model's order, and adds the Jacobian of each.

@@ -7,8 +7,8 @@ gather_models <- function(values, expressions, call) {
   for (i in seq_along(values)) {
     own <- values[[i]]
     if (!is.list(own) || is.object(own)) {
-      own <- values[i]
-      names(own) <- if (!nzchar(given[i]) && is.name(expressions[[i]])) as.character(expressions[[i]]) else given[i]
+      if (!nzchar(given[i]) && is.name(expressions[[i]])) given[i] <- as.character(expressions[[i]])
+      own <- `names<-`(values[i], given[i])
     }
     models <- c(models, own)
   }
@@ -65,7 +65,11 @@ fit_models <- function(models, data, family, extras, call, bayesian = FALSE) {
       return(as_comparable(models[[k]], call))
     }
     design <- detach_design(new_design(models[[k]], family, call))
-    if (bayesian) as_comparable(default_bayes_fit(design, family, call), call) else fit_design(design, family, call)
+    if (bayesian) {
+      as_comparable(default_bayes_fit(design, family, call), call)
+    } else {
+      fit_design(design, family, call)
+    }
   })
   list(fits = models, notes = shared$note)
 }

@@ -9,16 +9,18 @@ curve_axes <- function(fits, against, call) {
   columns <- columns[!duplicated(names(columns))]
   measured <- vapply(columns, is_measured, NA) & !names(columns) %in% unlist(lapply(fits, factor_inputs))
   exposure <- names(columns) %in% unlist(Map(exposure_inputs, fits, predictors))
-  against <- check_choice(against %||% names(columns)[order(exposure, !measured)[1L]], names(columns), call, "against")
+  against <- against %||% names(columns)[order(exposure, !measured)[1L]]
+  against <- check_choice(against, names(columns), call, "against")
   home <- which.max(vapply(predictors, function(own) (against %in% names(own)) * length(own), 0))
   few <- !measured & !exposure & lengths(lapply(columns, unique)) < length(plot_colours)
   by <- utils::head(setdiff(intersect(names(columns)[few], names(predictors[[home]])), against), 1L)
   typical <- Map(function(x, measured) x[typical_row(x, measured)], columns, measured)
   shown <- !names(columns) %in% c(against, by) & !(exposure & !is.null(fits[[home]]$design$offset))
   x <- predictors[[home]][[against]]
+  smooth <- measured[[against]]
   list(
-    against = against, x = x, smooth = measured[[against]], design = fits[[home]]$design,
-    grid = if (measured[[against]]) min(x) + diff(range(x)) * seq(0, 1, length.out = 200L) else sort(unique(x)),
+    against = against, x = x, smooth = smooth, design = fits[[home]]$design,
+    grid = if (smooth) min(x) + diff(range(x)) * seq(0, 1, length.out = 200L) else sort(unique(x)),
     by = by, groups = if (length(by) > 0L) predictors[[home]][[by]],
     typical = typical, held = vapply(typical[shown], format, "", digits = 3L)
   )

@@ -9,7 +9,8 @@ plot_curves <- function(fits, against, level, call) {
   }
   axes <- curve_axes(fits, against, call)
   response <- curve_response(fits, axes$design)
-  panels <- paste0(wrap_labels(names(fits), if (length(fits) > 1L) 32L else 72L), vapply(fits, r_squared_label, ""))
+  titles <- wrap_labels(names(fits), if (length(fits) > 1L) 32L else 72L)
+  panels <- paste0(titles, vapply(fits, r_squared_label, ""))
   curves <- do.call(rbind, Map(function(fit, panel) {
     cbind(panel, fitted_curves(fit, axes, level, response$adjust))
   }, unname(fits), panels))

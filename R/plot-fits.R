@@ -24,12 +24,7 @@ autoplot.occam_bayes <- autoplot.occam_ml
 plot_ridge_path <- function(fit) {
   path <- fit$path[fit$path$lambda > 0, ]
   slopes <- which(fit$design$assign > 0L)
-  values <- sweep(
-    path$coefficients[, slopes, drop = FALSE],
-    2L,
-    column_moments(fit$design)$sd[slopes],
-    `*`
-  )
+  values <- sweep(path$coefficients[, slopes, drop = FALSE], 2L, column_moments(fit$design)$sd[slopes], `*`)
   panels <- in_order(c("Coefficient per SD", "LOO deviance"))
   lines <- data.frame(
     panel = panels[1L],
@@ -38,7 +33,9 @@ plot_ridge_path <- function(fit) {
     value = c(values)
   )
   # Far from its minimum LOO can be huge, and would flatten the rest.
-  ceiling <- 2 * max(path$loo[nrow(path)], stats::median(path$loo, na.rm = TRUE)) - min(path$loo, na.rm = TRUE)
+  ceiling <- 2 * max(
+    path$loo[nrow(path)], stats::median(path$loo, na.rm = TRUE)
+  ) - min(path$loo, na.rm = TRUE)
   near <- is.finite(path$loo) & path$loo <= ceiling
   scores <- data.frame(panel = panels[2L], lambda = path$lambda, value = path$loo)[near, ]
   # The largest few are told apart, and the rest are grey.
@@ -48,20 +45,19 @@ plot_ridge_path <- function(fit) {
   new_plot(lines, .data$lambda, .data$value) +
     (if (fit$lambda > 0) ggplot2::geom_vline(xintercept = fit$lambda, colour = "grey40")) +
     ggplot2::geom_line(
-      ggplot2::aes(group = .data$term),
-      lines[!lines$term %in% named, ],
-      colour = "grey75"
+      ggplot2::aes(group = .data$term), lines[!lines$term %in% named, ], colour = "grey75"
     ) +
-    ggplot2::geom_line(
-      ggplot2::aes(colour = .data$term, linetype = .data$term),
-      marked,
-      linewidth = 0.9
-    ) +
+    ggplot2::geom_line(ggplot2::aes(colour = .data$term, linetype = .data$term), marked, linewidth = 0.9) +
     ggplot2::geom_line(data = scores, linewidth = 0.9) +
     ggplot2::facet_wrap("panel", scales = "free_y") +
     ggplot2::scale_x_log10(labels = function(x) format_exp(log(x), 1L)) +
     series_scales() +
-    ggplot2::labs(y = NULL, caption = paste0("The vertical line is the chosen lambda", if (ncol(values) > 6L) "; smaller terms are grey"))
+    ggplot2::labs(
+      y = NULL,
+      caption = paste0(
+        "The vertical line is the chosen lambda", if (ncol(values) > 6L) "; smaller terms are grey"
+      )
+    )
 }
 
 plot_posterior <- function(fit, level) {
@@ -83,18 +79,13 @@ plot_posterior <- function(fit, level) {
   }
   new_plot(curves, .data$x, .data$y) +
     ggplot2::geom_ribbon(
-      ggplot2::aes(ymin = 0, ymax = .data$y),
-      curves[curves$inside, ],
-      fill = plot_blue,
-      alpha = 0.3
+      ggplot2::aes(ymin = 0, ymax = .data$y), curves[curves$inside, ], fill = plot_blue, alpha = 0.3
     ) +
     ggplot2::geom_line(linewidth = 0.8) +
     ggplot2::facet_wrap("term", scales = "free") +
     ggplot2::scale_x_continuous(n.breaks = 4L) +
     ggplot2::scale_y_continuous(breaks = NULL) +
     ggplot2::labs(
-      x = NULL,
-      y = "Posterior density",
-      caption = paste0("Shaded: the central ", 100 * level, "%", more)
+      x = NULL, y = "Posterior density", caption = paste0("Shaded: the central ", 100 * level, "%", more)
     )
 }

@@ -24,16 +24,11 @@ autoplot.occam_comparison <- function(object, type = c("scores", "curves"), agai
     ggplot2::geom_vline(xintercept = min(estimate, Inf, na.rm = TRUE), colour = "grey50") +
     ggplot2::geom_linerange(
       ggplot2::aes(xmin = .data$value - .data$se, xmax = .data$value + .data$se),
-      points[is.finite(points$se), ],
-      linewidth = 0.7,
-      show.legend = FALSE
+      points[is.finite(points$se), ], linewidth = 0.7, show.legend = FALSE
     ) +
     ggplot2::geom_point(size = 3, stroke = 1, fill = "white") +
     ggplot2::scale_y_continuous(
-      NULL,
-      seq_along(levels(models)),
-      labels = levels(models),
-      limits = c(0.6, nlevels(models) + 0.4)
+      NULL, seq_along(levels(models)), labels = levels(models), limits = c(0.6, nlevels(models) + 0.4)
     ) +
     series_scales(shapes = c(16, 21, 17), limits = kinds) +
     ggplot2::theme(legend.key.width = ggplot2::unit(1, "lines")) +
@@ -65,17 +60,13 @@ autoplot.occam_score <- function(object, ...) {
   new_plot(points, .data$row, .data$value) +
     (if (!is.null(object[["pareto_k"]])) {
       ggplot2::geom_hline(
-        ggplot2::aes(yintercept = .data$k),
-        data.frame(panel = panels[2L], k = object$most_k),
+        ggplot2::aes(yintercept = .data$k), data.frame(panel = panels[2L], k = object$most_k),
         linetype = "42"
       )
     }) +
     ggplot2::geom_point(colour = plot_blue, size = 2) +
     ggplot2::geom_text(
-      ggplot2::aes(label = .data$id),
-      points[points$marked, ],
-      vjust = -0.7,
-      hjust = "inward",
+      ggplot2::aes(label = .data$id), points[points$marked, ], vjust = -0.7, hjust = "inward",
       check_overlap = TRUE
     ) +
     ggplot2::facet_wrap("panel", ncol = 1L, scales = "free_y") +
@@ -100,11 +91,7 @@ autoplot.occam_dic <- function(object, ...) {
     ggplot2::labs(
       x = "Deviance",
       y = "Draws",
-      subtitle = sprintf(
-        "pD = %s, DIC = %s",
-        format_fixed(object$pd),
-        format_fixed(object$estimate)
-      )
+      subtitle = sprintf("pD = %s, DIC = %s", format_fixed(object$pd), format_fixed(object$estimate))
     )
 }
 
@@ -126,21 +113,13 @@ autoplot.occam_bayes_factor <- function(object, ...) {
   )
   new_plot(points, .data$power, .data$effect) +
     ggplot2::geom_vline(xintercept = 0) +
-    ggplot2::geom_linerange(
-      ggplot2::aes(xmin = 0, xmax = .data$power),
-      colour = plot_blue,
-      linewidth = 1
-    ) +
+    ggplot2::geom_linerange(ggplot2::aes(xmin = 0, xmax = .data$power), colour = plot_blue, linewidth = 1) +
     ggplot2::geom_point(colour = plot_blue, size = 3.5) +
     ggplot2::geom_text(ggplot2::aes(
       label = format_exp(.data$power * log(10)),
       hjust = ifelse(.data$power < 0, 1.35, -0.35)
     )) +
-    ggplot2::scale_x_continuous(
-      breaks = breaks,
-      labels = labels,
-      expand = ggplot2::expansion(0.2)
-    ) +
+    ggplot2::scale_x_continuous(breaks = breaks, labels = labels, expand = ggplot2::expansion(0.2)) +
     ggplot2::expand_limits(x = c(-1, 1) * max(reach / 4, 0.5)) +
     ggplot2::labs(x = "BF10, on a log scale\n(left of 1 favours H0; right favours H1)", y = NULL)
 }
@@ -163,10 +142,7 @@ plot_probabilities <- function(labels, prob, title) {
     ggplot2::geom_col(fill = plot_blue, width = 0.65) +
     ggplot2::geom_text(ggplot2::aes(label = format_fixed(.data$prob)), hjust = -0.2) +
     ggplot2::scale_x_continuous(
-      title,
-      seq(0, 1, 0.25),
-      limits = c(0, 1.1),
-      expand = ggplot2::expansion(0)
+      title, seq(0, 1, 0.25), limits = c(0, 1.1), expand = ggplot2::expansion(0)
     ) +
     ggplot2::labs(y = NULL)
 }

@@ -18,25 +18,15 @@ plot_one_prior <- function(data) {
   points$parameters <- points$parameters + ifelse(points$measure == "train", -0.12, 0)
   new_plot(data, .data$parameters, .data$mean) +
     ggplot2::geom_linerange(
-      ggplot2::aes(
-        ymin = .data$mean - .data$sd,
-        ymax = .data$mean + .data$sd,
-        colour = .data$series
-      ),
+      ggplot2::aes(ymin = .data$mean - .data$sd, ymax = .data$mean + .data$sd, colour = .data$series),
       points,
       show.legend = FALSE
     ) +
     ggplot2::geom_line(
-      ggplot2::aes(linetype = .data$series),
-      data[!sampled, ],
-      colour = plot_colours[3L],
-      linewidth = 0.9
+      ggplot2::aes(linetype = .data$series), data[!sampled, ], colour = plot_colours[3L], linewidth = 0.9
     ) +
     ggplot2::geom_point(
-      ggplot2::aes(colour = .data$series, shape = .data$series),
-      points,
-      size = 3,
-      stroke = 1,
+      ggplot2::aes(colour = .data$series, shape = .data$series), points, size = 3, stroke = 1,
       fill = "white"
     ) +
     ggplot2::facet_wrap("panel", scales = "free_y") +
@@ -47,12 +37,7 @@ plot_one_prior <- function(data) {
 plot_priors <- function(data) {
   data$prior <- in_order(format_prior_sd(data$prior_sd))
   new_plot(
-    data,
-    .data$parameters,
-    .data$mean,
-    colour = .data$prior,
-    linetype = .data$prior,
-    shape = .data$prior
+    data, .data$parameters, .data$mean, colour = .data$prior, linetype = .data$prior, shape = .data$prior
   ) +
     ggplot2::geom_line(linewidth = 0.8) +
     ggplot2::geom_point(size = 2.2) +
@@ -74,12 +59,7 @@ autoplot.occam_p_values <- function(object, ...) {
   }))
   bars$panel <- in_order(bars$panel)
   new_plot(
-    bars,
-    xmin = .data$from,
-    xmax = .data$to,
-    ymin = 0,
-    ymax = .data$density,
-    fill = .data$to <= alpha
+    bars, xmin = .data$from, xmax = .data$to, ymin = 0, ymax = .data$density, fill = .data$to <= alpha
   ) +
     ggplot2::geom_rect(colour = "white", show.legend = FALSE) +
     ggplot2::scale_fill_manual(values = c("FALSE" = "grey75", "TRUE" = plot_blue)) +
@@ -93,9 +73,7 @@ autoplot.occam_stopping <- function(object, ...) {
   about <- attr(object, "about")
   data <- as.data.frame(object)
   data$rule <- in_order(ifelse(
-    data$rule == "p-value",
-    paste("p <", about$alpha),
-    paste("Bayes factor of", about$threshold)
+    data$rule == "p-value", paste("p <", about$alpha), paste("Bayes factor of", about$threshold)
   ))
   data$panel <- in_order(paste("Effect", data$effect))
   new_plot(data, .data$looks, .data$for_h1, colour = .data$rule, linetype = .data$rule) +
@@ -116,14 +94,8 @@ autoplot.occam_kl_curve <- function(object, ...) {
     ggplot2::geom_vline(xintercept = about$p, linetype = "42") +
     ggplot2::geom_line(colour = plot_blue, linewidth = 1) +
     ggplot2::annotate(
-      "text",
-      x = about$p,
-      y = max(object$divergence),
-      label = paste0("  q = p = ", signif(about$p, 3L), "  "),
-      hjust = "inward"
+      "text", x = about$p, y = max(object$divergence),
+      label = paste0("  q = p = ", signif(about$p, 3L), "  "), hjust = "inward"
     ) +
-    ggplot2::labs(
-      x = "q of the first event",
-      y = paste0("Divergence (", information_unit(about$base), ")")
-    )
+    ggplot2::labs(x = "q of the first event", y = paste0("Divergence (", information_unit(about$base), ")"))
 }

@@ -49,7 +49,11 @@ plot.occam_bayes <- plot.occam_result
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_result)
 autoplot.occam_result <- function(object, ...) {
-  refuse("unsupported", "There is no plot of this result. For those that have one, see {.code ?\"occam-plots\"}.", environment())
+  refuse(
+    "unsupported",
+    "There is no plot of this result. For those that have one, see {.code ?\"occam-plots\"}.",
+    environment()
+  )
 }
 
 # From the palette of Okabe and Ito, in an order whose lightness varies.
@@ -71,12 +75,12 @@ series_scales <- function(name = NULL, shapes = c(16, 1, 17, 2, 15, 0, 18), limi
                           colours = plot_colours) {
   repeated <- function(values) rep_len(values, 100L)
   list(
-    ggplot2::scale_colour_manual(name, limits = limits, values = repeated(colours), aesthetics = c("colour", "fill")),
+    ggplot2::scale_colour_manual(
+      name, limits = limits, values = repeated(colours), aesthetics = c("colour", "fill")
+    ),
     ggplot2::scale_shape_manual(name, limits = limits, values = repeated(shapes)),
     ggplot2::scale_linetype_manual(
-      name,
-      limits = limits,
-      values = repeated(c("solid", "42", "12", "1242", "82", "22"))
+      name, limits = limits, values = repeated(c("solid", "42", "12", "1242", "82", "22"))
     )
   )
 }

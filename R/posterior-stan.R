@@ -56,14 +56,7 @@ rstanarm_observations <- function(x, newdata) {
   data <- newdata %||% x$data[rownames(stats::model.frame(x)), , drop = FALSE]
   weights <- if (is.null(newdata)) stats::getCall(x)$weights
   inputs <- if (!is.null(newdata)) all.vars(formula[[3L]])
-  stan_observations(
-    formula[[2L]],
-    formula,
-    data,
-    list(family = name, link = family$link),
-    weights,
-    inputs
-  )
+  stan_observations(formula[[2L]], formula, data, list(family = name, link = family$link), weights, inputs)
 }
 
 brms_families <- c(

@@ -56,16 +56,8 @@ own_posterior <- function(x, newdata, call) {
 
 default_bayes_fit <- function(design, family, call) {
   check_parameter_count(length(design$columns), call)
-  fit <- fit_posterior(
-    formula_model(design, family, NULL, list(), NULL, NULL, call),
-    "sampled",
-    4000,
-    call
-  )
-  fit$notes <- c(
-    announce("default_priors", "Fitted by `fit_bayes()`, with its default priors."),
-    fit$notes
-  )
+  fit <- fit_posterior(formula_model(design, family, NULL, list(), NULL, NULL, call), "sampled", 4000, call)
+  fit$notes <- c(announce("default_priors", "Fitted by `fit_bayes()`, with its default priors."), fit$notes)
   fit
 }
 

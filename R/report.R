@@ -9,10 +9,7 @@ report <- function(x) {
 # continued by another, in its element `more`.
 new_report <- function(heading, table = NULL, findings = NULL, notes = NULL, labels = 1L,
                        fold = NULL) {
-  list(
-    heading = heading, table = table, findings = findings, notes = notes,
-    labels = labels, fold = fold
-  )
+  list(heading = heading, table = table, findings = findings, notes = notes, labels = labels, fold = fold)
 }
 
 #' @export

@@ -37,7 +37,8 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
                            sigma = c("ml", "unbiased"), draws = NULL, average = NULL, ...) {
   call <- environment()
   sigma <- check_choice(sigma, c("ml", "unbiased"), call)
-  if (!missing(x) && inherits(x, "formula") && !is_named_argument("newdata", parent.frame())) {
+  if (missing(x)) x <- NULL
+  if (inherits(x, "formula") && !is_named_argument("newdata", parent.frame())) {
     # After a formula, unnamed arguments are its data and family, as in every other score.
     if (is.null(data) || is_family_like(data)) {
       family <- family %||% data
@@ -47,7 +48,7 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
       refuse("argument", "Name the rows to fit as {.arg data}, and those to score as {.arg newdata}.", call)
     }
   }
-  if (!missing(x) && (is_bayesian(x) || !is.null(draws))) {
+  if (is_bayesian(x) || !is.null(draws)) {
     if (sigma == "unbiased") refuse("argument", "{.arg sigma} is for maximum-likelihood fits.", call)
     posterior <- as_posterior(x, data, draws, family, ..., newdata = newdata, call = call)
     return(bayes_deviance(posterior, !is.null(newdata), average, call))
@@ -123,10 +124,7 @@ new_rows_deviance.occam_ml <- function(fit, newdata, sigma, call) {
 #' @export
 report.occam_deviance <- function(x) {
   if (!is.null(x[["draws"]])) {
-    return(score_report(
-      x,
-      c("Each row's likelihood is averaged over the posterior.", draws_findings(x))
-    ))
+    return(score_report(x, c("Each row's likelihood is averaged over the posterior.", draws_findings(x))))
   }
   log_lik <- paste("Log likelihood", format_fixed(-x$estimate / 2))
   if (isTRUE(x$at_mode)) log_lik <- paste(log_lik, "at the posterior mode")

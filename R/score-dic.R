@@ -103,12 +103,7 @@ function_dic <- function(draws, log_lik, call) {
   )
   margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))
   n <- if (size > 1L) size else NA_integer_
-  dic_score(
-    margins,
-    at_mean,
-    list(chains = draws$chains, n = n, df = ncol(values), basis = list()),
-    call
-  )
+  dic_score(margins, at_mean, list(chains = draws$chains, n = n, df = ncol(values), basis = list()), call)
 }
 
 dic_score <- function(margins, at_mean, posterior, call) {
@@ -128,22 +123,10 @@ dic_score <- function(margins, at_mean, posterior, call) {
     )
   }
   new_score(
-    "dic",
-    dic$estimate,
-    nan_as_na(core_total(dic$pointwise)[2L]),
-    dic$penalty,
-    if (!is.na(posterior$n)) dic$pointwise,
-    posterior$n,
-    posterior$df,
-    posterior$basis,
-    c(posterior$notes, negative),
-    dic$mcse,
-    deviance = dic$dhat,
-    dbar = dic$dbar,
-    dhat = dic$dhat,
-    pd = dic$penalty,
-    draws = sum(posterior$chains),
-    effective_draws = dic$effective_draws,
+    "dic", dic$estimate, nan_as_na(core_total(dic$pointwise)[2L]), dic$penalty,
+    if (!is.na(posterior$n)) dic$pointwise, posterior$n, posterior$df, posterior$basis,
+    c(posterior$notes, negative), dic$mcse, deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat,
+    pd = dic$penalty, draws = sum(posterior$chains), effective_draws = dic$effective_draws,
     deviances = -2 * margins$by_draw
   )
 }

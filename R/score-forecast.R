@@ -43,24 +43,26 @@ score_forecast <- function(prob, outcome) {
   event <- if (NCOL(prob) == 1L && is.character(labels)) {
     paste0("The event is ", backtick(labels[2L]), ".")
   }
-  if (NCOL(prob) == 1L) {
-    if (any(prob < 0 | prob > 1, na.rm = TRUE)) {
-      refuse("probabilities", "{.arg prob} must lie between 0 and 1.", call)
-    }
-    prob <- cbind(1 - as.vector(prob), as.vector(prob))
+  score_complete_forecasts(if (NCOL(prob) == 1L) both_classes(prob, call) else prob, classes, event, call)
+}
+
+both_classes <- function(prob, call) {
+  if (any(prob < 0 | prob > 1, na.rm = TRUE)) {
+    refuse("probabilities", "{.arg prob} must lie between 0 and 1.", call)
   }
+  cbind(1 - as.vector(prob), as.vector(prob))
+}
+
+# `classes` are the outcomes' columns of `prob`.
+score_complete_forecasts <- function(prob, classes, notes, call) {
   lacking <- if (anyNA(classes) || anyNA(prob)) which(is.na(classes) | !stats::complete.cases(prob))
   if (length(lacking) == length(classes)) refuse("no_rows", "There is no complete forecast to score.", call)
   if (length(lacking) > 0L) {
     if (nrow(prob) > 1L) prob <- prob[-lacking, , drop = FALSE]
     classes <- classes[-lacking]
+    notes <- c(notes, paste0("Left out for missing values: ", name_rows(lacking), "."))
   }
-  notes <- if (length(lacking) > 0L) paste0("Left out for missing values: ", name_rows(lacking), ".")
-  new_forecast_scores(as_distributions(prob, "prob", call), classes, c(event, notes))
-}
-
-new_forecast_scores <- function(prob, classes, notes) {
-  sums <- core_sum_forecasts(prob, classes)
+  sums <- core_sum_forecasts(as_distributions(prob, "prob", call), classes)
   n <- length(classes)
   columns <- list(
     n = n, hit_rate = sums$hits / n, joint_likelihood = exp(sums$log_score), log_score = sums$log_score,

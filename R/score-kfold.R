@@ -152,11 +152,8 @@ kfold_cautions <- function(test, design, rows, pointwise, runs) {
         describe_lone_levels(design, rows[unscored])
       }
       caution(
-        "inestimable",
-        "The other folds can't predict ",
-        name_rows(test$ids[unscored]),
-        ", so the score is NA.",
-        cause
+        "inestimable", "The other folds can't predict ", name_rows(test$ids[unscored]),
+        ", so the score is NA.", cause
       )
     },
     if (length(impossible) > 0L) {
@@ -166,10 +163,7 @@ kfold_cautions <- function(test, design, rows, pointwise, runs) {
         " Some folds are saturated."
       }
       caution(
-        "impossible",
-        "The other folds give no probability to ",
-        name_rows(test$ids[impossible]),
-        ".",
+        "impossible", "The other folds give no probability to ", name_rows(test$ids[impossible]), ".",
         cause
       )
     },

@@ -3,15 +3,10 @@
 max_refits <- 500L
 
 psis_score <- function(posterior, refit, r_eff, call) {
-  rows <- length(posterior$counted %||% posterior$ids)
-  r_eff <- r_eff %||% posterior$efficiency
-  if (!is.numeric(r_eff) || !length(r_eff) %in% c(1L, rows) || !all(is.finite(r_eff) & r_eff > 0)) {
-    refuse_argument("r_eff", "a positive number, or one for each observation", r_eff, call)
-  }
   if (refit == "all" && is.null(posterior$fit)) {
     refuse("argument", "{.code refit = \"all\"} needs a fit from {.fn fit_bayes}.", call)
   }
-  efficiencies <- replace(rep(1, length(posterior$ids)), posterior$counted %||% TRUE, r_eff)
+  efficiencies <- row_efficiencies(posterior, r_eff, call)
   most_k <- min(1 - 1 / log10(sum(posterior$chains)), 0.7)
   if (identical(posterior$fit$program$distribution, "uniform")) refuse_uniform(call)
   can_refit <- !is.null(posterior$fit) && refit != "none"
@@ -21,7 +16,7 @@ psis_score <- function(posterior, refit, r_eff, call) {
 
   flagged <- which(result$pareto_k > most_k)
   refitted <- if (refit == "all") {
-    seq_len(rows)
+    seq_along(result$ids)
   } else if (can_refit && length(flagged) <= max_refits) {
     which(result$pareto_k > trusted_k & rank(-result$pareto_k) <= max_refits)
   }
@@ -46,6 +41,15 @@ psis_score <- function(posterior, refit, r_eff, call) {
     p_loo = sum(result$pointwise - result$fitted) / 2, pareto_k = result$pareto_k, most_k = most_k,
     method = "psis", refitted = result$ids[refitted]
   )
+}
+
+row_efficiencies <- function(posterior, r_eff, call) {
+  rows <- length(posterior$counted %||% posterior$ids)
+  r_eff <- r_eff %||% posterior$efficiency
+  if (!is.numeric(r_eff) || !length(r_eff) %in% c(1L, rows) || !all(is.finite(r_eff) & r_eff > 0)) {
+    refuse_argument("r_eff", "a positive number, or one for each observation", r_eff, call)
+  }
+  replace(rep(1, length(posterior$ids)), posterior$counted %||% TRUE, r_eff)
 }
 
 refuse_uniform <- function(call) {

@@ -42,14 +42,10 @@ predictive_pass <- function(posterior, criterion, call, efficiencies = double(),
   }
   if (anyNA(result$pointwise)) {
     rows <- name_rows(result$ids[is.na(result$pointwise)])
-    refuse(
-      "draws",
-      c(
-        "The log likelihood of {rows} is missing or infinite in some draws.",
-        i = "Check that the draws are from this model."
-      ),
-      call
-    )
+    refuse("draws", c(
+      "The log likelihood of {rows} is missing or infinite in some draws.",
+      i = "Check that the draws are from this model."
+    ), call)
   }
   result
 }

@@ -77,12 +77,7 @@ score_report <- function(x, findings = NULL) {
   heading <- paste0(criterion_labels[[x$criterion]], " ", format_fixed(x$estimate), error)
   size <- if (!is.na(x$n)) paste("n =", format_count(x$n))
   model <- paste(c(basis_label(x$basis), size), collapse = "; ")
-  new_report(
-    c(heading, model[nzchar(model)]),
-    NULL,
-    findings,
-    c(dropped_note(x$basis$dropped), x$notes)
-  )
+  new_report(c(heading, model[nzchar(model)]), NULL, findings, c(dropped_note(x$basis$dropped), x$notes))
 }
 
 model_df <- function(model) {

@@ -33,18 +33,12 @@ simulate_overfitting <- function(n = 20, prior_sd = Inf, replicates = 10000,
   call <- environment()
   all_measures <- c("train", "test", "aic", "dic", "waic", "loo")
   check_numbers(
-    coefficients,
-    "up to 1,000 finite numbers",
-    function(x) is.finite(x) & length(x) <= 1000L,
-    call
+    coefficients, "up to 1,000 finite numbers", function(x) is.finite(x) & length(x) <= 1000L, call
   )
   size <- length(coefficients) + 1L
   least <- size + if (is.null(sigma)) 3L else 0L
   check_numbers(
-    n,
-    paste("whole numbers of at least", least),
-    function(x) x >= least & x <= 1e7 & x == round(x),
-    call
+    n, paste("whole numbers of at least", least), function(x) x >= least & x <= 1e7 & x == round(x), call
   )
   check_numbers(prior_sd, "positive numbers", function(x) x > 1e-100, call)
   check_count(replicates, call, least = 2)
@@ -79,9 +73,7 @@ simulate_overfitting <- function(n = 20, prior_sd = Inf, replicates = 10000,
     lapply(c(mean = "mean", sd = "sd"), function(name) unlist(lapply(results, `[[`, name)))
   )
   new_table(
-    lapply(columns, `[`, cells$measure %in% measures),
-    "occam_overfitting",
-    list(replicates = replicates)
+    lapply(columns, `[`, cells$measure %in% measures), "occam_overfitting", list(replicates = replicates)
   )
 }
 
@@ -106,9 +98,7 @@ report.occam_overfitting <- function(x) {
   }
   replicates <- attr(x, "about")$replicates
   error <- paste0(
-    "The Monte Carlo errors are at most ",
-    format_digits(max(x$sd) / sqrt(replicates), 2L),
-    "."
+    "The Monte Carlo errors are at most ", format_digits(max(x$sd) / sqrt(replicates), 2L), "."
   )
   new_report(paste("Mean deviance over", count_of(replicates, "replicate")), table, error, labels = 0L)
 }

@@ -70,12 +70,7 @@ report.occam_p_values <- function(x) {
 simulate_stopping <- function(looks = 20, n = 10, effect = 0, threshold = 10, replicates = 10000,
                               alpha = 0.05) {
   call <- environment()
-  check_numbers(
-    looks,
-    "whole numbers up to 100,000",
-    function(x) x >= 1 & x <= 1e5 & x == round(x),
-    call
-  )
+  check_numbers(looks, "whole numbers up to 100,000", function(x) x >= 1 & x <= 1e5 & x == round(x), call)
   check_count(n, call)
   check_number(threshold, "a number over 1", function(x) x > 1, call)
   effect <- check_studies(effect, replicates, alpha, call)
@@ -84,9 +79,7 @@ simulate_stopping <- function(looks = 20, n = 10, effect = 0, threshold = 10, re
   table <- do.call(rbind, tables)
   if (length(looks) > 1L) table <- table[table$looks %in% looks, ]
   new_table(
-    table,
-    "occam_stopping",
-    list(n = n, threshold = threshold, alpha = alpha, replicates = replicates)
+    table, "occam_stopping", list(n = n, threshold = threshold, alpha = alpha, replicates = replicates)
   )
 }
 
@@ -121,18 +114,10 @@ report.occam_stopping <- function(x) {
   about <- attr(x, "about")
   heading <- c(
     paste0(
-      "Optional stopping in ",
-      format_count(about$replicates),
-      " studies, with batches of ",
+      "Optional stopping in ", format_count(about$replicates), " studies, with batches of ",
       format_count(about$n)
     ),
-    paste0(
-      "They stop at p < ",
-      about$alpha,
-      ", or at a Bayes factor of ",
-      about$threshold,
-      " either way."
-    )
+    paste0("They stop at p < ", about$alpha, ", or at a Bayes factor of ", about$threshold, " either way.")
   )
   round_looks <- x$looks %in%
     c(outer(c(1, 2, 5), 10^(0:5)), max(x$looks)) |

@@ -32,11 +32,7 @@ kept_terms <- function(keep, pattern, call) {
     refuse_argument("keep", "term labels, or a formula", keep, call)
   }
   key <- function(labels) {
-    vapply(
-      strsplit(plain_names(labels), ":", fixed = TRUE),
-      function(x) paste(sort(x), collapse = ":"),
-      ""
-    )
+    vapply(strsplit(plain_names(labels), ":", fixed = TRUE), function(x) paste(sort(x), collapse = ":"), "")
   }
   found <- if (length(keep) > 0L) match(key(keep), key(colnames(pattern))) else integer()
   if (anyNA(found)) {
@@ -82,10 +78,7 @@ check_search_size <- function(space, design, family, best, call) {
   }
   if (count > limit) refuse_search(format_count(count), length(space$free), call, limit)
   check_memory(
-    min(best, count) * (length(design$ids) + 1000),
-    "Listing so many models",
-    "Lower `best`.",
-    call
+    min(best, count) * (length(design$ids) + 1000), "Listing so many models", "Lower `best`.", call
   )
 }
 

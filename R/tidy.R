@@ -157,11 +157,7 @@ augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
   rows <- if (is.null(data)) TRUE else fitted_positions(design, as.data.frame(data))
   data <- data %||% design_data(design)
   if (is.null(rows)) {
-    refuse(
-      "argument",
-      "{.arg data} is not what was fitted; for other rows, use {.arg newdata}.",
-      call
-    )
+    refuse("argument", "{.arg data} is not what was fitted; for other rows, use {.arg newdata}.", call)
   }
   means <- predicted_means(x, NULL, call)
   data$.fitted <- replace(rep(NA_real_, nrow(data)), rows, means)

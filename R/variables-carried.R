@@ -68,22 +68,16 @@ check_row_by_row <- function(design, predvars, call) {
   fitted <- as.list(attr(design$terms, "predvars"))[-1L]
   for (expression in expressions) {
     again <- or_null(suppressWarnings(eval(
-      expression,
-      lapply(columns, as_new_column),
-      environment(design$terms)
+      expression, lapply(columns, as_new_column), environment(design$terms)
     )))
     before <- take_rows(design$frame[[Position(function(x) identical(x, expression), fitted)]], rows)
     plain <- function(x) if (is.factor(x) || is.character(x)) as.character(x) else as.double(unclass(x))
     if (NROW(again) == length(rows) && !isTRUE(all.equal(plain(again), plain(before)))) {
-      refuse(
-        "unsupported",
-        c(
-          "Can't carry {.code {deparse1(expression)}} over to new rows.",
-          x = "Its value depends on the other rows, or on something that has since changed.",
-          i = "Compute that column before fitting."
-        ),
-        call
-      )
+      refuse("unsupported", c(
+        "Can't carry {.code {deparse1(expression)}} over to new rows.",
+        x = "Its value depends on the other rows, or on something that has since changed.",
+        i = "Compute that column before fitting."
+      ), call)
     }
   }
 }

@@ -21,10 +21,7 @@ check <- function(route, install) {
   stopifnot(identical(run("example.R"), expected))
   loading <- run("-e", shQuote("cat(system.time(library(occam))[['elapsed']])"))
   cat(sprintf(
-    "%s: installed in %.0f s, loads in %s s, and prints the README's output\n",
-    route,
-    seconds,
-    loading
+    "%s: installed in %.0f s, loads in %s s, and prints the README's output\n", route, seconds, loading
   ))
 }
 

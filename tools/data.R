@@ -17,10 +17,7 @@ save_data("hominins", data.frame(
   mass = c(37.0, 35.5, 34.5, 41.5, 55.5, 61.0, 53.5)
 ))
 
-save_data("treatments", data.frame(
-  treatment = gl(3, 4),
-  score = c(1, 2, 0, 1, 5, 2, 1, 2, 7, 3, 6, 4)
-))
+save_data("treatments", data.frame(treatment = gl(3, 4), score = c(1, 2, 0, 1, 5, 2, 1, 2, 7, 3, 6, 4)))
 
 save_data("desk_layouts", data.frame(
   subject = gl(4, 3),

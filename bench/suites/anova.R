@@ -15,11 +15,7 @@ race_afex <- function(job, data, between, within, target = 2) {
     sort(fit$anova_table$F)
   }
   race(
-    job,
-    function() sort(suppressMessages(bf_anova(formula, data))$f),
-    "`afex::aov_ez()`",
-    theirs,
-    target
+    job, function() sort(suppressMessages(bf_anova(formula, data))$f), "`afex::aov_ez()`", theirs, target
   )
 }
 
@@ -28,24 +24,10 @@ race_afex("300 subjects x 2 x 3, mixed", mixed_design(300), "group", "time", 5)
 race_afex("300 subjects x 2 x 3, both within", mixed_design(300, c(a = 2, b = 3)), NULL, c("a", "b"), 5)
 race_afex("20,000 subjects x 2 x 3, mixed", mixed_design(20000), "group", "time", 10)
 race_afex(
-  "20,000 subjects x 2 x 3, both within",
-  mixed_design(20000, c(a = 2, b = 3)),
-  NULL,
-  c("a", "b"),
-  10
+  "20,000 subjects x 2 x 3, both within", mixed_design(20000, c(a = 2, b = 3)), NULL, c("a", "b"), 10
 )
-race_afex(
-  "24 subjects, 2 x 3 x 4 x 5",
-  mixed_design(24, c(a = 3, b = 4, c = 5)),
-  "group",
-  c("a", "b", "c")
-)
-race_afex(
-  "A million trials of 500 subjects",
-  mixed_design(500, c(a = 2, b = 4), 250),
-  "group",
-  c("a", "b")
-)
+race_afex("24 subjects, 2 x 3 x 4 x 5", mixed_design(24, c(a = 3, b = 4, c = 5)), "group", c("a", "b", "c"))
+race_afex("A million trials of 500 subjects", mixed_design(500, c(a = 2, b = 4), 250), "group", c("a", "b"))
 d <- data.frame(id = 1:1e5, a = sample(letters[1:5], 1e5, TRUE), b = gl(4, 1, 1e5), y = rnorm(1e5))
 race_afex("5 x 4 between, 1e5 rows", d, c("a", "b"), NULL)
 wide <- data.frame(group = gl(2, 1, 2000), y = I(matrix(rnorm(8000), 2000)))

@@ -40,11 +40,7 @@ by_formula <- function() {
 }
 by_lines <- function() score_dic(fit_bayes(lines, d, draws = 10000))$estimate
 race(
-  "Howell fit and DIC, 10,000 draws, formula",
-  by_formula,
-  "`MCMCregress()`, vectorised DIC",
-  peer,
-  10,
+  "Howell fit and DIC, 10,000 draws, formula", by_formula, "`MCMCregress()`, vectorised DIC", peer, 10,
   1e-3
 )
 race("The same, `alist()`", by_lines, "`MCMCregress()`, vectorised DIC", peer, 10, 1e-3)
@@ -66,13 +62,7 @@ race_stan <- function(job, formula, data, family, target = 2) {
   }
   race(job, ours, "`stan_glm()`, `loo()`", theirs, target, 2e-3)
 }
-race_stan(
-  "Logistic fit and LOO, 5,000 x 10",
-  y ~ .,
-  regression_data(5000, 10, "binomial"),
-  binomial(),
-  50
-)
+race_stan("Logistic fit and LOO, 5,000 x 10", y ~ ., regression_data(5000, 10, "binomial"), binomial(), 50)
 d <- transform(regression_data(600, 3, "poisson"), f = gl(20, 30))
 race_stan("Poisson fit and LOO, 600 rows, 20 levels", y ~ ., d, poisson())
 

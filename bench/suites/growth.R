@@ -3,7 +3,8 @@
 growth <- function(job, size, input, f) {
   force(input)
   table_row(
-    job, format(size, big.mark = ",", scientific = FALSE), format_seconds(median_seconds(function() f(input))),
+    job, format(size, big.mark = ",", scientific = FALSE),
+    format_seconds(median_seconds(function() f(input))),
     paste(round(extra_megabytes(f, input)), "MB"), paste(round(object.size(input) / 2^20), "MB")
   )
 }

@@ -29,9 +29,7 @@ own_fit <- fit_ml(y ~ ., d)
 race_fastest(
   "Intervals for 10,000 new rows",
   function() predict(own_fit, d, interval = "prediction"),
-  list(
-    "`predict.lm()`" = function() predict(gaussian_fit, d, interval = "prediction")
-  )
+  list("`predict.lm()`" = function() predict(gaussian_fit, d, interval = "prediction"))
 )
 small <- regression_data(1000, 10)
 formulas <- replicate(100, reformulate(sample(names(small)[1:10], 5), "y"))
@@ -52,12 +50,7 @@ if (has("BAS")) {
     list(
       "`BAS::bas.lm()`" = function() {
         BAS::bas.lm(
-          y ~ .,
-          d,
-          prior = "BIC",
-          modelprior = BAS::uniform(),
-          method = "deterministic",
-          n.models = 2^18
+          y ~ ., d, prior = "BIC", modelprior = BAS::uniform(), method = "deterministic", n.models = 2^18
         )$probne0[-1]
       }
     )
@@ -69,11 +62,7 @@ if (has("BAS")) {
     list(
       "`BAS::bas.glm()`" = function() {
         BAS::bas.glm(
-          y ~ .,
-          binomial(),
-          d,
-          betaprior = BAS::bic.prior(500),
-          modelprior = BAS::uniform(),
+          y ~ ., binomial(), d, betaprior = BAS::bic.prior(500), modelprior = BAS::uniform(),
           method = "deterministic"
         )$probne0[-1]
       }
@@ -94,7 +83,8 @@ race("AICc of the same", function() score_aicc(y ~ ., small)$estimate, "`AIC(lm(
   AIC(lm(y ~ ., small)) + 2 * 12 * 13 / 987
 })
 ten <- formulas[1:10]
-race("Probabilities of 10 formulas", function() model_probs(ten, data = small)$post_prob, "`lm()`, `BIC()`", function() {
+job <- function() model_probs(ten, data = small)$post_prob
+race("Probabilities of 10 formulas", job, "`lm()`, `BIC()`", function() {
   bics <- vapply(ten, function(formula) BIC(lm(formula, small)), 0)
   proportions(exp((min(bics) - bics) / 2))
 })
@@ -102,37 +92,52 @@ stack_by_loo <- function() {
   densities <- vapply(ten, function(formula) score_loo(formula, small)$pointwise / -2, small$y)
   max(loo::stacking_weights(densities))
 }
-race("Stacking of the same", function() max(compare_fits(ten, data = small, stacking = TRUE)$weight), "`loo::stacking_weights()`", stack_by_loo, 2, 0.05)
+race(
+  "Stacking of the same", function() max(compare_fits(ten, data = small, stacking = TRUE)$weight),
+  "`loo::stacking_weights()`", stack_by_loo, 2, 0.05
+)
 averaged <- compare_fits(ten, data = small)
 ranked <- lapply(ten, lm, small)[match(averaged$model, attr(averaged, "about")$given)]
 large <- regression_data(1e5, 10)
-race("Their average prediction of 1e5 rows", function() predict(averaged, large), "`predict.lm()`", function() {
+job <- function() predict(averaged, large)
+race("Their average prediction of 1e5 rows", job, "`predict.lm()`", function() {
   drop(vapply(ranked, predict, large$y, large) %*% averaged$weight)
 })
 
 ours <- fit_ml(y ~ ., large)
 theirs <- lm(y ~ ., large)
-race("`summary()`, 1e5 x 10", function() coef(summary(ours)), "`summary.lm()`", function() coef(summary(theirs)))
+race(
+  "`summary()`, 1e5 x 10", function() coef(summary(ours)), "`summary.lm()`",
+  function() coef(summary(theirs))
+)
 race("`tidy()`", function() tidy(ours)$std.error, "broom", function() broom::tidy(theirs)$std.error)
 race("`glance()`", function() glance(ours)$BIC, "broom", function() broom::glance(theirs)$BIC)
 race("`augment()`", function() augment(ours)$.resid, "broom", function() broom::augment(theirs)$.resid)
 
 d <- regression_data(2000, 20, "binomial")
 x <- as.matrix(d[1:20])
-race("Tuned logistic ridge, 2,000 x 20", function() deviance(fit_ridge(y ~ ., d, family = binomial)), "`glmnet::cv.glmnet()`", function() {
+job <- function() deviance(fit_ridge(y ~ ., d, family = binomial))
+race("Tuned logistic ridge, 2,000 x 20", job, "`glmnet::cv.glmnet()`", function() {
   fit <- glmnet::cv.glmnet(x, d$y, family = "binomial", alpha = 0)
   deviance(fit$glmnet.fit)[fit$index[1]]
 }, 2, 0.01)
 d <- transform(regression_data(2000, 3), y = rnbinom(2000, 3, mu = exp(x1)), fold = gl(10, 1, 2000))
 refit <- function(train) MASS::glm.nb(y ~ x1 + x2, train)
 log_lik <- function(fit, test) dnbinom(test$y, fit$theta, mu = predict(fit, test, "response"), log = TRUE)
-by_hand <- function() -2 * sum(vapply(1:10, function(k) sum(log_lik(refit(d[d$fold != k, ]), d[d$fold == k, ])), 0))
+one_fold <- function(k) sum(log_lik(refit(d[d$fold != k, ]), d[d$fold == k, ]))
+by_hand <- function() -2 * sum(vapply(1:10, one_fold, 0))
 counts <- MASS::glm.nb(y ~ x1 + x2, d)
 race("10-fold of a `glm.nb`", function() score_kfold(counts, fold)$estimate, "a loop", by_hand)
-race("The same, by `fit` and `log_lik`", function() score_kfold(d, fold, fit = refit, log_lik = log_lik)$estimate, "a loop", by_hand)
+race(
+  "The same, by `fit` and `log_lik`",
+  function() score_kfold(d, fold, fit = refit, log_lik = log_lik)$estimate, "a loop", by_hand
+)
 d <- transform(expand.grid(a = gl(2, 1), b = gl(3, 1), id = gl(100, 1)), y = rnorm(600))
 finished <- afex::aov_ez("id", "y", d, within = c("a", "b"))
-race("Bayes factors of a finished afex fit", function() bf_anova(finished)$f, "`anova()`", function() anova(finished)$F)
+race(
+  "Bayes factors of a finished afex fit", function() bf_anova(finished)$f, "`anova()`",
+  function() anova(finished)$F
+)
 
 d <- regression_data(2000, 5)
 bayes <- fit_bayes(y ~ ., d)
@@ -140,17 +145,27 @@ draws <- as.matrix(bayes)
 x <- model.matrix(y ~ ., d)
 log_liks <- function() t(dnorm(d$y, tcrossprod(x, draws[, 1:6]), rep(draws[, 7], each = 2000), TRUE))
 by_loo <- function() loo::waic(log_liks())$estimates["waic", 1]
-race("WAIC of a Bayesian fit, 2,000 x 5", function() score_waic(bayes)$estimate, "`dnorm()`, `loo::waic()`", by_loo)
-race("The same, from a formula and draws", function() score_waic(y ~ ., d, draws)$estimate, "`dnorm()`, `loo::waic()`", by_loo)
+race(
+  "WAIC of a Bayesian fit, 2,000 x 5", function() score_waic(bayes)$estimate, "`dnorm()`, `loo::waic()`",
+  by_loo
+)
+race(
+  "The same, from a formula and draws", function() score_waic(y ~ ., d, draws)$estimate,
+  "`dnorm()`, `loo::waic()`", by_loo
+)
 at <- function(theta) dnorm(d$y, drop(x %*% theta[1:6]), theta[7], TRUE)
-race("Its DIC, by a `log_lik` function", function() score_dic(draws, log_lik = at)$estimate, "`apply()`", function() {
+job <- function() score_dic(draws, log_lik = at)$estimate
+race("Its DIC, by a `log_lik` function", job, "`apply()`", function() {
   2 * sum(at(colMeans(draws))) - 4 * mean(apply(draws, 1, function(theta) sum(at(theta))))
 })
-race("Its intervals for each row", function() predict(bayes, interval = "confidence")[, -1], "`quantile()`", function() {
+job <- function() predict(bayes, interval = "confidence")[, -1]
+race("Its intervals for each row", job, "`quantile()`", function() {
   t(apply(tcrossprod(draws[, 1:6], x), 2, quantile, c(0.055, 0.945)))
 })
-race("Its quadratic approximation", function() coef(fit_bayes(y ~ ., d, priors = "flat", posterior = "quadratic")), "`optim()`, `mvrnorm()`", function() {
-  mode <- optim(c(double(6), 1), function(theta) -sum(at(theta)), method = "L-BFGS-B", lower = c(rep(-Inf, 6), 0.1), hessian = TRUE)
+job <- function() coef(fit_bayes(y ~ ., d, priors = "flat", posterior = "quadratic"))
+race("Its quadratic approximation", job, "`optim()`, `mvrnorm()`", function() {
+  loss <- function(theta) -sum(at(theta))
+  mode <- optim(c(double(6), 1), loss, method = "L-BFGS-B", lower = c(rep(-9, 6), 0.1), hessian = TRUE)
   MASS::mvrnorm(4000, mode$par, solve(mode$hessian))
   mode$par
 }, 2, 1e-4)

@@ -29,8 +29,7 @@ race_ridge("Ridge, 100 x 2,000", regression_data(100, 2000))
 race_folds("10-fold Gaussian, 1e5 x 20", regression_data(1e5, 20), gaussian(), 100)
 race_folds("10-fold logistic, 1e5 x 20", regression_data(1e5, 20, "binomial"), binomial(), 20)
 race_folds(
-  "10-fold Poisson, 500 rows, 20 levels",
-  transform(regression_data(500, 3, "poisson"), f = gl(20, 25)),
+  "10-fold Poisson, 500 rows, 20 levels", transform(regression_data(500, 3, "poisson"), f = gl(20, 25)),
   poisson()
 )
 

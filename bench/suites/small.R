@@ -28,12 +28,8 @@ for (rows in c(50, 5000)) {
     }
   }
   race_fastest(
-    paste("Nonlinear `alist()`,", rows, "rows"),
-    function() colMeans(as.matrix(fit_bayes(lines, d))),
-    list(
-      "`optim()`, random walk" = function() walk(log_posterior, c(3, 1, 0.3))
-    ),
-    0.02
+    paste("Nonlinear `alist()`,", rows, "rows"), function() colMeans(as.matrix(fit_bayes(lines, d))),
+    list("`optim()`, random walk" = function() walk(log_posterior, c(3, 1, 0.3))), 0.02
   )
 }
 
@@ -74,7 +70,10 @@ race_fastest(
   0.15
 )
 
-bare("`cross_entropy()`, 1e5 x 10", function() cross_entropy(rep(0.1, 10), p), function() -rowSums(0.1 * log2(p)))
+bare(
+  "`cross_entropy()`, 1e5 x 10", function() cross_entropy(rep(0.1, 10), p),
+  function() -rowSums(0.1 * log2(p))
+)
 race("`shannon_entropy()` of a density", function() shannon_entropy(dnorm), "`integrate()`", function() {
   integrate(function(x) -dnorm(x) * dnorm(x, log = TRUE) / log(2), -Inf, Inf)$value
 })
@@ -83,8 +82,17 @@ bare("`kl_curve()`", function() kl_curve(c(0.3, 0.7))["divergence"], function() 
   data.frame(q, divergence = 0.3 * log2(0.3 / q) + 0.7 * log2(0.7 / (1 - q)))[2]
 })
 as_table <- function(bf10) data.frame(bf10, bf01 = 1 / bf10, p_h1 = bf10 / (1 + bf10))$bf10
-bare("`bf_from_t()`, one value", function() bf_from_t(2, 71, 73)$bf10, function() as_table(sqrt((1 + 4 / 71)^73 / 73)))
-bare("`bf_from_ss()`, one value", function() bf_from_ss(54, 21, 1, 3, 12)$bf10, function() as_table((54 / 21)^6 / 12))
+bare(
+  "`bf_from_t()`, one value", function() bf_from_t(2, 71, 73)$bf10,
+  function() as_table(sqrt((1 + 4 / 71)^73 / 73))
+)
+bare(
+  "`bf_from_ss()`, one value", function() bf_from_ss(54, 21, 1, 3, 12)$bf10,
+  function() as_table((54 / 21)^6 / 12)
+)
 bare("`bf_from_bic()`, one value", function() bf_from_bic(50, 44)$bf10, function() as_table(exp(3)))
 effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
-table_row("`show_steps()` of three effects", format_seconds(median_seconds(function() format(show_steps(effects)))), "none", "", "", "")
+table_row(
+  "`show_steps()` of three effects",
+  format_seconds(median_seconds(function() format(show_steps(effects)))), "none", "", "", ""
+)

@@ -25,12 +25,8 @@ whole_figure <- function() {
 table_heading("Simulations")
 peer <- "an R loop over `.lm.fit()`"
 race(
-  "Train and test, 10,000 replicates x 5 models",
-  function() simulate_overfitting()$mean,
-  peer,
-  tight_loop,
-  25,
-  0.01
+  "Train and test, 10,000 replicates x 5 models", function() simulate_overfitting()$mean, peer,
+  tight_loop, 25, 0.01
 )
 race("The same with four priors and DIC", whole_figure, "that same loop", tight_loop, 5, 0.01)
 race(

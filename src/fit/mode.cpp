@@ -11,11 +11,11 @@
 namespace occam {
 namespace {
 
-constexpr int kMostIterations = 400;
+constexpr int kMostSteps = 400;
 // For the decrement, the squared length of the Newton step in standard deviations.
-constexpr double kConverged = 1e-18;
+constexpr double kAtPeak = 1e-18;
 constexpr double kSettled = 1e-11;
-constexpr double kAcceptable = 1e-6;
+constexpr double kNearPeak = 1e-6;
 // An axis that is this many times a coordinate's own width is flat but for rounding error.
 constexpr double kMostInflation = 1e10;
 constexpr double kLongestAxis = 1e40;
@@ -38,12 +38,11 @@ class Climb {
   Mode run() {
     double previous = kInfinity;
     int stalls = 0;
-    for (int iteration = 0; iteration < kMostIterations && mode_.log_density > -kInfinity;
-         ++iteration) {
+    for (int iteration = 0; iteration < kMostSteps && mode_.log_density > -kInfinity; ++iteration) {
       if (!realign()) break;
       const bool at_rest = decrement_ < kSettled;
       if (at_rest && (aligned_ || posterior_.bounded_reach(step_) > 0.2)) {
-        if (decrement_ < kConverged || decrement_ > 0.1 * previous) break;
+        if (decrement_ < kAtPeak || decrement_ > 0.1 * previous) break;
       }
       const double before = mode_.log_density;
       climb();
@@ -102,7 +101,7 @@ class Climb {
     const Vector from = mode_.free;
     const double reach = posterior_.bounded_reach(step_);
     double length = std::min(1.0, kLongestStep / reach);
-    const double slack = decrement_ < kAcceptable ? 1e-12 * (1 + std::abs(mode_.log_density)) : 0;
+    const double slack = decrement_ < kNearPeak ? 1e-12 * (1 + std::abs(mode_.log_density)) : 0;
     if (try_point(from + length * step_, slack)) {
       while (decrement_ > 1 && 2 * length * reach < kLongestStep && length < 1e6 &&
              try_point(from + 2 * length * step_, 0)) {
@@ -142,7 +141,7 @@ class Climb {
   void classify() {
     if (step_.size() == 0) return;
     mode_.log_mass = mode_.log_density + log_volume_;
-    const bool converged = decrement_ < kAcceptable;
+    const bool converged = decrement_ < kNearPeak;
     for (Index j = 0; j < posterior_.size(); ++j) {
       const ParameterPrior& bounds = posterior_.prior()[j];
       const bool two_sided = bounds.lower > -kInfinity && bounds.upper < kInfinity;

@@ -10,7 +10,7 @@
 namespace occam {
 namespace {
 
-constexpr Index kDraws = 4000;
+constexpr Index kRefitDraws = 4000;
 
 // The log ratio of the normalising constants of two densities, by the optimal bridge of Meng and
 // Wong (1996). The arguments are log(first / second) at equally many draws from each.
@@ -71,14 +71,14 @@ Vector row_log_lik(const Likelihood& likelihood, Index row, const Matrix& draws)
 std::vector<LogEstimate> refit_rows(const Posterior& posterior, ConstMatrixRef starts,
                                     const Indices& rows, Seed seed, const Executor& executor) {
   std::vector<LogEstimate> estimates(rows.size());
-  const Sample full = sample_posterior(posterior, starts, kDraws, seed.child(0), executor);
+  const Sample full = sample_posterior(posterior, starts, kRefitDraws, seed.child(0), executor);
   if (full.draws.size() == 0) return estimates;
   const LogEstimate full_evidence = log_evidence(posterior, full.draws, seed.child(1), executor);
 
   executor.run(length(rows), kInfinity, [&](Index k) {
     const Seed own = seed.child(2 + k);
     const Posterior rest(posterior.likelihood().without({rows[k]}, executor), posterior.prior());
-    const Sample sample = sample_posterior(rest, full.peaks, kDraws, own.child(0), executor);
+    const Sample sample = sample_posterior(rest, full.peaks, kRefitDraws, own.child(0), executor);
     if (sample.draws.size() == 0) return;
     const LogEstimate direct = bridge(row_log_lik(posterior.likelihood(), rows[k], full.draws),
                                       row_log_lik(posterior.likelihood(), rows[k], sample.draws));

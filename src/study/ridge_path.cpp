@@ -11,8 +11,8 @@
 namespace occam {
 namespace {
 
-constexpr double kCancellation = 1e-3;
-constexpr double kFullLeverage = 1e-11;  // a gap from 1 that is only rounding error
+constexpr double kLeastLossShare = 1e-3;  // below it, the other rows' loss has cancelled
+constexpr double kFullLeverage = 1e-11;   // a gap from 1 that is only rounding error
 
 struct PathSums {
   Vector loo;
@@ -88,7 +88,7 @@ class LeastSquaresLoo {
           clear_ignored(outcomes, error);
           const Block loss = path_.loss[l] + error * (error * (gap + column(diagonals, c + 1)) -
                                                       2 * (residual + column(products, c + 1)));
-          least = least.min(loss - kCancellation * path_.loss[l]);
+          least = least.min(loss - kLeastLossShare * path_.loss[l]);
           Block deviance = family_.deviance(outcomes, fixed, outcomes.y - error * inverse_roots,
                                             Block(loss * (1 / (copies_ - 1))));
           own.squared_error[l] = simd::kernels().dot(error.data(), error.data(), size);

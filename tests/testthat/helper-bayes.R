@@ -1,9 +1,4 @@
-vague_line <- alist(
-  y ~ dnorm(mu, sigma),
-  mu <- a + b * x,
-  c(a, b) ~ dnorm(0, 100),
-  sigma ~ dunif(0, 50)
-)
+vague_line <- alist(y ~ dnorm(mu, sigma), mu <- a + b * x, c(a, b) ~ dnorm(0, 100), sigma ~ dunif(0, 50))
 
 # The posterior mean of each column of `grid`, and of its square, by quadrature.
 grid_moments <- function(grid, log_density) {
@@ -21,14 +16,6 @@ expect_moments <- function(fit, exact) {
 # The same posterior, by a chosen sampler of the core.
 with_sampler <- function(fit, sampler, draws = 20000) {
   likelihood <- model_likelihood(fit, fit$design)
-  fit$draws <- core_run_sampler(
-    likelihood,
-    fit$priors,
-    fit$peaks,
-    sampler,
-    draws,
-    new_seed(),
-    runtime("")
-  )
+  fit$draws <- core_run_sampler(likelihood, fit$priors, fit$peaks, sampler, draws, new_seed(), runtime(""))
   fit
 }

@@ -31,9 +31,7 @@ test_that("every operation has the right value and derivative", {
   )
   for (mean in means) {
     expect_tape(
-      list(bquote(u ~ dnorm(.(mean), 1))),
-      tape_data,
-      list(a = 0.7, b = 0.4),
+      list(bquote(u ~ dnorm(.(mean), 1))), tape_data, list(a = 0.7, b = 0.4),
       bquote(dnorm(u, .(mean), log = TRUE))
     )
   }
@@ -71,9 +69,7 @@ test_that("links, indexes and matrices work, and probabilities keep their tails"
     inverse <- make.link(as.character(lefts[[k]][[1]]))$linkinv
     lines <- list(quote(k ~ dbinom(6, p)), call("<-", lefts[[k]], quote(a[g] - b * x)))
     expect_tape(
-      lines,
-      tape_data,
-      list(a = c(-1, -2, -0.5), b = 0.3),
+      lines, tape_data, list(a = c(-1, -2, -0.5), b = 0.3),
       bquote(dbinom(k, 6, .(inverse)(a[g] - b * x), TRUE))
     )
   }
@@ -150,11 +146,7 @@ test_that("what is unsupported is refused with its line and the reason", {
   refused(alist(mu <- a + z, z ~ dnorm(0, 1)), "also a definition or a column")
   refused(alist(mu <- a, a + 1), "A line is")
   refused(alist(mu <- a), "does not use", "start", start = list(b = 1))
-  expect_refusal(
-    fit_bayes(alist(y ~ dbinom(10, p), p ~ dunif(0, 1)), small),
-    "response",
-    "rows 7 and 8"
-  )
+  expect_refusal(fit_bayes(alist(y ~ dbinom(10, p), p ~ dunif(0, 1)), small), "response", "rows 7 and 8")
   expect_refusal(fit_bayes(alist(y ~ dpois(-exp(a)), a ~ dnorm(0, 1)), small), "start")
   expect_refusal(fit_bayes(vague_line, small, start = list(sigma = 60)), "start", "between 0 and 50")
   expect_refusal(fit_bayes(vague_line, small, poisson), "argument", "family")
@@ -166,8 +158,7 @@ test_that("the idioms of the course work", {
   expect_close(predict(globe, list(N = 100)), 100 * 7 / 11, 0.01)
   expect_close(
     score_deviance(globe, list(W = 6, N = 20))$estimate,
-    -2 * (lchoose(20, 6) + lbeta(13, 18) - lbeta(7, 4)),
-    0.01
+    -2 * (lchoose(20, 6) + lbeta(13, 18) - lbeta(7, 4)), 0.01
   )
   expect_close(predict(globe, list(other = 1:2)), rep(9 * 7 / 11, 2), 0.01)
 

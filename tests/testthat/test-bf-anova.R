@@ -30,18 +30,7 @@ evidence <- function(x) {
 test_that("the course's examples hold to every digit", {
   one_way <- bf_anova(score ~ treatment, treatments)
   expect_digits(
-    unlist(one_way[c(
-      "ss_effect",
-      "ss_error",
-      "f",
-      "n",
-      "k0",
-      "k1",
-      "bic0",
-      "bic1",
-      "bf10",
-      "p_h1"
-    )]),
+    unlist(one_way[c("ss_effect", "ss_error", "f", "n", "k0", "k1", "bic0", "bic1", "bf10", "p_h1")]),
     c(
       "32.667",
       "21.000",
@@ -246,21 +235,11 @@ test_that("a subject who lacks a cell is left out and named", {
 test_that("designs that can't be analysed are refused by name", {
   cut <- warpbreaks[warpbreaks$wool == "A" | warpbreaks$tension != "M", ]
   expect_refusal(
-    bf_anova(breaks ~ wool * tension, cut),
-    "empty_cell",
-    "`wool` = \"B\" and `tension` = \"M\""
+    bf_anova(breaks ~ wool * tension, cut), "empty_cell", "`wool` = \"B\" and `tension` = \"M\""
   )
   expect_refusal(bf_anova(breaks ~ wool, warpbreaks[1:9, ]), "one_level", "`wool`")
-  expect_refusal(
-    bf_anova(score ~ layout * subject, desk_layouts),
-    "no_error_df",
-    "`layout` and `subject`"
-  )
-  expect_refusal(
-    bf_anova(score ~ layout + Error(subject), desk_layouts[1:3, ]),
-    "no_error_df",
-    "1 subject"
-  )
+  expect_refusal(bf_anova(score ~ layout * subject, desk_layouts), "no_error_df", "`layout` and `subject`")
+  expect_refusal(bf_anova(score ~ layout + Error(subject), desk_layouts[1:3, ]), "no_error_df", "1 subject")
   expect_refusal(bf_anova(as.integer(treatment) / 10 ~ treatment, treatments), "no_error_variance")
   expect_refusal(bf_anova(yield ~ block + N * P * K, npk), "design", "`N:P:K` is confounded")
   expect_refusal(bf_anova(yield ~ N * P * K + Error(block), npk), "design", "every within-subject cell")

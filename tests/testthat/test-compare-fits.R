@@ -76,9 +76,7 @@ test_that("transformed responses are put on the scale of y", {
     aic_of(qlogis(y / 21) ~ x),
     AIC(lm(qlogis(y / 21) ~ x, small)) + 2 * sum(log(small$y * (21 - small$y) / 21))
   )
-  expect_digits(
-    quietly(compare_fits(lm(log(small$y) ~ small$x), lm(sqrt(small$y) ~ 1)))$aic[1], "27.85144"
-  )
+  expect_digits(quietly(compare_fits(lm(log(small$y) ~ small$x), lm(sqrt(small$y) ~ 1)))$aic[1], "27.85144")
   expect_close(compare_fits(log(y) ~ x, log(y) ~ z, data = small)$aic[1], AIC(lm(log(y) ~ x, small)))
 })
 
@@ -119,11 +117,7 @@ test_that("weights must count the rows alike, unless they are precisions", {
 
 test_that("a saturated model never ranks first or takes weight", {
   for (by in c("aic", "bic", "loo")) {
-    compared <- quietly(compare_fits(
-      lapply(c(d6 = 6, d1 = 1), raw_polynomial),
-      data = hominins,
-      by = by
-    ))
+    compared <- quietly(compare_fits(lapply(c(d6 = 6, d1 = 1), raw_polynomial), data = hominins, by = by))
     expect_identical(compared$model, c("d1", "d6"))
     expect_identical(c(compared$weight, compared$post_prob), c(1, 0, 1, 0))
   }
@@ -150,10 +144,7 @@ test_that("responses that merely share a variable, or mirror each other, are not
 test_that("renumbered rows are recognised, and shifted ones are not mistaken for them", {
   filtered <- `rownames<-`(airquality[!is.na(airquality$Ozone), ], NULL)
   expect_silent(compare_fits(lm(Ozone ~ Wind, airquality), lm(Ozone ~ Temp, filtered)))
-  expect_announcement(
-    compare_fits(lm(log(Ozone) ~ Wind, airquality), lm(Ozone ~ 1, filtered)),
-    "jacobian"
-  )
+  expect_announcement(compare_fits(lm(log(Ozone) ~ Wind, airquality), lm(Ozone ~ 1, filtered)), "jacobian")
   tied <- with_value(small, "y", 8, 15)
   expect_refusal(compare_fits(lm(y ~ x, tied[-8, ]), lm(y ~ x, tied[-7, ])), "rows")
 })

@@ -40,17 +40,11 @@ test_that("a search equals brute force, with factors, interactions and collinear
       for (by in c("aic", "bic")) {
         ours <- quietly(compare_subsets(case[[1]], d, family, by, keep = case[[2]], best = 5))
         theirs <- suppressWarnings(subsets_by_glm(
-          case[[1]],
-          d,
-          family,
-          if (by == "aic") 2 else log(60),
-          case[[2]]
+          case[[1]], d, family, if (by == "aic") 2 else log(60), case[[2]]
         ))
         expect_identical(ours$count, as.double(length(theirs$scores)))
         expect_close(
-          c(ours$models[[by]], ours$models$weight),
-          c(theirs$scores[1:5], theirs$weights[1:5]),
-          1e-7
+          c(ours$models[[by]], ours$models$weight), c(theirs$scores[1:5], theirs$weights[1:5]), 1e-7
         )
         expect_close(ours$inclusion$prob, theirs$prob, 1e-7)
         free <- !ours$inclusion$term %in% case[[2]]
@@ -73,9 +67,7 @@ test_that("nothing drifts over 2^25 subsets", {
   expect_close(log(forwards$models$weight / forwards$models$weight[1]), forwards$models$log_bf, 1e-9)
   expect_close(forwards$models$bic[1], BIC(lm(reformulate(forwards$models$model[1], "y"), d)), 1e-11)
   expect_close(
-    rev(compare_subsets(y ~ ., d[c(25:1, 26)])$inclusion$log_bf),
-    forwards$inclusion$log_bf,
-    1e-9
+    rev(compare_subsets(y ~ ., d[c(25:1, 26)])$inclusion$log_bf), forwards$inclusion$log_bf, 1e-9
   )
 })
 

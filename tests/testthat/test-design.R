@@ -32,10 +32,7 @@ test_that("dots, subsets and contrasts work as in lm()", {
   same(breaks ~ tension, warpbreaks, contrasts = list(tension = "contr.sum"))
   same(breaks ~ tension, warpbreaks, contrasts = list(tension = cbind(linear = -1:1)))
   same(breaks ~ C(tension, helmert), warpbreaks)
-  expect_equal(
-    coef(fit_ml(y ~ x, small, subset = c(1, 1, 3, 8))),
-    coef(lm(y ~ x, small[c(1, 1, 3, 8), ]))
-  )
+  expect_equal(coef(fit_ml(y ~ x, small, subset = c(1, 1, 3, 8))), coef(lm(y ~ x, small[c(1, 1, 3, 8), ])))
   expect_equal(coef(fit_ml(y ~ x, small, subset = z > 1)), coef(lm(y ~ x, small, z > 1)))
 })
 

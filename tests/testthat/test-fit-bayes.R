@@ -60,13 +60,7 @@ test_that("flat priors give the maximum-likelihood fit for every family and link
     expect_close(coef(fit)[1:4], coef(ml), 1e-7)
     log_lik <- function(p) {
       mu <- family$linkinv(drop(model.matrix(ml) %*% p[1:4]) + d$off)
-      -sum(reference_deviance(
-        d$y,
-        mu,
-        d$w,
-        family,
-        if (family$family == "Gamma") 1 / p[5] else p[5]^2
-      )) /
+      -sum(reference_deviance(d$y, mu, d$w, family, if (family$family == "Gamma") 1 / p[5] else p[5]^2)) /
         2
     }
     expect_close(logLik(fit), log_lik(coef(fit)))
@@ -156,15 +150,10 @@ test_that("nonlinear models find their mode from vague priors", {
     1e-5
   )
 
-  lines <- alist(
-    dist ~ dnorm(a * exp(b * speed), sigma),
-    c(a, b) ~ dnorm(0, 1e4),
-    sigma ~ dunif(0, 500)
-  )
+  lines <- alist(dist ~ dnorm(a * exp(b * speed), sigma), c(a, b) ~ dnorm(0, 1e4), sigma ~ dunif(0, 500))
   expected <- coef(fit_ml(dist ~ speed, cars, gaussian("log")))
   expect_close(
-    coef(quietly(fit_bayes(lines, cars, posterior = "quadratic")))[1:2],
-    c(exp(expected[1]), expected[2]),
+    coef(quietly(fit_bayes(lines, cars, posterior = "quadratic")))[1:2], c(exp(expected[1]), expected[2]),
     1e-6
   )
 })
@@ -172,9 +161,7 @@ test_that("nonlinear models find their mode from vague priors", {
 test_that("the quadratic approximation says when it is poor, and stays in the support", {
   withr::local_seed(1)
   fit <- expect_caution(
-    fit_bayes(y ~ x, small, priors = "flat", posterior = "quadratic"),
-    "quadratic",
-    "`sigma`"
+    fit_bayes(y ~ x, small, priors = "flat", posterior = "quadratic"), "quadratic", "`sigma`"
   )
   expect_gt(min(as.matrix(fit)[, "sigma"]), 0)
   fit <- quietly(fit_bayes(alist(1 ~ dbinom(5, p)), start = list(p = 0.5), posterior = "quadratic"))

@@ -44,9 +44,7 @@ test_that("intervals, tests and stepwise search agree with stats", {
   theirs <- lm(mpg ~ wt + factor(cyl) + drat, mtcars)
   expect_equal(confint(ours, level = 0.89), confint(theirs, level = 0.89))
   expect_close(anova(ours)$F[-1], anova(theirs)$`F value`[1:3])
-  expect_close(
-    anova(update(ours, . ~ wt), ours)$`Pr(>F)`, anova(update(theirs, . ~ wt), theirs)$`Pr(>F)`
-  )
+  expect_close(anova(update(ours, . ~ wt), ours)$`Pr(>F)`, anova(update(theirs, . ~ wt), theirs)$`Pr(>F)`)
   expect_equal(coef(step(ours, trace = 0)), coef(step(theirs, trace = 0)))
   expect_refusal(anova(update(ours, subset = -1), ours), "rows")
 

@@ -16,8 +16,7 @@ test_that("every family, link, weighting, offset and formula agrees with glm()",
       expect_equal(coef(ours), coef(theirs), tolerance = 1e-8, info = info)
       expect_close(
         c(vcov(ours) / sqrt(tcrossprod(diag(vcov(theirs)))), AIC(ours) / AIC(theirs)),
-        c(cov2cor(vcov(theirs)), 1),
-        info = info
+        c(cov2cor(vcov(theirs)), 1), info = info
       )
       expect_close(fitted(ours), fitted(theirs), info = info)
     }

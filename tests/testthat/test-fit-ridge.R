@@ -75,19 +75,14 @@ test_that("ridge LOO equals refits: weighted, collinear, with an outlier, and wi
     scales <- column_scales(columns, w)
     lambdas <- c(1e-4, 2, 500)
     path <- fit_ridge(y ~ x, lambda = lambdas, weights = w)$path
-    expected <- vapply(
-      lambdas,
-      function(lambda) ridge_loo_by_refits(columns, y, lambda, scales, w),
-      y
-    )
+    expected <- vapply(lambdas, function(lambda) ridge_loo_by_refits(columns, y, lambda, scales, w), y)
     expect_close(path$loo / colSums(expected), rep(1, 3), 1e-7, case)
     expect_close(path$coefficients[2, ], ridge_by_stacking(columns, y, 2, scales, w), info = case)
     fit <- fit_ridge(y ~ x, lambda = 2, weights = w)
     expect_close(coef(fit), path$coefficients[2, ], info = case)
     expect_close(score_loo(fit)$pointwise / expected[, 2], rep(1, 30), info = case)
     expect_close(
-      score_kfold(fit, 1:30 %% 3)$pointwise[1:10 * 3],
-      ridge_held_out(1:10 * 3, columns, y, 2, scales, w),
+      score_kfold(fit, 1:30 %% 3)$pointwise[1:10 * 3], ridge_held_out(1:10 * 3, columns, y, 2, scales, w),
       info = case
     )
   }
@@ -120,9 +115,7 @@ test_that("lambda is chosen by LOO, and chosen again whenever rows are left out"
   scales <- column_scales(x)
   choose <- function(rows) {
     lambdas[which.min(vapply(
-      lambdas,
-      function(l) sum(ridge_loo_by_refits(x[rows, ], mtcars$mpg[rows], l, scales)),
-      0
+      lambdas, function(l) sum(ridge_loo_by_refits(x[rows, ], mtcars$mpg[rows], l, scales)), 0
     ))]
   }
   expect_identical(fit$lambda, choose(1:32))

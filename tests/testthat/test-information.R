@@ -3,10 +3,7 @@ test_that("the course's values hold to every digit", {
   expect_digits(kl_divergence(c(0.3, 0.7), c(0.25, 0.75)), ".0092353503")
   expect_digits(cross_entropy(c(0.3, 0.7), c(0.25, 0.75)) - 0.8812908992, ".009235350")
   expect_identical(c(shannon_entropy(c(0, 1)), kl_divergence(c(0, 1), c(0.5, 0.5))), c(0, 1))
-  expect_identical(
-    c(kl_divergence(c(0.5, 0.5), c(0, 1)), cross_entropy(c(0.5, 0.5), c(0, 1))),
-    c(Inf, Inf)
-  )
+  expect_identical(c(kl_divergence(c(0.5, 0.5), c(0, 1)), cross_entropy(c(0.5, 0.5), c(0, 1))), c(Inf, Inf))
   expect_close(shannon_entropy(rep(0.1, 10), base = 10), 1)
 })
 
@@ -28,15 +25,10 @@ test_that("densities give their closed forms, wherever their mass is", {
   expect_close(nats(shannon_entropy, dcauchy), log(4 * pi), 1e-6)
   expect_close(shannon_entropy(function(x) dunif(x, 3, 11)), 3)
   expect_close(
-    nats(shannon_entropy, function(x) dbeta(x, 0.5, 0.5), lower = 0, upper = 1),
-    log(pi / 4),
-    1e-5
+    nats(shannon_entropy, function(x) dbeta(x, 0.5, 0.5), lower = 0, upper = 1), log(pi / 4), 1e-5
   )
   expect_close(nats(kl_divergence, dnorm, function(x) dnorm(x, 1, 2)), log(2) + 2 / 8 - 1 / 2)
-  expect_close(
-    nats(kl_divergence, dnorm, function(x, log) dnorm(x, 0, 0.1, log)),
-    log(0.1) + 50 - 1 / 2
-  )
+  expect_close(nats(kl_divergence, dnorm, function(x, log) dnorm(x, 0, 0.1, log)), log(0.1) + 50 - 1 / 2)
   expect_close(nats(cross_entropy, dunif, dnorm, lower = 0, upper = 1), log(2 * pi) / 2 + 1 / 6)
   expect_identical(kl_divergence(dnorm, dexp), Inf)
   expect_refusal(kl_divergence(dnorm, function(x) dnorm(x, 0, 0.1)), "probabilities", "underflows")

@@ -29,17 +29,12 @@ test_that("other packages' fits are refitted and scored by their own densities",
   means <- predict(trained, warpbreaks[test, ], "response")
   expect_close(
     score_kfold(fits[[3]], test)$pointwise,
-    -2 * dnbinom(warpbreaks$breaks[test], trained$theta, mu = means, log = TRUE),
-    1e-6
+    -2 * dnbinom(warpbreaks$breaks[test], trained$theta, mu = means, log = TRUE), 1e-6
   )
 
   folds <- 1:32 %% 4
   expected <- score_kfold(mpg ~ I(1 / wt), folds, mtcars, weights = gear)
-  expect_close(
-    score_kfold(fits[[1]], folds)[c("pointwise", "mse")],
-    expected[c("pointwise", "mse")],
-    1e-6
-  )
+  expect_close(score_kfold(fits[[1]], folds)[c("pointwise", "mse")], expected[c("pointwise", "mse")], 1e-6)
   straight <- mgcv::gam(mpg ~ wt, data = mtcars)
   expect_close(score_kfold(straight, folds)$pointwise, score_kfold(mpg ~ wt, folds, mtcars)$pointwise)
   expect_close(own_functions()$pointwise, score_kfold(dist ~ speed, 1:50 %% 5, cars)$pointwise)
@@ -53,10 +48,7 @@ test_that("a mixed model predicts a row from its group's training rows, or from 
   seen <- ifelse(d$Subject[test] == "308", 0, 9)
   variance <- sigma(trained)^2 + 1 / (1 / between + seen / sigma(trained)^2)
   expected <- dnorm(
-    d$Reaction[test],
-    predict(trained, d[test, ], allow.new.levels = TRUE),
-    sqrt(variance),
-    TRUE
+    d$Reaction[test], predict(trained, d[test, ], allow.new.levels = TRUE), sqrt(variance), TRUE
   )
   expect_close(quietly(score_kfold(other_fits()[[4]], test))$pointwise, -2 * expected, 1e-6)
 })
@@ -75,10 +67,7 @@ test_that("two workers give what one process gives", {
   withr::defer(future::plan(before))
   expect_equal(run(), expected, tolerance = 1e-10)
   workers <- score_kfold(
-    cars,
-    4,
-    fit = function(train) Sys.getpid(),
-    log_lik = function(model, test) rep(model, nrow(test))
+    cars, 4, fit = function(train) Sys.getpid(), log_lik = function(model, test) rep(model, nrow(test))
   )
   expect_length(setdiff(workers$pointwise / -2, Sys.getpid()), 2)
 })
@@ -89,11 +78,7 @@ test_that("refits that go wrong are named", {
   expect_caution(score_kfold(fit, d$tension == "H"), "inestimable", "rows 19")
   d$breaks <- rev(d$breaks)
   expect_refusal(score_kfold(fit), "changed_data")
-  expect_refusal(
-    score_kfold(cars, fit = function(train) stop("no"), log_lik = identity),
-    "refit",
-    "Fold 1"
-  )
+  expect_refusal(score_kfold(cars, fit = function(train) stop("no"), log_lik = identity), "refit", "Fold 1")
   expect_refusal(score_kfold(cars, fit = identity, log_lik = function(model, test) 0), "refit")
 })
 
@@ -103,10 +88,7 @@ test_that("refits split outside weights, and leave out levels that a formula mak
   allow_partial_matching()
   folds <- rep(1:4, 8)
   weighted <- mgcv::gam(mpg ~ wt, data = mtcars, weights = mtcars$hp)
-  expect_close(
-    score_kfold(weighted, folds)$mse,
-    score_kfold(lm(mpg ~ wt, mtcars, weights = hp), folds)$mse
-  )
+  expect_close(score_kfold(weighted, folds)$mse, score_kfold(lm(mpg ~ wt, mtcars, weights = hp), folds)$mse)
   rare <- quietly(score_kfold(mgcv::gam(mpg ~ wt + factor(carb), data = mtcars), folds))
   expect_identical(which(is.na(unname(rare$pointwise))), which(mtcars$carb > 4))
 })

@@ -34,9 +34,6 @@ test_that("the template is installed, and knits to Word", {
   path <- withr::local_tempfile(fileext = ".Rmd")
   rmarkdown::draft(path, "model-comparison", "occam", edit = FALSE)
   word <- rmarkdown::render(path, "word_document", quiet = TRUE, envir = new.env())
-  body <- paste(
-    readLines(unzip(word, "word/document.xml", exdir = tempdir()), warn = FALSE),
-    collapse = ""
-  )
+  body <- paste(readLines(unzip(word, "word/document.xml", exdir = tempdir()), warn = FALSE), collapse = "")
   expect_match(body, "<w:tbl>.*<m:oMath")
 })

@@ -39,9 +39,7 @@ test_that("stacking reaches the optimum, and so is at least as good as loo's", {
   expect_close(sum(compared$weight), 1)
 
   saturated <- quietly(compare_fits(
-    lapply(c(0, 1, 5, 6), raw_polynomial),
-    data = hominins,
-    stacking = TRUE
+    lapply(c(0, 1, 5, 6), raw_polynomial), data = hominins, stacking = TRUE
   ))
   expect_identical(saturated$weight[3:4], c(0, 0))
   expect_refusal(compare_fits(formulas, data = mtcars, by = "aic", stacking = TRUE), "argument")

@@ -23,7 +23,9 @@ test_that("curves are the predictions, with 89% bands and each model's R2", {
   band <- drawn(plot, "GeomRibbon")
   band <- band[band$PANEL == 1, ]
   line <- drawn(plot, "GeomLine")
-  expected <- predict(fit, data.frame(wt = band$x, am = rep(0:1, each = 200)), interval = "confidence", level = 0.89)
+  expected <- predict(
+    fit, data.frame(wt = band$x, am = rep(0:1, each = 200)), interval = "confidence", level = 0.89
+  )
   expect_close(cbind(line$y[line$PANEL == 1], band$ymin, band$ymax), expected)
   expect_match(levels(plot$data$panel)[1], sprintf("= %.2f$", summary(fit)$r.squared))
   expect_close(drawn(plot, "GeomPoint")$y, rep(mtcars$mpg, 2))
@@ -33,10 +35,7 @@ test_that("curves are the predictions, with 89% bands and each model's R2", {
 
 test_that("scores, factors and probabilities are drawn where they are", {
   compared <- results$compared
-  expect_close(
-    drawn(plot(compared), "GeomPoint")$x,
-    c(compared$deviance, compared$aic, compared$aic[2])
-  )
+  expect_close(drawn(plot(compared), "GeomPoint")$x, c(compared$deviance, compared$aic, compared$aic[2]))
   bars <- drawn(plot(compared), "GeomLinerange")
   expect_close((bars$xmax - bars$x)[c(1, 3)], c(results$aic$se, compared$se_delta[2]))
   expect_close(drawn(plot(results$anova), "GeomPoint")$x, log10(results$anova$bf10))

@@ -16,16 +16,10 @@ test_that("rstanarm fits get the scores of their own draws", {
   expect_refusal(compare_fits(fit, lm(mpg ~ hp, mtcars[-1, ])), "rows")
 
   herds <- sample(
-    rstanarm::stan_glmer,
-    cbind(incidence, size - incidence) ~ (1 | herd),
-    lme4::cbpp,
-    binomial
+    rstanarm::stan_glmer, cbind(incidence, size - incidence) ~ (1 | herd), lme4::cbpp, binomial
   )
   chance <- plogis(colMeans(rstanarm::posterior_linpred(herds)))
-  expect_close(
-    score_dic(herds)$dhat,
-    -2 * sum(dbinom(lme4::cbpp$incidence, lme4::cbpp$size, chance, TRUE))
-  )
+  expect_close(score_dic(herds)$dhat, -2 * sum(dbinom(lme4::cbpp$incidence, lme4::cbpp$size, chance, TRUE)))
 })
 
 test_that("brms fits get the scores of their own log likelihoods", {

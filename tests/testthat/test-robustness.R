@@ -101,10 +101,7 @@ test_that("random alist() models give their plain R likelihood, or a classed err
       return(sample(leaves, 1)[[1]])
     }
     if (runif(1) < 0.3) {
-      return(call(
-        sample(c("tanh", "sin", "plogis", "abs", "exp", "-", "("), 1),
-        grow(depth - 1, leaves)
-      ))
+      return(call(sample(c("tanh", "sin", "plogis", "abs", "exp", "-", "("), 1), grow(depth - 1, leaves)))
     }
     call(sample(c("+", "-", "*", "pmax"), 1), grow(depth - 1, leaves), grow(depth - 1, leaves))
   }
@@ -140,9 +137,7 @@ test_that("random alist() models give their plain R likelihood, or a classed err
     }
     at <- list(a = coef(fit)[["a"]], b = coef(fit)[c("b[1]", "b[2]")])
     expect_close(
-      logLik(fit),
-      sum(dnorm(d$y, suppressWarnings(eval(mean, c(d, at))), 5, TRUE)),
-      info = deparse1(mean)
+      logLik(fit), sum(dnorm(d$y, suppressWarnings(eval(mean, c(d, at))), 5, TRUE)), info = deparse1(mean)
     )
     agreed <- agreed + 1
   }

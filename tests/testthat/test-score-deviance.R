@@ -13,13 +13,7 @@ test_that("new rows are scored under the training estimates", {
     ours <- fit_ml(formula, train, family, weights = w, offset = off)
     theirs <- glm(formula, family, train, weights = w, offset = off, start = coef(ours))
     dispersion <- deviance(theirs) / if (family$family == "Gamma") sum(train$w) else 90
-    expected <- reference_deviance(
-      test$y,
-      predict(theirs, test, "response"),
-      test$w,
-      family,
-      dispersion
-    )
+    expected <- reference_deviance(test$y, predict(theirs, test, "response"), test$w, family, dispersion)
     expect_close(score_deviance(ours, test)$pointwise, expected)
     expect_close(score_deviance(theirs, test)$pointwise, expected)
     by_formula <- score_deviance(formula, newdata = test, train, family, weights = w, offset = off)
@@ -59,9 +53,7 @@ test_that("summaries in a formula keep their training values", {
   train <- mtcars[1:20, ]
   test <- mtcars[21:32, ]
   plain <- score_deviance(lm(mpg ~ wt, train), test)
-  formulas <- list(
-    mpg ~ I(wt - mean(wt)), mpg ~ I(scale(wt) / 2), I(mpg / sd(mpg)) ~ wt, scale(mpg) ~ wt
-  )
+  formulas <- list(mpg ~ I(wt - mean(wt)), mpg ~ I(scale(wt) / 2), I(mpg / sd(mpg)) ~ wt, scale(mpg) ~ wt)
   for (formula in formulas) {
     other <- score_deviance(fit_ml(formula, train), test)
     expect_close(quietly(compare_fits(plain, other))$delta, c(0, 0))
@@ -70,10 +62,7 @@ test_that("summaries in a formula keep their training values", {
 })
 
 test_that("a formula's data and family may follow it unnamed", {
-  expect_close(
-    score_deviance(am ~ wt, mtcars, binomial)$estimate,
-    deviance(glm(am ~ wt, binomial, mtcars))
-  )
+  expect_close(score_deviance(am ~ wt, mtcars, binomial)$estimate, deviance(glm(am ~ wt, binomial, mtcars)))
 })
 
 test_that("two unnamed data frames are refused, since either could be the one to fit", {

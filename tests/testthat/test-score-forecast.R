@@ -2,10 +2,7 @@ test_that("the two forecasters get the course's scores, however the rain is code
   rain <- forecasts$rain
   for (outcome in list(rain, as.integer(rain), factor(rain, labels = c("sun", "rain")))) {
     scores <- score_forecast(forecasts$forecaster, outcome)
-    expect_close(
-      unlist(scores[-1]),
-      c(0.58, 0.0016384, log(0.0016384), -2 * log(0.0016384), 7 * 0.36 / 10)
-    )
+    expect_close(unlist(scores[-1]), c(0.58, 0.0016384, log(0.0016384), -2 * log(0.0016384), 7 * 0.36 / 10))
   }
   by_class <- cbind(rain = forecasts$forecaster, sun = 1 - forecasts$forecaster)
   expect_close(score_forecast(by_class, ifelse(rain, "rain", "sun")), scores)

@@ -27,15 +27,10 @@ test_that("a validation set is the fit of the other rows, with its error rate", 
   }
   expect_close(score$error_rate, mean((predict(trained, mtcars[test, ]) > 0) != mtcars$vs[test]))
   compared <- quietly(compare_fits(
-    lm(mpg ~ wt, mtcars),
-    logged = lm(log(mpg) ~ wt, mtcars[32:1, ]),
-    folds = test
+    lm(mpg ~ wt, mtcars), logged = lm(log(mpg) ~ wt, mtcars[32:1, ]), folds = test
   ))
   logged <- score_deviance(lm(log(mpg) ~ wt, mtcars[!test, ]), mtcars[test, ])
-  expect_close(
-    compared$kfold[compared$model == "logged"],
-    logged$estimate + 2 * sum(log(mtcars$mpg[test]))
-  )
+  expect_close(compared$kfold[compared$model == "logged"], logged$estimate + 2 * sum(log(mtcars$mpg[test])))
 })
 
 test_that("folds are even, stratified, grouped and repeated as asked", {
@@ -62,11 +57,7 @@ test_that("folds are even, stratified, grouped and repeated as asked", {
 test_that("a level that a fold has not seen can't be predicted, and is named", {
   d <- transform(small, f = c("a", "a", "a", "b", "b", "b", "b", "c"))
   for (family in list(gaussian(), poisson())) {
-    score <- expect_caution(
-      score_kfold(y ~ f, 1:8 %% 2, d, family),
-      "inestimable",
-      "row 8.*`f` = \"c\""
-    )
+    score <- expect_caution(score_kfold(y ~ f, 1:8 %% 2, d, family), "inestimable", "row 8.*`f` = \"c\"")
     expect_identical(is.na(score$pointwise), 1:8 == 8)
   }
 })
@@ -74,10 +65,7 @@ test_that("a level that a fold has not seen can't be predicted, and is named", {
 test_that("a comparison gives every model the same folds", {
   withr::local_seed(1)
   compared <- compare_fits(
-    a = lm(mpg ~ wt, mtcars),
-    b = fit_ml(mpg ~ wt, mtcars[32:1, ]),
-    folds = 4,
-    repeats = 2
+    a = lm(mpg ~ wt, mtcars), b = fit_ml(mpg ~ wt, mtcars[32:1, ]), folds = 4, repeats = 2
   )
   expect_close(c(compared$delta, compared$se_delta), double(4))
   expect_refusal(compare_fits(score_kfold(mpg ~ wt, mtcars), score_kfold(mpg ~ hp, mtcars)), "folds")
@@ -95,10 +83,7 @@ test_that("a Bayesian fit's folds score its posterior predictive density", {
       (dt((cars$dist[folds == k] - at$fit) / scale, at$df, log = TRUE) - log(scale))
   }
   tape <- fit_bayes(
-    alist(dist ~ dnorm(a + b * speed, exp(s))),
-    cars,
-    start = list(a = 0, b = 0, s = 1),
-    draws = 20000
+    alist(dist ~ dnorm(a + b * speed, exp(s))), cars, start = list(a = 0, b = 0, s = 1), draws = 20000
   )
   for (fit in list(fit_bayes(dist ~ speed, cars, priors = "reference", draws = 20000), tape)) {
     score <- score_kfold(fit, folds)

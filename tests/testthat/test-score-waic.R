@@ -64,9 +64,7 @@ test_that("the Monte Carlo errors of WAIC and LOO match their spread over seeds"
   scores <- replicate(150, {
     fit <- fit_bayes(breaks ~ wool, warpbreaks, draws = 1000)
     unlist(lapply(
-      list(score_waic(fit), quietly(score_loo(fit, refit = "none"))),
-      `[`,
-      c("estimate", "mcse")
+      list(score_waic(fit), quietly(score_loo(fit, refit = "none"))), `[`, c("estimate", "mcse")
     ))
   })
   expect_close(rowMeans(scores)[c(2, 4)] / apply(scores, 1, sd)[c(1, 3)], c(1, 1), 0.2)
@@ -133,5 +131,7 @@ test_that("a row that only it can fit is refitted, however its k happens to come
 
 test_that("a family may follow the data, as in every other score", {
   seeded <- function(score) withr::with_seed(1, quietly(score))$estimate
-  expect_identical(seeded(score_waic(y ~ x, small, poisson)), seeded(score_waic(y ~ x, small, family = poisson)))
+  expect_identical(
+    seeded(score_waic(y ~ x, small, poisson)), seeded(score_waic(y ~ x, small, family = poisson))
+  )
 })

@@ -24,27 +24,14 @@ test_that("the course's tables hold, within Monte Carlo error", {
 
 test_that("with sigma estimated, the measures match closed forms and real fits", {
   withr::local_seed(2)
-  estimated <- simulate_overfitting(
-    replicates = 1e5,
-    coefficients = c(0, 0),
-    noise_sd = 2,
-    sigma = NULL
-  )
+  estimated <- simulate_overfitting(replicates = 1e5, coefficients = c(0, 0), noise_sd = 2, sigma = NULL)
   train <- 20 * (log(2 * pi * 4 / 20) + log(2) + digamma((20 - 1:3) / 2) + 1)
   expect_means(estimated, "train", train, 1e5)
   course <- simulate_overfitting(sigma = NULL, measures = "test")
   expect_identical(which.min(course$mean), 1L)
 
   measures <- c("train", "dic", "waic", "loo")
-  simulated <- simulate_overfitting(
-    12,
-    0.3,
-    1000,
-    measures,
-    coefficients = 1,
-    noise_sd = 1,
-    sigma = NULL
-  )
+  simulated <- simulate_overfitting(12, 0.3, 1000, measures, coefficients = 1, noise_sd = 1, sigma = NULL)
   priors <- alist(Intercept ~ dnorm(0, 1e5), x ~ dnorm(0, 0.3), sigma ~ dunif(0, 1e5))
   real <- replicate(400, {
     d <- transform(data.frame(x = rnorm(12)), y = x + rnorm(12))

@@ -9,10 +9,7 @@ test_that("a fit's tidy, glance and augment hold what lm() gives", {
   d <- with_value(small, "z", 3, NA)
   ours <- fit_ml(y ~ log(x) + z, d)
   theirs <- lm(y ~ log(x) + z, d, na.action = na.exclude)
-  expect_close(
-    as.matrix(tidy(ours, conf.int = TRUE)[-1]),
-    cbind(coef(summary(theirs)), confint(theirs))
-  )
+  expect_close(as.matrix(tidy(ours, conf.int = TRUE)[-1]), cbind(coef(summary(theirs)), confint(theirs)))
   expect_close(
     unlist(glance(ours)[c("r.squared", "AIC", "nobs")]),
     c(summary(theirs)$r.squared, AIC(theirs), 7)

@@ -1,0 +1,3 @@
+// Written by tools/generate.R.
+#include "base/executor.cpp"
+#include "base/random.cpp"

@@ -1,0 +1,10 @@
+// Written by tools/generate.R.
+#include "dist/binomial.cpp"
+#include "dist/family.cpp"
+#include "dist/gamma.cpp"
+#include "dist/gaussian.cpp"
+#include "dist/link.cpp"
+#include "dist/negative_binomial.cpp"
+#include "dist/pareto.cpp"
+#include "dist/poisson.cpp"
+#include "dist/special.cpp"

@@ -1,0 +1,13 @@
+// Written by tools/generate.R.
+#include "fit/anova.cpp"
+#include "fit/cell_means.cpp"
+#include "fit/direct_sampler.cpp"
+#include "fit/independence_sampler.cpp"
+#include "fit/irls.cpp"
+#include "fit/maximum_likelihood.cpp"
+#include "fit/mode.cpp"
+#include "fit/nuts.cpp"
+#include "fit/proposal.cpp"
+#include "fit/quadratic.cpp"
+#include "fit/ridge.cpp"
+#include "fit/separation.cpp"

@@ -1,0 +1,6 @@
+// Written by tools/generate.R.
+#include "linalg/least_squares.cpp"
+#include "linalg/products.cpp"
+#include "linalg/spectral.cpp"
+#include "linalg/streaming_qr.cpp"
+#include "linalg/triangle.cpp"

@@ -1,0 +1,2 @@
+// Written by tools/generate.R.
+#include "simd/kernels.cpp"

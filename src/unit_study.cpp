@@ -1,0 +1,10 @@
+// Written by tools/generate.R.
+#include "study/bayes_fit.cpp"
+#include "study/bayes_refit.cpp"
+#include "study/k_fold.cpp"
+#include "study/leave_one_out.cpp"
+#include "study/overfitting.cpp"
+#include "study/ridge_path.cpp"
+#include "study/subset_tree.cpp"
+#include "study/subsets.cpp"
+#include "study/training_sets.cpp"
