@@ -53,14 +53,17 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
     lambdas = if (!is.null(lambda)) sort(unique(as.double(lambda))),
     scale = scale, penalise_intercept = penalise_intercept
   )
-  # A wide model is held whole, and its decompositions hold several squares of its narrower side.
-  size <- as.double(c(length(design$ids), length(design$columns)))
-  held <- 8 * min(size)^2 + if (size[2L] > size[1L]) 3 * prod(size) else 0
-  check_memory(held, "This fit", "Use fewer columns.", call)
   grid <- if (is.null(lambda)) 40 else length(lambda)
+  check_ridge_memory(length(design$ids), length(design$columns), grid, call)
   result <- core_fit_ridge(design, family, options, can_refit_all(design, grid), runtime("Fitting"))
   fit <- new_ridge_fit(result, design, family, options, call)
   with_call(fit, match.call())
+}
+
+# A wide model is held whole, and decompositions hold several squares of the narrower side.
+check_ridge_memory <- function(rows, columns, lambdas, call) {
+  values <- 8 * min(rows, columns)^2 + 6 * lambdas * columns + (columns > rows) * 3 * rows * columns
+  check_memory(values, "This fit", "Use fewer columns or lambdas.", call)
 }
 
 new_ridge_fit <- function(result, design, family, options, call) {

@@ -77,6 +77,8 @@ check_search_size <- function(space, design, family, best, call) {
     1e13 / (length(design$ids) * (length(design$columns) + 10)^2)
   }
   if (count > limit) refuse_search(format_count(count), length(space$free), call, limit)
+  triangles <- if (is_least_squares(family)) 2 * (length(space$free) + 2) else 0
+  check_memory(triangles * length(design$columns)^2, "This search", "Use fewer terms or levels.", call)
   check_memory(
     min(best, count) * (length(design$ids) + 1000), "Listing so many models", "Lower `best`.", call
   )

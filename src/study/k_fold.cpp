@@ -32,17 +32,18 @@ void score_fold(const LinearModel& model, const Indices& fold, const Fit& fit,
 
 void cross_validate(const LinearModel& model, const Folds& folds, const Trainer& trainer,
                     const Executor& executor, FoldResults& results) {
-  constexpr Index kBatch = 16;  // of least-squares fits that are held, to be scored on threads
   results.statuses.resize(folds.size());
   const auto score = [&](Index k, const Fit& fit) {
     results.statuses[k] = fit.status;
     score_fold(model, folds[k], fit, executor, results);
   };
   if (!trainer && model.family().is_least_squares()) {
+    // Fits are held to be scored on threads, and each has a triangle.
+    const Index batch = std::min<Index>(16, kHeldValues / (model.cols() * model.cols() + 1));
     std::vector<Fit> fits;
     for_each_training_set(model, folds, executor, [&](Index k, const FirstRegression& regression) {
       fits.push_back(least_squares_fit(model, regression, executor));
-      if (length(fits) < kBatch && k + 1 < length(folds)) return;
+      if (length(fits) < batch && k + 1 < length(folds)) return;
       const double work = linear_work(model) * static_cast<double>(length(fits) * length(folds[k]));
       executor.run(length(fits), work, [&](Index i) { score(k + 1 - length(fits) + i, fits[i]); });
       fits.clear();

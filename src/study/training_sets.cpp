@@ -21,6 +21,7 @@ class Halving {
     // A long fold is decomposed once, and from then on stands in for its rows.
     const Index rows = length(rows_of(folds, {0, length(folds)}));
     if (rows < 4 * (model.cols() + 8) * length(folds)) return;
+    if (length(folds) * model.cols() * model.cols() > kHeldValues) return;
     own_.resize(folds.size());
     executor.run(length(folds), quadratic_work(model) * static_cast<double>(rows),
                  [&](Index k) { own_[k] = first_regression(model.subset(folds[k]), executor); });

@@ -1,4 +1,4 @@
-test_that("random formulas give model.matrix()'s columns, names and rows", {
+test_that("random formulas give model.matrix()'s columns, and the fits of lm() and glm()", {
   allow_partial_matching()
   withr::local_seed(1)
   pool <- c("a", "i", "l", "f", "o", "s", "I(b^2)", "poly(b, 2)", "m", "factor(w)", "`odd name`")
@@ -21,6 +21,10 @@ test_that("random formulas give model.matrix()'s columns, names and rows", {
       info = deparse1(formula)
     )
     expect_close(fitted(ours), fitted(theirs), 1e-7, info = deparse1(formula))
+    # Large counts have no zeros, which could separate.
+    d$y <- round(40 + 6 * d$y)
+    theirs <- glm(formula, poisson, d, subset = keep, control = list(epsilon = 1e-10))
+    expect_close(AIC(fit_ml(formula, d, poisson, subset = keep)), AIC(theirs), 1e-7, deparse1(formula))
   }
 })
 
