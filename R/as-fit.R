@@ -46,16 +46,6 @@ check_no_model_arguments <- function(data, family, extras, call) {
   }
 }
 
-check_format <- function(fit, call) {
-  if (!identical(fit$format, 1L)) {
-    refuse("format", c(
-      "This fit was saved by a later version of occam, or has been edited.",
-      i = "Update occam, or fit the model again."
-    ), call)
-  }
-  fit
-}
-
 # Classes that merely inherit from these, such as gam or rlm, are estimated in other ways.
 is_plain_glm <- function(x) {
   class(x)[1L] %in% c("lm", "glm", "aov") &&

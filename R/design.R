@@ -140,28 +140,6 @@ set_contrasts <- function(x, contrasts, name, call) {
   )
 }
 
-# A design that is kept holds the values that it and its `call` found outside the data, so that
-# later changes do not reach it. It holds nothing else of a function's frame, so it saves small.
-detach_design <- function(design, call = NULL) {
-  env <- attr(design$terms, ".Environment")
-  if (is.null(env)) {
-    return(design)
-  }
-  global <- identical(env, globalenv())
-  expressions <- c(list(design$terms), design$extras, if (!global) as.vector(call, "list")[-1L])
-  values <- outside_values(expressions, env, design$data_names)
-  if (!global || length(values) > 0L) environment(design$terms) <- slim_environment(values, env)
-  design
-}
-
-# A fit as users get it.
-with_call <- function(fit, call) {
-  fit$design <- detach_design(fit$design, call)
-  fit$call <- call
-  class(fit) <- c(class(fit), "occam_fit")
-  fit
-}
-
 # A design of some of its rows.
 design_rows <- function(design, rows) {
   design$rows <- take_rows(design$rows %||% seq_along(design$ids), rows)

@@ -19,11 +19,6 @@ variable_expressions <- function(terms) {
   as.vector(attr(terms, "variables"), "list")[-1L]
 }
 
-# deparse1() of a call, in half the time.
-as_text <- function(x) {
-  paste(deparse(x, 500L, TRUE, "keepInteger"), collapse = " ")
-}
-
 # The value of an argument, or if it is a bare name that is not a variable, that name. The variable
 # comes first, so that a column `k` does not take over `folds = k`.
 value_or_name <- function(quosure) {
@@ -45,15 +40,12 @@ outside_values <- function(expressions, env, columns) {
   whole <- as.call(c(list(quote(`(`)), expressions))
   symbols <- all.names(whole)
   variables <- all.names(whole, functions = FALSE)
-  # A name may stand for both a function and a variable.
-  functions <- symbols[is.na(match(make.unique(symbols), make.unique(variables)))]
+  # A name may be both a column and a function, so the uses of each are counted.
+  called <- symbols[is.na(match(make.unique(symbols), make.unique(variables)))]
+  names <- c(called, variables[is.na(match(variables, columns))])
   values <- list()
-  for (name in functions[is.na(match(functions, formula_operators))]) {
-    value <- get0(name, env, "function")
-    if (!identical(value, baseenv()[[name]])) values[[name]] <- value
-  }
-  for (name in variables[is.na(match(variables, c(columns, ".")))]) {
-    value <- if (!startsWith(name, "..")) or_null(get0(name, env))
+  for (name in names[is.na(match(names, formula_symbols)) & !startsWith(names, "..")]) {
+    value <- or_null(get0(name, env, if (name %in% columns) "function" else "any"))
     # A formula that was passed by name is kept whole already, and its own environment is `env`.
     if (!is.null(value) && !inherits(value, "formula") && !identical(value, baseenv()[[name]])) {
       values[[name]] <- value
@@ -62,7 +54,7 @@ outside_values <- function(expressions, env, columns) {
   values
 }
 
-formula_operators <- c("~", "+", "-", "*", ":", "/", "^", "(")
+formula_symbols <- c("~", ".", "+", "-", "*", ":", "/", "^", "(")
 
 # An environment of just those `values`, which can be saved or sent to a worker without `env`.
 slim_environment <- function(values, env) {

@@ -10,7 +10,7 @@
 #' @param object,x A fit from [fit_bayes()].
 #' @param level The probability inside the interval, a number between 0 and 1.
 #' @param parm The names or numbers of parameters. The default is all.
-#' @param ... For `summary()` and `confint()`, must be empty.
+#' @param ... Must be empty.
 #' @return `summary()` returns a data frame of class `occam_bayes_summary`, with the columns `term`,
 #'   `mode`, `mean`, `sd`, `lower`, `upper`, `rhat` and `ess`.
 #' @examples
@@ -98,6 +98,7 @@ print.occam_bayes <- function(x, ...) {
 #' @rdname occam_bayes-methods
 #' @export
 vcov.occam_bayes <- function(object, ...) {
+  check_dots_empty(environment(), ...)
   object$covariance
 }
 
@@ -113,7 +114,7 @@ confint.occam_bayes <- function(object, parm, level = 0.89, ...) {
 #' @rdname occam_bayes-methods
 #' @export
 logLik.occam_bayes <- function(object, ...) {
-  logLik.occam_ml(object)
+  logLik.occam_ml(object, ...)
 }
 
 #' @export
@@ -136,11 +137,13 @@ sigma.occam_bayes <- function(object, ...) {
 
 #' @export
 fitted.occam_bayes <- function(object, ...) {
+  check_dots_empty(environment(), ...)
   stats::predict(object)
 }
 
 #' @export
 residuals.occam_bayes <- function(object, ...) {
+  check_dots_empty(environment(), ...)
   object$design$response - stats::predict(object)
 }
 

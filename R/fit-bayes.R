@@ -97,7 +97,7 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
     model <- formula_model(design, family, priors, start, data, parent.frame(), call)
   }
   fit <- fit_posterior(model, posterior, draws, call)
-  with_call(fit, match.call())
+  finish_fit(fit, match.call())
 }
 
 # What the core needs to compute a model's likelihood for the rows of `design`.

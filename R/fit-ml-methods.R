@@ -15,7 +15,7 @@
 #'
 #' @param object,model,x,formula A fit from [fit_ml()].
 #' @param type A string. For `residuals()`: `"deviance"`, `"pearson"`, `"working"` or `"response"`. For
-#'   `rstandard()`: one of the first two, or for a linear model `"predictive"`.
+#'   `rstandard()`: one of the first two, or for a linear model `"predictive"`. For `weights()`: `"prior"`.
 #' @param test A string, `"F"` or `"Chisq"`. The default is F if the family has a dispersion.
 #' @param complete `FALSE` to leave out the aliased coefficients.
 #' @param parm The names or numbers of coefficients. The default is all.
@@ -120,7 +120,8 @@ sigma.occam_ml <- function(object, ...) {
 #' @rdname occam_ml-methods
 #' @importFrom stats weights
 #' @export
-weights.occam_ml <- function(object, ...) {
+weights.occam_ml <- function(object, type = "prior", ...) {
+  check_choice(type, "prior", environment())
   check_dots_empty(environment(), ...)
   if (!is.null(object$design$weights)) by_row(object, object$design$weights)
 }

@@ -47,16 +47,6 @@ row_residuals <- function(fit, type = "deviance") {
   replace(scaled, weights == 0, 0)
 }
 
-# Users of lm() read these as elements, and sum(NULL^2) would be 0.
-#' @export
-`$.occam_fit` <- function(x, name) {
-  .subset2(x, name, exact = FALSE) %||% switch(name,
-    resid = , residuals = stats::residuals(x, type = "working"),
-    fitted = , fitted.values = stats::fitted(x),
-    df.residual = if (inherits(x, "occam_ml")) stats::df.residual(x)
-  )
-}
-
 #' @rdname occam_ml-methods
 #' @importFrom stats hatvalues
 #' @export

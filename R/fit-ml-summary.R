@@ -58,14 +58,14 @@ variance_explained <- function(fit) {
   intercept <- attr(fit$design$terms, "intercept")
   effects <- fit$core$triangle %*% fit$core$coefficients
   explained <- sum(effects[seq_along(effects) > intercept]^2)
-  model_df <- fit$rank - intercept
+  effect_df <- fit$rank - intercept
   residual_df <- stats::df.residual(fit)
-  r_squared <- if (model_df > 0) explained / (explained + fit$core$loss) else 0
-  f <- explained / model_df / (fit$core$loss / residual_df)
+  r_squared <- if (effect_df > 0) explained / (explained + fit$core$loss) else 0
+  f <- explained / effect_df / (fit$core$loss / residual_df)
   list(
     r.squared = r_squared,
-    adj.r.squared = 1 - (1 - r_squared) * (model_df + residual_df) / residual_df,
-    fstatistic = if (model_df > 0) c(value = f, numdf = model_df, dendf = residual_df)
+    adj.r.squared = 1 - (1 - r_squared) * (effect_df + residual_df) / residual_df,
+    fstatistic = if (effect_df > 0) c(value = f, numdf = effect_df, dendf = residual_df)
   )
 }
 

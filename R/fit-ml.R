@@ -51,7 +51,7 @@ fit_ml <- function(formula, data = NULL, family = gaussian(), weights = NULL, of
   omitted <- if (!is.null(design$dropped)) omitted_rows(design, action, call)
   fit <- fit_design(design, family, call)
   fit$na.action <- omitted
-  with_call(fit, match.call())
+  finish_fit(fit, match.call())
 }
 
 check_na_action <- function(action, call) {

@@ -55,15 +55,29 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
   )
   grid <- if (is.null(lambda)) 40 else length(lambda)
   check_ridge_memory(length(design$ids), length(design$columns), grid, call)
+  if (!scale) check_comparable_columns(design, call)
   result <- core_fit_ridge(design, family, options, can_refit_all(design, grid), runtime("Fitting"))
   fit <- new_ridge_fit(result, design, family, options, call)
-  with_call(fit, match.call())
+  finish_fit(fit, match.call())
 }
 
 # A wide model is held whole, and decompositions hold several squares of the narrower side.
 check_ridge_memory <- function(rows, columns, lambdas, call) {
   values <- 8 * min(rows, columns)^2 + 6 * lambdas * columns + (columns > rows) * 3 * rows * columns
   check_memory(values, "This fit", "Use fewer columns or lambdas.", call)
+}
+
+# One decomposition serves all the columns, and its rounding error is that of the largest.
+check_comparable_columns <- function(design, call) {
+  spreads <- stats::setNames(column_moments(design)$sd, design$columns)
+  spreads <- spreads[spreads > 0]
+  if (any(spreads * 1e12 < max(spreads, 0))) {
+    refuse("magnitude", c(
+      "{.var {names(which.max(spreads))}} varies over 1e12 times as much as
+       {.var {names(which.min(spreads))}}.",
+      i = "Change its units, or use {.code scale = TRUE}."
+    ), call)
+  }
 }
 
 new_ridge_fit <- function(result, design, family, options, call) {

@@ -21,7 +21,7 @@ read_frame <- function(formula, data, extras, call, blanks_missing = FALSE) {
 
 # Those quosures, from the frame of a function that has the three arguments.
 given_extras <- function(call) {
-  if (eval(quote(missing(weights) && missing(offset) && missing(subset)), call)) {
+  if (identical(substitute(c(weights, offset, subset), call), quote(c(NULL, NULL, NULL)))) {
     return(NULL)
   }
   extras <- eval(quote(rlang::enquos(weights = weights, offset = offset, subset = subset)), call)
@@ -75,6 +75,9 @@ evaluate_frame <- function(terms, data, call) {
     value <- variables[[i]]
     if (is.null(value) || !is.name(expression)) value <- evaluate_variable(expression, data, env, call)
     if (is.null(fitted) && is.call(expression)) {
+      if (sum(names == names[i]) > 1L) {
+        refuse("formula", c("{.var {names[i]}} is both a column and a term.", i = "Rename the column."), call)
+      }
       predvars[[i + 1L]] <- prediction_call(expression, value, data, env)
     }
     plain <- is.numeric(value) && is.null(attributes(value))
@@ -108,7 +111,7 @@ variable_names <- function(terms) {
   names <- character(length(expressions))
   for (i in seq_along(names)) {
     x <- expressions[[i]]
-    names[i] <- if (is.name(x)) as.character(x) else as_text(x)
+    names[i] <- if (is.name(x)) as.character(x) else deparse1(x)
   }
   names
 }

@@ -12,7 +12,7 @@ held_out.occam_ml <- function(model, folds, data, call) {
 }
 
 core_folds <- function(fit, folds) {
-  core_k_fold(fit$design, fit$family, fit$ridge, tunes_exactly(fit), folds, runtime("Cross-validating"))
+  core_k_fold(fit$design, fit$family, fit$ridge, can_refit_grid(fit), folds, runtime("Cross-validating"))
 }
 
 #' @export

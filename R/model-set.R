@@ -41,7 +41,7 @@ check_is_model <- function(x, name, call) {
 
 model_label <- function(x) {
   if (inherits(x, "formula")) {
-    as_text(x)
+    deparse1(x)
   } else if (inherits(x, "occam_score")) {
     basis_label(x$basis)
   } else if (inherits(x, "occam_bayes")) {

@@ -6,6 +6,7 @@ curve_axes <- function(fits, against, call) {
   predictors <- lapply(unname(fits), predictor_columns)
   columns <- do.call(c, predictors)
   if (length(columns) == 0L) refuse("unsupported", "There is no predictor to draw against.", call)
+  check_same_columns(columns, call)
   columns <- columns[!duplicated(names(columns))]
   measured <- vapply(columns, is_measured, NA) & !names(columns) %in% unlist(lapply(fits, factor_inputs))
   exposure <- names(columns) %in% unlist(Map(exposure_inputs, fits, predictors))
@@ -15,15 +16,27 @@ curve_axes <- function(fits, against, call) {
   few <- !measured & !exposure & lengths(lapply(columns, unique)) < length(plot_colours)
   by <- utils::head(setdiff(intersect(names(columns)[few], names(predictors[[home]])), against), 1L)
   typical <- Map(function(x, measured) x[typical_row(x, measured)], columns, measured)
-  shown <- !names(columns) %in% c(against, by) & !(exposure & !is.null(fits[[home]]$design$offset))
   x <- predictors[[home]][[against]]
   smooth <- measured[[against]]
   list(
     against = against, x = x, smooth = smooth, design = fits[[home]]$design,
     grid = if (smooth) min(x) + diff(range(x)) * seq(0, 1, length.out = 200L) else sort(unique(x)),
     by = by, groups = if (length(by) > 0L) predictors[[home]][[by]],
-    typical = typical, held = vapply(typical[shown], format, "", digits = 3L)
+    held = typical[!names(columns) %in% c(against, by)], exposure = names(columns)[exposure]
   )
+}
+
+# The rows may be in any order, and a number may be a factor's label.
+check_same_columns <- function(columns, call) {
+  for (k in which(duplicated(names(columns)))) {
+    pair <- list(columns[[k]], columns[[names(columns)[k]]])
+    if (!identical(pair[[1L]], pair[[2L]]) && !setequal(paste(pair[[1L]]), paste(pair[[2L]]))) {
+      refuse("unsupported", c(
+        "The models have different values of {.var {names(columns)[k]}}.",
+        i = "Plot each fit on its own."
+      ), call)
+    }
+  }
 }
 
 predictor_columns <- function(fit) {
@@ -35,9 +48,7 @@ predictor_columns <- function(fit) {
 # Columns that the formula turns into factors, as `cyl` in `factor(cyl)`.
 factor_inputs <- function(fit) {
   expressions <- variable_expressions(fit$design$terms)
-  converts <- function(x) {
-    rlang::is_call(x, c("factor", "as.factor", "ordered", "as.ordered", "as.character"))
-  }
+  converts <- function(x) is_call_to(x, c("factor", "as.factor", "ordered", "as.ordered", "as.character"))
   unlist(lapply(Filter(converts, expressions), all.vars))
 }
 

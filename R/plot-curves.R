@@ -21,9 +21,11 @@ plot_curves <- function(fits, against, level, call) {
     curves$x <- factor(curves$x)
     points$x <- factor(points$x)
   }
+  held <- axes$held[!(names(axes$held) %in% axes$exposure & response$adjusted)]
+  held <- sprintf("%s = %s", names(held), vapply(held, format, "", digits = 3L))
   caption <- c(
     if (!all(is.na(curves$lwr))) paste0(100 * level, "% interval of the mean"),
-    if (length(axes$held) > 0L) paste("at", enumerate(paste(names(axes$held), "=", axes$held), 3L))
+    if (length(held) > 0L) paste("at", enumerate(held, 3L))
   )
   new_plot(curves, .data$x, .data$fit) +
     curve_layers(curves, points, axes) +
@@ -35,21 +37,22 @@ plot_curves <- function(fits, against, level, call) {
 # The `label` of the vertical axis, and how to `adjust` responses and means for their offsets.
 curve_response <- function(fits, design) {
   label <- names(design$frame)[1L]
-  if (is_call_to(design$terms[[2L]], "cbind")) label <- paste("Proportion", as_text(design$terms[[2L]][[2L]]))
+  if (is_call_to(design$terms[[2L]], "cbind")) label <- paste("Proportion", deparse1(design$terms[[2L]][[2L]]))
   alike <- vapply(fits, function(fit) {
     identical(fit$design$offset, design$offset) && fit$family$link == fits[[1L]]$family$link
   }, NA)
-  switch(if (all(alike) && !is.null(design$offset)) fits[[1L]]$family$link else "none",
-    log = list(label = paste(label, "per unit of exposure"), adjust = function(y, offset) y / exp(offset)),
-    identity = list(label = paste(label, "less the offset"), adjust = function(y, offset) y - offset),
-    list(label = label, adjust = function(y, offset) y)
+  link <- if (all(alike) && !is.null(design$offset)) fits[[1L]]$family$link else "none"
+  list(
+    label = paste0(label, switch(link, log = " per unit of exposure", identity = " less the offset")),
+    adjust = function(y, offset) switch(link, log = y / exp(offset), identity = y - offset, y),
+    adjusted = link %in% c("log", "identity")
   )
 }
 
 # A model that lacks the variable `by` has one curve for all.
 curve_groups <- function(values, axes) {
-  levels <- unique(c(as.character(sort(unique(axes$groups))), "all"))
-  factor(if (is.null(values)) "all" else as.character(values), levels)
+  levels <- unique(c(paste(sort(unique(axes$groups))), "all"))
+  factor(if (is.null(values)) "all" else paste(values), levels)
 }
 
 curve_layers <- function(curves, points, axes) {
@@ -102,10 +105,14 @@ fitted_curves <- function(fit, axes, level, adjust) {
   groups <- if (any(axes$by %in% names(predictor_columns(fit)))) sort(unique(axes$groups))
   x <- rep(axes$grid, max(length(groups), 1L))
   groups <- rep(groups, each = length(axes$grid))
-  newdata <- lapply(columns, function(x) take_rows(x, typical_row(x)))
-  shared <- intersect(names(newdata), names(axes$typical))
-  newdata <- lapply(replace(newdata, shared, axes$typical[shared]), take_rows, rep(1L, length(x)))
-  newdata[c(axes$against, if (!is.null(groups)) axes$by)] <- Filter(length, list(x, groups))
+  wanted <- c(axes$held, if (!is.null(groups)) stats::setNames(list(groups), axes$by))
+  if (!axes$smooth) wanted[[axes$against]] <- x
+  # Each fit gets the values in the type that it has them in.
+  newdata <- Map(function(own, value) {
+    rows <- if (is.null(value)) typical_row(own) else match(value, own)
+    take_rows(own, rep_len(rows, length(x)))
+  }, columns, wanted[names(columns)])
+  if (axes$smooth) newdata[[axes$against]] <- x
   newdata <- structure(newdata, row.names = seq_along(x), class = "data.frame")
   means <- if (inherits(fit, "occam_ridge")) {
     cbind(fit = stats::predict(fit, newdata, type = "response"), lwr = NA, upr = NA)

@@ -39,10 +39,10 @@ even_tenths <- function(count) {
 
 # For each row, the lambda that the other folds choose.
 held_out_lambdas <- function(fit, folds) {
-  core_fold_lambdas(fit$design, fit$family, fit$ridge, tunes_exactly(fit), folds, runtime("Tuning"))[folds]
+  core_fold_lambdas(fit$design, fit$family, fit$ridge, can_refit_grid(fit), folds, runtime("Tuning"))[folds]
 }
 
-tunes_exactly <- function(fit) {
+can_refit_grid <- function(fit) {
   !is.null(fit$ridge) && can_refit_all(fit$design, length(fit$ridge$lambdas))
 }
 

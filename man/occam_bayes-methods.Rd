@@ -27,7 +27,7 @@
 
 \item{level}{The probability inside the interval, a number between 0 and 1.}
 
-\item{...}{For \code{summary()} and \code{confint()}, must be empty.}
+\item{...}{Must be empty.}
 
 \item{parm}{The names or numbers of parameters. The default is all.}
 }

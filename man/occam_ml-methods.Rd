@@ -42,7 +42,7 @@
 
 \method{sigma}{occam_ml}(object, ...)
 
-\method{weights}{occam_ml}(object, ...)
+\method{weights}{occam_ml}(object, type = "prior", ...)
 
 \method{family}{occam_ml}(object, ...)
 
@@ -81,12 +81,12 @@
 
 \item{level}{The confidence level, a number between 0 and 1.}
 
+\item{type}{A string. For \code{residuals()}: \code{"deviance"}, \code{"pearson"}, \code{"working"} or \code{"response"}. For
+\code{rstandard()}: one of the first two, or for a linear model \code{"predictive"}. For \code{weights()}: \code{"prior"}.}
+
 \item{nsim}{How many responses to simulate for each row.}
 
 \item{seed}{A number for \code{\link[=set.seed]{set.seed()}}, or \code{NULL}. The generator's state is restored afterwards.}
-
-\item{type}{A string. For \code{residuals()}: \code{"deviance"}, \code{"pearson"}, \code{"working"} or \code{"response"}. For
-\code{rstandard()}: one of the first two, or for a linear model \code{"predictive"}.}
 }
 \value{
 What the method for \code{lm} or \code{glm} returns.

@@ -27,7 +27,7 @@ FLAGS
     R CMD setarch --addr-no-randomize \
     env LD_PRELOAD="$(g++ -print-file-name="$2.so") $(g++ -print-file-name=libstdc++.so)" \
     "$(R RHOME)/bin/exec/R" --no-echo --no-restore -e "Sys.unsetenv('LD_PRELOAD')" \
-    -e "testthat::test_dir('tests/testthat','$3','check',package='occam',load_package='installed')"
+    -e "testthat::test_dir('$work/occam/tests/testthat','$3','check',package='occam',load_package='installed')"
 }
 
 [[ ${1:-address} != address ]] || run address,undefined libasan .

@@ -30,6 +30,7 @@ void SubsetTree::search(TermSet prefix, Index decided, SubsetSummary& summary) {
 // Rotates row `column`, less its first element, into the rows below it. The result stands in the
 // term's own level, which may be where the rows already are.
 SubsetTree::Rows SubsetTree::drop_column(Index column, Rows rows, Index level) {
+  if (size_ - column > 64) executor_.checkpoint();
   double* const carried = carried_.data();
   Rows out = levels_[level].data();
   std::copy(rows + column * size_ + column + 1, rows + (column + 1) * size_, carried + column + 1);

@@ -152,3 +152,21 @@ test_that("a fit keeps a local function that shares its name with a column", {
   })
   expect_close(predict(fit, small), fitted(lm(y ~ I(x^2) + z, small)))
 })
+
+test_that("a fit keeps the variables inside a function that its formula computes", {
+  capped <- function(cap) fit_ml(y ~ (function(u) pmin(u, cap))(x), small)
+  expect_close(predict(capped(4), small), fitted(lm(y ~ pmin(x, 4), small)))
+  powers <- lapply(1:2, function(j) fit_ml(y ~ list(sqrt, log)[[j]](x), small))
+  expect_close(predict(powers[[2]], small), fitted(lm(y ~ log(x), small)))
+})
+
+test_that("weights may name a column that is also a caller's missing argument", {
+  wrapper <- function(x) fit_ml(y ~ z, small, weights = x)
+  expect_close(coef(wrapper()), coef(lm(y ~ z, small, weights = x)))
+})
+
+test_that("variables are named as model.frame() names them", {
+  formula <- y ~ ifelse(x > 1, x, NA_real_) + c(a = 1L, b = 5L)[1 + (z > 2)]
+  expect_named(model.frame(fit_ml(formula, small)), names(model.frame(formula, small)))
+  expect_refusal(fit_ml(y ~ `log(x)` + log(x), cbind(small, "log(x)" = small$z)), "formula", "Rename")
+})

@@ -164,3 +164,7 @@ test_that("a spectrum with repeated, tiny and zero values gives the closed form"
 test_that("a lambda at the end of its grid is pointed out", {
   expect_output(print(fit_ridge(mpg ~ ., mtcars, c(0.01, 0.1))), "largest lambda tried")
 })
+
+test_that("unscaled columns too unlike to share a decomposition are refused", {
+  expect_refusal(fit_ridge(mpg ~ wt + I(hp * 1e13), mtcars, 1, scale = FALSE), "magnitude", "wt")
+})

@@ -89,3 +89,16 @@ test_that("an offset gives rates, and the caption names what is held fixed", {
   held <- plot(fit_ml(mpg ~ wt + hp + am + factor(cyl), mtcars), against = hp)
   expect_match(held$labels$caption, "wt = 3.2. and cyl = 8")
 })
+
+test_that("each fit's curves are of its own columns", {
+  labelled <- lm(mpg ~ wt + cyl, transform(mtcars, cyl = factor(cyl)))
+  numbered <- lm(mpg ~ wt + cyl, mtcars)
+  lines <- plot(compare_fits(labelled, numbered), "curves")$data
+  own <- lines[startsWith(as.character(lines$panel), "numbered"), ]
+  expect_close(own$fit, predict(numbered, data.frame(wt = own$x, cyl = as.double(paste(own$group)))))
+  rescaled <- lm(mpg ~ wt + cyl, transform(mtcars, cyl = cyl / 100))
+  expect_refusal(plot(compare_fits(numbered, rescaled), "curves"), "unsupported", "cyl")
+  gaps <- transform(mtcars, am = addNA(factor(am, 1)))
+  expect_false(anyNA(drawn(plot(fit_ml(mpg ~ wt + am, gaps)), "GeomPoint")$shape))
+  expect_match(plot(fit_ml(am ~ wt + offset(qsec / 10), mtcars, binomial))$labels$caption, "qsec = ")
+})
