@@ -35,9 +35,14 @@ check_format <- function(fit, call) {
 # Users of lm() read these as elements, and sum(NULL^2) would be 0.
 #' @export
 `$.occam_fit` <- function(x, name) {
-  .subset2(x, name, exact = FALSE) %||% switch(name,
-    resid = , residuals = if (inherits(x, "occam_ml")) stats::residuals(x, "working") else stats::residuals(x),
+  element <- .subset2(x, name, exact = FALSE)
+  if (!is.null(element)) {
+    return(element)
+  }
+  bayesian <- inherits(x, "occam_bayes")
+  switch(name,
+    resid = , residuals = if (bayesian) stats::residuals(x) else stats::residuals(x, "working"),
     fitted = , fitted.values = stats::fitted(x),
-    df.residual = if (inherits(x, "occam_ml")) stats::df.residual(x)
+    df.residual = if (!bayesian) stats::df.residual(x)
   )
 }

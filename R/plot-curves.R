@@ -36,8 +36,9 @@ plot_curves <- function(fits, against, level, call) {
 
 # The `label` of the vertical axis, and how to `adjust` responses and means for their offsets.
 curve_response <- function(fits, design) {
+  response <- design$terms[[2L]]
   label <- names(design$frame)[1L]
-  if (is_call_to(design$terms[[2L]], "cbind")) label <- paste("Proportion", deparse1(design$terms[[2L]][[2L]]))
+  if (is_call_to(response, "cbind")) label <- paste("Proportion", deparse1(response[[2L]]))
   alike <- vapply(fits, function(fit) {
     identical(fit$design$offset, design$offset) && fit$family$link == fits[[1L]]$family$link
   }, NA)

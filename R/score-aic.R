@@ -43,7 +43,7 @@ criterion_score <- function(criterion, fit, in_sample = likelihood(fit), basis =
     pointwise <- pointwise + penalty / length(pointwise)
   }
   notes <- fit$notes
-  if (criterion != "deviance" && !is.null(fit$ridge) && is_tuned(fit)) {
+  if (criterion != "deviance" && is_tuned(fit)) {
     notes <- c(notes, "The penalty does not count the tuning of lambda.")
   }
   if (in_sample$deviance == -Inf) notes <- c(notes, caution("saturated", saturation_note))

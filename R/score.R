@@ -52,18 +52,17 @@ likelihood.occam_ml <- function(fit) {
 
 # `pointwise` is each row's deviance, if that is known already.
 likelihood_at <- function(fit, dispersion, pointwise = NULL) {
+  fit <- unclass(fit) # so that each `$` looks for no method
+  design <- fit$design
   if (is.null(pointwise)) {
-    pointwise <- if (is_exact(fit)) {
-      rep(-Inf, length(fit$design$ids))
-    } else {
-      row_values(fit, "deviance", dispersion = dispersion)
-    }
+    exact <- is_exact(fit)
+    pointwise <- if (exact) rep(-Inf, length(design$ids)) else row_values(fit, "deviance", design, dispersion)
   }
-  pointwise <- take_rows(pointwise, counted_rows(fit$design))
+  if (!is.null(design$weights)) pointwise <- take_rows(pointwise, counted_rows(design))
   total <- core_total(pointwise)
   list(
     deviance = total[1L], pointwise = pointwise, se = total[2L],
-    df = parameter_count(fit), n = sample_size(fit$design, fit$family)
+    df = parameter_count(fit), n = sample_size(design, fit$family)
   )
 }
 
