@@ -4,7 +4,11 @@ threaded_results <- function() {
   fit <- fit_ml(y ~ a * f + b, d, poisson("sqrt"), weights = d$w)
   draws <- withr::with_seed(1, t(coef(fit) + matrix(rnorm(700, sd = 0.01), 7)))
   colnames(draws) <- names(coef(fit))
+  wide <- withr::with_seed(1, list(x = matrix(rnorm(400 * 240), 400), y = rnorm(400)))
   list(
+    vcov(fit_ml(y ~ x, wide)), fit_ridge(y ~ x, wide, 1:2)$path,
+    compare_subsets(y ~ ., data.frame(y = wide$y, wide$x[, 1:15]))$inclusion,
+    shannon_entropy(proportions(abs(outer(d$a, 1:8, `+`)), 1)),
     coef(fit), vcov(fit), score_loo(fit)$pointwise, score_dic(fit, draws)[c("pointwise", "mcse")],
     score_loo(y ~ a * f + b, d)[c("pointwise", "squared_error")],
     score_loo(y ~ a * f + b, d[1:400, ], poisson)$pointwise
