@@ -16,7 +16,7 @@ median_seconds <- function(f, budget = 0.5) {
     as.double(Sys.time() - start, units = "secs") / repeats
   }
   first <- once(1L)
-  if (first > 3) {
+  if (first > 10) {
     return(first)
   }
   warm <- if (first < 0.1) once(3L) else first
@@ -45,7 +45,7 @@ race <- function(job, ours, peer, theirs, target = 2, tolerance = 1e-6) {
   slow <- system.time(expected <- theirs())[["elapsed"]]
   agreement <- all.equal(expected, ours(), tolerance = tolerance, check.attributes = FALSE)
   if (!isTRUE(agreement)) stop(job, ": ", toString(agreement), call. = FALSE)
-  times <- c(median_seconds(ours), if (slow > 3) slow else median_seconds(theirs))
+  times <- c(median_seconds(ours), if (slow > 10) slow else median_seconds(theirs))
   ratio <- times[2L] / times[1L]
   verdict <- paste0(target, "x", if (ratio < target) ", missed")
   table_row(

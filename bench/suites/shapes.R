@@ -7,7 +7,7 @@ race_fit <- function(job, formula, data, family = gaussian(), weighted = FALSE) 
   by_fastglm <- function() {
     frame <- model.frame(formula, data)
     fastglm::fastglm(
-      model.matrix(formula, frame), frame[[1]], family, weights = data$w, method = 2
+      model.matrix(formula, frame), frame[[1]], family, weights = data[["w"]], method = 2
     )$coefficients
   }
   race_fastest(

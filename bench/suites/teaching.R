@@ -30,12 +30,6 @@ race(
 )
 race("The same with four priors and DIC", whole_figure, "that same loop", tight_loop, 5, 0.01)
 race(
-  "Train and test, n = 500, 1,000 replicates",
-  function() simulate_overfitting(500, Inf, 1000)$mean,
-  peer,
-  function() {
-    tight_loop(1000, 500)
-  },
-  NA,
-  0.01
+  "Train and test, n = 500, 1,000 replicates", function() simulate_overfitting(500, Inf, 1000)$mean, peer,
+  function() tight_loop(1000, 500), 2, 0.01
 )
