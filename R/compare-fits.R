@@ -82,7 +82,8 @@ compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = 
   scored <- score_models(fitted$fits, chosen$criteria, chosen$by, how, call)
   stacked <- if (stacking) stacking_weights(lapply(scored$scores, `[[`, chosen$by), call)
   notes <- c(fitted$notes, scored$notes, if (stacking) "The weights are stacking weights.")
-  new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked, scored$average)
+  average <- averaging_parts(fitted$fits, scored$bases, scored$orders)
+  new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked, average)
 }
 
 check_cross_validated <- function(chosen, dealt, stacking, call) {

@@ -1,6 +1,6 @@
 # Scores the models of a comparison, on one footing.
 
-# Gives `scores`, a list by model of lists by criterion, `notes`, and what `average`s the models.
+# Gives `scores`, a list by model of lists by criterion, `notes`, and the models' `bases` and `orders`.
 # `how` holds the `predictive` of LOO, and for k-fold the `folds` settings and the `data`.
 score_models <- function(fits, criteria, by, how, call) {
   names <- names(fits)
@@ -26,7 +26,7 @@ score_models <- function(fits, criteria, by, how, call) {
   ranked <- lapply(scores, .subset2, by)
   check_same_size(ranked, call)
   if (by == "kfold") check_same_folds(ranked, call)
-  list(scores = scores, notes = notes, average = averaging_parts(fits, bases, footing$orders))
+  list(scores = scores, notes = notes, bases = bases, orders = footing$orders)
 }
 
 check_same_folds <- function(scores, call) {

@@ -41,7 +41,7 @@ check_is_model <- function(x, name, call) {
 
 model_label <- function(x) {
   if (inherits(x, "formula")) {
-    deparse1(x)
+    deparse1(x, backtick = TRUE)
   } else if (inherits(x, "occam_score")) {
     basis_label(x$basis)
   } else if (inherits(x, "occam_bayes")) {
@@ -119,13 +119,17 @@ for_each_model <- function(names, label, f) {
     condition
   }
   seen <- character()
-  progress <- if (length(names) >= 10L) runtime(label)$report
+  # A progress bar takes longer to make than a small model takes to fit.
+  due <- proc.time()[[3L]] + 0.1
+  progress <- NULL
   results <- vector("list", length(names))
   names(results) <- names
   withCallingHandlers(
     for (k in seq_along(names)) {
       results[[k]] <- f(k)
-      if (k %% 10L == 0L) progress(k / length(names))
+      if (proc.time()[[3L]] < due) next
+      progress <- progress %||% runtime(label)$report
+      progress(k / length(names))
     },
     occam_warning = function(condition) {
       condition <- named(condition)

@@ -1,7 +1,8 @@
 # A result that is a data frame. `about` holds what its report needs beyond the columns.
 new_table <- function(columns, class, about) {
   rows <- length(columns[[1L]])
-  columns <- lapply(columns, `names<-`, NULL)
+  columns <- unclass(columns)
+  for (j in seq_along(columns)) if (!is.null(names(columns[[j]]))) names(columns[[j]]) <- NULL
   attributes(columns) <- list(
     names = names(columns), row.names = .set_row_names(rows),
     about = c(about, list(columns = names(columns), most_rows = rows)),
