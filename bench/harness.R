@@ -47,11 +47,10 @@ race <- function(job, ours, peer, theirs, target = 2, tolerance = 1e-6) {
   if (!isTRUE(agreement)) stop(job, ": ", toString(agreement), call. = FALSE)
   times <- c(median_seconds(ours), if (slow > 10) slow else median_seconds(theirs))
   ratio <- times[2L] / times[1L]
+  # A near miss is never rounded up to its target.
+  shown <- if (abs(ratio / target - 1) < 0.05) floor(100 * ratio) / 100 else signif(ratio, 2)
   verdict <- paste0(target, "x", if (ratio < target) ", missed")
-  table_row(
-    job, format_seconds(times[1L]), peer, format_seconds(times[2L]),
-    paste0(signif(ratio, if (abs(ratio / target - 1) < 0.05) 3 else 2), "x"), verdict
-  )
+  table_row(job, format_seconds(times[1L]), peer, format_seconds(times[2L]), paste0(shown, "x"), verdict)
 }
 
 has <- function(package) nzchar(system.file(package = package))
