@@ -68,7 +68,7 @@ stratified_arguments <- function(fit, formula, original, data, call) {
   unchanged <- function() {
     labels <- grep("^Error[(]", attr(stats::terms(formula), "term.labels"), value = TRUE, invert = TRUE)
     fixed <- stats::reformulate(labels, formula[[2L]], env = env)
-    design <- new_design(read_frame(fixed, data, extras, call), as_family(NULL), call)
+    design <- read_design(fixed, data, as_family(NULL), extras, NULL, call)
     rotated <- qr.qty(attr(fit, "error.qr"), cbind(design$response, model_columns(design)))
     ends <- cumsum(lengths(lapply(fit, `[[`, "residuals")))
     ends[length(ends)] == nrow(rotated) && all(vapply(seq_along(fit), function(k) {

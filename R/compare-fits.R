@@ -8,8 +8,7 @@
 #'   used the same rows, in any order.
 #' * **Response.** Models of `y` and of monotone transforms such as `log(y)` are put on the scale of
 #'   `y` by the Jacobian, which corrects a density for the change of scale. Unrelated
-#'   responses are refused, as are densities (Gaussian, Gamma)
-#'   against probabilities (binomial, Poisson).
+#'   responses are refused, as are densities (Gaussian, Gamma) against probabilities (binomial, Poisson).
 #' * **Weights** that count copies of rows must be the same. Gaussian weights are part of the model,
 #'   and may differ.
 #' * **REML** fits are refitted by maximum likelihood.

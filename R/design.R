@@ -155,6 +155,10 @@ counted_rows <- function(design) {
   if (!is.null(weights) && min(weights) == 0) which(weights > 0)
 }
 
+row_count <- function(design) {
+  length(counted_rows(design) %||% design$ids)
+}
+
 # The N of BIC and AICc.
 sample_size <- function(design, family) {
   weights <- design$weights

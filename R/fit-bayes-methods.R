@@ -90,11 +90,6 @@ report.occam_bayes <- function(x) {
   new_report(bayes_heading(x), table, mixing, bayes_notes(x), labels = 2L)
 }
 
-#' @export
-print.occam_bayes <- function(x, ...) {
-  print.occam_result(x)
-}
-
 #' @rdname occam_bayes-methods
 #' @export
 vcov.occam_bayes <- function(object, ...) {
@@ -119,7 +114,7 @@ logLik.occam_bayes <- function(object, ...) {
 
 #' @export
 nobs.occam_bayes <- function(object, ...) {
-  nobs.occam_ml(list(design = scored_design(object, object$design)))
+  row_count(scored_design(object, object$design))
 }
 
 #' @export

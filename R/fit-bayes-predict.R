@@ -33,7 +33,7 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
   call <- environment()
   check_dots_empty(call, ...)
   types <- c("response", if (is.null(object$program)) "link" else names(object$program$definitions))
-  if (!(rlang::is_string(type) && type %in% types)) type <- check_choice(type, types, call)
+  type <- check_choice(type, types, call)
   if (identical(interval, "credible")) interval <- "confidence"
   interval <- check_choice(interval, c("none", "confidence", "prediction"), call)
   check_level(level, call)

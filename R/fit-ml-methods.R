@@ -95,7 +95,7 @@ extractAIC.occam_ml <- function(fit, scale = 0, k = 2, ...) {
 #' @importFrom stats nobs
 #' @export
 nobs.occam_ml <- function(object, ...) {
-  length(counted_rows(object$design) %||% object$design$ids)
+  row_count(object$design)
 }
 
 #' @rdname occam_ml-methods

@@ -19,8 +19,7 @@ by_row <- function(fit, values) {
 
 #' @rdname occam_ml-methods
 #' @export
-residuals.occam_ml <- function(object, type = c("deviance", "pearson", "working", "response"),
-...) {
+residuals.occam_ml <- function(object, type = c("deviance", "pearson", "working", "response"), ...) {
   check_dots_empty(environment(), ...)
   # lm() and glm() have different defaults, and they differ under weights.
   if (missing(type) && is_least_squares(object$family)) type <- "response"

@@ -91,11 +91,6 @@ dropped_note <- function(dropped) {
 }
 
 #' @export
-print.occam_ml <- function(x, ...) {
-  print.occam_result(x)
-}
-
-#' @export
 report.occam_ml <- function(x) {
   table <- data.frame(term = names(x$coefficients), estimate = format_digits(x$coefficients))
   new_report(fit_heading(x), table, notes = fit_notes(x))

@@ -46,7 +46,7 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
   family <- as_family(if (!missing(family)) family, call)
   extras <- given_extras(call)
   design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, call)
-  if (length(counted_rows(design) %||% design$ids) < 2L || length(design$columns) == 0L) {
+  if (row_count(design) < 2L || length(design$columns) == 0L) {
     refuse("no_rows", "Ridge needs at least two rows and one column.", call)
   }
   options <- list(

@@ -43,6 +43,10 @@ foreign_family <- function(x) {
   list(family = "negative binomial", link = "identity", size = size)
 }
 
+has_core_density <- function(family) {
+  isTRUE(family$family %in% c(names(family_links), "negative binomial"))
+}
+
 # A name for a likelihood that compares only with others of that name, or NULL to go by the family.
 foreign_measure <- function(x, family) {
   if (inherits(x, "glmerMod") && lme4::getME(x, "devcomp")$dims[["nAGQ"]] > 1L) {
@@ -104,7 +108,7 @@ foreign_observations <- function(x, family, call) {
     ids <- foreign_row_ids(x, length(y))
   }
   design <- list(ids = ids, weights = if (!is.null(weights)) as.double(weights))
-  if (isTRUE(family$family %in% c(names(family_links), "negative binomial"))) {
+  if (has_core_density(family)) {
     frame <- list(variables = list(response = clean_variable(y, "response", call)), magnitudes = 1)
     design <- add_response(design, frame, family, call)
   } else {
@@ -144,9 +148,8 @@ likelihood.occam_foreign <- function(fit) {
 # The test of that is whether they add up to the model's own likelihood. Otherwise NULL.
 foreign_density <- function(fit) {
   design <- fit$design
-  known <- isTRUE(fit$family$family %in% c(names(family_links), "negative binomial"))
   means <- or_null(as.double(stats::na.omit(stats::fitted(fit$model))))
-  if (!known || is.null(design) || length(means) != length(design$ids)) {
+  if (!has_core_density(fit$family) || is.null(design) || length(means) != length(design$ids)) {
     return(NULL)
   }
   for (dispersion in foreign_dispersions(fit, means)) {

@@ -9,10 +9,7 @@ knit_print.occam_result <- function(x, ...) {
 }
 
 #' @exportS3Method knitr::knit_print
-knit_print.occam_ml <- knit_print.occam_result
-
-#' @exportS3Method knitr::knit_print
-knit_print.occam_bayes <- knit_print.occam_result
+knit_print.occam_fit <- knit_print.occam_result
 
 #' @exportS3Method knitr::knit_print
 knit_print.occam_steps <- function(x, ...) {

@@ -87,15 +87,11 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
   }
   design <- if (is.null(newdata)) average$design else design_for(average$design, newdata, call)
   link <- stats::make.link(average$family$link)
-  means <- lapply(
-    row_chunks(design, length(average$weights) + nrow(average$coefficients)),
-    function(part) {
-      eta <- core_product(
-        model_columns(part), average$coefficients, runtime("Predicting")
-      ) + (part$offset %||% 0)
-      through_link(link$linkinv, eta) %*% proportions(average$weights)
-    }
-  )
+  parts <- row_chunks(design, length(average$weights) + nrow(average$coefficients))
+  means <- lapply(parts, function(part) {
+    eta <- core_product(model_columns(part), average$coefficients, runtime("Predicting"))
+    through_link(link$linkinv, eta + (part$offset %||% 0)) %*% proportions(average$weights)
+  })
   spread_rows(unlist(means), design)
 }
 

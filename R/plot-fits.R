@@ -33,10 +33,8 @@ plot_ridge_path <- function(fit) {
     value = c(values)
   )
   # Far from its minimum LOO can be huge, and would flatten the rest.
-  ceiling <- 2 * max(
-    path$loo[nrow(path)], stats::median(path$loo, na.rm = TRUE)
-  ) - min(path$loo, na.rm = TRUE)
-  near <- is.finite(path$loo) & path$loo <= ceiling
+  typical <- max(path$loo[nrow(path)], stats::median(path$loo, na.rm = TRUE))
+  near <- is.finite(path$loo) & path$loo <= 2 * typical - min(path$loo, na.rm = TRUE)
   scores <- data.frame(panel = panels[2L], lambda = path$lambda, value = path$loo)[near, ]
   # The largest few are told apart, and the rest are grey.
   named <- colnames(values)[utils::head(order(-apply(abs(values), 2L, max)), 6L)]

@@ -42,10 +42,7 @@ plot.occam_result <- function(x, ...) {
 }
 
 #' @export
-plot.occam_ml <- plot.occam_result
-
-#' @export
-plot.occam_bayes <- plot.occam_result
+plot.occam_fit <- plot.occam_result
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_result)
 autoplot.occam_result <- function(object, ...) {

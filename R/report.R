@@ -18,6 +18,9 @@ print.occam_result <- function(x, ...) {
   invisible(x)
 }
 
+#' @export
+print.occam_fit <- print.occam_result
+
 print_report <- function(report) {
   wrap <- function(text, ...) strwrap(text, min(getOption("width"), 100L), ...)
   pages <- table_pages(report$table, report$fold, getOption("width"))

@@ -129,7 +129,7 @@ loo_method <- function(fit, refit, call) {
 }
 
 can_refit_all <- function(design, times = 1, limit = 2e9) {
-  rows <- length(counted_rows(design) %||% design$ids)
+  rows <- row_count(design)
   times * rows^2 * (min(length(design_columns(design)), rows) + 20) <= limit
 }
 

@@ -63,8 +63,7 @@ scores are of the same data.
 used the same rows, in any order.
 \item \strong{Response.} Models of \code{y} and of monotone transforms such as \code{log(y)} are put on the scale of
 \code{y} by the Jacobian, which corrects a density for the change of scale. Unrelated
-responses are refused, as are densities (Gaussian, Gamma)
-against probabilities (binomial, Poisson).
+responses are refused, as are densities (Gaussian, Gamma) against probabilities (binomial, Poisson).
 \item \strong{Weights} that count copies of rows must be the same. Gaussian weights are part of the model,
 and may differ.
 \item \strong{REML} fits are refitted by maximum likelihood.

@@ -12,7 +12,7 @@ struct Spectrum {
   Matrix vectors;
 };
 
-// Reads only the lower triangle, which is finite.
+// The matrix is finite.
 Spectrum symmetric_eigen(Matrix symmetric, const Executor& executor);
 
 // A = left diag(values) right', without the values that are only rounding error.
