@@ -43,7 +43,7 @@ predict.occam_ml <- function(object, newdata = NULL, type = c("link", "response"
   }
 
   dispersion <- pearson_dispersion(object)
-  se <- spread_out(sqrt(dispersion * row_values(object, "spread", design)))
+  se <- spread_out(sqrt(dispersion * row_values(object, "variance", design)))
   if (interval == "confidence") {
     fit <- confidence_limits(eta, wald_quantile(object, level) * se, link)
   } else if (interval == "prediction") {

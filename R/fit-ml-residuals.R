@@ -98,7 +98,7 @@ leverages <- function(fit) {
     eta <- row_values(fit, "predictor")
     weights <- weights * family$mu.eta(eta)^2 / family$variance(family$linkinv(eta))
   }
-  weights * row_values(fit, "spread")
+  weights * row_values(fit, "variance")
 }
 
 # 1 - leverage, or NaN for a row that the fit must pass through.

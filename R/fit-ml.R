@@ -133,9 +133,9 @@ caution_separation <- function(fit) {
   )
 }
 
-# One value for each row of `design`: "predictor", "spread", "residual" or "deviance".
+# One value for each row of `design`: "predictor", "variance", "residual" or "deviance".
 row_values <- function(fit, what, design = fit$design, dispersion = fit$dispersion) {
-  if (what == "spread") check_not_ridge(fit)
+  if (what == "variance") check_not_ridge(fit)
   core_row_values(design, fit$family, fit$core, what, dispersion, runtime("Computing"))
 }
 

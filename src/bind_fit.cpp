@@ -27,11 +27,11 @@ Rcpp::NumericVector core_row_values(SEXP design, SEXP family, SEXP core, std::st
                                     double dispersion, SEXP runtime) {
   const LinearModel model = r::model_from(design, family);
   const RowValue value = what == "predictor"  ? RowValue::predictor
-                         : what == "spread"   ? RowValue::spread
+                         : what == "variance" ? RowValue::variance
                          : what == "residual" ? RowValue::residual
                                               : RowValue::deviance;
   Rcpp::NumericVector result(Rcpp::no_init(model.rows()));
-  const auto read = value == RowValue::spread ? r::fit_with_triangle_from : r::fit_from;
+  const auto read = value == RowValue::variance ? r::fit_with_triangle_from : r::fit_from;
   evaluate_rows(model, read(core, model), value, dispersion, r::executor_from(runtime),
                 r::vector_view(result));
   return result;

@@ -1,6 +1,6 @@
 # Fails unless the core's includes point down its layers, and none of it sees R.
 
-levels <- c(base = 1, simd = 2, linalg = 3, dist = 4, model = 5, score = 6, fit = 6, study = 7)
+levels <- c(base = 1, simd = 2, linalg = 3, distributions = 4, model = 5, score = 6, fit = 6, study = 7)
 
 wrong_includes <- function(path) {
   layer <- strsplit(path, "/")[[1L]][2L]

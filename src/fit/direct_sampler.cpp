@@ -75,12 +75,12 @@ void DirectSampler::diagonalise(double sigma) {
   const Indices& places = likelihood_.layout().coefficients;
   const Index cols = length(places);
   const Prior& prior = posterior_.prior();
-  const Matrix subjects = prior.subjects(Matrix::Identity(prior.size(), prior.size()));
+  const Matrix centring = prior.centred(Matrix::Identity(prior.size(), prior.size()));
   Matrix prior_rows = Matrix::Zero(cols, cols + 1);
   for (Index k = 0; k < cols; ++k) {
     const ParameterPrior& own = prior[places[k]];
     if (!own.is_proper()) continue;
-    prior_rows.row(k) << select_columns(subjects.row(places[k]), places), own.arguments.at(0);
+    prior_rows.row(k) << select_columns(centring.row(places[k]), places), own.arguments.at(0);
     prior_rows.row(k) /= own.arguments.at(1);
   }
   const Matrix data_rows = likelihood_.sufficient() / sigma;

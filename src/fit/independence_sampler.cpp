@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dist/pareto.h"
+#include "distributions/pareto.h"
 #include "fit/proposal.h"
 #include "simd/blocks.h"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "dist/special.h"
+#include "distributions/special.h"
 #include "linalg/products.h"
 #include "linalg/streaming_qr.h"
 #include "linalg/triangle.h"

@@ -89,17 +89,17 @@ void remove_column(Matrix& r, Index col, Index cols) {
   }
 }
 
-Block row_spreads(simd::ConstTile x, const Matrix& inverse) {
+Block row_variances(simd::ConstTile x, const Matrix& inverse) {
   constexpr Index kPanel = 4;
   std::array<double, kPanel * kBlockRows> whitened;
-  Block spreads = Block::Zero(x.rows);
+  Block variances = Block::Zero(x.rows);
   for (Index end = x.cols; end > 0; end -= kPanel) {
     const Index width = std::min(kPanel, end);
     const simd::Tile panel{whitened.data(), x.rows, width, kBlockRows};
     simd::kernels().multiply(x.left_cols(end), &inverse(0, end - width), inverse.rows(), panel);
-    simd::kernels().add_row_squares(panel, spreads.data());
+    simd::kernels().add_row_squares(panel, variances.data());
   }
-  return spreads;
+  return variances;
 }
 
 }  // namespace occam

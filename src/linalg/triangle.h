@@ -28,6 +28,6 @@ bool update_triangle(Matrix& r, Vector x, double weight);
 void remove_column(Matrix& r, Index col, Index cols);
 
 // x (R'R)^-1 x' for each row x of the tile, given R^-1.
-Block row_spreads(simd::ConstTile x, const Matrix& inverse);
+Block row_variances(simd::ConstTile x, const Matrix& inverse);
 
 }  // namespace occam

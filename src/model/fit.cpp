@@ -68,10 +68,10 @@ Block limiting_predictor(const Fit& fit, const Rows& rows) {
 void evaluate_rows(const LinearModel& model, const Fit& fit, RowValue value, double dispersion,
                    const Executor& executor, VectorRef out) {
   const Family& family = model.family();
-  const bool spread = value == RowValue::spread;
-  const Matrix inverse = spread ? invert_upper(fit.solution.triangle, executor) : Matrix();
+  const bool variance = value == RowValue::variance;
+  const Matrix inverse = variance ? invert_upper(fit.solution.triangle, executor) : Matrix();
   const auto evaluate = [&](const Rows& rows) -> Block {
-    if (spread) return row_spreads(rows.x, inverse);
+    if (variance) return row_variances(rows.x, inverse);
     const Block eta = rows.predictor(fit.solution.coefficients);
     if (value == RowValue::predictor) return eta + fit.centre.response;
     if (value == RowValue::residual) {
@@ -79,7 +79,7 @@ void evaluate_rows(const LinearModel& model, const Fit& fit, RowValue value, dou
     }
     return family.deviance(rows.outcomes, family.fixed_terms(rows.outcomes), eta, dispersion);
   };
-  fit.view(model).for_each_block(executor, spread ? quadratic_work(model) : linear_work(model),
+  fit.view(model).for_each_block(executor, variance ? quadratic_work(model) : linear_work(model),
                                  [&](const Rows& rows) { rows.write(evaluate(rows), out.data()); });
   for (const Index row : inestimable_rows(model, fit, executor)) out[row] = kNaN;
 }

@@ -44,7 +44,7 @@ Block limiting_predictor(const Fit& fit, const Rows& rows);
 // What can be asked of a fit for each row. A row that the fit cannot predict gives NaN.
 enum class RowValue {
   predictor,
-  spread,    // the predictor's variance at a dispersion of 1
+  variance,  // the predictor's variance at a dispersion of 1
   residual,  // response less mean
   deviance,  // -2 log density, at the given dispersion
 };

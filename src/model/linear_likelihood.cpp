@@ -147,14 +147,14 @@ Margins LinearLikelihood::margins_over(ConstMatrixRef draws, const Executor& exe
       product(deviations, about_mean.transpose(), executor).rowwise().squaredNorm();
   Margins result{-0.5 * ((losses + copies_ * terms).array() + data_term_), Vector(rows())};
 
-  const Matrix spread = triangle_of(deviations, executor) / std::sqrt(draws.rows());
+  const Matrix covariance_root = triangle_of(deviations, executor) / std::sqrt(draws.rows());
   const double mean_term = terms.mean();
   model_.for_each_block(executor, quadratic_work(model_), [&](const Rows& rows) {
     const Block residuals = less_offset(rows) - rows.times(mean);
     Block squares = Block::Zero(residuals.size());
     for (Index k = 0; k <= cols; ++k) {
-      const Vector weights = spread.row(k).head(cols);
-      squares += (rows.times(weights) + spread(k, cols) * residuals).square();
+      const Vector weights = covariance_root.row(k).head(cols);
+      squares += (rows.times(weights) + covariance_root(k, cols) * residuals).square();
     }
     Block deviance =
         rows.outcomes.weight * squares + mean_term + family.distribution().data_term(rows.outcomes);

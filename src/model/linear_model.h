@@ -8,7 +8,7 @@
 
 #include "base/executor.h"
 #include "base/types.h"
-#include "dist/family.h"
+#include "distributions/family.h"
 #include "linalg/least_squares.h"
 #include "model/design.h"
 #include "simd/blocks.h"

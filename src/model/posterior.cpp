@@ -12,8 +12,8 @@ namespace {
 struct Mapped {
   double value;
   double slope = 1;
-  double bend = 0;        // d log|slope|
-  double bend_slope = 0;  // its derivative in turn
+  double log_jacobian_slope = 0;      // d log|slope|
+  double log_jacobian_curvature = 0;  // its derivative in turn
 };
 
 Mapped map(double free, const ParameterPrior& bounds) {
@@ -22,9 +22,9 @@ Mapped map(double free, const ParameterPrior& bounds) {
   if (bounds.lower == -kInfinity) return {bounds.upper - std::exp(free), -std::exp(free), 1};
   const double width = bounds.upper - bounds.lower;
   const double near = 1 / (1 + std::exp(std::abs(free)));
-  const double spread = near * (1 - near);
-  return {free < 0 ? bounds.lower + width * near : bounds.upper - width * near, width * spread,
-          std::copysign(1 - 2 * near, -free), -2 * spread};
+  const double logistic_slope = near * (1 - near);
+  return {free < 0 ? bounds.lower + width * near : bounds.upper - width * near,
+          width * logistic_slope, std::copysign(1 - 2 * near, -free), -2 * logistic_slope};
 }
 
 double unmap(double value, const ParameterPrior& bounds) {
@@ -70,7 +70,7 @@ double Posterior::log_density(const Vector& free, Scale scale, Vector& gradient,
     gradient[j] *= mapped.slope;
     if (scale == Scale::own) continue;
     sum += std::log(std::abs(mapped.slope));
-    gradient[j] += mapped.bend;
+    gradient[j] += mapped.log_jacobian_slope;
   }
   return std::isfinite(sum) && gradient.allFinite() ? sum : -kInfinity;
 }
@@ -98,8 +98,9 @@ Matrix Posterior::information(const Vector& free, Scale scale, const Vector& gra
   for (Index j = 0; j < size(); ++j) {
     const Mapped mapped = map(free[j], prior_[j]);
     diagonal[j] = scale == Scale::own
-                      ? -gradient[j] * mapped.bend
-                      : (mapped.bend - gradient[j]) * mapped.bend - mapped.bend_slope;
+                      ? -gradient[j] * mapped.log_jacobian_slope
+                      : (mapped.log_jacobian_slope - gradient[j]) * mapped.log_jacobian_slope -
+                            mapped.log_jacobian_curvature;
   }
   const Vector theta = to_own(free.transpose()).transpose();
   return likelihood_->information(theta, own, executor) + prior_.information(theta, own, executor) +

@@ -34,22 +34,22 @@ Prior::Prior(std::vector<ParameterPrior> parameters, Vector centre)
   }
 }
 
-Matrix Prior::subjects(Matrix columns) const {
+Matrix Prior::centred(Matrix columns) const {
   if (centre_.size() > 0) columns.row(0) = (centre_.transpose() * columns).eval();
   return columns;
 }
 
-double Prior::separate_log_density(const Vector& subjects, Vector& gradient,
+double Prior::separate_log_density(const Vector& values, Vector& gradient,
                                    const Executor& executor) const {
   gradient.setZero(size());
   double sum = 0;
-  for (const auto& group : groups_) sum += group->tape->log_lik(subjects, gradient, executor);
+  for (const auto& group : groups_) sum += group->tape->log_lik(values, gradient, executor);
   return sum;
 }
 
 double Prior::log_density(const Vector& theta, Vector& gradient, const Executor& executor) const {
   Vector own;
-  const double sum = separate_log_density(subjects(theta), own, executor);
+  const double sum = separate_log_density(centred(theta), own, executor);
   if (centre_.size() > 0) own.tail(size() - 1) += own[0] * centre_.tail(size() - 1);
   gradient += own;
   return sum;
@@ -58,8 +58,8 @@ double Prior::log_density(const Vector& theta, Vector& gradient, const Executor&
 // The Hessian is diagonal, so one pair of gradients gives all of it.
 Matrix Prior::information(const Vector& theta, const Directions& directions,
                           const Executor& executor) const {
-  const Vector at = subjects(theta);
-  const Matrix columns = subjects(directions.columns);
+  const Vector at = centred(theta);
+  const Matrix columns = centred(directions.columns);
   const Vector steps = (columns * directions.steps.asDiagonal())
                            .cwiseAbs()
                            .rowwise()

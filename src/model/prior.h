@@ -30,7 +30,7 @@ class Prior {
   const ParameterPrior& operator[](Index j) const { return parameters_[j]; }
 
   // What the priors apply to, for columns of parameters or of directions.
-  Matrix subjects(Matrix columns) const;
+  Matrix centred(Matrix columns) const;
 
   // As for a Likelihood. The bounds are not checked.
   double log_density(const Vector& theta, Vector& gradient, const Executor& executor) const;
@@ -46,7 +46,7 @@ class Prior {
     std::unique_ptr<TapeLikelihood> tape;
   };
 
-  double separate_log_density(const Vector& subjects, Vector& gradient,
+  double separate_log_density(const Vector& values, Vector& gradient,
                               const Executor& executor) const;
 
   std::vector<ParameterPrior> parameters_;

@@ -8,14 +8,14 @@
 namespace occam {
 namespace {
 
-// A node that is the same all along a block holds one value, and is spread out where it is used.
+// A node that is the same all along a block holds one value, and is broadcast where it is used.
 class Operands {
  public:
   Operands(const Block& a, const Block& b) : a_(&a), b_(&b) {
     if (a.size() == b.size()) return;
     const Block*& single = a.size() == 1 ? a_ : b_;
-    spread_.setConstant(std::max(a.size(), b.size()), (*single)[0]);
-    single = &spread_;
+    broadcast_.setConstant(std::max(a.size(), b.size()), (*single)[0]);
+    single = &broadcast_;
   }
   Operands(const Operands&) = delete;
   Operands& operator=(const Operands&) = delete;
@@ -27,7 +27,7 @@ class Operands {
  private:
   const Block* a_;
   const Block* b_;
-  Block spread_;
+  Block broadcast_;
 };
 
 // Builds the result in place, which spares a copy of the whole block.

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "dist/special.h"
+#include "distributions/special.h"
 #include "simd/blocks.h"
 
 namespace occam {

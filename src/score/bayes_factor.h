@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "dist/special.h"
+#include "distributions/special.h"
 #include "score/criteria.h"
 
 namespace occam {

@@ -1,6 +1,6 @@
 #include "score/held_out.h"
 
-#include "dist/student_t.h"
+#include "distributions/student_t.h"
 #include "linalg/triangle.h"
 
 namespace occam {
@@ -12,7 +12,7 @@ HeldOutScores score_held_out(const Family& family, const Outcomes& outcomes,
   if (predictive == Predictive::student) {
     // Each row of positive weight is one copy, so they all leave the same number behind.
     const double df = held_out.copies.minCoeff() - static_cast<double>(rank);
-    const Block variance = held_out.loss / df * (outcomes.weight.inverse() + held_out.spread);
+    const Block variance = held_out.loss / df * (outcomes.weight.inverse() + held_out.eta_variance);
     scores.deviance = student_t_deviance(error, variance, df);
     clear_ignored(outcomes, scores.deviance);
   } else if (family.distribution().has_dispersion()) {
@@ -31,13 +31,13 @@ Deletion delete_each_row(const Family& family, const Rows& rows, const Fit& fit,
   Deletion deletion;
   const Block& eta = deletion.eta = rows.predictor(fit.solution.coefficients);
   const Derivatives at = family.derivatives(outcomes, eta, kind);
-  const Block spread = row_spreads(rows.x, inverse);
+  const Block eta_variance = row_variances(rows.x, inverse);
 
   HeldOut& held_out = deletion.held_out;
-  deletion.leverage = at.information * spread;
-  held_out.spread = spread / (1 - deletion.leverage);
-  held_out.eta = eta - at.score * held_out.spread;
-  const Block gain = at.score.square() * held_out.spread;
+  deletion.leverage = at.information * eta_variance;
+  held_out.eta_variance = eta_variance / (1 - deletion.leverage);
+  held_out.eta = eta - at.score * held_out.eta_variance;
+  const Block gain = at.score.square() * held_out.eta_variance;
   held_out.loss = fit.loss - family.loss(outcomes, eta) - gain;
   held_out.copies = fit.copies - family.copies(outcomes);
   deletion.influence = gain * (1 / family.dispersion(fit.loss, fit.copies));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/types.h"
-#include "dist/family.h"
+#include "distributions/family.h"
 #include "model/fit.h"
 #include "model/linear_model.h"
 
@@ -16,9 +16,9 @@ enum class Predictive {
 // For each row, what the fit without that row says.
 struct HeldOut {
   Block eta;
-  Block spread;  // of eta, at a dispersion of 1
-  Block loss;    // of the training rows
-  Block copies;  // how many observations the training rows stand for
+  Block eta_variance;  // at a dispersion of 1
+  Block loss;          // of the training rows
+  Block copies;        // how many observations the training rows stand for
 };
 
 struct HeldOutScores {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dist/pareto.h"
+#include "distributions/pareto.h"
 #include "score/monte_carlo.h"
 #include "simd/kernels.h"
 

@@ -158,17 +158,17 @@ class LeaveOneOut {
     RowReader reader(kept);
     const Rows& row = reader.read_block(0);
     const double eta = limiting_predictor(fit, row)[0];
-    const double spread =
+    const double eta_variance =
         settings_.predictive == Predictive::student
-            ? row_spreads(row.x, invert_upper(fit.solution.triangle, executor_))[0]
+            ? row_variances(row.x, invert_upper(fit.solution.triangle, executor_))[0]
             : 0;
-    return score(row, eta, spread, fit.loss, fit.copies, fit.status);
+    return score(row, eta, eta_variance, fit.loss, fit.copies, fit.status);
   }
 
-  Refit score(const Rows& row, double eta, double spread, double loss, double copies,
+  Refit score(const Rows& row, double eta, double eta_variance, double loss, double copies,
               FitStatus status) const {
     const auto block = [&](double value) { return Block::Constant(row.x.rows, value); };
-    const HeldOut held_out{block(eta), block(spread), block(loss), block(copies)};
+    const HeldOut held_out{block(eta), block(eta_variance), block(loss), block(copies)};
     const HeldOutScores scores =
         score_held_out(family_, row.outcomes, held_out, settings_.predictive, model_.cols());
     Refit refit{scores.deviance[0], scores.squared_error[0], status};

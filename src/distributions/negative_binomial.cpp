@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "dist/distribution.h"
-#include "dist/special.h"
+#include "distributions/distribution.h"
+#include "distributions/special.h"
 #include "simd/blocks.h"
 
 namespace occam {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "dist/special.h"
+#include "distributions/special.h"
 #include "simd/blocks.h"
 
 namespace occam {

@@ -1,4 +1,4 @@
-#include "dist/distribution.h"
+#include "distributions/distribution.h"
 #include "simd/blocks.h"
 
 namespace occam {

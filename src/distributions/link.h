@@ -27,7 +27,7 @@ class Link {
   virtual Mean expand(const Block& eta) const = 0;
 
   // d log|slope| / d eta
-  virtual Block bend(const Block& eta, const Mean& mean) const = 0;
+  virtual Block relative_curvature(const Block& eta, const Mean& mean) const = 0;
 
   // -2 weight (y log(mean) + (1 - y) log(1 - mean)); NaN where the mean is not a probability. It
   // belongs to the link because only the link can keep it accurate in the tails.

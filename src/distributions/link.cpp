@@ -1,9 +1,9 @@
-#include "dist/link.h"
+#include "distributions/link.h"
 
 #include <cmath>
 #include <stdexcept>
 
-#include "dist/special.h"
+#include "distributions/special.h"
 #include "simd/blocks.h"
 
 namespace occam {
@@ -18,7 +18,9 @@ class Identity : public Link {
   Block rough_predictor(const Block& mean) const override { return mean; }
   Block mean(const Block& eta) const override { return eta; }
   Mean expand(const Block& eta) const override { return {eta, 1 - eta, Block::Ones(eta.size())}; }
-  Block bend(const Block& eta, const Mean&) const override { return Block::Zero(eta.size()); }
+  Block relative_curvature(const Block& eta, const Mean&) const override {
+    return Block::Zero(eta.size());
+  }
 };
 
 class Log : public Link {
@@ -28,7 +30,9 @@ class Log : public Link {
     const Block value = simd::exp(eta.max(-kLargestExponent));
     return {value, 1 - value, value};
   }
-  Block bend(const Block& eta, const Mean&) const override { return Block::Ones(eta.size()); }
+  Block relative_curvature(const Block& eta, const Mean&) const override {
+    return Block::Ones(eta.size());
+  }
   LogChances log_chances(const Block& eta) const override {
     return {eta, simd::log1p(-simd::exp(eta))};
   }
@@ -40,7 +44,9 @@ class Inverse : public Link {
     const Block value = eta.inverse();
     return {value, 1 - value, -value.square()};
   }
-  Block bend(const Block&, const Mean& mean) const override { return -2 * mean.value; }
+  Block relative_curvature(const Block&, const Mean& mean) const override {
+    return -2 * mean.value;
+  }
 };
 
 class SquareRoot : public Link {
@@ -49,20 +55,22 @@ class SquareRoot : public Link {
     const Block value = (eta < 0).select(kNaN, eta.square());
     return {value, 1 - value, 2 * eta};
   }
-  Block bend(const Block& eta, const Mean&) const override { return eta.inverse(); }
+  Block relative_curvature(const Block& eta, const Mean&) const override { return eta.inverse(); }
 };
 
 class Logit : public Link {
   Block rough_predictor(const Block& mean) const override { return log_odds(mean); }
   Mean expand(const Block& eta) const override {
     const Index n = eta.size();
-    const Block reached = clamp(eta, -kLargestExponent, kLargestExponent);
+    const Block clamped = clamp(eta, -kLargestExponent, kLargestExponent);
     Mean mean{Block(n), Block(n), Block(n)};
-    simd::kernels().logistic(reached.data(), n, mean.value.data(), mean.complement.data());
+    simd::kernels().logistic(clamped.data(), n, mean.value.data(), mean.complement.data());
     mean.slope = mean.value * mean.complement;
     return mean;
   }
-  Block bend(const Block&, const Mean& mean) const override { return mean.complement - mean.value; }
+  Block relative_curvature(const Block&, const Mean& mean) const override {
+    return mean.complement - mean.value;
+  }
   Block binomial_loss(const Block& eta, const Block& y, const Block& weight) const override {
     Block loss(eta.size());
     simd::kernels().logistic_loss(eta.data(), y.data(), weight.data(), eta.size(), loss.data());
@@ -71,16 +79,16 @@ class Logit : public Link {
 };
 
 class Probit : public Link {
-  static Block within_reach(const Block& eta) { return clamp(eta, -37, 37); }
+  static Block clamped(const Block& eta) { return clamp(eta, -37, 37); }
 
   Block rough_predictor(const Block& mean) const override { return log_odds(mean) / 1.65; }
   Mean expand(const Block& eta) const override {
-    const Block z = within_reach(eta);
+    const Block z = clamped(eta);
     const Block tail = (-z.abs()).unaryExpr(&normal_cdf);
     return {(z < 0).select(tail, 1 - tail), (z < 0).select(1 - tail, tail),
             simd::exp(-0.5 * z.square()) / std::sqrt(2 * kPi)};
   }
-  Block bend(const Block& eta, const Mean&) const override { return -within_reach(eta); }
+  Block relative_curvature(const Block& eta, const Mean&) const override { return -clamped(eta); }
   LogChances log_chances(const Block& eta) const override {
     const Block tail = (-eta.abs()).unaryExpr(&log_normal_cdf);
     const Block bulk = simd::log1p(-simd::exp(tail));
@@ -95,7 +103,7 @@ class Cauchit : public Link {
   Mean expand(const Block& eta) const override {
     return {eta.unaryExpr(&cdf), (-eta).unaryExpr(&cdf), (kPi * (1 + eta.square())).inverse()};
   }
-  Block bend(const Block& eta, const Mean& mean) const override {
+  Block relative_curvature(const Block& eta, const Mean& mean) const override {
     return -2 * kPi * eta * mean.slope;
   }
 };
@@ -112,7 +120,7 @@ class ComplementaryLogLog : public Link {
     const Block survival = simd::exp(-rate);
     return {rate.unaryExpr(&chance), survival, rate * survival};
   }
-  Block bend(const Block& eta, const Mean&) const override { return 1 - hazard(eta); }
+  Block relative_curvature(const Block& eta, const Mean&) const override { return 1 - hazard(eta); }
   LogChances log_chances(const Block& eta) const override {
     const Block rate = simd::exp(eta);
     return {(eta < -kLargestExponent).select(eta, simd::log(rate.unaryExpr(&chance))), -rate};

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "base/types.h"
-#include "dist/link.h"
+#include "distributions/link.h"
 
 namespace occam {
 

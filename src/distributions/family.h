@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/types.h"
-#include "dist/distribution.h"
-#include "dist/link.h"
+#include "distributions/distribution.h"
+#include "distributions/link.h"
 
 namespace occam {
 

@@ -1,4 +1,4 @@
-#include "dist/pareto.h"
+#include "distributions/pareto.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include <array>
 #include <cmath>
 
-#include "dist/distribution.h"
-#include "dist/special.h"
+#include "distributions/distribution.h"
+#include "distributions/special.h"
 #include "simd/blocks.h"
 
 namespace occam {

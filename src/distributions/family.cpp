@@ -1,4 +1,4 @@
-#include "dist/family.h"
+#include "distributions/family.h"
 
 #include <cmath>
 #include <stdexcept>
@@ -53,8 +53,8 @@ Derivatives Family::derivatives(const Outcomes& outcomes, const Block& eta,
   Derivatives result{outcomes.weight * gain * distribution_->residual(outcomes.y, mean),
                      outcomes.weight * gain * mean.slope};
   if (kind == Information::observed && !canonical_) {
-    result.information -=
-        result.score * (link_->bend(eta, mean) - gain * distribution_->variance_slope(mean));
+    result.information -= result.score * (link_->relative_curvature(eta, mean) -
+                                          gain * distribution_->variance_slope(mean));
   }
   clear_ignored(outcomes, result.score);
   clear_ignored(outcomes, result.information);

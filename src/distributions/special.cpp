@@ -1,4 +1,4 @@
-#include "dist/special.h"
+#include "distributions/special.h"
 
 #include <array>
 #include <boost/math/special_functions/digamma.hpp>
