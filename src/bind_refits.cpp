@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "convert_bayes.h"
-#include "study/bayes_fit.h"
 #include "study/k_fold.h"
 #include "study/ridge_path.h"
 
@@ -49,24 +48,15 @@ Rcpp::List core_fit_ridge(SEXP design, SEXP family, SEXP options, bool refit_all
   const LinearModel model = r::model_from(design, family);
   const RidgeModel ridge = ridge_from(model, options, executor);
   SEXP given = r::field(options, "lambdas");
-  const RidgePath path =
-      ridge_path(ridge.model(), ridge.scales(),
-                 Rf_isNull(given) ? Vector() : Vector(r::vector_view(given)), refit_all, executor);
-  const Vector& lambdas = path.lambdas;
-  const Fit fit =
-      ridge.restore(fit_ridge(ridge.model(), ridge.scales(), lambdas[path.best()], executor));
-
-  Matrix coefficients(lambdas.size(), model.cols());
-  for (Index l = 0; l < lambdas.size(); ++l) {
-    coefficients.row(l) = ridge.original_coefficients(path.coefficients.col(l));
-  }
+  const auto [path, fit] = tune_ridge(
+      ridge, Rf_isNull(given) ? Vector() : Vector(r::vector_view(given)), refit_all, executor);
   return Rcpp::List::create(
       Named("core") = r::fit_to_r(fit), Named("coefficients") = r::to_r(fit.coefficients()),
       Named("dispersion") = model.family().dispersion(fit.loss, fit.copies),
       Named("best") = static_cast<int>(path.best() + 1),
-      Named("path_coefficients") = r::matrix_to_r(coefficients),
+      Named("path_coefficients") = r::matrix_to_r(path.coefficients.transpose()),
       Named("path") = Rcpp::List::create(
-          Named("lambda") = r::to_r(lambdas), Named("df") = r::to_r(path.effective_df),
+          Named("lambda") = r::to_r(path.lambdas), Named("df") = r::to_r(path.effective_df),
           Named("loss") = r::to_r(path.loss), Named("loo") = r::to_r(path.loo),
           Named("squared_error") = r::to_r(path.squared_error)));
 }
@@ -84,23 +74,16 @@ Rcpp::List core_ridge_loo(SEXP design, SEXP family, SEXP options, double lambda,
                             Named("squared_errors") = squared_errors);
 }
 
-// The best of the fit's lambdas for the rows outside each fold.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_fold_lambdas(SEXP design, SEXP family, SEXP options, bool refit_all,
                                       SEXP folds, SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   const RidgeModel ridge = ridge_from(r::model_from(design, family), options, executor);
   const Folds held = folds_from(folds, ridge.model().rows());
-  const Vector lambdas = lambdas_from(options);
-  Vector best(length(held));
-  executor.run(length(held), kInfinity, [&](Index k) {
-    best[k] =
-        best_lambda(ridge.model().without(held[k]), ridge.scales(), lambdas, refit_all, executor);
-  });
-  return r::to_r(best);
+  return r::to_r(fold_lambdas(ridge, lambdas_from(options), refit_all, held, executor));
 }
 
-// `options` are a ridge fit's, or NULL. Several lambdas are tuned again in each fold.
+// `options` are a ridge fit's, or NULL.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_k_fold(SEXP design, SEXP family, SEXP options, bool refit_all, SEXP folds,
                        SEXP runtime) {
@@ -113,15 +96,10 @@ Rcpp::List core_k_fold(SEXP design, SEXP family, SEXP options, bool refit_all, S
   FoldResults results{deviances, means, {}};
   const Folds held = folds_from(folds, model.rows());
   if (Rf_isNull(options)) {
-    cross_validate(model.centred(model.typical_values()), held, {}, executor, results);
+    cross_validate(model, held, executor, results);
   } else {
     const RidgeModel ridge = ridge_from(model, options, executor);
-    const Vector lambdas = lambdas_from(options);
-    const auto train = [&](const LinearModel& training) {
-      const double lambda = best_lambda(training, ridge.scales(), lambdas, refit_all, executor);
-      return fit_ridge(training, ridge.scales(), lambda, executor);
-    };
-    cross_validate(ridge.model(), held, train, executor, results);
+    cross_validate_ridge(ridge, lambdas_from(options), refit_all, held, executor, results);
   }
   Rcpp::CharacterVector statuses(length(results.statuses));
   for (Index k = 0; k < statuses.size(); ++k) statuses[k] = r::status_name(results.statuses[k]);
@@ -137,12 +115,8 @@ Rcpp::List core_fold_draws(SEXP likelihood, SEXP priors, SEXP starts, bool quadr
   const Posterior posterior = r::posterior_from(likelihood, priors, executor);
   const auto points = r::points_from(starts, posterior);
   const Folds held = folds_from(folds, posterior.likelihood().rows());
-  const Seed root = r::seed_from(seed);
-  std::vector<BayesFit> fits(held.size());
-  executor.run(length(held), kInfinity, [&](Index k) {
-    const Posterior rest(posterior.likelihood().without(held[k], executor), posterior.prior());
-    fits[k] = fit_bayes(rest, points, quadratic, draws, root.child(k), executor);
-  });
+  const auto fits =
+      fit_bayes_folds(posterior, points, quadratic, draws, held, r::seed_from(seed), executor);
   Rcpp::List results(length(fits));
   for (Index k = 0; k < length(fits); ++k) {
     results[k] = Rcpp::List::create(

@@ -1,10 +1,12 @@
-// K-fold cross-validation of linear models.
+// K-fold cross-validation of linear models, and the refits that it needs of Bayesian ones.
 #pragma once
 
-#include <functional>
+#include <vector>
 
 #include "base/executor.h"
+#include "fit/ridge.h"
 #include "model/fit.h"
+#include "study/bayes_fit.h"
 #include "study/training_sets.h"
 
 namespace occam {
@@ -17,11 +19,21 @@ struct FoldResults {
   std::vector<FitStatus> statuses;  // of each fold's fit
 };
 
-// Fits a model whose held-out rows have weight 0.
-using Trainer = std::function<Fit(const LinearModel& training)>;
+// The fits are by maximum likelihood.
+void cross_validate(const LinearModel& model, const Folds& folds, const Executor& executor,
+                    FoldResults& results);
 
-// Without a trainer, the fits are by maximum likelihood.
-void cross_validate(const LinearModel& model, const Folds& folds, const Trainer& trainer,
-                    const Executor& executor, FoldResults& results);
+// Several lambdas are tuned again in each fold.
+void cross_validate_ridge(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+                          const Folds& folds, const Executor& executor, FoldResults& results);
+
+// The best of `lambdas` for the rows outside each fold.
+Vector fold_lambdas(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+                    const Folds& folds, const Executor& executor);
+
+// fit_bayes() of the rows outside each fold.
+std::vector<BayesFit> fit_bayes_folds(const Posterior& posterior, ConstMatrixRef starts,
+                                      bool quadratic, Index count, const Folds& folds, Seed seed,
+                                      const Executor& executor);
 
 }  // namespace occam

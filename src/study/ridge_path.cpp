@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "fit/maximum_likelihood.h"
 #include "linalg/triangle.h"
@@ -237,6 +238,19 @@ double best_lambda(const LinearModel& model, const Vector& scales, const Vector&
 Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,
               const Executor& executor) {
   return fit_maximum_likelihood(model.penalised(std::sqrt(lambda) * scales), executor);
+}
+
+TunedRidge tune_ridge(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+                      const Executor& executor) {
+  RidgePath path = ridge_path(ridge.model(), ridge.scales(), lambdas, refit_all, executor);
+  Fit fit =
+      ridge.restore(fit_ridge(ridge.model(), ridge.scales(), path.lambdas[path.best()], executor));
+  Matrix original(fit.centre.columns.size(), path.lambdas.size());
+  for (Index l = 0; l < original.cols(); ++l) {
+    original.col(l) = ridge.original_coefficients(path.coefficients.col(l));
+  }
+  path.coefficients = std::move(original);
+  return {std::move(path), std::move(fit)};
 }
 
 }  // namespace occam

@@ -32,4 +32,12 @@ double best_lambda(const LinearModel& model, const Vector& scales, const Vector&
 Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,
               const Executor& executor);
 
+struct TunedRidge {
+  RidgePath path;  // its coefficients are of the original columns
+  Fit fit;         // at the best lambda
+};
+
+TunedRidge tune_ridge(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+                      const Executor& executor);
+
 }  // namespace occam
