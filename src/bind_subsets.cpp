@@ -27,31 +27,24 @@ double core_count_subsets(SEXP space) { return space_from(space).count(); }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_subsets(SEXP design, SEXP family, SEXP terms, int wanted, SEXP runtime) {
-  const LinearModel given = r::model_from(design, family);
-  const LinearModel model = given.centred(given.typical_values());
+  const LinearModel model = r::model_from(design, family);
   const SubsetSpace space = space_from(terms);
   r::require(
       length(space.columns(~TermSet{0})) == model.cols() && space.penalties.size() > model.cols(),
       "terms that match its columns");
-  const SubsetSummary summary = search_subsets(model, space, wanted, r::executor_from(runtime));
+  const auto [summary, weights, coefficients] =
+      search_subsets(model, space, wanted, r::executor_from(runtime));
 
   Matrix inclusion(space.terms(), 4);
   for (Index t = 0; t < space.terms(); ++t) {
     inclusion.row(t) << summary.with[t].weight.log(), summary.without[t].weight.log(),
         summary.with[t].count, summary.without[t].count;
   }
-  const bool averaged = model.family().is_least_squares();
   Rcpp::LogicalMatrix chosen(static_cast<int>(space.terms()),
                              static_cast<int>(summary.best.size()));
-  Vector weights(length(summary.best));
-  Matrix coefficients(model.cols(), averaged ? 1 : length(summary.best));
-  if (averaged) coefficients = model.centre().undo(summary.mean_coefficients);
   for (Index k = 0; k < length(summary.best); ++k) {
-    const RankedSubset& subset = summary.best[k];
     for (Index t = 0; t < space.terms(); ++t)
-      chosen(t, k) = static_cast<int>(subset.terms >> t & 1);
-    weights[k] = std::exp(-subset.criterion / 2 - summary.all.weight.log());
-    if (!averaged) coefficients.col(k) = model.centre().undo(subset.coefficients);
+      chosen(t, k) = static_cast<int>(summary.best[k].terms >> t & 1);
   }
   return Rcpp::List::create(Named("chosen") = chosen, Named("weights") = r::to_r(weights),
                             Named("coefficients") = r::matrix_to_r(coefficients),

@@ -131,6 +131,16 @@ class GlmSearch {
   Fit full_;
 };
 
+SubsetSummary search_glm(const LinearModel& model, const SubsetSpace& space, Index wanted,
+                         const Executor& executor) {
+  const GlmSearch glm(model, space, executor);
+  const Index decided = std::min<Index>(space.terms(), 5);
+  const double work = 5 * linear_work(model) * static_cast<double>(model.rows()) * space.count();
+  return search_in_parts(
+      space, wanted, decided, work, executor,
+      [&](TermSet prefix, SubsetSummary& part) { glm.visit(0, 0, prefix, decided, part); });
+}
+
 }  // namespace
 
 Indices SubsetSpace::columns(TermSet chosen) const {
@@ -169,16 +179,21 @@ void SubsetSummary::merge(const SubsetSummary& other) {
   unscored += other.unscored;
 }
 
-SubsetSummary search_subsets(const LinearModel& model, const SubsetSpace& space, Index wanted,
+SubsetResults search_subsets(const LinearModel& model, const SubsetSpace& space, Index wanted,
                              const Executor& executor) {
-  if (model.family().is_least_squares())
-    return search_least_squares(model, space, wanted, executor);
-  const GlmSearch glm(model, space, executor);
-  const Index decided = std::min<Index>(space.terms(), 5);
-  const double work = 5 * linear_work(model) * static_cast<double>(model.rows()) * space.count();
-  return search_in_parts(
-      space, wanted, decided, work, executor,
-      [&](TermSet prefix, SubsetSummary& part) { glm.visit(0, 0, prefix, decided, part); });
+  const LinearModel centred = model.centred(model.typical_values());
+  const bool least_squares = model.family().is_least_squares();
+  SubsetSummary summary = least_squares ? search_least_squares(centred, space, wanted, executor)
+                                        : search_glm(centred, space, wanted, executor);
+  Vector weights(length(summary.best));
+  Matrix coefficients(model.cols(), least_squares ? 1 : weights.size());
+  if (least_squares) coefficients = centred.centre().undo(summary.mean_coefficients);
+  for (Index k = 0; k < weights.size(); ++k) {
+    const RankedSubset& subset = summary.best[k];
+    weights[k] = std::exp(-subset.criterion / 2 - summary.all.weight.log());
+    if (!least_squares) coefficients.col(k) = centred.centre().undo(subset.coefficients);
+  }
+  return {std::move(summary), std::move(weights), std::move(coefficients)};
 }
 
 }  // namespace occam

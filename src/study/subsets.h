@@ -90,7 +90,15 @@ struct SubsetSummary {
   Index wanted_;
 };
 
-SubsetSummary search_subsets(const LinearModel& model, const SubsetSpace& space, Index wanted,
+struct SubsetResults {
+  SubsetSummary summary;  // its coefficients are of the centred columns
+  Vector weights;         // of the best subsets, as shares of all the subsets' weight
+  // For least squares, one column that averages all the subsets; otherwise one for each of the
+  // best.
+  Matrix coefficients;
+};
+
+SubsetResults search_subsets(const LinearModel& model, const SubsetSpace& space, Index wanted,
                              const Executor& executor);
 
 }  // namespace occam
