@@ -2,11 +2,7 @@
 #include <string>
 
 #include "convert_bayes.h"
-#include "fit/independence_sampler.h"
 #include "fit/mode.h"
-#include "fit/nuts.h"
-#include "linalg/products.h"
-#include "linalg/triangle.h"
 #include "study/bayes_fit.h"
 #include "study/bayes_refit.h"
 
@@ -17,15 +13,12 @@ namespace {
 
 Rcpp::List mode_to_r(const Posterior& posterior, const Mode& mode, const Executor& executor) {
   constexpr std::array<const char*, 4> kNames = {"found", "boundary", "singular", "failed"};
-  const Matrix axes = mode.widths.size() > 0
-                          ? Matrix(posterior.slopes(mode.free).asDiagonal() * mode.axes)
-                          : Matrix();
   return Rcpp::List::create(
       Named("status") = kNames[static_cast<std::size_t>(mode.status)],
       Named("involved") = r::positions_to_r(mode.involved),
       Named("values") = r::to_r(posterior.to_own(mode.free.transpose()).transpose()),
       Named("possible") = mode.log_density > -kInfinity,
-      Named("covariance") = r::matrix_to_r(outer_square(axes, executor)));
+      Named("covariance") = r::matrix_to_r(mode_covariance(posterior, mode, executor)));
 }
 
 Rcpp::List sample_to_r(const Sample& sample) {
@@ -77,16 +70,9 @@ Rcpp::NumericMatrix core_run_sampler(SEXP likelihood, SEXP priors, SEXP starts, 
                                      int draws, SEXP seed, SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   const Posterior posterior = r::posterior_from(likelihood, priors, executor);
-  const Mode mode = find_modes(posterior, Scale::free,
-                               posterior.to_free(r::points_from(starts, posterior)), executor)
-                        .front();
-  Matrix free(draws, posterior.size());
-  if (sampler == "nuts") {
-    run_nuts(posterior, mode.free, mode.axes, {500, 1, 0.9}, r::seed_from(seed), executor, free);
-  } else {
-    free = sample_by_proposals(posterior, {mode}, draws, r::seed_from(seed), executor).value();
-  }
-  return r::matrix_to_r(posterior.to_own(free));
+  return r::matrix_to_r(run_sampler(posterior, r::points_from(starts, posterior),
+                                    sampler == "nuts" ? Sampler::nuts : Sampler::proposals, draws,
+                                    r::seed_from(seed), executor));
 }
 
 // The log likelihood and then its gradient, for the tests of derivatives.

@@ -230,6 +230,11 @@ std::vector<Mode> find_modes(const Posterior& posterior, Scale scale, ConstMatri
   return modes;
 }
 
+Matrix mode_covariance(const Posterior& posterior, const Mode& mode, const Executor& executor) {
+  if (mode.widths.size() == 0) return {};
+  return outer_square(posterior.slopes(mode.free).asDiagonal() * mode.axes, executor);
+}
+
 Indices unbounded_parameters(const Posterior& posterior, const Mode& mode,
                              const Executor& executor) {
   constexpr double kDistance = 1e6;  // in standard deviations

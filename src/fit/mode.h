@@ -34,6 +34,9 @@ Mode find_mode(const Posterior& posterior, Scale scale, Vector start, const Exec
 std::vector<Mode> find_modes(const Posterior& posterior, Scale scale, ConstMatrixRef starts,
                              const Executor& executor);
 
+// Of the quadratic approximation, on the constrained scale. Empty if the mode has no Hessian.
+Matrix mode_covariance(const Posterior& posterior, const Mode& mode, const Executor& executor);
+
 // The parameters with improper priors along which the density, far from the mode, has not fallen
 // enough to be integrable.
 Indices unbounded_parameters(const Posterior& posterior, const Mode& mode,

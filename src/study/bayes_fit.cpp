@@ -18,6 +18,8 @@ constexpr double kMostRhat = 1.01;
 constexpr double kLeastEffectiveShare = 0.2;
 // A lower mode with less than exp(-this) of the mass is left out.
 constexpr double kNegligibleMass = 10;
+constexpr NutsSettings kUsualNuts{500, 1, 0.9};
+constexpr NutsSettings kCarefulNuts{1000, 3, 0.99};
 
 Indices equal_chains(Index count) {
   Indices lengths;
@@ -74,7 +76,7 @@ Matrix sample_near_modes(const Posterior& posterior, const std::vector<Mode>& mo
   sample.sampler = Sampler::nuts;
   Matrix free;
   Index attempt = 0;
-  for (const NutsSettings settings : {NutsSettings{500, 1, 0.9}, NutsSettings{1000, 3, 0.99}}) {
+  for (const NutsSettings settings : {kUsualNuts, kCarefulNuts}) {
     free = run_chains(posterior, modes, count, settings, seed.child(++attempt), executor, sample);
     diagnose(free, sample, executor);
     if (sample.converged) break;
@@ -152,6 +154,18 @@ Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index
     points << free.row(densest), posterior.to_free(sample.peaks);
   }
   return sample;
+}
+
+Matrix run_sampler(const Posterior& posterior, ConstMatrixRef starts, Sampler sampler, Index count,
+                   Seed seed, const Executor& executor) {
+  const Mode mode = find_modes(posterior, Scale::free, posterior.to_free(starts), executor).front();
+  Matrix free(count, posterior.size());
+  if (sampler == Sampler::nuts) {
+    run_nuts(posterior, mode.free, mode.axes, kUsualNuts, seed, executor, free);
+  } else {
+    free = sample_by_proposals(posterior, {mode}, count, seed, executor).value();
+  }
+  return posterior.to_own(std::move(free));
 }
 
 BayesFit fit_bayes(const Posterior& posterior, ConstMatrixRef starts, bool quadratic, Index count,

@@ -31,6 +31,10 @@ struct Sample {
 Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index count, Seed seed,
                         const Executor& executor);
 
+// One chain of `nuts` or `proposals` from the highest mode, with no diagnostics and no fallback.
+Matrix run_sampler(const Posterior& posterior, ConstMatrixRef starts, Sampler sampler, Index count,
+                   Seed seed, const Executor& executor);
+
 struct BayesFit {
   Sample sample;
   Mode mode;  // on the parameters' own scale
