@@ -18,18 +18,25 @@ Eigen::Map<Eigen::VectorXi> codes_from(SEXP x, Index rows, Index groups) {
   return codes;
 }
 
-Rcpp::List test_stratum(const Stratum& stratum, Rcpp::List tests, Index cols) {
-  if (const auto aliased = stratum.aliased_column()) {
-    return Rcpp::List::create(Named("aliased") = static_cast<int>(*aliased + 1));
+StratumPlan plan_from(SEXP stratum, Index factors, Index cols) {
+  StratumPlan plan{
+      std::vector<bool>(factors), r::positions_from(r::field(stratum, "columns"), cols), {}};
+  for (const Index factor : r::positions_from(r::field(stratum, "factors"), factors)) {
+    plan.factors[factor] = true;
   }
-  Rcpp::NumericVector effects(tests.size());
-  for (R_xlen_t k = 0; k < tests.size(); ++k) {
-    effects[k] = stratum.effect_squares(r::positions_from(r::field(tests[k], "effect"), cols),
-                                        r::positions_from(r::field(tests[k], "given"), cols));
+  for (SEXP test : Rcpp::List(r::field(stratum, "tests"))) {
+    plan.tests.push_back({r::positions_from(r::field(test, "effect"), length(plan.columns)),
+                          r::positions_from(r::field(test, "given"), length(plan.columns))});
   }
-  return Rcpp::List::create(Named("ss_effect") = effects,
-                            Named("ss_error") = stratum.error_squares(),
-                            Named("epsilon") = stratum.epsilon());
+  return plan;
+}
+
+Rcpp::List stratum_to_r(const StratumSquares& squares) {
+  if (squares.aliased) {
+    return Rcpp::List::create(Named("aliased") = static_cast<int>(*squares.aliased + 1));
+  }
+  return Rcpp::List::create(Named("ss_effect") = r::to_r(squares.effects),
+                            Named("ss_error") = squares.error, Named("epsilon") = squares.epsilon);
 }
 
 }  // namespace
@@ -46,26 +53,18 @@ Rcpp::List core_group_means(SEXP values, SEXP groups, int count) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_anova(SEXP cells, SEXP levels, SEXP profiles, SEXP columns, Rcpp::List strata,
                       SEXP runtime) {
-  Matrix scores = r::matrix_view(cells);
+  const auto scores = r::matrix_view(cells);
   const Indices counts = r::counts_from(levels);
   r::require(
       std::accumulate(counts.begin(), counts.end(), Index{1}, std::multiplies<>()) == scores.cols(),
       "a column for each cell");
   const auto between = r::matrix_view(columns);
   const auto codes = codes_from(profiles, scores.rows(), between.rows());
-  const Executor executor = r::executor_from(runtime);
-  to_contrast_scores(scores, counts);
-
-  Rcpp::List results(strata.size());
-  for (R_xlen_t k = 0; k < strata.size(); ++k) {
-    std::vector<bool> chosen(counts.size());
-    for (const Index factor : r::positions_from(r::field(strata[k], "factors"), length(counts))) {
-      chosen[factor] = true;
-    }
-    const Indices used = r::positions_from(r::field(strata[k], "columns"), between.cols());
-    const Stratum stratum(select_columns(scores, stratum_columns(counts, chosen)), codes,
-                          select_columns(between, used), executor);
-    results[k] = test_stratum(stratum, r::field(strata[k], "tests"), length(used));
-  }
+  std::vector<StratumPlan> plans;
+  for (SEXP stratum : strata) plans.push_back(plan_from(stratum, length(counts), between.cols()));
+  const auto squares =
+      analyse_strata(scores, counts, codes, between, plans, r::executor_from(runtime));
+  Rcpp::List results(length(squares));
+  for (Index k = 0; k < length(squares); ++k) results[k] = stratum_to_r(squares[k]);
   return results;
 }

@@ -8,6 +8,31 @@
 #include "linalg/triangle.h"
 
 namespace occam {
+namespace {
+
+class Stratum {
+ public:
+  // `scores` has a row for each subject, and `columns` a row for each profile.
+  Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef columns,
+          const Executor& executor);
+
+  // The first column that the ones before it explain, if any.
+  std::optional<Index> aliased_column() const;
+
+  double error_squares() const { return error_.trace(); }
+  // Of Greenhouse and Geisser: 1 under sphericity, and at least 1 / (number of scores).
+  double epsilon() const;
+
+  // What the `effect` columns explain beyond the `given` ones.
+  double effect_squares(const Indices& effect, const Indices& given) const;
+
+ private:
+  const Executor& executor_;
+  Index profiles_;
+  Index cols_;
+  Matrix triangle_;  // of the columns beside the profiles' mean scores, weighted by their sizes
+  Matrix error_;     // the residuals' sums of squares and products
+};
 
 Stratum::Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef columns,
                  const Executor& executor)
@@ -66,6 +91,32 @@ double Stratum::effect_squares(const Indices& effect, const Indices& given) cons
   return triangle_of(reordered, executor_)
       .block(length(given), next, length(effect), width)
       .squaredNorm();
+}
+
+StratumSquares test_effects(const Stratum& stratum, const std::vector<EffectTest>& tests) {
+  if (const auto aliased = stratum.aliased_column()) return {aliased, {}};
+  Vector effects(length(tests));
+  for (Index k = 0; k < length(tests); ++k) {
+    effects[k] = stratum.effect_squares(tests[k].effect, tests[k].given);
+  }
+  return {std::nullopt, effects, stratum.error_squares(), stratum.epsilon()};
+}
+
+}  // namespace
+
+std::vector<StratumSquares> analyse_strata(Matrix cells, const Indices& levels,
+                                           const Codes& profiles, ConstMatrixRef columns,
+                                           const std::vector<StratumPlan>& plans,
+                                           const Executor& executor) {
+  to_contrast_scores(cells, levels);
+  std::vector<StratumSquares> results;
+  results.reserve(plans.size());
+  for (const StratumPlan& plan : plans) {
+    const Stratum stratum(select_columns(cells, stratum_columns(levels, plan.factors)), profiles,
+                          select_columns(columns, plan.columns), executor);
+    results.push_back(test_effects(stratum, plan.tests));
+  }
+  return results;
 }
 
 }  // namespace occam

@@ -1,8 +1,9 @@
-// Sums of squares in one error stratum: the contrast scores of one within-subject term, regressed
+// Sums of squares in each error stratum: the contrast scores of one within-subject term, regressed
 // on the between-subject columns.
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "base/executor.h"
 #include "base/types.h"
@@ -10,29 +11,31 @@
 
 namespace occam {
 
-class Stratum {
- public:
-  // `scores` has a row for each subject. Subjects with the same between-subject values share a
-  // profile, and `columns` has a row for each profile.
-  Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef columns,
-          const Executor& executor);
-
-  // The first column that the ones before it explain, if any.
-  std::optional<Index> aliased_column() const;
-
-  double error_squares() const { return error_.trace(); }
-  // Of Greenhouse and Geisser: 1 under sphericity, and at least 1 / (number of scores).
-  double epsilon() const;
-
-  // What the `effect` columns explain beyond the `given` ones.
-  double effect_squares(const Indices& effect, const Indices& given) const;
-
- private:
-  const Executor& executor_;
-  Index profiles_;
-  Index cols_;
-  Matrix triangle_;  // of the columns beside the profiles' mean scores, weighted by their sizes
-  Matrix error_;     // the residuals' sums of squares and products
+// Positions among a stratum's columns.
+struct EffectTest {
+  Indices effect;
+  Indices given;
 };
+
+struct StratumPlan {
+  std::vector<bool> factors;  // whether each within-subject factor is in its term
+  Indices columns;            // between subjects
+  std::vector<EffectTest> tests;
+};
+
+struct StratumSquares {
+  std::optional<Index>
+      aliased;     // the first column that earlier ones explain; then nothing else is set
+  Vector effects;  // for each test
+  double error = kNaN;
+  double epsilon = kNaN;  // of Greenhouse and Geisser
+};
+
+// `cells` and `levels` are as for to_contrast_scores(). Subjects with the same between-subject
+// values share a profile, and `columns` has a row for each profile.
+std::vector<StratumSquares> analyse_strata(Matrix cells, const Indices& levels,
+                                           const Codes& profiles, ConstMatrixRef columns,
+                                           const std::vector<StratumPlan>& plans,
+                                           const Executor& executor);
 
 }  // namespace occam
