@@ -1,6 +1,7 @@
 // Written by tools/generate.R.
 #include "study/bayes_fit.cpp"
 #include "study/bayes_refit.cpp"
+#include "study/columns.cpp"
 #include "study/k_fold.cpp"
 #include "study/leave_one_out.cpp"
 #include "study/overfitting.cpp"
