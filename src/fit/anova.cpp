@@ -49,7 +49,7 @@ Stratum::Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef co
   }
   triangle_ = between.triangle();
 
-  // The error is what the columns leave of the means, and the subjects' spread about those.
+  // The error is what the columns leave of the means, and the subjects' variation about those.
   StreamingQr error(width, executor);
   error.absorb(triangle_.bottomRightCorner(width, width));
   for (Index first = 0; first < scores.rows(); first += kBlockRows) {

@@ -13,9 +13,9 @@
 namespace occam {
 namespace {
 
-// How far log sigma is followed below and above its likeliest value.
-constexpr double kReachBelow = 15;
-constexpr double kReachAbove = 40;
+// How far log sigma is followed below and above its mode.
+constexpr double kRangeBelow = 15;
+constexpr double kRangeAbove = 40;
 constexpr Index kFine = 1024;  // points in its table; a power of two
 constexpr double kNegligibleFall = 25;
 constexpr double kIntegrableFall = 8;
@@ -54,34 +54,35 @@ std::optional<DirectSampler> DirectSampler::make(const Posterior& posterior, con
 
   for (int round = 0; round < 8; ++round) {
     sampler.tabulate();
-    const double likeliest = (*sampler.centre())[*scale];
-    if (std::abs(std::log(likeliest / sampler.sigma0_)) < 3) break;
-    if (round < 7) sampler.diagonalise(likeliest);
+    const double mode = (*sampler.centre())[*scale];
+    if (std::abs(std::log(mode / sampler.sigma0_)) < 3) break;
+    if (round < 7) sampler.diagonalise(mode);
   }
   // Mass at an end of the table that is not a bound of sigma has no limit.
   const ParameterPrior& bounds = posterior.prior()[*scale];
   const Index last = sampler.grid_.size() - 1;
-  const auto leaks = [&](Index end, double bound) {
+  const auto has_mass_at = [&](Index end, double bound) {
     return sampler.log_heights_[end] > -kIntegrableFall &&
            std::abs(sampler.grid_[end] - std::log(bound)) > 1e-9;
   };
   const bool collapses = linear->fits_exactly() && bounds.lower <= 0;
-  if (collapses || leaks(0, bounds.lower) || leaks(last, bounds.upper))
+  if (collapses || has_mass_at(0, bounds.lower) || has_mass_at(last, bounds.upper))
     sampler.improper_ = {*scale};
   return sampler;
 }
 
 void DirectSampler::diagonalise(double sigma) {
-  const Indices& places = likelihood_.layout().coefficients;
-  const Index cols = length(places);
+  const Indices& positions = likelihood_.layout().coefficients;
+  const Index cols = length(positions);
   const Prior& prior = posterior_.prior();
   const Matrix centring = prior.centred(Matrix::Identity(prior.size(), prior.size()));
   Matrix prior_rows = Matrix::Zero(cols, cols + 1);
   for (Index k = 0; k < cols; ++k) {
-    const ParameterPrior& own = prior[places[k]];
-    if (!own.is_proper()) continue;
-    prior_rows.row(k) << select_columns(centring.row(places[k]), places), own.arguments.at(0);
-    prior_rows.row(k) /= own.arguments.at(1);
+    const ParameterPrior& normal = prior[positions[k]];
+    if (!normal.is_proper()) continue;
+    prior_rows.row(k) << select_columns(centring.row(positions[k]), positions),
+        normal.arguments.at(0);
+    prior_rows.row(k) /= normal.arguments.at(1);
   }
   const Matrix data_rows = likelihood_.sufficient() / sigma;
   Matrix stacked(2 * cols + 1, cols + 1);
@@ -92,7 +93,7 @@ void DirectSampler::diagonalise(double sigma) {
           .solution;
   improper_.clear();
   for (Index k = 0; k < cols && joint.rank() < cols; ++k) {
-    if (joint.null_space.row(k).cwiseAbs().maxCoeff() > 1e-8) improper_.push_back(places[k]);
+    if (joint.null_space.row(k).cwiseAbs().maxCoeff() > 1e-8) improper_.push_back(positions[k]);
   }
   if (!improper_.empty()) return;
 
@@ -113,9 +114,9 @@ void DirectSampler::diagonalise(double sigma) {
 
 // The density of log sigma, with the coefficients integrated out.
 Vector DirectSampler::log_marginal(const Vector& log_sigmas) const {
-  const ParameterPrior& own = posterior_.prior()[*likelihood_.layout().scale];
+  const ParameterPrior& prior = posterior_.prior()[*likelihood_.layout().scale];
   const Vector log_prior =
-      Prior({own}, {}).log_densities(log_sigmas.array().exp().matrix(), executor_);
+      Prior({prior}, {}).log_densities(log_sigmas.array().exp().matrix(), executor_);
   const Vector sums =
       log_prior + simd::by_blocks(log_sigmas, [&](const Block& log_sigma) -> Block {
         const Block weight = simd::exp(2 * (std::log(sigma0_) - log_sigma));
@@ -135,8 +136,8 @@ Vector DirectSampler::log_marginal(const Vector& log_sigmas) const {
 void DirectSampler::tabulate() {
   constexpr Index kCoarse = 256;
   const ParameterPrior& bounds = posterior_.prior()[*likelihood_.layout().scale];
-  double low = std::max(std::log(sigma0_) - kReachBelow, std::log(bounds.lower) + 1e-12);
-  double high = std::min(std::log(sigma0_) + kReachAbove, std::log(bounds.upper) - 1e-12);
+  double low = std::max(std::log(sigma0_) - kRangeBelow, std::log(bounds.lower) + 1e-12);
+  double high = std::min(std::log(sigma0_) + kRangeAbove, std::log(bounds.upper) - 1e-12);
   for (Index points = kCoarse, round = 0;; ++round) {
     grid_ = Vector::LinSpaced(points, low, high);
     log_heights_ = log_marginal(grid_);
@@ -199,11 +200,11 @@ std::optional<Vector> DirectSampler::centre() const {
       (likelihood_.layout().scale && grid_.size() == 0)) {
     return std::nullopt;
   }
-  Index likeliest = 0;
-  if (grid_.size() > 0) log_heights_.segment(1, grid_.size() - 2).maxCoeff(&likeliest);
+  Index mode = 0;
+  if (grid_.size() > 0) log_heights_.segment(1, grid_.size() - 2).maxCoeff(&mode);
   Matrix point(1, posterior_.size());
   complete(point, Matrix::Zero(1, origin_.size()),
-           Vector::Constant(1, grid_.size() > 0 ? std::exp(grid_[likeliest + 1]) : 1));
+           Vector::Constant(1, grid_.size() > 0 ? std::exp(grid_[mode + 1]) : 1));
   return point.transpose();
 }
 

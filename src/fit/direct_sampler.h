@@ -1,5 +1,5 @@
 // Independent draws from the posterior of a least-squares model whose coefficients have normal or
-// flat priors. Given sigma the coefficients are normal, and sigma's own posterior, under any prior,
+// flat priors. Given sigma the coefficients are normal, and sigma's marginal, under any prior,
 // is tabulated on a fine grid.
 #pragma once
 
@@ -14,14 +14,14 @@ namespace occam {
 
 class DirectSampler {
  public:
-  // Empty unless the posterior has this form. `start` is on the parameters' own scale.
+  // Empty unless the posterior has this form. `start` is on the constrained scale.
   static std::optional<DirectSampler> make(const Posterior& posterior, const Vector& start,
                                            const Executor& executor);
 
   // The parameters that make the posterior improper. If there are any, it can't be sampled.
   const Indices& improper() const { return improper_; }
 
-  // The likeliest sigma and the coefficients' mean there, or nothing if these do not exist.
+  // The mode of sigma and the coefficients' mean there, or nothing if these do not exist.
   std::optional<Vector> centre() const;
   Matrix draw(Index count, Seed seed) const;
 

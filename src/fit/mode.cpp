@@ -16,7 +16,7 @@ constexpr int kMostSteps = 400;
 constexpr double kAtPeak = 1e-18;
 constexpr double kSettled = 1e-11;
 constexpr double kNearPeak = 1e-6;
-// An axis that is this many times a coordinate's own width is flat but for rounding error.
+// An axis that is this many times a coordinate's conditional sd is flat but for rounding error.
 constexpr double kMostInflation = 1e10;
 constexpr double kLongestAxis = 1e40;
 // In the free coordinate of a bounded parameter.
@@ -32,7 +32,7 @@ class Climb {
     const Vector guess = 1e-2 * mode_.free.cwiseAbs().cwiseMax(1.0);
     mode_.axes = guess.asDiagonal();
     inverse_ = guess.cwiseInverse().asDiagonal();
-    log_volume_ = guess.array().log().sum();
+    log_determinant_ = guess.array().log().sum();
   }
 
   Mode run() {
@@ -45,7 +45,7 @@ class Climb {
         if (decrement_ < kAtPeak || decrement_ > 0.1 * previous) break;
       }
       const double before = mode_.log_density;
-      climb();
+      line_search();
       stalls = mode_.log_density - before > 1e-10 ? 0 : stalls + 1;
       stalled_ = stalls > 12;
       if (stalled_) break;
@@ -62,48 +62,48 @@ class Climb {
     Matrix& axes = mode_.axes;
     Matrix hessian = posterior_.information(mode_.free, scale_, gradient_, axes, executor_);
     if (!hessian.allFinite()) return false;
-    const Vector sizes = hessian.diagonal().cwiseAbs().cwiseMax(1e-8).cwiseSqrt();
-    hessian = sizes.cwiseInverse().asDiagonal() * hessian * sizes.cwiseInverse().asDiagonal();
+    const Vector scales = hessian.diagonal().cwiseAbs().cwiseMax(1e-8).cwiseSqrt();
+    hessian = scales.cwiseInverse().asDiagonal() * hessian * scales.cwiseInverse().asDiagonal();
     const Spectrum spectrum = symmetric_eigen(hessian, executor_);
     const Vector roots = spectrum.values.cwiseAbs().cwiseMax(1e-8).cwiseSqrt();
-    axes = product(axes * sizes.cwiseInverse().asDiagonal(), spectrum.vectors, executor_) *
+    axes = product(axes * scales.cwiseInverse().asDiagonal(), spectrum.vectors, executor_) *
            roots.cwiseInverse().asDiagonal();
     inverse_ = roots.asDiagonal() *
-               cross_product(spectrum.vectors, sizes.asDiagonal() * inverse_, executor_);
-    log_volume_ -= sizes.array().log().sum() + roots.array().log().sum();
-    mode_.widths = inverse_.colwise().norm().cwiseInverse();
+               cross_product(spectrum.vectors, scales.asDiagonal() * inverse_, executor_);
+    log_determinant_ -= scales.array().log().sum() + roots.array().log().sum();
+    mode_.conditional_sds = inverse_.colwise().norm().cwiseInverse();
 
-    Vector along = axes.transpose() * gradient_;
+    Vector whitened = axes.transpose() * gradient_;
     flat_.assign(axes.cols(), false);
     for (Index k = 0; k < axes.cols(); ++k) {
-      const auto sizes_along = axes.col(k).cwiseAbs();
+      const auto magnitudes = axes.col(k).cwiseAbs();
       const double excess =
-          std::max(sizes_along.cwiseQuotient(mode_.widths).maxCoeff() / kMostInflation,
-                   sizes_along.maxCoeff() / kLongestAxis);
+          std::max(magnitudes.cwiseQuotient(mode_.conditional_sds).maxCoeff() / kMostInflation,
+                   magnitudes.maxCoeff() / kLongestAxis);
       if (excess > 1) {
         flat_[k] = true;
         axes.col(k) /= excess;
         inverse_.row(k) *= excess;
-        log_volume_ -= std::log(excess);
-        along[k] = std::abs(along[k]) > 1e-2 * excess ? along[k] / excess : 0;
-      } else if (spectrum.values[k] < -1e-3 && std::abs(along[k]) < 0.1) {
-        along[k] = std::copysign(0.1, along[k]);  // leaves a saddle
+        log_determinant_ -= std::log(excess);
+        whitened[k] = std::abs(whitened[k]) > 1e-2 * excess ? whitened[k] / excess : 0;
+      } else if (spectrum.values[k] < -1e-3 && std::abs(whitened[k]) < 0.1) {
+        whitened[k] = std::copysign(0.1, whitened[k]);  // leaves a saddle
       }
     }
-    aligned_ = std::max(sizes.maxCoeff(), 1 / std::min(sizes.minCoeff(), roots.minCoeff())) < 3;
-    decrement_ = along.squaredNorm();
-    step_ = axes * along;
+    aligned_ = std::max(scales.maxCoeff(), 1 / std::min(scales.minCoeff(), roots.minCoeff())) < 3;
+    decrement_ = whitened.squaredNorm();
+    step_ = axes * whitened;
     return true;
   }
 
   // Halves the step until it climbs, or doubles it while that climbs further.
-  void climb() {
+  void line_search() {
     const Vector from = mode_.free;
-    const double reach = posterior_.bounded_reach(step_);
-    double length = std::min(1.0, kLongestStep / reach);
+    const double bounded_step = posterior_.bounded_reach(step_);
+    double length = std::min(1.0, kLongestStep / bounded_step);
     const double slack = decrement_ < kNearPeak ? 1e-12 * (1 + std::abs(mode_.log_density)) : 0;
     if (try_point(from + length * step_, slack)) {
-      while (decrement_ > 1 && 2 * length * reach < kLongestStep && length < 1e6 &&
+      while (decrement_ > 1 && 2 * length * bounded_step < kLongestStep && length < 1e6 &&
              try_point(from + 2 * length * step_, 0)) {
         length *= 2;
       }
@@ -140,7 +140,7 @@ class Climb {
 
   void classify() {
     if (step_.size() == 0) return;
-    mode_.log_mass = mode_.log_density + log_volume_;
+    mode_.log_mass = mode_.log_density + log_determinant_;
     const bool converged = decrement_ < kNearPeak;
     for (Index j = 0; j < posterior_.size(); ++j) {
       const ParameterPrior& bounds = posterior_.prior()[j];
@@ -174,8 +174,8 @@ class Climb {
   Vector start_;
   Mode mode_;
   Vector gradient_;
-  Matrix inverse_;  // of the axes
-  double log_volume_;
+  Matrix inverse_;          // of the axes
+  double log_determinant_;  // of the axes
   Vector step_;
   double decrement_ = kInfinity;
   bool aligned_ = false;
@@ -184,9 +184,9 @@ class Climb {
 };
 
 bool same_peak(const Mode& a, const Mode& b) {
-  const Vector spread = a.axes.rowwise().norm();
+  const Vector sds = a.axes.rowwise().norm();
   return std::abs(a.log_density - b.log_density) < 1e-3 &&
-         ((a.free - b.free).cwiseAbs().array() <= 0.1 * spread.array()).all();
+         ((a.free - b.free).cwiseAbs().array() <= 0.1 * sds.array()).all();
 }
 
 }  // namespace
@@ -199,12 +199,12 @@ std::vector<Mode> find_modes(const Posterior& posterior, Scale scale, ConstMatri
                              const Executor& executor) {
   // Many rows make the posterior smoother, and each climb dearer.
   const Index most_climbs = std::clamp<Index>(200000 / posterior.likelihood().rows(), 3, 12);
-  const Vector heights = posterior.log_densities(starts, scale, executor);
+  const Vector log_densities = posterior.log_densities(starts, scale, executor);
   Indices order(starts.rows());
   std::iota(order.begin(), order.end(), 0);
   // The first start is the user's, or the priors' centre, and is always tried.
   std::stable_sort(order.begin() + 1, order.end(),
-                   [&](Index a, Index b) { return heights[a] > heights[b]; });
+                   [&](Index a, Index b) { return log_densities[a] > log_densities[b]; });
 
   std::vector<Mode> climbs(std::min(starts.rows(), most_climbs));
   const double work =
@@ -213,9 +213,10 @@ std::vector<Mode> find_modes(const Posterior& posterior, Scale scale, ConstMatri
     climbs[k] = find_mode(posterior, scale, starts.row(order[k]), executor);
   });
   // Of modes that are equally high, the one from the earliest start comes first.
-  const auto height = [](const Mode& mode) { return std::round(1e4 * mode.log_density); };
+  const auto rounded_density = [](const Mode& mode) { return std::round(1e4 * mode.log_density); };
   std::stable_sort(climbs.begin(), climbs.end(), [&](const Mode& a, const Mode& b) {
-    return height(a) > height(b) || (height(a) == height(b) && a.status < b.status);
+    return rounded_density(a) > rounded_density(b) ||
+           (rounded_density(a) == rounded_density(b) && a.status < b.status);
   });
   std::vector<Mode> modes;
   for (Mode& climb : climbs) {
@@ -231,7 +232,7 @@ std::vector<Mode> find_modes(const Posterior& posterior, Scale scale, ConstMatri
 }
 
 Matrix mode_covariance(const Posterior& posterior, const Mode& mode, const Executor& executor) {
-  if (mode.widths.size() == 0) return {};
+  if (mode.conditional_sds.size() == 0) return {};
   return outer_square(posterior.slopes(mode.free).asDiagonal() * mode.axes, executor);
 }
 
@@ -244,7 +245,7 @@ Indices unbounded_parameters(const Posterior& posterior, const Mode& mode,
     if (posterior.prior()[j].is_proper()) continue;
     bool flat = std::find(mode.involved.begin(), mode.involved.end(), j) != mode.involved.end();
     // Moves the parameter alone, and then with the others following it.
-    const Vector alone = mode.widths[j] * Vector::Unit(posterior.size(), j);
+    const Vector alone = mode.conditional_sds[j] * Vector::Unit(posterior.size(), j);
     const Vector together = mode.axes * mode.axes.row(j).normalized().transpose();
     for (const Vector& direction : {alone, together, Vector(-alone), Vector(-together)}) {
       const double distance = std::min(kDistance, 100 / posterior.bounded_reach(direction));

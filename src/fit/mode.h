@@ -20,9 +20,9 @@ struct Mode {
   ModeStatus status = ModeStatus::failed;
   Vector free;
   double log_density = -kInfinity;
-  Matrix axes;       // A A' is the inverse of the negative Hessian in the free coordinates
-  Vector widths;     // each coordinate's standard deviation when the others are fixed
-  Indices involved;  // the parameters at a bound, or in a singular direction
+  Matrix axes;             // A A' is the inverse of the negative Hessian in the free coordinates
+  Vector conditional_sds;  // of each coordinate, given the others
+  Indices involved;        // the parameters at a bound, or in a singular direction
 
   // Laplace's approximation, less a constant.
   double log_mass = -kInfinity;

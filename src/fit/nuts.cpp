@@ -25,9 +25,9 @@ struct State {
   double energy() const { return 0.5 * momentum.squaredNorm() - log_density; }
 };
 
-// A stretch of a path, in the order in which it was travelled.
-struct Stretch {
-  State pick;
+// Part of a trajectory, in the order in which it was travelled.
+struct Subtree {
+  State candidate;
   Vector first_momentum;
   Vector last_momentum;
   Vector momentum_sum;
@@ -37,20 +37,21 @@ struct Stretch {
 // Nesterov's dual averaging of the log step size.
 class StepSize {
  public:
-  explicit StepSize(double size) : log_size_(std::log(size)), anchor_(std::log(10 * size)) {}
+  explicit StepSize(double size)
+      : log_size_(std::log(size)), shrinkage_target_(std::log(10 * size)) {}
 
   void learn(double shortfall) {
     ++count_;
     mean_shortfall_ += (shortfall - mean_shortfall_) / (count_ + 10);
-    log_size_ = anchor_ - std::sqrt(count_) / 0.05 * mean_shortfall_;
+    log_size_ = shrinkage_target_ - std::sqrt(count_) / 0.05 * mean_shortfall_;
     log_average_ += (log_size_ - log_average_) * std::pow(count_, -0.75);
   }
   double current() const { return std::exp(log_size_); }
-  double settled() const { return std::exp(log_average_); }
+  double averaged() const { return std::exp(log_average_); }
 
  private:
   double log_size_;
-  double anchor_;
+  double shrinkage_target_;
   double count_ = 0;
   double mean_shortfall_ = 0;
   double log_average_ = 0;
@@ -76,13 +77,14 @@ class Chain {
     diverged_ = false;
     State front = state_;
     State back = state_;
-    Stretch path{state_, state_.momentum, state_.momentum, state_.momentum, 0};
+    Subtree path{state_, state_.momentum, state_.momentum, state_.momentum, 0};
     for (int depth = 0; depth < kMostDoublings; ++depth) {
       const bool forwards = random_.uniform() < 0.5;
-      Stretch added;
+      Subtree added;
       if (!extend(forwards ? front : back, forwards ? step : -step, depth, added)) break;
       // Favouring the new half moves the chain further.
-      if (std::log(random_.uniform()) < added.log_weight - path.log_weight) state_ = added.pick;
+      if (std::log(random_.uniform()) < added.log_weight - path.log_weight)
+        state_ = added.candidate;
       if (!forwards) std::swap(path.first_momentum, path.last_momentum);
       if (!join(path, added)) break;
       if (!forwards) std::swap(path.first_momentum, path.last_momentum);
@@ -100,10 +102,10 @@ class Chain {
       const Vector ratios = root.colwise().norm().cwiseQuotient(old_root.colwise().norm());
       root = old_root * ratios.asDiagonal();
     }
-    const double trust =
+    const double sample_share =
         count / (count + 5 + static_cast<double>(std::min(draws.cols(), kMostDenseParameters)));
     Matrix both(2 * root.rows(), root.cols());
-    both << std::sqrt(trust) * root, std::sqrt(1 - trust) * old_root;
+    both << std::sqrt(sample_share) * root, std::sqrt(1 - sample_share) * old_root;
     axes_ = triangle_of(both, executor_).transpose();
     evaluate(state_);
   }
@@ -115,7 +117,7 @@ class Chain {
   }
 
   // Takes 2^depth steps from `end`. False if they diverge or turn back on themselves.
-  bool extend(State& end, double step, int depth, Stretch& stretch) {
+  bool extend(State& end, double step, int depth, Subtree& subtree) {
     if (depth == 0) {
       end.momentum += 0.5 * step * end.force;
       end.position.noalias() += step * (axes_ * end.momentum);
@@ -125,35 +127,35 @@ class Chain {
       diverged_ = !(gain > -kDivergentEnergy);
       acceptance_sum_ += diverged_ ? 0 : std::exp(std::min(gain, 0.0));
       ++steps_;
-      stretch = {end, end.momentum, end.momentum, end.momentum, gain};
+      subtree = {end, end.momentum, end.momentum, end.momentum, gain};
       return !diverged_;
     }
-    Stretch second;
-    if (!extend(end, step, depth - 1, stretch) || !extend(end, step, depth - 1, second))
+    Subtree second;
+    if (!extend(end, step, depth - 1, subtree) || !extend(end, step, depth - 1, second))
       return false;
-    const bool onward = join(stretch, second);
-    if (std::log(random_.uniform()) < second.log_weight - stretch.log_weight) {
-      stretch.pick = std::move(second.pick);
+    const bool no_u_turn = join(subtree, second);
+    if (std::log(random_.uniform()) < second.log_weight - subtree.log_weight) {
+      subtree.candidate = std::move(second.candidate);
     }
-    return onward;
+    return no_u_turn;
   }
 
   // Appends `second`. False if there is a U-turn over the whole, or across the seam.
-  static bool join(Stretch& first, const Stretch& second) {
-    const auto onward = [](const Vector& from, const Vector& to, const auto& sum) {
+  static bool join(Subtree& first, const Subtree& second) {
+    const auto no_u_turn = [](const Vector& from, const Vector& to, const auto& sum) {
       return from.dot(sum) > 0 && to.dot(sum) > 0;
     };
-    const bool straight = onward(first.first_momentum, second.last_momentum,
-                                 first.momentum_sum + second.momentum_sum) &&
-                          onward(first.first_momentum, second.first_momentum,
-                                 first.momentum_sum + second.first_momentum) &&
-                          onward(first.last_momentum, second.last_momentum,
-                                 second.momentum_sum + first.last_momentum);
+    const bool continues = no_u_turn(first.first_momentum, second.last_momentum,
+                                     first.momentum_sum + second.momentum_sum) &&
+                           no_u_turn(first.first_momentum, second.first_momentum,
+                                     first.momentum_sum + second.first_momentum) &&
+                           no_u_turn(first.last_momentum, second.last_momentum,
+                                     second.momentum_sum + first.last_momentum);
     first.momentum_sum += second.momentum_sum;
     first.last_momentum = second.last_momentum;
     first.log_weight = std::max(first.log_weight, second.log_weight) +
                        std::log1p(std::exp(-std::abs(first.log_weight - second.log_weight)));
-    return straight;
+    return continues;
   }
 
   const Posterior& posterior_;
@@ -184,7 +186,7 @@ Index run_nuts(const Posterior& posterior, const Vector& start, const Matrix& ax
       size.learn(settings.target_acceptance - chain.transition(size.current()));
       visited.row(i) = chain.position();
     }
-    step = size.settled();
+    step = size.averaged();
     if (window > 0 && window + 1 < length(kWindows)) chain.learn_axes(visited);
   }
 

@@ -62,9 +62,9 @@ Matrix Proposal::draw(Index count, Random& random) const {
         left -= peaks_[k].share;
       }
       const Component& component = kComponents[random.uniform() < kComponents[0].share ? 0 : 1];
-      const double stretch =
+      const double radial_scale =
           component.scale * std::sqrt(component.df / random.chi_squared(component.df));
-      noise.row(i) = stretch * random.normals(size);
+      noise.row(i) = radial_scale * random.normals(size);
     }
     for (Index k = 0; k < length(peaks_); ++k) {
       const Matrix moves = product(noise, peaks_[k].root, executor_);
@@ -90,10 +90,10 @@ Matrix Proposal::peak_log_densities(ConstMatrixRef points) const {
       std::array<Block, 2> logs;
       for (Index c = 0; c < 2; ++c) {
         const auto [share, df, scale] = kComponents[c];
-        const double spread = df * scale * scale;
+        const double df_scale = df * scale * scale;
         logs[c] = std::log(share) + log_gamma((df + size) / 2) - log_gamma(df / 2) -
-                  size / 2 * std::log(kPi * spread) -
-                  (df + size) / 2 * simd::log1p(distance / spread);
+                  size / 2 * std::log(kPi * df_scale) -
+                  (df + size) / 2 * simd::log1p(distance / df_scale);
       }
       return log_height + logs[0].max(logs[1]) + simd::log1p(simd::exp(-(logs[0] - logs[1]).abs()));
     });
@@ -108,21 +108,22 @@ Vector Proposal::log_densities(ConstMatrixRef points) const {
 }
 
 void Proposal::adapt(ConstMatrixRef points, const Vector& weights) {
-  const Matrix belonging =
+  const Matrix responsibilities =
       (peak_log_densities(points).colwise() - log_densities(points)).array().exp();
   double total = 0;
   for (Index k = 0; k < length(peaks_); ++k) {
     Peak& peak = peaks_[k];
-    const Vector own = weights.cwiseProduct(belonging.col(k));
-    total += peak.share = std::max(own.sum(), kLeastShare);
+    const Vector peak_weights = weights.cwiseProduct(responsibilities.col(k));
+    total += peak.share = std::max(peak_weights.sum(), kLeastShare);
     // The old covariance counts for as many points as it has columns, so the new one has full rank.
-    const double effective = own.sum() * own.sum() / own.squaredNorm();
+    const double effective = peak_weights.sum() * peak_weights.sum() / peak_weights.squaredNorm();
     if (!(effective > 3)) continue;
-    const double trust = effective / (effective + static_cast<double>(points.cols()));
-    const auto [mean, root] = weighted_moments(points, own / own.sum(), executor_);
+    const double sample_share = effective / (effective + static_cast<double>(points.cols()));
+    const auto [mean, root] =
+        weighted_moments(points, peak_weights / peak_weights.sum(), executor_);
     Matrix both(2 * root.rows(), root.cols());
-    both << std::sqrt(trust) * root, std::sqrt(1 - trust) * peak.root;
-    peak.centre += trust * (mean - peak.centre);
+    both << std::sqrt(sample_share) * root, std::sqrt(1 - sample_share) * peak.root;
+    peak.centre += sample_share * (mean - peak.centre);
     peak.root = triangle_of(both, executor_);
   }
   for (Peak& peak : peaks_) peak.share /= total;

@@ -1,4 +1,4 @@
-// Draws from the normal approximation at the mode, on the parameters' own scale.
+// Draws from the normal approximation at the mode, on the constrained scale.
 #pragma once
 
 #include "base/executor.h"

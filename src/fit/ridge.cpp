@@ -86,7 +86,7 @@ void RidgeModel::combine_columns(bool free_intercept, const Executor& executor) 
   scales_.head(free).setZero();
 }
 
-Vector RidgeModel::spread(const Vector& working) const {
+Vector RidgeModel::back_transform(const Vector& working) const {
   return combined_ ? combinations_ * working : working;
 }
 
@@ -94,7 +94,7 @@ Fit RidgeModel::restore(const Fit& fit) const {
   Fit restored = fit;
   restored.centre = centre_;
   restored.solution = {Indices(centre_.columns.size()),
-                       spread(fit.solution.all_coefficients(model_.cols())), Matrix(),
+                       back_transform(fit.solution.all_coefficients(model_.cols())), Matrix(),
                        Matrix(centre_.columns.size(), 0), Vector()};
   std::iota(restored.solution.kept.begin(), restored.solution.kept.end(), 0);
   return restored;

@@ -26,11 +26,11 @@ class RidgeModel {
   // A fit of model() as a fit of the original columns, without a triangle.
   Fit restore(const Fit& fit) const;
   Vector original_coefficients(const Vector& working) const {
-    return centre_.undo(spread(working));
+    return centre_.undo(back_transform(working));
   }
 
  private:
-  Vector spread(const Vector& working) const;  // over the original columns, centred
+  Vector back_transform(const Vector& working) const;  // to the original columns, centred
   void combine_columns(bool free_intercept, const Executor& executor);
 
   LinearModel model_;

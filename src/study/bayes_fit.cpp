@@ -54,13 +54,14 @@ Matrix run_chains(const Posterior& posterior, const std::vector<Mode>& modes, In
     const Matrix axes =
         mode.status == ModeStatus::found
             ? mode.axes
-            : Matrix(mode.widths.cwiseMin(mode.free.cwiseAbs().cwiseMax(1.0)).asDiagonal());
+            : Matrix(
+                  mode.conditional_sds.cwiseMin(mode.free.cwiseAbs().cwiseMax(1.0)).asDiagonal());
     const Range rows = Range::share(count, chain, kChains);
     divergences[chain] = run_nuts(posterior, mode.free, axes, settings, seed.child(chain), executor,
                                   free.middleRows(rows.begin, rows.size()));
   });
   sample.divergences = 0;
-  for (const Index own : divergences) sample.divergences += own;
+  for (const Index in_chain : divergences) sample.divergences += in_chain;
   return free;
 }
 
@@ -100,8 +101,8 @@ void sample_directly(const Posterior& posterior, const DirectSampler& direct, In
 double sample_from_peaks(const Posterior& posterior, const Matrix& starts, Index count, Seed seed,
                          const Executor& executor, Sample& sample) {
   std::vector<Mode> modes = find_modes(posterior, Scale::free, starts, executor);
-  const double height = modes.front().log_density;
-  if (modes.front().widths.size() == 0) return height;
+  const double log_density = modes.front().log_density;
+  if (modes.front().conditional_sds.size() == 0) return log_density;
   double largest = -kInfinity;
   for (const Mode& mode : modes) largest = std::max(largest, mode.log_mass);
   const auto negligible = [&](const Mode& mode) {
@@ -109,12 +110,12 @@ double sample_from_peaks(const Posterior& posterior, const Matrix& starts, Index
   };
   modes.erase(std::remove_if(modes.begin() + 1, modes.end(), negligible), modes.end());
   sample.improper = unbounded_parameters(posterior, modes.front(), executor);
-  if (!sample.improper.empty()) return height;
+  if (!sample.improper.empty()) return log_density;
 
   sample.peaks.resize(length(modes), posterior.size());
   for (Index k = 0; k < length(modes); ++k)
     sample.peaks.row(k) = posterior.to_own(modes[k].free.transpose());
-  if (count == 0) return height;
+  if (count == 0) return log_density;
 
   const Index thinning = divide_up(kLeastDraws, count);
   const Matrix free = sample_near_modes(posterior, modes, count * thinning, seed, executor, sample);
@@ -126,7 +127,7 @@ double sample_from_peaks(const Posterior& posterior, const Matrix& starts, Index
     sample.converged = converged;
   }
   sample.draws = posterior.to_own(std::move(kept));
-  return height;
+  return log_density;
 }
 
 }  // namespace
@@ -143,12 +144,13 @@ Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index
   Matrix points = posterior.to_free(starts);
   // A draw that is denser than the highest mode shows a peak that the starts missed.
   for (int round = 0; round < 3; ++round) {
-    const double height =
+    const double log_density =
         sample_from_peaks(posterior, points, count, seed.child(round), executor, sample);
     if (sample.sampler != Sampler::nuts) break;
     const Matrix free = posterior.to_free(sample.draws);
     Index densest = 0;
-    if (!(posterior.log_densities(free, Scale::free, executor).maxCoeff(&densest) > height + 0.1))
+    if (!(posterior.log_densities(free, Scale::free, executor).maxCoeff(&densest) >
+          log_density + 0.1))
       break;
     points.resize(sample.peaks.rows() + 1, posterior.size());
     points << free.row(densest), posterior.to_free(sample.peaks);

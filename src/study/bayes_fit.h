@@ -17,16 +17,16 @@ enum class Sampler { none, direct, proposals, nuts };
 struct Sample {
   Sampler sampler = Sampler::none;
   Indices improper;  // the parameters that make the posterior improper, so that there are no draws
-  Matrix draws;      // on the parameters' own scale, chain after chain
+  Matrix draws;      // on the constrained scale, chain after chain
   Indices chains;    // their lengths
   Vector rhat;
   Vector effective_draws;
   Index divergences = 0;
   bool converged = false;
-  Matrix peaks;  // places from which to look for the mode on the parameters' own scale
+  Matrix peaks;  // places from which to look for the mode on the constrained scale
 };
 
-// `starts` has a point in each row, on the parameters' own scale. With a count of 0 it only finds
+// `starts` has a point in each row, on the constrained scale. With a count of 0 it only finds
 // the peaks and whether the posterior is proper.
 Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index count, Seed seed,
                         const Executor& executor);
@@ -37,7 +37,7 @@ Matrix run_sampler(const Posterior& posterior, ConstMatrixRef starts, Sampler sa
 
 struct BayesFit {
   Sample sample;
-  Mode mode;  // on the parameters' own scale
+  Mode mode;  // on the constrained scale
   QuadraticDraws quadratic;
 };
 

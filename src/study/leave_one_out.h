@@ -30,9 +30,9 @@ struct LooRows {
   double* squared_error = nullptr;
   double* in_sample = nullptr;  // deviance, which then needs no pass over the data of its own
 
-  void set(Index row, double own_deviance, double own_squared_error) const {
-    if (deviance != nullptr) deviance[row] = own_deviance;
-    if (squared_error != nullptr) squared_error[row] = own_squared_error;
+  void set(Index row, double row_deviance, double row_squared_error) const {
+    if (deviance != nullptr) deviance[row] = row_deviance;
+    if (squared_error != nullptr) squared_error[row] = row_squared_error;
   }
 };
 

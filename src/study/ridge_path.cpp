@@ -76,7 +76,7 @@ class LeastSquaresLoo {
     Outcomes outcomes = rows.outcomes;
     for (bool redo = true; redo;) {
       Block least = Block::Constant(size, kInfinity);
-      PathSums own{Vector(path_.lambdas.size()), Vector(path_.lambdas.size()), {}};
+      PathSums block_sums{Vector(path_.lambdas.size()), Vector(path_.lambdas.size()), {}};
       for (Index first = 0; first < by_square_.cols(); first += kColumns) {
         const Index count = std::min(kColumns, by_square_.cols() - first);
         const simd::Tile diagonals = all.middle_cols(width + rank, count);
@@ -92,9 +92,10 @@ class LeastSquaresLoo {
           least = least.min(loss - kLeastLossShare * path_.loss[l]);
           Block deviance = family_.deviance(outcomes, fixed, outcomes.y - error * inverse_roots,
                                             Block(loss * (1 / (copies_ - 1))));
-          own.squared_error[l] = simd::kernels().dot(error.data(), error.data(), size);
-          if (std::isnan(own.squared_error[l])) deviance = error.isNaN().select(kNaN, deviance);
-          own.loo[l] = simd::sum(deviance);
+          block_sums.squared_error[l] = simd::kernels().dot(error.data(), error.data(), size);
+          if (std::isnan(block_sums.squared_error[l]))
+            deviance = error.isNaN().select(kNaN, deviance);
+          block_sums.loo[l] = simd::sum(deviance);
           if (l > 0) continue;
           rows.write(deviance, pointwise.deviance);
           rows.write(error.square(), pointwise.squared_error);
@@ -107,7 +108,7 @@ class LeastSquaresLoo {
         outcomes.ignored.push_back(i);
         redo = true;
       }
-      if (!redo) sums.merge(own);
+      if (!redo) sums.merge(block_sums);
     }
   }
 

@@ -155,7 +155,7 @@ Indices SubsetSpace::columns(TermSet chosen) const {
 
 double SubsetSpace::count() const {
   TermSet needed = 0;
-  for (const TermSet own : margins) needed |= own;
+  for (const TermSet term_margins : margins) needed |= term_margins;
   double visits = 1e8;
   return count_from(*this, needed, 0, 0, visits);
 }

@@ -22,9 +22,10 @@ class Halving {
     const Index rows = length(rows_of(folds, {0, length(folds)}));
     if (rows < 4 * (model.cols() + 8) * length(folds)) return;
     if (length(folds) * model.cols() * model.cols() > kHeldValues) return;
-    own_.resize(folds.size());
-    executor.run(length(folds), quadratic_work(model) * static_cast<double>(rows),
-                 [&](Index k) { own_[k] = first_regression(model.subset(folds[k]), executor); });
+    by_fold_.resize(folds.size());
+    executor.run(length(folds), quadratic_work(model) * static_cast<double>(rows), [&](Index k) {
+      by_fold_[k] = first_regression(model.subset(folds[k]), executor);
+    });
   }
 
   // `known` lacks just the folds in `missing`.
@@ -36,10 +37,10 @@ class Halving {
     const Range second{first.end, missing.end};
     for (const auto& [added, rest] : {std::pair(second, first), std::pair(first, second)}) {
       FirstRegression more = known;
-      if (own_.empty()) {
+      if (by_fold_.empty()) {
         more.merge(first_regression(model_.subset(rows_of(folds_, added)), executor_));
       } else {
-        for (Index k = added.begin; k < added.end; ++k) more.merge(*own_[k]);
+        for (Index k = added.begin; k < added.end; ++k) more.merge(*by_fold_[k]);
       }
       descend(more, rest, visit);
     }
@@ -49,7 +50,7 @@ class Halving {
   const LinearModel& model_;
   const Folds& folds_;
   const Executor& executor_;
-  std::vector<std::optional<FirstRegression>> own_;
+  std::vector<std::optional<FirstRegression>> by_fold_;
 };
 
 }  // namespace
