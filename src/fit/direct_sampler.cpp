@@ -19,6 +19,15 @@ constexpr double kRangeAbove = 40;
 constexpr Index kFine = 1024;  // points in its table; a power of two
 constexpr double kNegligibleFall = 25;
 constexpr double kIntegrableFall = 8;
+// The axes are found again while the mode of log sigma is further than this from where they were.
+constexpr double kMostDrift = 3;
+constexpr int kMostTables = 8;
+// The ends of the table stand just inside the bounds of log sigma.
+constexpr double kInsideBound = 1e-12;
+constexpr double kOnBound = 1e-9;
+constexpr double kLeastRoot = 1e-7;
+constexpr double kLeastNullLoading = 1e-8;
+constexpr double kLevelRise = 1e-6;  // a cell whose log density changes less is uniform
 
 // Splits `target` into its parts along the orthogonal `columns`, and returns what is left over.
 double project(const Matrix& columns, Vector target, Eigen::ArrayXd& roots, Eigen::ArrayXd& parts) {
@@ -26,7 +35,7 @@ double project(const Matrix& columns, Vector target, Eigen::ArrayXd& roots, Eige
   parts.setZero(roots.size());
   for (Index k = roots.size() - 1; k >= 0; --k) {
     // The columns are orthogonal only to within the error of the eigenvectors.
-    if (roots[k] < 1e-7) {
+    if (roots[k] < kLeastRoot) {
       roots[k] = 0;
       continue;
     }
@@ -52,18 +61,18 @@ std::optional<DirectSampler> DirectSampler::make(const Posterior& posterior, con
   sampler.diagonalise(scale ? start[*scale] : 1);
   if (!scale || !sampler.improper_.empty()) return sampler;
 
-  for (int round = 0; round < 8; ++round) {
+  for (int round = 0; round < kMostTables; ++round) {
     sampler.tabulate();
     const double mode = (*sampler.centre())[*scale];
-    if (std::abs(std::log(mode / sampler.sigma0_)) < 3) break;
-    if (round < 7) sampler.diagonalise(mode);
+    if (std::abs(std::log(mode / sampler.sigma0_)) < kMostDrift) break;
+    if (round + 1 < kMostTables) sampler.diagonalise(mode);
   }
   // Mass at an end of the table that is not a bound of sigma has no limit.
   const ParameterPrior& bounds = posterior.prior()[*scale];
   const Index last = sampler.grid_.size() - 1;
   const auto has_mass_at = [&](Index end, double bound) {
     return sampler.log_heights_[end] > -kIntegrableFall &&
-           std::abs(sampler.grid_[end] - std::log(bound)) > 1e-9;
+           std::abs(sampler.grid_[end] - std::log(bound)) > kOnBound;
   };
   const bool collapses = linear->fits_exactly() && bounds.lower <= 0;
   if (collapses || has_mass_at(0, bounds.lower) || has_mass_at(last, bounds.upper))
@@ -93,7 +102,8 @@ void DirectSampler::diagonalise(double sigma) {
           .solution;
   improper_.clear();
   for (Index k = 0; k < cols && joint.rank() < cols; ++k) {
-    if (joint.null_space.row(k).cwiseAbs().maxCoeff() > 1e-8) improper_.push_back(positions[k]);
+    if (joint.null_space.row(k).cwiseAbs().maxCoeff() > kLeastNullLoading)
+      improper_.push_back(positions[k]);
   }
   if (!improper_.empty()) return;
 
@@ -136,8 +146,8 @@ Vector DirectSampler::log_marginal(const Vector& log_sigmas) const {
 void DirectSampler::tabulate() {
   constexpr Index kCoarse = 256;
   const ParameterPrior& bounds = posterior_.prior()[*likelihood_.layout().scale];
-  double low = std::max(std::log(sigma0_) - kRangeBelow, std::log(bounds.lower) + 1e-12);
-  double high = std::min(std::log(sigma0_) + kRangeAbove, std::log(bounds.upper) - 1e-12);
+  double low = std::max(std::log(sigma0_) - kRangeBelow, std::log(bounds.lower) + kInsideBound);
+  double high = std::min(std::log(sigma0_) + kRangeAbove, std::log(bounds.upper) - kInsideBound);
   for (Index points = kCoarse, round = 0;; ++round) {
     grid_ = Vector::LinSpaced(points, low, high);
     log_heights_ = log_marginal(grid_);
@@ -171,7 +181,7 @@ double DirectSampler::draw_log_sigma(double uniform) const {
   const double share = (mass - cumulative_[cell]) / (cumulative_[cell + 1] - cumulative_[cell]);
   const double rise = log_heights_[cell + 1] - log_heights_[cell];
   const double along =
-      std::abs(rise) < 1e-6 ? share : std::log(1 + share * (std::exp(rise) - 1)) / rise;
+      std::abs(rise) < kLevelRise ? share : std::log(1 + share * (std::exp(rise) - 1)) / rise;
   return grid_[cell] + along * (grid_[cell + 1] - grid_[cell]);
 }
 

@@ -14,6 +14,7 @@ namespace {
 constexpr double kGoodEfficiency = 0.7;
 constexpr double kLeastEfficiency = 0.25;
 constexpr double kMostShape = 0.5;
+constexpr double kModestRatio = 5;  // times the mean ratio
 constexpr int kAdaptations = 3;
 
 struct Batch {
@@ -29,7 +30,7 @@ struct Batch {
   // even the largest ratio is modest.
   bool has_heavy_tail() const {
     const double largest = weights.maxCoeff();
-    if (largest * static_cast<double>(weights.size()) < 5) return false;
+    if (largest * static_cast<double>(weights.size()) < kModestRatio) return false;
     const Vector ratios = weights / largest;
     return ParetoTail().fit(ratios.data(), ratios.size(), 1) > kMostShape;
   }

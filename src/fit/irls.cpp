@@ -24,6 +24,9 @@ constexpr double kAcceptable = 1e-6;  // where no step can lower the loss
 // For the ratio of a decrement to the one before.
 constexpr double kFast = 1e-2;
 constexpr double kStalled = 0.8;
+// As shares of the loss.
+constexpr double kFarDecrement = 1e-4;
+constexpr double kLossRounding = 1e-11;
 
 class Newton {
  public:
@@ -52,7 +55,7 @@ class Newton {
       if (decrement_ > kStalled * previous && ++stalls_ == kMostStalls) return at_rest();
     }
     // Far from the maximum the next point will need its own curvature, so one pass gets both.
-    const bool far = fresh_ && (slow || decrement_ > 1e-4 * (loss_ + scale()));
+    const bool far = fresh_ && (slow || decrement_ > kFarDecrement * (loss_ + scale()));
     if (take_step(far)) return std::nullopt;
     if (fresh_) return at_rest();
     refresh();
@@ -72,7 +75,7 @@ class Newton {
 
   bool take_step(bool with_curvature) {
     // Near the maximum a step gains less than the rounding error of the loss.
-    const double ceiling = loss_ + 1e-11 * std::abs(loss_) + kFlat * scale();
+    const double ceiling = loss_ + kLossRounding * std::abs(loss_) + kFlat * scale();
     if (try_point(coefficients_ + step_, with_curvature, ceiling)) return true;
     if (out_of_range_) ++collisions_;
     double fraction = 0.5;

@@ -147,7 +147,8 @@ Fit fit_maximum_likelihood(const LinearModel& model, const Executor& executor) {
   fit.status = optimum.status;
   fit.loss = optimum.loss;
   fit.iterations += optimum.iterations;
-  const bool interpolates = fit.loss <= 1e-27 * responses.signal;
+  constexpr double kExactLossShare = 1e-27;
+  const bool interpolates = fit.loss <= kExactLossShare * responses.signal;
   if (family.distribution().has_dispersion() && interpolates) {
     fit.status = FitStatus::exact;
     fit.loss = 0;

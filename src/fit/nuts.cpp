@@ -42,14 +42,19 @@ class StepSize {
 
   void learn(double shortfall) {
     ++count_;
-    mean_shortfall_ += (shortfall - mean_shortfall_) / (count_ + 10);
-    log_size_ = shrinkage_target_ - std::sqrt(count_) / 0.05 * mean_shortfall_;
-    log_average_ += (log_size_ - log_average_) * std::pow(count_, -0.75);
+    mean_shortfall_ += (shortfall - mean_shortfall_) / (count_ + kOffset);
+    log_size_ = shrinkage_target_ - std::sqrt(count_) / kShrinkage * mean_shortfall_;
+    log_average_ += (log_size_ - log_average_) * std::pow(count_, -kDecay);
   }
   double current() const { return std::exp(log_size_); }
   double averaged() const { return std::exp(log_average_); }
 
  private:
+  // Hoffman and Gelman's t0, gamma and kappa.
+  static constexpr double kOffset = 10;
+  static constexpr double kShrinkage = 0.05;
+  static constexpr double kDecay = 0.75;
+
   double log_size_;
   double shrinkage_target_;
   double count_ = 0;

@@ -22,6 +22,7 @@ struct Component {
 constexpr std::array<Component, 2> kComponents = {{{0.9, 200, 1.03}, {0.1, 3, 1.5}}};
 
 constexpr double kLeastShare = 0.02;
+constexpr double kLeastEffectivePoints = 3;  // to move a peak
 
 }  // namespace
 
@@ -117,7 +118,7 @@ void Proposal::adapt(ConstMatrixRef points, const Vector& weights) {
     total += peak.share = std::max(peak_weights.sum(), kLeastShare);
     // The old covariance counts for as many points as it has columns, so the new one has full rank.
     const double effective = peak_weights.sum() * peak_weights.sum() / peak_weights.squaredNorm();
-    if (!(effective > 3)) continue;
+    if (!(effective > kLeastEffectivePoints)) continue;
     const double sample_share = effective / (effective + static_cast<double>(points.cols()));
     const auto [mean, root] =
         weighted_moments(points, peak_weights / peak_weights.sum(), executor_);

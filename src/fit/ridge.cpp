@@ -11,6 +11,8 @@
 namespace occam {
 namespace {
 
+constexpr double kRoundingShare = 1e-26;  // of the response's sum of squares
+
 struct ColumnSums {
   double weight = 0;
   Vector sums;
@@ -121,7 +123,7 @@ RidgeSpectrum::RidgeSpectrum(const Matrix& triangle, const Vector& scales, const
   effects.resize(free + rank);
   effects << triangle.col(cols).head(free), parts;
   unexplained = std::pow(triangle(cols, cols), 2) + (response - svd.left * parts).squaredNorm();
-  if (unexplained < 1e-26 * triangle.col(cols).squaredNorm()) unexplained = 0;
+  if (unexplained < kRoundingShare * triangle.col(cols).squaredNorm()) unexplained = 0;
 }
 
 Vector RidgeSpectrum::coefficients(double lambda) const {

@@ -18,6 +18,8 @@ constexpr double kMostRhat = 1.01;
 constexpr double kLeastEffectiveShare = 0.2;
 // A lower mode with less than exp(-this) of the mass is left out.
 constexpr double kNegligibleMass = 10;
+constexpr int kMostSearches = 3;
+constexpr double kClearlyDenser = 0.1;  // in log density
 constexpr NutsSettings kUsualNuts{500, 1, 0.9};
 constexpr NutsSettings kCarefulNuts{1000, 3, 0.99};
 
@@ -143,14 +145,14 @@ Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index
 
   Matrix points = posterior.to_free(starts);
   // A draw that is denser than the highest mode shows a peak that the starts missed.
-  for (int round = 0; round < 3; ++round) {
+  for (int round = 0; round < kMostSearches; ++round) {
     const double log_density =
         sample_from_peaks(posterior, points, count, seed.child(round), executor, sample);
     if (sample.sampler != Sampler::nuts) break;
     const Matrix free = posterior.to_free(sample.draws);
     Index densest = 0;
     if (!(posterior.log_densities(free, Scale::free, executor).maxCoeff(&densest) >
-          log_density + 0.1))
+          log_density + kClearlyDenser))
       break;
     points.resize(sample.peaks.rows() + 1, posterior.size());
     points << free.row(densest), posterior.to_free(sample.peaks);

@@ -112,7 +112,8 @@ class Experiment {
       solve(size);
     }
     // Otherwise the coefficients and sigma are each the best for the other in turn.
-    for (double before = -1; !design_.sigma && variance - before > 1e-10 * variance;) {
+    constexpr double kTolerance = 1e-10;
+    for (double before = -1; !design_.sigma && variance - before > kTolerance * variance;) {
       before = variance;
       penalise(std::sqrt(variance), prior_sd);
       solve(size);

@@ -189,10 +189,13 @@ void glm_path(const LinearModel& model, const Vector& scales, bool refit_all,
 Vector default_lambdas(const RidgeSpectrum& spectrum, double copies, Index count) {
   const Eigen::ArrayXd squares = spectrum.values.square();
   if (squares.size() == 0) return Vector::Ones(1);
-  const double high = 1e3 * squares.maxCoeff();
+  constexpr double kMargin = 1e3;  // beyond the squared singular values
+  constexpr double kLeastRatio = 1e-15;
+  const double high = kMargin * squares.maxCoeff();
   // The best lambda is about the noise over the squared coefficients, so with many rows it is a
   // small share of the singular values.
-  const double low = std::max(squares.minCoeff() * std::min(1e-3, 0.1 / copies), 1e-15 * high);
+  const double low =
+      std::max(squares.minCoeff() * std::min(1 / kMargin, 0.1 / copies), kLeastRatio * high);
   return Vector::LinSpaced(count, std::log(low), std::log(high)).array().exp();
 }
 

@@ -30,7 +30,9 @@ void SubsetTree::search(TermSet prefix, Index decided, SubsetSummary& summary) {
 // Rotates row `column`, less its first element, into the rows below it. The result stands in the
 // term's own level, which may be where the rows already are.
 SubsetTree::Rows SubsetTree::drop_column(Index column, Rows rows, Index level) {
-  if (size_ - column > 64) executor_.checkpoint();
+  constexpr Index kManyColumns = 64;
+  constexpr double kLeastNorm = 1e-140;  // whose square is clear of underflow
+  if (size_ - column > kManyColumns) executor_.checkpoint();
   double* const carried = carried_.data();
   Rows out = levels_[level].data();
   std::copy(rows + column * size_ + column + 1, rows + (column + 1) * size_, carried + column + 1);
@@ -38,7 +40,7 @@ SubsetTree::Rows SubsetTree::drop_column(Index column, Rows rows, Index level) {
     const double* const row = rows + j * size_;
     const double norm = std::sqrt(row[j] * row[j] + carried[j] * carried[j]);
     if (j + 1 < size_) {
-      const bool empty = norm < 1e-140;
+      const bool empty = norm < kLeastNorm;
       const double inverse = empty ? 0 : 1 / norm;
       const double cosine = empty ? 1 : row[j] * inverse;
       const double sine = carried[j] * inverse;

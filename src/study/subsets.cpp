@@ -12,6 +12,11 @@
 namespace occam {
 namespace {
 
+// A column is aliased within this many of its rounding errors, plus this share of its norm.
+constexpr double kRoundingErrors = 100;
+constexpr double kNormShare = 1e-10;
+constexpr double kMostVisits = 1e8;  // in counting the subsets
+
 TermSet bit(Index term) { return TermSet{1} << term; }
 
 // A term that no other needs doubles the count, and is not followed both ways.
@@ -45,8 +50,8 @@ SubsetSummary search_least_squares(const LinearModel& model, const SubsetSpace& 
   const Matrix& triangle = regression.qr.triangle();
   // If the full model has neither an aliased column nor an exact fit, then no subset has.
   const Fit full = least_squares_fit(model, regression, executor);
-  Vector tolerances = 100 * rounding_errors(triangle, model.centre(), model.rows()) +
-                      1e-10 * triangle.colwise().norm().transpose();
+  Vector tolerances = kRoundingErrors * rounding_errors(triangle, model.centre(), model.rows()) +
+                      kNormShare * triangle.colwise().norm().transpose();
   if (full.solution.rank() == model.cols()) tolerances.head(model.cols()).setZero();
   if (full.status != FitStatus::exact) tolerances[model.cols()] = 0;
 
@@ -156,7 +161,7 @@ Indices SubsetSpace::columns(TermSet chosen) const {
 double SubsetSpace::count() const {
   TermSet needed = 0;
   for (const TermSet term_margins : margins) needed |= term_margins;
-  double visits = 1e8;
+  double visits = kMostVisits;
   return count_from(*this, needed, 0, 0, visits);
 }
 
