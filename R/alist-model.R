@@ -2,12 +2,12 @@
 
 max_parameters <- 2000
 
-alist_model <- function(lines, data, start, extras, env, call) {
-  check_data(data, call)
-  sorted <- sort_lines(as_lines(lines, "formula", call), data, start, env, call)
-  compiler <- new_compiler(sorted, data, env, call)
-  read <- read_distribution(sorted$likelihood, call)
-  compile <- function(x) compile_expression(inline_definitions(x, sorted$definitions, call), compiler)
+alist_model <- function(lines, data, start, extras, env) {
+  check_data(data)
+  sorted <- sort_lines(as_lines(lines, "formula"), data, start, env)
+  compiler <- new_compiler(sorted, data, env)
+  read <- read_distribution(sorted$likelihood)
+  compile <- function(x) compile_expression(inline_definitions(x, sorted$definitions), compiler)
   compile_definition <- function(name) {
     position <- Position(function(x) identical(x, as.name(name)), read$arguments)
     if (is.na(position)) compile(as.name(name)) else arguments[[position]]
@@ -15,11 +15,11 @@ alist_model <- function(lines, data, start, extras, env, call) {
   response <- add_step(compiler, "data", input = 0L)
   arguments <- vapply(read$arguments, compile, 0L)
   result <- add_step(compiler, "density", name = read$name, arguments = c(response, arguments))
-  check_all_used(sorted, names(compiler$sizes), call)
+  check_all_used(sorted, names(compiler$sizes))
   definitions <- vapply(names(sorted$definitions), compile_definition, 0L)
 
   sizes <- compiler$sizes[sorted$parameters]
-  check_parameter_count(sum(pmax(sizes, 1L)), call)
+  check_parameter_count(sum(pmax(sizes, 1L)))
   firsts <- cumsum(pmax(sizes, 1L)) - pmax(sizes, 1L) + 1L
   steps <- lapply(compiler$steps, function(step) {
     if (step$kind == "parameter") step$first <- firsts[[step$name]] + (step$element %||% 1L) - 1L
@@ -38,58 +38,57 @@ alist_model <- function(lines, data, start, extras, env, call) {
     family = list(family = distributions[[read$name]]$family, link = "identity"),
     notes = compiler_notes(compiler)
   )
-  check_outcomes(model, model$design, call)
+  check_outcomes(model, model$design)
   priors <- alist_priors(compiler, sizes, firsts)
   model$priors <- list(
     parameters = bound_by_likelihood(priors, read, model, compiler, firsts),
     centre = double()
   )
   model$likelihood <- model_likelihood(model, model$design)
-  model$starts <- alist_starts(model, start, sizes, read, firsts, call)
+  model$starts <- alist_starts(model, start, sizes, read, firsts)
   model
 }
 
-check_parameter_count <- function(count, call) {
+check_parameter_count <- function(count) {
   if (count > max_parameters) {
-    refuse("too_large", "The model has {count} parameters; the limit is {max_parameters}.", call)
+    refuse("too_large", "The model has {count} parameters; the limit is {max_parameters}.")
   }
 }
 
-check_all_used <- function(sorted, used, call) {
+check_all_used <- function(sorted, used) {
   for (name in setdiff(sorted$parameters, used)) {
     prior <- Find(function(prior) prior$name == name, sorted$priors)
     if (is.null(prior)) {
-      refuse("start", "{.arg start} has {.var {name}}, which the model does not use.", call)
+      refuse("start", "{.arg start} has {.var {name}}, which the model does not use.")
     }
-    refuse_line(prior$line, "The likelihood does not use {.var {name}}.", call)
+    refuse_line(prior$line, "The likelihood does not use {.var {name}}.")
   }
-  if (length(used) == 0L) refuse("model", "The model has no parameters.", call)
+  if (length(used) == 0L) refuse("model", "The model has no parameters.")
 }
 
 # The inputs go through a formula, and so get the checks and the missing values of any model.
 alist_design <- function(line, distribution, compiler, extras) {
-  call <- compiler$call
   shield <- function(x) if (is.name(x) || grepl("^[[:alpha:]]", function_name(x))) x else call("I", x)
   response <- if (is.numeric(line[[2L]])) call("c", line[[2L]]) else line[[2L]]
   data_value(response, compiler)
-  if (list(response) %in% compiler$inputs) refuse_line(line, "The response is also a predictor.", call)
+  if (list(response) %in% compiler$inputs) refuse_line(line, "The response is also a predictor.")
   formula <- call("~", response, join_terms(c(1, lapply(compiler$inputs, shield))))
-  frame <- read_frame(stats::as.formula(formula, compiler$env), compiler$data, extras, call)
+  frame <- read_frame(stats::as.formula(formula, compiler$env), compiler$data, extras)
   frame$defaults <- lapply(compiler$data[intersect(compiler$spread, all.vars(formula[[3L]]))], `[`, 1L)
-  design <- frame_observations(frame, call)
-  if (length(design$ids) == 0L) refuse_no_rows(frame, call)
+  design <- frame_observations(frame)
+  if (length(design$ids) == 0L) refuse_no_rows(frame)
   design$variables <- frame$variables[seq_along(compiler$inputs) + 1L]
   for (k in seq_along(design$variables)) {
     x <- design$variables[[k]]
-    check_finite(x, names(design$variables)[k], frame$magnitudes[k + 1L], frame, call)
+    check_finite(x, names(design$variables)[k], frame$magnitudes[k + 1L], frame)
     levels <- unique(lapply(Filter(function(index) k %in% index$inputs, compiler$indexes), `[[`, "levels"))
     if (length(levels) > 1L) {
-      refuse_line(line, "One column indexes parameters with different levels.", call)
+      refuse_line(line, "One column indexes parameters with different levels.")
     }
     if (length(levels) == 1L) design$variables[[k]] <- factor(x, levels[[1L]])
   }
   categorical <- distribution == "binomial" && is.factor(frame$variables[[1L]])
-  add_response(design, frame, list(family = if (categorical) "binomial" else "gaussian"), call)
+  add_response(design, frame, list(family = if (categorical) "binomial" else "gaussian"))
 }
 
 compiler_notes <- function(compiler) {
@@ -130,7 +129,7 @@ known_values <- function(step) {
   switch(step$kind, constant = step$value, data = step$values)
 }
 
-check_outcomes <- function(model, design, call) {
+check_outcomes <- function(model, design) {
   program <- model$program
   y <- design$response
   label <- backtick(deparse1(program$lines[[1L]][[2L]]))
@@ -139,15 +138,15 @@ check_outcomes <- function(model, design, call) {
   })
   outside <- function(bad) {
     remedy <- paste0("The line is `", deparse1(program$lines[[1L]]), "`.")
-    check_rows(bad, paste(label, "lies outside its distribution"), remedy, design, call, "response")
+    check_rows(bad, paste(label, "lies outside its distribution"), remedy, design, "response")
   }
   if (model$family$family != "gaussian") {
-    check_counts(y, label, "Its distribution is of counts.", design, call)
+    check_counts(y, label, "Its distribution is of counts.", design)
   }
   switch(program$distribution,
     binomial = {
       if (is.null(arguments[[1L]])) {
-        refuse_line(program$lines[[1L]], "The number of trials must be data.", call)
+        refuse_line(program$lines[[1L]], "The number of trials must be data.")
       }
       outside(y > arguments[[1L]] | !is_whole(arguments[[1L]]))
     },

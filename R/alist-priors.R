@@ -9,9 +9,9 @@ alist_priors <- function(compiler, sizes, firsts) {
     size <- max(sizes[[item$name]], 1L)
     places <- firsts[[item$name]] - 1L + (item$index %||% seq_len(size))
     if (!all(item$index %in% seq_len(size)) || any(lengths(priors[places]) > 0L)) {
-      refuse_line(item$line, "{.var {item$name}} has two priors, or no such element.", compiler$call)
+      refuse_line(item$line, "{.var {item$name}} has two priors, or no such element.")
     }
-    priors[places] <- line_priors(item$line, length(places), compiler$data, compiler$env, compiler$call)
+    priors[places] <- line_priors(item$line, length(places), compiler$data, compiler$env)
   }
   priors[lengths(priors) == 0L] <- list(flat_prior())
   priors
@@ -19,7 +19,7 @@ alist_priors <- function(compiler, sizes, firsts) {
 
 # The positions of the parameters that an argument names directly, or NULL.
 direct_parameters <- function(x, compiler, firsts) {
-  x <- inline_definitions(x, compiler$sorted$definitions, compiler$call)
+  x <- inline_definitions(x, compiler$sorted$definitions)
   name <- if (is_call_to(x, "[")) x[[2L]] else x
   if (is.name(name) && as.character(name) %in% names(firsts)) {
     name <- as.character(name)
@@ -39,28 +39,27 @@ bound_by_likelihood <- function(priors, read, model, compiler, firsts) {
     computed <- has_parameter(inline_definitions(read$written[[k]], compiler$sorted$definitions), compiler)
     if (read$name == "uniform" && computed && length(places) != 1L) {
       refuse_line(
-        compiler$line, "The limits of a uniform likelihood must be data or plain parameters.",
-        compiler$call
+        compiler$line, "The limits of a uniform likelihood must be data or plain parameters."
       )
     }
     for (j in places) {
-      priors[[j]] <- restrict_prior(priors[[j]], ranges[[k]], names(priors)[j], compiler$call)
+      priors[[j]] <- restrict_prior(priors[[j]], ranges[[k]], names(priors)[j])
     }
   }
   priors
 }
 
-alist_starts <- function(model, start, sizes, read, firsts, call) {
+alist_starts <- function(model, start, sizes, read, firsts) {
   priors <- model$priors$parameters
   given <- unlist(lapply(names(sizes), function(name) {
     size <- max(sizes[[name]], 1L)
     if (!length(start[[name]]) %in% c(0L, 1L, size)) {
-      refuse("start", "{.arg start} must give {.var {name}} {size} number{?s}.", call)
+      refuse("start", "{.arg start} must give {.var {name}} {size} number{?s}.")
     }
     rep_len(start[[name]] %||% NA_real_, size)
   }))
   if (is.null(model$likelihood$tape)) {
-    return(linear_starts(model$likelihood, model$priors, given, call))
+    return(linear_starts(model$likelihood, model$priors, given))
   }
   # The response's own spread is a safe first guess at the noise.
   noise <- unlist(lapply(read$written[names(read$written) %in% c("sd", "sigma")], all.vars))
@@ -70,5 +69,5 @@ alist_starts <- function(model, start, sizes, read, firsts, call) {
     NA
   )
   centre <- unlist(Map(central_value, priors, guesses), use.names = FALSE)
-  scattered_starts(priors, apply_start(centre, given, priors, call))
+  scattered_starts(priors, apply_start(centre, given, priors))
 }

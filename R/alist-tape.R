@@ -27,7 +27,7 @@ binary_functions <- c("+", "-", "*", "/", "^", "pmin", "pmax")
 # The `steps` so far; the expressions of the `inputs`; and the `sizes` of the parameters used, which
 # are 0 for a scalar. A single number in the data is `spread` over the rows, so that new data can
 # replace it; one from outside the data is `borrowed`.
-new_compiler <- function(sorted, data, env, call) {
+new_compiler <- function(sorted, data, env) {
   response <- sorted$likelihood[[2L]]
   single <- if (is.list(data)) names(data)[lengths(data) == 1L]
   if (length(single) > 0L) {
@@ -37,7 +37,7 @@ new_compiler <- function(sorted, data, env, call) {
   rlang::env(
     spread = single,
     steps = list(), inputs = list(), sizes = integer(), indexes = list(), borrowed = double(),
-    sorted = sorted, data = data, env = env, call = call, line = sorted$likelihood
+    sorted = sorted, data = data, env = env, line = sorted$likelihood
   )
 }
 
@@ -51,7 +51,7 @@ refuse_expression <- function(compiler, x, reason, hint = NULL, cause = "model")
   line <- Find(function(line) grepl(deparse1(x), deparse1(line), fixed = TRUE), c(
     lapply(compiler$sorted$definitions, `[[`, "line"), compiler$line
   ))
-  refuse_line(line %||% compiler$line, reason, compiler$call, hint, cause, parent.frame())
+  refuse_line(line %||% compiler$line, reason, hint, cause, parent.frame())
 }
 
 has_parameter <- function(x, compiler) {
@@ -121,7 +121,7 @@ data_value <- function(x, compiler) {
     }
     if (is.numeric(value) && length(value) == 1L && name != "pi") compiler$borrowed[name] <- value
   }
-  evaluate_variable(x, compiler$data, compiler$env, compiler$call)
+  evaluate_variable(x, compiler$data, compiler$env)
 }
 
 add_input <- function(x, compiler) {
@@ -133,7 +133,7 @@ add_input <- function(x, compiler) {
 compile_data <- function(x, compiler) {
   value <- data_value(x, compiler)
   if (is.character(value) || is.factor(value)) {
-    check_not_numbers_as_text(value, deparse1(x), compiler$call, categories_allowed = FALSE)
+    check_not_numbers_as_text(value, deparse1(x), categories_allowed = FALSE)
     refuse_expression(
       compiler, x, "{.var {deparse1(x)}} holds categories, not numbers.",
       "Use it as an index, as in {.code a[{deparse1(x)}]}."

@@ -28,20 +28,20 @@ afex_arguments <- function(fit) {
   )
 }
 
-aov_arguments <- function(fit, data, covariates, call) {
+aov_arguments <- function(fit, data, covariates) {
   original <- attr(fit, "call") %||% fit$call
   if (!is.null(original$weights) || !is.null(original$offset)) {
     refuse("unsupported", c(
       "Can't use an ANOVA with weights or an offset.",
       i = "Compare its models with {.fn bf_compare}."
-    ), call)
+    ))
   }
   formula <- stats::formula(stats::terms(fit))
   arguments <- if (inherits(fit, "aovlist")) {
-    stratified_arguments(fit, formula, original, data, call)
+    stratified_arguments(fit, formula, original, data)
   } else {
-    check_no_model_arguments(data, NULL, NULL, call)
-    frame_arguments(fitted_model_frame(fit, call), stats::terms(fit))
+    check_no_model_arguments(data, NULL, NULL)
+    frame_arguments(fitted_model_frame(fit), stats::terms(fit))
   }
   c(arguments, list(covariates = covariates %||% fitted_covariates(arguments$formula, arguments$data)))
 }
@@ -61,14 +61,14 @@ frame_arguments <- function(frame, terms) {
 }
 
 # aov() with Error() keeps no data, so they are read again and checked against each of its strata.
-stratified_arguments <- function(fit, formula, original, data, call) {
+stratified_arguments <- function(fit, formula, original, data) {
   env <- environment(formula)
   data <- data %||% or_null(eval(original$data, env))
   extras <- if (!is.null(original$subset)) list(subset = rlang::new_quosure(original$subset, env))
   unchanged <- function() {
     labels <- grep("^Error[(]", attr(stats::terms(formula), "term.labels"), value = TRUE, invert = TRUE)
     fixed <- stats::reformulate(labels, formula[[2L]], env = env)
-    design <- read_design(fixed, data, as_family(NULL), extras, NULL, call)
+    design <- read_design(fixed, data, as_family(NULL), extras, NULL)
     rotated <- qr.qty(attr(fit, "error.qr"), cbind(design$response, model_columns(design)))
     ends <- cumsum(lengths(lapply(fit, `[[`, "residuals")))
     ends[length(ends)] == nrow(rotated) && all(vapply(seq_along(fit), function(k) {
@@ -84,7 +84,7 @@ stratified_arguments <- function(fit, formula, original, data, call) {
     refuse("changed_data", c(
       "This fit did not keep its data, and they have since changed or gone.",
       i = "Pass the formula and the data instead."
-    ), call)
+    ))
   }
   list(formula = formula, data = data, extras = extras)
 }

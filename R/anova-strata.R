@@ -1,13 +1,13 @@
 # The F test of each effect, in the error stratum of its within-subject factors.
 
 # Gives a list of columns with a value for each effect.
-test_effects <- function(study, subjects, type, call) {
-  effects <- complete_effects(study, names(subjects$levels), call)
+test_effects <- function(study, subjects, type) {
+  effects <- complete_effects(study, names(subjects$levels))
   is_within <- rownames(effects) %in% names(subjects$levels)
   between_keys <- effect_keys(effects[!is_within, , drop = FALSE])
   within_keys <- effect_keys(effects[is_within, , drop = FALSE])
   terms <- cbind(FALSE, effects)[!is_within, !duplicated(c("", between_keys)), drop = FALSE]
-  model <- between_model(subjects, terms, study$coded, call)
+  model <- between_model(subjects, terms, study$coded)
   term_of <- match(between_keys, unique(c("", between_keys)))
 
   members <- unname(split(seq_along(within_keys), factor(within_keys, unique(within_keys))))
@@ -19,7 +19,7 @@ test_effects <- function(study, subjects, type, call) {
     subjects$cells, subjects$levels, model$profiles, model$columns, strata, runtime("ANOVA")
   )
   tables <- Map(function(stratum, result, own) {
-    check_stratum(result, stratum, model, terms, study, call)
+    check_stratum(result, stratum, model, terms, study)
     labels <- effect_labels(effects[, own, drop = FALSE])
     c(list(effect = labels), stratum_table(stratum, result, subjects, study$subject_name))
   }, strata, sums, members)
@@ -35,9 +35,9 @@ effect_labels <- function(effects) {
 }
 
 # Checks that each interaction has its margins, and puts a covariate in every stratum, as afex does.
-complete_effects <- function(study, within, call) {
+complete_effects <- function(study, within) {
   effects <- study$effects
-  if (ncol(effects) == 0L) refuse("formula", "The formula has no effect to test.", call)
+  if (ncol(effects) == 0L) refuse("formula", "The formula has no effect to test.")
   is_within <- rownames(effects) %in% within
   strata <- effects[, colSums(effects[!is_within, , drop = FALSE]) == 0L, drop = FALSE]
   for (name in study$covariates) effects <- cbind(effects, strata | rownames(effects) == name)
@@ -51,7 +51,7 @@ complete_effects <- function(study, within, call) {
         "The formula has {.var {effect_labels(effects)[lacking]}} without
          {.var {effect_labels(margins)[lacking]}}.",
         i = "Cross the factors with {.code *}. To compare nested models, use {.fn bf_compare}."
-      ), call)
+      ))
     }
   }
   within_part <- effects[is_within, , drop = FALSE]
@@ -61,16 +61,16 @@ complete_effects <- function(study, within, call) {
 
 # Subjects with the same between-subject values share a profile. Gives each subject's, and the
 # `columns` of the terms for each profile, with sum contrasts and centred covariates.
-between_model <- function(subjects, terms, coded, call) {
+between_model <- function(subjects, terms, coded) {
   variables <- subjects$between[rownames(terms)]
   count <- nrow(subjects$cells)
   is_factor <- vapply(variables, is.factor, NA)
-  for (name in intersect(coded, names(variables))) check_not_measured(variables[[name]], name, call)
-  for (j in seq_len(ncol(terms))) check_no_empty_cell(variables[terms[, j] & is_factor], call)
+  for (name in intersect(coded, names(variables))) check_not_measured(variables[[name]], name)
+  for (j in seq_len(ncol(terms))) check_no_empty_cell(variables[terms[, j] & is_factor])
   levels <- vapply(variables, nlevels, 0L)
   members <- lapply(seq_len(ncol(terms)), function(j) which(terms[, j], useNames = FALSE))
   widths <- vapply(members, function(own) prod(pmax(levels[own] - 1L, 1L)), 0)
-  check_width(stats::setNames(widths, effect_labels(terms)), call)
+  check_width(stats::setNames(widths, effect_labels(terms)))
 
   shared <- all(is_factor) && prod(levels) < .Machine$integer.max
   codes <- if (shared) rep_len(cell_codes(variables), count) else seq_len(count)
@@ -84,7 +84,7 @@ between_model <- function(subjects, terms, coded, call) {
     }
   }
   products <- lapply(members, function(own) {
-    term_product(own, rep(TRUE, length(own)), variables, names(variables), call)
+    term_product(own, rep(TRUE, length(own)), variables, names(variables))
   })
   recipe <- list(source_rows = count, rows = rows, variables = variables, products = products)
   list(
@@ -94,12 +94,12 @@ between_model <- function(subjects, terms, coded, call) {
 }
 
 # Codes repeat. Many values, some of them seen once, are a measurement.
-check_not_measured <- function(x, name, call) {
+check_not_measured <- function(x, name) {
   if (nlevels(x) > 10L && any(tabulate(x) == 1L)) {
     refuse("design", c(
       "{.var {name}} has {nlevels(x)} values, and looks like a measurement and not a factor.",
       i = "For a slope, use {.code covariates = ~ {name}}. For a factor, write {.code factor({name})}."
-    ), call)
+    ))
   }
 }
 
@@ -115,28 +115,28 @@ plan_stratum <- function(factors, tested, terms, assign, type) {
   list(factors = factors, columns = columns, tests = tests)
 }
 
-check_stratum <- function(result, stratum, model, terms, study, call) {
+check_stratum <- function(result, stratum, model, terms, study) {
   if (length(model$profiles) <= length(stratum$columns)) {
     units <- count_of(length(model$profiles), if (is.null(study$subject)) "row" else "subject")
     refuse("no_error_df", c(
       "No degrees of freedom are left for error.",
       x = "The model uses up its {units}{if (nrow(terms) > 0) ' on'} {.var {rownames(terms)}}.",
       i = "Leave out an interaction, or use {.code Error(subject)} for repeated measures."
-    ), call)
+    ))
   }
   if (!is.null(result$aliased)) {
     term <- effect_labels(terms)[model$assign[stratum$columns[result$aliased]]]
     refuse("design", c(
       "{.var {term}} is confounded with the terms before it.",
       i = "Leave it, or one of those, out of the formula."
-    ), call)
+    ))
   }
   noise <- 16 * .Machine$double.eps * max(abs(range(study$y)))
   if (result$ss_error <= length(study$y) * noise^2) {
     refuse("no_error_variance", c(
       "The error sum of squares is 0, so F and the Bayes factor are not defined.",
       i = "Check that the response is not constant, or a copy of a factor."
-    ), call)
+    ))
   }
 }
 

@@ -2,7 +2,7 @@
 
 # Gives `cells`, a matrix of subjects by within-subject cells; `between`, each subject's values of
 # the other variables; the number of `levels` of each within factor; and `notes`.
-summarise_subjects <- function(study, call) {
+summarise_subjects <- function(study) {
   # Subtracting one of the values keeps the digits of data like 1e12 + 0.4.
   y <- study$y - study$y[1L]
   if (is.null(study$subject)) {
@@ -11,10 +11,10 @@ summarise_subjects <- function(study, call) {
   subject <- as.integer(study$subject)
   first_rows <- integer(nlevels(study$subject))
   first_rows[rev(subject)] <- rev(seq_along(subject))
-  within <- within_factors(study, subject, first_rows, call)
+  within <- within_factors(study, subject, first_rows)
   factors <- study$variables[within$names]
   levels <- vapply(factors, nlevels, 0L)
-  check_no_empty_cell(factors, call)
+  check_no_empty_cell(factors)
 
   # Setting aside the subjects with too few rows keeps the table no larger than the data.
   candidates <- which(tabulate(subject, length(first_rows)) >= prod(levels))
@@ -25,7 +25,7 @@ summarise_subjects <- function(study, call) {
   counts <- matrix(table$counts, ncol = prod(levels))
   complete <- rowSums(counts == 0) == 0
   kept <- candidates[complete]
-  notes <- c(within$note, incomplete_note(study, kept, call), averaging_note(counts[complete, ]))
+  notes <- c(within$note, incomplete_note(study, kept), averaging_note(counts[complete, ]))
   list(
     cells = matrix(table$means, ncol = prod(levels))[complete, , drop = FALSE],
     between = lapply(study$variables[!names(study$variables) %in% within$names], `[`, first_rows[kept]),
@@ -45,7 +45,7 @@ cell_codes <- function(factors) {
 }
 
 # Gives the `names` of the factors that change within subjects, and a `note` if they were found.
-within_factors <- function(study, subject, first_rows, call) {
+within_factors <- function(study, subject, first_rows) {
   changing <- lapply(study$variables, function(x) {
     x <- unclass(x)
     unique(subject[x != x[first_rows][subject]])
@@ -53,13 +53,13 @@ within_factors <- function(study, subject, first_rows, call) {
   share <- lengths(changing) / length(first_rows)
   within <- study$declared %||% setdiff(names(which(share > 0.5)), study$covariates)
   for (name in setdiff(names(which(share > 0)), within)) {
-    refuse_changing(name, study, levels(study$subject)[changing[[name]][1L]], call)
+    refuse_changing(name, study, levels(study$subject)[changing[[name]][1L]])
   }
   for (name in within[share[within] == 0]) {
     refuse("design", c(
       "{.var {name}} is within subjects in {.code Error()}, but no subject has two of its levels.",
       i = "Take it out of {.code Error()}, or check {.var {study$subject_name}}."
-    ), call)
+    ))
   }
   note <- if (is.null(study$declared)) {
     found <- if (length(within) > 0L) enumerate(backtick(within), Inf) else "no factor"
@@ -68,13 +68,13 @@ within_factors <- function(study, subject, first_rows, call) {
   list(names = intersect(names(study$variables), within), note = note)
 }
 
-refuse_changing <- function(name, study, id, call) {
+refuse_changing <- function(name, study, id) {
   subject <- study$subject_name
   if (name %in% study$covariates) {
     refuse("design", c(
       "The covariate {.var {name}} changes within {subject} {.val {id}}.",
       i = "A covariate must have one value for each subject."
-    ), call)
+    ))
   }
   error_term <- function(subject, within) {
     crossed <- paste(within, collapse = " * ")
@@ -89,10 +89,10 @@ refuse_changing <- function(name, study, id, call) {
     "{.var {subject}} {.val {id}} appears under more than one level of {.var {name}}.",
     i = "If that is one subject, measured at each level, write {.code {ways_out[1]}}.",
     i = "If IDs are reused for different subjects, make them unique with {.code {ways_out[2]}}."
-  ), call)
+  ))
 }
 
-check_no_empty_cell <- function(factors, call) {
+check_no_empty_cell <- function(factors) {
   if (length(factors) == 0L) {
     return(invisible())
   }
@@ -109,16 +109,16 @@ check_no_empty_cell <- function(factors, call) {
     refuse("empty_cell", c(
       "The cell with {described} is empty.",
       i = "Leave out or merge a level, or leave out the interaction."
-    ), call)
+    ))
   }
 }
 
-incomplete_note <- function(study, kept, call) {
+incomplete_note <- function(study, kept) {
   if (length(kept) == 0L) {
     refuse("design", c(
       "No {.var {study$subject_name}} has data in every within-subject cell.",
       i = "Check the IDs. For incomplete designs, compare mixed models with {.fn bf_compare}."
-    ), call)
+    ))
   }
   lacking <- levels(study$subject)[-kept]
   if (length(lacking) > 0L) {

@@ -1,11 +1,11 @@
 # Wide data, with a column for each within-subject cell.
 
 # Stacks the columns of a wide response, and crosses every effect with the within factors.
-lengthen_study <- function(study, ids, within, call) {
+lengthen_study <- function(study, ids, within) {
   if (!is.null(study$subject)) {
-    refuse("formula", "Wide data have a row for each subject, so they take no {.code Error()}.", call)
+    refuse("formula", "Wide data have a row for each subject, so they take no {.code Error()}.")
   }
-  within <- wide_levels(within, colnames(study$y), ncol(study$y), names(study$variables), call)
+  within <- wide_levels(within, colnames(study$y), ncol(study$y), names(study$variables))
   cells <- rev(expand.grid(lapply(rev(within), as.character), KEEP.OUT.ATTRS = FALSE))
   rows <- seq_len(nrow(study$y))
   study$variables <- c(lapply(study$variables, rep, nrow(cells)), lapply(cells, rep, each = length(rows)))
@@ -25,7 +25,7 @@ lengthen_study <- function(study, ids, within, call) {
 }
 
 # A named list of the levels of each within factor. The last changes fastest along the columns.
-wide_levels <- function(within, columns, count, taken, call) {
+wide_levels <- function(within, columns, count, taken) {
   if (is.null(within)) {
     stem <- unique(sub("[^[:alpha:]]*[0-9]+$", "", columns))
     named <- length(stem) == 1L && nzchar(stem) && !stem %in% taken
@@ -42,7 +42,7 @@ wide_levels <- function(within, columns, count, taken, call) {
     refuse("argument", c(
       "{.arg within} must give new names to factors whose levels multiply to {count} columns.",
       i = "For six columns it could be {.code c(hand = 2, task = 3)}."
-    ), call)
+    ))
   }
   levels
 }

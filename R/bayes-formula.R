@@ -1,30 +1,29 @@
 # A Bayesian model from an lm-like formula: its parameters, their priors, and where to start.
 
-formula_model <- function(design, family, priors, start, data, env, call) {
+formula_model <- function(design, family, priors, start, data, env) {
   scale <- switch(family$family, gaussian = "sigma", Gamma = "shape")
   names <- c(design$columns, scale)
-  if (length(names) == 0L) refuse("model", "The model has no parameters.", call)
+  if (length(names) == 0L) refuse("model", "The model has no parameters.")
   if (anyDuplicated(names)) {
     refuse(
       "model",
-      c("Two parameters are called {.var {names[duplicated(names)]}}.", i = "Rename one."),
-      call
+      c("Two parameters are called {.var {names[duplicated(names)]}}.", i = "Rename one.")
     )
   }
   model <- list(design = design, family = family)
-  model$priors <- formula_priors(model, names, priors, data, env, call)
+  model$priors <- formula_priors(model, names, priors, data, env)
   if (!is.null(scale)) {
     model$priors$parameters[[scale]] <- restrict_prior(
-      model$priors$parameters[[scale]], c(0, Inf), scale, call
+      model$priors$parameters[[scale]], c(0, Inf), scale
     )
   }
   unknown <- setdiff(names(start), c(names, "Intercept"))
   if (length(unknown) > 0L || any(lengths(start) != 1L)) {
-    refuse("start", "{.arg start} must give one number for any of {.var {names}}.", call)
+    refuse("start", "{.arg start} must give one number for any of {.var {names}}.")
   }
   given <- unlist(start)[match(plain_names(names), plain_names(names(start)))]
   model$likelihood <- formula_likelihood(design, family)
-  model$starts <- linear_starts(model$likelihood, model$priors, given, call)
+  model$starts <- linear_starts(model$likelihood, model$priors, given)
   model
 }
 
@@ -40,22 +39,22 @@ formula_likelihood <- function(design, family) {
 }
 
 # Gives the `parameters`' priors, and the `centre` at which a default intercept's prior applies.
-formula_priors <- function(model, names, priors, data, env, call) {
+formula_priors <- function(model, names, priors, data, env) {
   chosen <- stats::setNames(vector("list", length(names)), names)
   if (is.character(priors)) {
-    kind <- check_choice(priors, c("flat", "reference"), call)
+    kind <- check_choice(priors, c("flat", "reference"))
     chosen[] <- list(flat_prior())
     if (kind == "reference" && has_dispersion(model$family)) {
       chosen[[length(names)]] <- new_prior("flat in the log", NULL, "flat in its logarithm")
     }
     return(list(parameters = chosen, centre = double()))
   }
-  lines <- as_lines(priors, "priors", call)
-  targets <- prior_targets(lines, names, model$design, call)
+  lines <- as_lines(priors, "priors")
+  targets <- prior_targets(lines, names, model$design)
   for (k in seq_along(lines)) {
-    check_not_hierarchical(lines[[k]], setdiff(plain_names(names), names(data)), call)
+    check_not_hierarchical(lines[[k]], setdiff(plain_names(names), names(data)))
     if (length(targets[[k]]) > 0L) {
-      chosen[targets[[k]]] <- line_priors(lines[[k]], length(targets[[k]]), data, env, call)
+      chosen[targets[[k]]] <- line_priors(lines[[k]], length(targets[[k]]), data, env)
     }
   }
   unset <- lengths(chosen) == 0L
@@ -69,12 +68,12 @@ formula_priors <- function(model, names, priors, data, env, call) {
 
 # The positions of the parameters that each line names: a coefficient, a term, or with `.` the
 # slopes that no other line names.
-prior_targets <- function(lines, names, design, call) {
+prior_targets <- function(lines, names, design) {
   terms <- plain_names(attr(design$terms, "term.labels"))
   plain <- plain_names(names)
   targets <- lapply(lines, function(line) {
     if (!rlang::is_formula(line, lhs = TRUE)) {
-      refuse_line(line, "A prior is written with {.code ~}.", call)
+      refuse_line(line, "A prior is written with {.code ~}.")
     }
     unlist(lapply(left_side_items(line), function(item) {
       label <- plain_names(if (is.character(item)) item else deparse1(item))
@@ -84,7 +83,7 @@ prior_targets <- function(lines, names, design, call) {
         which(design$assign %in% match(label, terms))
       }
       if (length(found) == 0L && label != ".") {
-        refuse_line(line, "The model has no {.var {label}}.", call, "Its parameters are {.var {plain}}.")
+        refuse_line(line, "The model has no {.var {label}}.", "Its parameters are {.var {plain}}.")
       }
       found
     }))
@@ -92,7 +91,7 @@ prior_targets <- function(lines, names, design, call) {
   named <- unlist(targets)
   dots <- which(vapply(lines, function(line) identical(line[[2L]], quote(.)), NA))
   if (anyDuplicated(named) || length(dots) > 1L) {
-    refuse("model", "{.var {c(plain[named[duplicated(named)]], '.')[1]}} has two priors.", call)
+    refuse("model", "{.var {c(plain[named[duplicated(named)]], '.')[1]}} has two priors.")
   }
   targets[dots] <- list(setdiff(which(design$assign > 0L), named))
   targets
@@ -144,7 +143,7 @@ predictor_moments <- function(y, offset, family) {
 }
 
 # The user's start if there is one, the maximum-likelihood estimates, and the priors' centre.
-linear_starts <- function(likelihood, priors, given, call) {
+linear_starts <- function(likelihood, priors, given) {
   best <- core_fit_ml(likelihood$design, likelihood$family, runtime("Fitting"))
   estimates <- rep(NA_real_, length(priors$parameters))
   if (best$core$status %in% c("converged", "exact")) {
@@ -155,6 +154,6 @@ linear_starts <- function(likelihood, priors, given, call) {
   }
   fitted <- unlist(Map(central_value, priors$parameters, estimates), use.names = FALSE)
   central <- vapply(priors$parameters, central_value, 0, USE.NAMES = FALSE)
-  started <- if (any(!is.na(given))) apply_start(fitted, given, priors$parameters, call)
+  started <- if (any(!is.na(given))) apply_start(fitted, given, priors$parameters)
   rbind(started, fitted, central, deparse.level = 0L)
 }

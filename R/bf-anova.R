@@ -59,28 +59,27 @@
 #' @export
 bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, type = 3,
                      method = c("bic", "pearson"), prior_odds = 1) {
-  call <- environment()
-  method <- check_choice(method, c("bic", "pearson"), call)
-  check_positive(prior_odds, call)
+  method <- check_choice(method, c("bic", "pearson"))
+  check_positive(prior_odds)
   covariates <- tryCatch(covariates, error = function(error) {
     refuse(
-      "argument", "Write {.arg covariates} in quotes, or as a formula such as {.code ~ age}.", call,
+      "argument", "Write {.arg covariates} in quotes, or as a formula such as {.code ~ age}.",
       parent = error
     )
   })
   given <- if (inherits(formula, "afex_aov")) {
-    check_no_model_arguments(data, NULL, if (!is.null(covariates)) list(covariates = covariates), call)
+    check_no_model_arguments(data, NULL, if (!is.null(covariates)) list(covariates = covariates))
     afex_arguments(formula)
   } else if (inherits(formula, "aovlist") || class(formula)[1L] %in% c("aov", "maov", "lm")) {
-    aov_arguments(formula, data, covariates, call)
+    aov_arguments(formula, data, covariates)
   } else {
     list(formula = formula, data = data, covariates = covariates)
   }
-  type <- check_type(if (missing(type)) given$type %||% type else type, call)
+  type <- check_type(if (missing(type)) given$type %||% type else type)
 
-  study <- read_study(given$formula, given$data, given$covariates, within, given$extras, call)
-  subjects <- summarise_subjects(study, call)
-  tests <- test_effects(study, subjects, type, call)
+  study <- read_study(given$formula, given$data, given$covariates, within, given$extras)
+  subjects <- summarise_subjects(study)
+  tests <- test_effects(study, subjects, type)
   about <- list(
     design = describe_study(study, subjects, type),
     notes = c(study_notes(study), subjects$notes, given$notes, pooling_note(study, subjects, formula))
@@ -89,9 +88,9 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   f_test_factor(tests, method, prior_odds, about)
 }
 
-check_type <- function(type, call) {
+check_type <- function(type) {
   number <- if (length(type) == 1L) c(2L, 3L, 2L, 3L)[match(type, c("2", "3", "II", "III"))] else NA
-  if (is.na(number)) refuse_argument("type", "2 or 3", type, call)
+  if (is.na(number)) refuse_argument("type", "2 or 3", type)
   number
 }
 

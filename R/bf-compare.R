@@ -14,17 +14,16 @@
 #' bf_compare(am ~ wt, am ~ wt + hp, data = mtcars, family = binomial(), prior_odds = 1 / 4)
 #' @export
 bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior_odds = 1) {
-  call <- environment()
-  check_positive(prior_odds, call)
+  check_positive(prior_odds)
   if (missing(null) || missing(alternative)) {
-    refuse("argument", "Give both {.arg null} and {.arg alternative}.", call)
+    refuse("argument", "Give both {.arg null} and {.arg alternative}.")
   }
-  check_is_model(null, "null", call)
-  check_is_model(alternative, "alternative", call)
+  check_is_model(null, "null")
+  check_is_model(alternative, "alternative")
   written <- list(substitute(null), substitute(alternative))
-  models <- gather_models(list(null, alternative), written, call)
-  fitted <- fit_models(models, data, family, model_extras(call, ...), call)
-  scored <- score_models(fitted$fits, "bic", "bic", list(), call)
+  models <- gather_models(list(null, alternative), written)
+  fitted <- fit_models(models, data, family, model_extras(...))
+  scored <- score_models(fitted$fits, "bic", "bic", list())
   h0 <- scored$scores[[1L]]$bic
   h1 <- scored$scores[[2L]]$bic
   columns <- list(

@@ -31,44 +31,41 @@
 #' @export
 bf_from_f <- function(f, df1, df2, n, within_levels = NULL, method = c("bic", "pearson"),
                       prior_odds = 1) {
-  call <- environment()
-  method <- check_choice(method, c("bic", "pearson"), call)
+  method <- check_choice(method, c("bic", "pearson"))
   if (missing(n) && method == "pearson") n <- NA
-  tests <- read_statistics(c("f", "df1", "df2", "n"), call)
-  scores <- contrast_counts(within_levels, length(tests$f), call)
-  check_statistics(tests$f < 0, "`f` is negative", call)
+  tests <- read_statistics(c("f", "df1", "df2", "n"))
+  scores <- contrast_counts(within_levels, length(tests$f))
+  check_statistics(tests$f < 0, "`f` is negative")
   check_statistics(
     tests$df1 < 1 | !is_whole(tests$df1 / scores, 0) | (scores > 1 & !is_whole(tests$df2 / scores, 0)),
-    "The degrees of freedom don't fit the design", call,
+    "The degrees of freedom don't fit the design",
     "Give the uncorrected ones. Both are multiples of `levels - 1` for each of `within_levels`."
   )
   tests$n <- tests$n * scores
-  published_factor(tests, method, prior_odds, call)
+  published_factor(tests, method, prior_odds)
 }
 
 #' @rdname bf_from_f
 #' @export
 bf_from_t <- function(t, df, n, method = c("bic", "pearson"), prior_odds = 1) {
-  call <- environment()
-  method <- check_choice(method, c("bic", "pearson"), call)
+  method <- check_choice(method, c("bic", "pearson"))
   if (missing(n) && method == "pearson") n <- NA
-  given <- read_statistics(c("t", "df", "n"), call)
+  given <- read_statistics(c("t", "df", "n"))
   tests <- c(
     given[c("effect", "n", "t")],
     list(df1 = rep(1, length(given$t)), df2 = given$df, f = given$t^2)
   )
-  published_factor(tests, method, prior_odds, call)
+  published_factor(tests, method, prior_odds)
 }
 
 #' @rdname bf_from_f
 #' @export
 bf_from_ss <- function(ss0, ss1, k0, k1, n, prior_odds = 1) {
-  call <- environment()
-  check_positive(prior_odds, call)
-  given <- read_statistics(c("ss0", "ss1", "k0", "k1", "n"), call)
-  check_statistics(given$ss0 <= 0 | given$ss1 <= 0, "A sum of squares is not positive", call)
-  check_statistics(given$k0 < 0 | given$k1 < 0, "A number of parameters is negative", call)
-  check_statistics(given$n < pmax(given$k0, given$k1, 2), "`n` is too small for the models", call)
+  check_positive(prior_odds)
+  given <- read_statistics(c("ss0", "ss1", "k0", "k1", "n"))
+  check_statistics(given$ss0 <= 0 | given$ss1 <= 0, "A sum of squares is not positive")
+  check_statistics(given$k0 < 0 | given$k1 < 0, "A number of parameters is negative")
+  check_statistics(given$n < pmax(given$k0, given$k1, 2), "`n` is too small for the models")
   notes <- if (any(given$k1 > given$k0 & given$ss1 > given$ss0, na.rm = TRUE)) {
     caution(
       "statistics", "H1 has more parameters than H0 and yet fits worse, which nested models can't. ",
@@ -81,57 +78,56 @@ bf_from_ss <- function(ss0, ss1, k0, k1, n, prior_odds = 1) {
 #' @rdname bf_from_f
 #' @export
 bf_from_bic <- function(bic0, bic1, prior_odds = 1) {
-  call <- environment()
-  check_positive(prior_odds, call)
-  given <- read_statistics(c("bic0", "bic1"), call)
+  check_positive(prior_odds)
+  given <- read_statistics(c("bic0", "bic1"))
   new_bayes_factor(c(given, list(n = rep(NA_real_, length(given$effect)))), "bic", prior_odds, list())
 }
 
-# The named arguments of the function whose frame is `call`, at one length, with `effect` labels.
-read_statistics <- function(names, call) {
-  values <- mget(names, call)
+# The named arguments of the calling function, at one length, with `effect` labels.
+read_statistics <- function(names) {
+  values <- mget(names, parent.frame())
   for (name in names) {
-    if (rlang::is_missing(values[[name]])) refuse("argument", "{.arg {name}} is needed.", call)
+    if (rlang::is_missing(values[[name]])) refuse("argument", "{.arg {name}} is needed.")
     x <- values[[name]]
     if (!(is.numeric(x) || identical(x, NA)) || length(x) == 0L || any(is.infinite(x))) {
-      refuse_argument(name, "finite numbers", x, call)
+      refuse_argument(name, "finite numbers", x)
     }
   }
   size <- max(lengths(values))
   if (!all(lengths(values) %in% c(1L, size))) {
-    refuse("argument", "{.arg {names}} must have one length, or length 1, not {lengths(values)}.", call)
+    refuse("argument", "{.arg {names}} must have one length, or length 1, not {lengths(values)}.")
   }
   labels <- if (length(values[[1L]]) == size) rlang::names2(values[[1L]]) else character(size)
   c(list(effect = fill_names(labels, "effect")), lapply(values, function(x) rep_len(as.double(x), size)))
 }
 
 # `problem` and `remedy` are plain text.
-check_statistics <- function(bad, problem, call, remedy = NULL) {
+check_statistics <- function(bad, problem, remedy = NULL) {
   if (any(bad, na.rm = TRUE)) {
     where <- if (length(bad) > 1L) paste0(" (element ", enumerate(which(bad)), ")") else ""
-    refuse("statistics", c("{problem}{where}.", i = if (!is.null(remedy)) "{remedy}"), call)
+    refuse("statistics", c("{problem}{where}.", i = if (!is.null(remedy)) "{remedy}"))
   }
 }
 
 # How many contrast scores each subject gives to each effect.
-contrast_counts <- function(within_levels, size, call) {
+contrast_counts <- function(within_levels, size) {
   levels <- if (is.list(within_levels)) within_levels else list(within_levels)
   valid <- function(x) is.null(x) || (rlang::is_integerish(x, finite = TRUE) && all(x >= 2))
   if (!length(levels) %in% c(1L, size) || !all(vapply(levels, valid, NA))) {
     wanted <- "whole numbers of 2 or more, or a list of them for each F"
-    refuse_argument("within_levels", wanted, within_levels, call)
+    refuse_argument("within_levels", wanted, within_levels)
   }
   rep_len(vapply(levels, function(x) prod(x - 1), 0), size)
 }
 
 # N is at least df1 + df2, and what is left over is the model's other parameters.
-published_factor <- function(tests, method, prior_odds, call) {
-  check_positive(prior_odds, call)
-  check_statistics(tests$df2 <= 0, "The degrees of freedom for error are not positive", call)
-  check_statistics(!is_whole(tests$n, 0), "`n` is not a whole number", call)
+published_factor <- function(tests, method, prior_odds) {
+  check_positive(prior_odds)
+  check_statistics(tests$df2 <= 0, "The degrees of freedom for error are not positive")
+  check_statistics(!is_whole(tests$n, 0), "`n` is not a whole number")
   spare <- tests$n - tests$df1 - tests$df2
   check_statistics(
-    spare < 0, "`n` is too small for the degrees of freedom", call,
+    spare < 0, "`n` is too small for the degrees of freedom",
     "Count the subjects in all groups. For a within-subject F, give `within_levels` too."
   )
   # The second case is the mark of repeated measures with every measurement counted.

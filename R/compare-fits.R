@@ -59,17 +59,16 @@ compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = 
                          weights = NULL, offset = NULL, subset = NULL,
                          predictive = c("plugin", "student"), stacking = FALSE, folds = 10, repeats = 1,
                          strata = NULL, groups = NULL) {
-  call <- environment()
-  predictive <- check_choice(predictive, c("plugin", "student"), call)
-  models <- gather_models(rlang::list2(...), rlang::enexprs(...), call)
-  check_flag(stacking, call)
+  predictive <- check_choice(predictive, c("plugin", "student"))
+  models <- gather_models(rlang::list2(...), rlang::enexprs(...))
+  check_flag(stacking)
   dealt <- !(missing(folds) && missing(repeats) && missing(strata) && missing(groups))
-  chosen <- choose_criteria(models, criteria, by, if (dealt) "kfold" else if (stacking) "loo", call)
-  check_cross_validated(chosen, dealt, stacking, call)
-  extras <- given_extras(call)
+  chosen <- choose_criteria(models, criteria, by, if (dealt) "kfold" else if (stacking) "loo")
+  check_cross_validated(chosen, dealt, stacking)
+  extras <- given_extras()
   # Finished fits may be given the data in which to find their strata and groups.
   spare <- dealt && !any(vapply(models, inherits, NA, "formula"))
-  fitted <- fit_models(models, if (!spare) data, family, extras, call, chosen$by %in% c("dic", "waic"))
+  fitted <- fit_models(models, if (!spare) data, family, extras, chosen$by %in% c("dic", "waic"))
   how <- list(predictive = predictive)
   if ("kfold" %in% chosen$criteria) {
     how$folds <- fold_settings(
@@ -78,27 +77,27 @@ compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = 
     )
     how$data <- if (inherits(models[[1L]], "formula")) data else data %||% recover_data(models[[1L]])
   }
-  scored <- score_models(fitted$fits, chosen$criteria, chosen$by, how, call)
-  stacked <- if (stacking) stacking_weights(lapply(scored$scores, `[[`, chosen$by), call)
+  scored <- score_models(fitted$fits, chosen$criteria, chosen$by, how)
+  stacked <- if (stacking) stacking_weights(lapply(scored$scores, `[[`, chosen$by))
   notes <- c(fitted$notes, scored$notes, if (stacking) "The weights are stacking weights.")
   average <- averaging_parts(fitted$fits, scored$bases, scored$orders)
   new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked, average)
 }
 
-check_cross_validated <- function(chosen, dealt, stacking, call) {
+check_cross_validated <- function(chosen, dealt, stacking) {
   if (dealt && !"kfold" %in% chosen$criteria) {
-    refuse("argument", "Folds were given, but {.val kfold} is not among the criteria.", call)
+    refuse("argument", "Folds were given, but {.val kfold} is not among the criteria.")
   }
   if (stacking && !chosen$by %in% c("loo", "kfold")) {
-    refuse("argument", "Stacking needs a ranking by {.val loo} or {.val kfold}.", call)
+    refuse("argument", "Stacking needs a ranking by {.val loo} or {.val kfold}.")
   }
 }
 
 # `implied` is the criterion that other arguments call for, if any.
-choose_criteria <- function(models, criteria, by, implied, call) {
+choose_criteria <- function(models, criteria, by, implied) {
   known <- names(criterion_labels)
-  if (!is.null(criteria)) criteria <- check_choices(criteria, known, call)
-  if (!is.null(by)) by <- check_choice(by, known, call)
+  if (!is.null(criteria)) criteria <- check_choices(criteria, known)
+  if (!is.null(by)) by <- check_choice(by, known)
   if (is.null(criteria) || is.null(by)) {
     natural <- implied %||% natural_criterion(models, by)
     criteria <- criteria %||% default_criteria(models, natural)
@@ -108,7 +107,7 @@ choose_criteria <- function(models, criteria, by, implied, call) {
     refuse("criterion", c(
       "Can't rank models by their in-sample deviance, which never rises as terms are added.",
       i = "Rank by {.val aic}, {.val bic} or {.val loo}, or score them on {.arg newdata}."
-    ), call)
+    ))
   }
   list(criteria = c(criteria, by[!by %in% criteria]), by = by)
 }

@@ -30,26 +30,25 @@
 #' @export
 compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic", keep = NULL,
                             best = 10, weights = NULL, offset = NULL, subset = NULL) {
-  call <- environment()
-  by <- check_choice(by, c("bic", "aic", "aicc"), call)
-  check_count(best, call)
-  family <- as_family(if (!missing(family)) family, call)
-  extras <- given_extras(call)
-  design <- detach_design(read_design(if (!missing(formula)) formula, data, family, extras, NULL, call))
-  space <- subset_space(design, keep, call)
+  by <- check_choice(by, c("bic", "aic", "aicc"))
+  check_count(best)
+  family <- as_family(if (!missing(family)) family)
+  extras <- given_extras()
+  design <- detach_design(read_design(if (!missing(formula)) formula, data, family, extras, NULL))
+  space <- subset_space(design, keep)
   n <- sample_size(design, family)
   ranks <- 0:length(design$columns) + has_dispersion(family)
   space$penalties <- vapply(ranks, core_penalty, 0, criterion = by, n = n)
-  check_search_size(space, design, family, best, call)
+  check_search_size(space, design, family, best)
 
   searched <- replace(design, "selected", list(space$columns))
   wanted <- if (is_least_squares(family)) best else max(best, averaged_models(design))
   found <- core_subsets(searched, family, space, wanted, runtime("Searching"))
   if (length(found$weights) == 0L) {
-    refuse("criterion", "No subset has a finite {criterion_labels[[by]]}.", call)
+    refuse("criterion", "No subset has a finite {criterion_labels[[by]]}.")
   }
   result <- list(
-    models = best_subsets(found, space, design, family, by, best, call),
+    models = best_subsets(found, space, design, family, by, best),
     inclusion = inclusion_table(found$inclusion, space), count = found$count, by = by,
     average = c(list(design = searched, family = family), averaged_subsets(found, family)),
     notes = c(dropped_note(design$dropped), if (found$unscored > 0) {
@@ -74,7 +73,7 @@ averaged_subsets <- function(found, family) {
   list(coefficients = found$coefficients[, needed, drop = FALSE], weights = found$weights[needed])
 }
 
-best_subsets <- function(found, space, design, family, by, best, call) {
+best_subsets <- function(found, space, design, family, by, best) {
   shown <- seq_len(min(best, length(found$weights)))
   left_out <- lapply(shown, function(k) space$free[!found$chosen[, k]])
   names <- vapply(left_out, function(terms) {
@@ -86,9 +85,9 @@ best_subsets <- function(found, space, design, family, by, best, call) {
     }
   }, "")
   fits <- for_each_model(names, "Fitting models", function(k) {
-    fit_design(replace(design, "selected", list(which(!design$assign %in% left_out[[k]]))), family, call)
+    fit_design(replace(design, "selected", list(which(!design$assign %in% left_out[[k]]))), family)
   })
-  scores <- lapply(fits, model_scores, list(), c(by, "deviance"), NULL, call)
+  scores <- lapply(fits, model_scores, list(), c(by, "deviance"), NULL)
   weights <- stats::setNames(found$weights[shown], names)
   note <- if (found$count > length(shown)) {
     paste0("The weights are shares of all ", count_of(found$count, "model"), ".")

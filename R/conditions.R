@@ -1,12 +1,30 @@
 # `message` is a cli template. Users' text goes in through `{}`, and so is never read as markup.
-refuse <- function(cause, message, call, ..., .envir = parent.frame()) {
+refuse <- function(cause, message, ..., call = entry_frame(), .envir = parent.frame()) {
   class <- c(paste0("occam_error_", cause), "occam_error")
   cli::cli_abort(message, ..., class = class, call = call, .envir = .envir)
 }
 
+# The frame of the function that the user called, which an error names. In `print(fit_ml(...))` that is
+# the later of two, since the user's own frame evaluates the argument.
+entry_frame <- function() {
+  frames <- sys.frames()
+  callers <- sys.parents()
+  entry <- NULL
+  inside <- logical(length(frames))
+  for (i in seq_along(frames)) {
+    home <- parent.env(frames[[i]])
+    ours <- identical(home, environment(refuse))
+    nested <- any(inside[callers[i]], vapply(frames[inside], identical, NA, home))
+    if (ours && !nested) entry <- frames[[i]]
+    inside[i] <- ours || nested
+  }
+  entry
+}
+
 # The core's bindings call this.
 refuse_damaged <- function(lacking) {
-  refuse("damaged", c("This object is damaged: it should hold {lacking}.", i = "Fit the model again."), NULL)
+  message <- c("This object is damaged: it should hold {lacking}.", i = "Fit the model again.")
+  refuse("damaged", message, call = NULL)
 }
 
 # These two take plain text and return it, so that a result can keep it as a note.

@@ -23,7 +23,7 @@ cells_by_term <- function(cells, values) {
   stats::setNames(split(values, rep.int(seq_along(cells$orders), cells$orders)), cells$terms)
 }
 
-term_products <- function(cells, variables, call) {
+term_products <- function(cells, variables) {
   members <- cells$members
   intercept <- cells$intercept
   levels <- widths <- integer(length(variables))
@@ -35,7 +35,7 @@ term_products <- function(cells, variables, call) {
   # Without an intercept, the first factor keeps all its levels.
   if (intercept == 0L) contrasts[utils::head(which(levels[members] > 0L), 1L)] <- FALSE
   if (prod(widths[members], length(members)) > max_columns) {
-    check_width(vapply(cells_by_term(cells, widths[members] - contrasts), prod, 0), call)
+    check_width(vapply(cells_by_term(cells, widths[members] - contrasts), prod, 0))
   }
 
   columns <- c(if (intercept == 1L) list("(Intercept)"), cells$terms, list())
@@ -47,7 +47,7 @@ term_products <- function(cells, variables, call) {
     if (all(levels[members[own]] == 0L & widths[members[own]] == 1L)) {
       products[[j + intercept]] <- list(variables = members[own], codings = vector("list", length(own)))
     } else {
-      product <- term_product(members[own], contrasts[own], variables, cells$labels, call)
+      product <- term_product(members[own], contrasts[own], variables, cells$labels)
       products[[j + intercept]] <- product[c("variables", "codings")]
       columns[[j + intercept]] <- product$columns
     }
@@ -58,13 +58,13 @@ term_products <- function(cells, variables, call) {
   )
 }
 
-term_product <- function(members, contrasts, variables, labels, call) {
+term_product <- function(members, contrasts, variables, labels) {
   codings <- vector("list", length(members))
   columns <- NULL
   for (k in seq_along(members)) {
     x <- variables[[members[k]]]
     own <- labels[members[k]]
-    if (inherits(x, "factor")) x <- codings[[k]] <- factor_coding(x, contrasts[k], own, call)
+    if (inherits(x, "factor")) x <- codings[[k]] <- factor_coding(x, contrasts[k], own)
     width <- dim(x)[2L]
     if (is.matrix(x) && (width > 1L || !is.null(codings[[k]]))) {
       own <- paste0(own, dimnames(x)[[2L]] %||% seq_len(width))
@@ -74,11 +74,11 @@ term_product <- function(members, contrasts, variables, labels, call) {
   list(variables = members, codings = codings, columns = columns)
 }
 
-factor_coding <- function(x, contrast, label, call) {
+factor_coding <- function(x, contrast, label) {
   coding <- withCallingHandlers(
     stats::contrasts(x, contrasts = contrast),
     error = function(error) {
-      refuse("variable", "Can't make contrasts for {.var {label}}.", call, parent = error)
+      refuse("variable", "Can't make contrasts for {.var {label}}.", parent = error)
     }
   )
   storage.mode(coding) <- "double"
@@ -86,25 +86,25 @@ factor_coding <- function(x, contrast, label, call) {
 }
 
 # `widths` are the terms' numbers of columns, by name.
-check_width <- function(widths, call) {
+check_width <- function(widths) {
   if (sum(widths) > max_columns) {
     refuse("too_large", c(
       "The model has {format_count(sum(widths))} columns; the limit is {format_count(max_columns)}.",
       x = "{.var {names(which.max(widths))}} alone makes {format_count(max(widths))}.",
       i = "Check that no identifier or number is being used as a factor."
-    ), call)
+    ))
   }
 }
 
 # Variables of moderate size can have a product that is not.
-check_product_sizes <- function(cells, design, magnitudes, call) {
+check_product_sizes <- function(cells, design, magnitudes) {
   if (isTRUE(all(abs(log10(magnitudes)) * max(cells$orders) < 100))) {
     return(invisible())
   }
   magnitudes <- core_magnitudes(lapply(design$variables, take_rows, design$rows), runtime("Reading"))
   logs <- vapply(cells_by_term(cells, log10(magnitudes[cells$members])), sum, 0)
   for (term in cells$terms[is.finite(logs) & abs(logs) >= 100]) {
-    refuse_magnitude(term, format_exp(logs[[term]] * log(10), 2L), call)
+    refuse_magnitude(term, format_exp(logs[[term]] * log(10), 2L))
   }
 }
 
@@ -118,7 +118,7 @@ column_moments <- function(design) {
 
 design_matrix <- function(design) {
   size <- as.double(length(design$ids)) * length(design_columns(design))
-  check_memory(size, "The model matrix", "Fits and scores do not need it.", NULL)
+  check_memory(size, "The model matrix", "Fits and scores do not need it.")
   x <- model_columns(design)
   dimnames(x) <- list(design$ids, design_columns(design))
   x

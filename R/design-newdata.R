@@ -1,30 +1,30 @@
 # A fitted design carried over to new rows, with its levels, contrasts and spline knots.
 
 # Without a `family` the response is not read. `all_ids` lists the incomplete rows too.
-design_for <- function(design, newdata, call, family = NULL, weights = !is.null(family)) {
-  check_data(newdata, call)
+design_for <- function(design, newdata, family = NULL, weights = !is.null(family)) {
+  check_data(newdata)
   newdata <- complete_list(newdata, design$defaults)
   scoring <- !is.null(family)
   terms <- if (scoring) design$terms else stats::delete.response(design$terms)
   extras <- design$extras[c("offset", if (weights) "weights")]
-  check_new_names(c(attr(terms, "predvars"), extras), design, newdata, call)
-  check_no_summary(attr(terms, "predvars"), call)
-  check_row_by_row(design, attr(terms, "predvars"), call)
+  check_new_names(c(attr(terms, "predvars"), extras), design, newdata)
+  check_no_summary(attr(terms, "predvars"))
+  check_row_by_row(design, attr(terms, "predvars"))
 
-  frame <- evaluate_frame(terms, newdata, call)
-  if (frame$source_rows == 0L && scoring) refuse("no_rows", "{.arg newdata} has no rows.", call)
+  frame <- evaluate_frame(terms, newdata)
+  if (frame$source_rows == 0L && scoring) refuse("no_rows", "{.arg newdata} has no rows.")
   extras <- lapply(Filter(Negate(is.null), extras), rlang::new_quosure, environment(terms))
-  frame <- add_extras(frame, extras, newdata, call)
+  frame <- add_extras(frame, extras, newdata)
   frame$origin <- if (scoring) response_origin(terms, newdata)
   frame <- drop_missing(frame)
 
-  new <- frame_observations(frame, call)
+  new <- frame_observations(frame)
   if (scoring) {
-    if (length(new$ids) == 0L) refuse_no_rows(frame, call)
-    new <- add_response(new, frame, family, call, design$response_levels)
+    if (length(new$ids) == 0L) refuse_no_rows(frame)
+    new <- add_response(new, frame, family, design$response_levels)
   }
   new$variables <- Map(
-    function(fitted, name) conform_variable(frame, name, fitted, call),
+    function(fitted, name) conform_variable(frame, name, fitted),
     design$variables, names(design$variables)
   )
   new$all_ids <- frame$ids
@@ -48,7 +48,7 @@ complete_list <- function(newdata, defaults) {
 }
 
 # A variable of the fitted rows must not stand in for a column that the new data lack.
-check_new_names <- function(expressions, design, newdata, call) {
+check_new_names <- function(expressions, design, newdata) {
   env <- environment(design$terms)
   names <- unique(unlist(lapply(expressions, all.vars)))
   for (name in setdiff(names, names(newdata))) {
@@ -57,26 +57,26 @@ check_new_names <- function(expressions, design, newdata, call) {
       refuse("unknown_name", c(
         "{.arg newdata} has no column {.var {name}}.",
         i = "It needs the model's variables by name, including any in its weights or offset."
-      ), call)
+      ))
     }
   }
 }
 
-conform_variable <- function(frame, name, fitted, call) {
+conform_variable <- function(frame, name, fitted) {
   i <- match(name, names(frame$variables))
   x <- frame$variables[[i]]
   if (is.factor(fitted)) {
-    return(conform_levels(x, name, levels(fitted), frame, call))
+    return(conform_levels(x, name, levels(fitted), frame))
   }
   all_missing <- is.logical(x) && all(is.na(x))
   if (!all_missing && !identical(variable_kind(x), variable_kind(fitted))) {
-    check_not_numbers_as_text(x, name, call, categories_allowed = FALSE)
+    check_not_numbers_as_text(x, name, categories_allowed = FALSE)
     refuse("variable", c(
       "{.var {name}} holds {variable_kind(x)} in {.arg newdata}.",
       i = "The model was fitted to {variable_kind(fitted)}."
-    ), call)
+    ))
   }
-  check_finite(x, name, frame$magnitudes[i], frame, call)
+  check_finite(x, name, frame$magnitudes[i], frame)
   x
 }
 
@@ -92,7 +92,7 @@ variable_kind <- function(x) {
   }
 }
 
-conform_levels <- function(x, name, levels, frame, call) {
+conform_levels <- function(x, name, levels, frame) {
   if (!is.factor(x)) x <- factor(x)
   codes <- match(levels(x), levels)[x]
   unseen <- is.na(take_rows(codes, frame$rows))
@@ -102,7 +102,7 @@ conform_levels <- function(x, name, levels, frame, call) {
       x = "The model has not seen {.var {name}} =
            {.or {.val {unique(as.character(take_rows(x, frame$rows)[unseen]))}}}.",
       i = "Its levels are {.val {levels}}."
-    ), call)
+    ))
   }
   codes
 }

@@ -2,37 +2,37 @@
 # whose weight is its number of trials.
 
 # `levels` are those of a fitted factor response, by which new data are coded.
-add_response <- function(design, frame, family, call, levels = NULL) {
+add_response <- function(design, frame, family, levels = NULL) {
   y <- frame$variables[[1L]]
   name <- names(frame$variables)[1L]
   if (inherits(y, "factor")) {
-    return(add_factor_response(design, take_factor_rows(y, frame$rows), name, family, levels, call))
+    return(add_factor_response(design, take_factor_rows(y, frame$rows), name, family, levels))
   }
-  check_finite(y, name, frame$magnitudes[1L], frame, call)
+  check_finite(y, name, frame$magnitudes[1L], frame)
   y <- take_rows(y, frame$rows)
   if (is.matrix(y) && ncol(y) != 1L) {
     if (family$family == "binomial" && ncol(y) == 2L) {
-      return(add_count_response(design, y, backtick(name), call))
+      return(add_count_response(design, y, backtick(name)))
     }
     refuse("response", c(
       "The response {.var {name}} has {ncol(y)} columns.",
       i = "Fit one at a time. For successes and failures, use {.code family = binomial()}."
-    ), call)
+    ))
   }
   y <- as.double(y)
-  if (family$family != "gaussian") y <- check_response_values(y, backtick(name), design, family, call)
+  if (family$family != "gaussian") y <- check_response_values(y, backtick(name), design, family)
   design$response <- y
   design
 }
 
-check_response_values <- function(y, label, design, family, call) {
+check_response_values <- function(y, label, design, family) {
   refuse_rows <- function(bad, problem, remedy) {
-    check_rows(bad, paste(label, problem), remedy, design, call, "response")
+    check_rows(bad, paste(label, problem), remedy, design, "response")
   }
   if (family$family == "Gamma") {
     refuse_rows(y <= 0, "is not positive", "The Gamma family needs a positive response.")
   } else if (family$family %in% c("poisson", "negative binomial")) {
-    y <- check_counts(y, label, "For a rate, give the count, and offset(log(exposure)).", design, call)
+    y <- check_counts(y, label, "For a rate, give the count, and offset(log(exposure)).", design)
   } else if (family$family == "binomial" && !all(y == 0 | y == 1)) {
     remedy <- "Give 0 and 1, cbind(successes, failures), or proportions with the trials as weights."
     refuse_rows(y < 0 | y > 1, "is not between 0 and 1", remedy)
@@ -49,17 +49,17 @@ is_whole <- function(x, tolerance = 1e-7) {
   abs(x - floor(x + 0.5)) <= tolerance
 }
 
-check_counts <- function(y, label, remedy, design, call) {
+check_counts <- function(y, label, remedy, design) {
   whole <- trunc(y + 0.5)
   bad <- y < 0 | abs(y - whole) > 1e-7
   if (is.matrix(bad)) bad <- rowSums(bad) > 0
-  check_rows(bad, paste(label, "is not a count"), remedy, design, call, "response")
+  check_rows(bad, paste(label, "is not a count"), remedy, design, "response")
   whole
 }
 
-add_count_response <- function(design, counts, label, call) {
+add_count_response <- function(design, counts, label) {
   remedy <- "The columns are successes and failures: whole numbers, 0 or more."
-  counts <- check_counts(counts, label, remedy, design, call)
+  counts <- check_counts(counts, label, remedy, design)
   trials <- as.double(counts[, 1L] + counts[, 2L])
   design$response <- as.double(counts[, 1L]) / pmax.int(trials, 1)
   if (!is.null(design$weights)) design$trials <- trials
@@ -67,35 +67,35 @@ add_count_response <- function(design, counts, label, call) {
   design
 }
 
-add_factor_response <- function(design, y, name, family, levels, call) {
+add_factor_response <- function(design, y, name, family, levels) {
   if (family$family != "binomial") {
-    check_not_numbers_as_text(y, name, call, categories_allowed = FALSE)
+    check_not_numbers_as_text(y, name, categories_allowed = FALSE)
     refuse("response", c(
       "The response {.var {name}} holds categories, such as {.val {as.character(y[1])}}.",
       i = "For two categories, use {.code family = binomial()}."
-    ), call)
+    ))
   }
-  if (is.null(levels)) levels <- outcome_levels(y, name, call)
+  if (is.null(levels)) levels <- outcome_levels(y, name)
   codes <- match(levels(y), levels)[y]
   problem <- paste(backtick(name), "has a level that the fit has not seen")
   remedy <- paste0("Its levels are ", enumerate(dQuote(levels, FALSE)), ".")
-  check_rows(is.na(codes), problem, remedy, design, call, "response")
+  check_rows(is.na(codes), problem, remedy, design, "response")
   design$response <- as.double(codes > 1L)
   design$response_levels <- levels
   design
 }
 
 # The first level is failure.
-outcome_levels <- function(y, name, call) {
+outcome_levels <- function(y, name) {
   used <- levels(drop_unused_levels(y, NULL))
   if (length(used) <= 2L) {
     return(if (nlevels(y) == 2L) levels(y) else used)
   }
-  check_not_numbers_as_text(y, name, call, categories_allowed = FALSE)
+  check_not_numbers_as_text(y, name, categories_allowed = FALSE)
   refuse("response", c(
     "The response {.var {name}} has {length(used)} categories, not two: {.val {used}}.",
     i = "Say which is success, as in {.code {name} == {.val {used[2]}}}."
-  ), call)
+  ))
 }
 
 # A blank cell in a response of categories is a missing value, not a category.

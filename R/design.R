@@ -1,49 +1,49 @@
 # A design is a frame made ready for the core: the response, weights and offset of the rows in use,
 # and a recipe from which the core computes the model matrix, a block at a time.
 
-read_design <- function(formula, data, family, extras, contrasts, call) {
-  frame <- read_frame(formula, data, extras, call)
+read_design <- function(formula, data, family, extras, contrasts) {
+  frame <- read_frame(formula, data, extras)
   if (
     !is.null(contrasts) &&
       !(is.list(contrasts) && all(rlang::names2(contrasts) %in% names(frame$variables)))
   ) {
-    refuse_argument("contrasts", "a list named by factors of the formula", contrasts, call)
+    refuse_argument("contrasts", "a list named by factors of the formula", contrasts)
   }
-  new_design(frame, family, call, contrasts)
+  new_design(frame, family, contrasts)
 }
 
-new_design <- function(frame, family, call, contrasts = NULL) {
-  design <- frame_observations(frame, call)
-  if (length(design$ids) == 0L) refuse_no_rows(frame, call)
-  design <- add_response(design, frame, family, call)
+new_design <- function(frame, family, contrasts = NULL) {
+  design <- frame_observations(frame)
+  if (length(design$ids) == 0L) refuse_no_rows(frame)
+  design <- add_response(design, frame, family)
   if (!is.null(design$weights) && !any(design$weights > 0)) {
-    refuse("no_rows", "Every row has a weight of 0, so there is nothing to fit.", call)
+    refuse("no_rows", "Every row has a weight of 0, so there is nothing to fit.")
   }
 
   cells <- term_cells(frame$terms)
   if (any(cells$predictors == 1L)) {
-    refuse("formula", "The response {.var {names(frame$variables)[1]}} is also a predictor.", call)
+    refuse("formula", "The response {.var {names(frame$variables)[1]}} is also a predictor.")
   }
   variables <- frame$variables[cells$predictors]
   magnitudes <- frame$magnitudes[cells$predictors]
   ordinary <- is_moderate(magnitudes)
   for (k in seq_along(variables)) {
     if (ordinary[k] && is.double(variables[[k]])) next
-    variables[[k]] <- prepare_predictor(frame, cells$predictors[k], contrasts, call)
+    variables[[k]] <- prepare_predictor(frame, cells$predictors[k], contrasts)
   }
   design$variables <- variables
-  if (length(cells$members) > length(cells$orders)) check_product_sizes(cells, design, magnitudes, call)
-  c(design, term_products(cells, variables, call))
+  if (length(cells$members) > length(cells$orders)) check_product_sizes(cells, design, magnitudes)
+  c(design, term_products(cells, variables))
 }
 
 # What a design takes from its frame as it stands.
-frame_observations <- function(frame, call) {
+frame_observations <- function(frame) {
   terms <- frame$terms
   names <- names(frame$variables)
   values_of <- function(i) {
     x <- frame$variables[[i]]
-    if (is.factor(x) || NCOL(x) != 1L) refuse_argument(names[i], "a number for each row", x, call)
-    check_finite(x, names[i], frame$magnitudes[i], frame, call)
+    if (is.factor(x) || NCOL(x) != 1L) refuse_argument(names[i], "a number for each row", x)
+    check_finite(x, names[i], frame$magnitudes[i], frame)
     as.double(take_rows(x, frame$rows))
   }
   design <- list(
@@ -64,29 +64,29 @@ frame_observations <- function(frame, call) {
   }
   for (i in seq_along(names)[names == "(weights)"]) {
     design$weights <- values_of(i)
-    check_rows(design$weights < 0, "`weights` is negative", "Weights must be 0 or more.", design, call)
+    check_rows(design$weights < 0, "`weights` is negative", "Weights must be 0 or more.", design)
   }
   design
 }
 
 # Refuses the rows where `bad` holds. `problem` and `remedy` are plain text.
-check_rows <- function(bad, problem, remedy, design, call, cause = "values") {
+check_rows <- function(bad, problem, remedy, design, cause = "values") {
   if (any(bad)) {
-    refuse(cause, c("{problem} in {name_rows(design$ids[bad])}.", i = "{remedy}"), call)
+    refuse(cause, c("{problem} in {name_rows(design$ids[bad])}.", i = "{remedy}"))
   }
 }
 
-refuse_no_rows <- function(frame, call) {
+refuse_no_rows <- function(frame) {
   lacking <- unique(frame$dropped$variables)
   refuse("no_rows", c(
     "No rows are left to use.",
     x = if (length(lacking) > 0L) "Every row has a missing value in {.or {.var {lacking}}}.",
     x = if (length(lacking) == 0L) "{.arg subset} selects none."
-  ), call)
+  ))
 }
 
 # Numbers stay as they are. Logicals and factors become factors of the levels in use.
-prepare_predictor <- function(frame, i, contrasts, call) {
+prepare_predictor <- function(frame, i, contrasts) {
   x <- frame$variables[[i]]
   name <- names(frame$variables)[i]
   if (is.logical(x) && !is.matrix(x)) {
@@ -94,14 +94,14 @@ prepare_predictor <- function(frame, i, contrasts, call) {
   } else if (inherits(x, "factor")) {
     x <- drop_unused_levels(x, frame$rows)
     if (is.name(attr(frame$terms, "variables")[[i + 1L]]) && is.null(frame$trusted)) {
-      check_not_numbers_as_text(take_factor_rows(x, frame$rows), name, call)
+      check_not_numbers_as_text(take_factor_rows(x, frame$rows), name)
     }
-    check_two_levels(x, name, call)
+    check_two_levels(x, name)
   } else {
-    check_finite(x, name, frame$magnitudes[i], frame, call)
+    check_finite(x, name, frame$magnitudes[i], frame)
     return(x)
   }
-  if (is.null(contrasts[[name]])) x else set_contrasts(x, contrasts[[name]], name, call)
+  if (is.null(contrasts[[name]])) x else set_contrasts(x, contrasts[[name]], name)
 }
 
 logical_as_factor <- function(x) {
@@ -122,20 +122,20 @@ drop_unused_levels <- function(x, rows) {
   structure(codes, levels = levels(x)[used], class = class(x), from_text = attr(x, "from_text"))
 }
 
-check_two_levels <- function(x, name, call) {
+check_two_levels <- function(x, name) {
   if (nlevels(x) < 2L) {
     refuse("one_level", c(
       "{.var {name}} has only the level {.val {levels(x)}} in the rows used.",
       i = "Take it out of the formula."
-    ), call)
+    ))
   }
 }
 
-set_contrasts <- function(x, contrasts, name, call) {
+set_contrasts <- function(x, contrasts, name) {
   withCallingHandlers(
     stats::`contrasts<-`(x, if (is.matrix(contrasts)) ncol(contrasts), contrasts),
     error = function(error) {
-      refuse("argument", "Can't use the contrasts given for {.var {name}}.", call, parent = error)
+      refuse("argument", "Can't use the contrasts given for {.var {name}}.", parent = error)
     }
   )
 }

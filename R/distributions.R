@@ -86,19 +86,19 @@ distributions <- list(
 
 # Reads the right side of a `~` line: the core's `name` and `arguments`, and the arguments as
 # `written`, with the `ranges` that they must lie in.
-read_distribution <- function(line, call) {
+read_distribution <- function(line) {
   right <- line[[3L]]
   spelling <- function_name(right)
   translate <- distribution_spellings[[spelling]]
   if (is.null(translate)) {
     hint <- "Use one of {.code {cli::cli_vec(names(distribution_spellings), list('vec-trunc' = 30))}}."
-    refuse_line(line, "Its right side is not a distribution that occam has.", call, hint)
+    refuse_line(line, "Its right side is not a distribution that occam has.", hint)
   }
   right$log <- NULL
   written <- or_null(as.list(match.call(translate, right))[-1L])
   core <- if (!is.null(written)) or_null(do.call(translate, written, quote = TRUE))
   if (is.null(core)) {
-    refuse_line(line, "{.fn {spelling}} takes {.arg {names(formals(translate))}}.", call)
+    refuse_line(line, "{.fn {spelling}} takes {.arg {names(formals(translate))}}.")
   }
   ranges <- lapply(names(written), argument_range, spelling)
   list(name = core[[1L]], arguments = core[-1L], written = written, ranges = ranges)

@@ -1,67 +1,67 @@
 # Posterior draws as users bring them.
 
 # Gives `values`, a matrix with a row for each draw, chain after chain, and the `chains`' lengths.
-as_draws_table <- function(draws, call) {
+as_draws_table <- function(draws) {
   if (inherits(draws, "draws")) draws <- as.data.frame(posterior::as_draws_df(draws))
   if (inherits(draws, "mcmc.list")) {
     chains <- lapply(unclass(draws), function(chain) as.matrix(unclass(chain)))
-    return(new_draws_table(do.call(rbind, chains), vapply(chains, nrow, 0L), call))
+    return(new_draws_table(do.call(rbind, chains), vapply(chains, nrow, 0L)))
   }
   if (is.numeric(draws) && length(dim(draws)) == 3L) {
     size <- dim(draws)
     values <- matrix(draws, ncol = size[3L], dimnames = list(NULL, dimnames(draws)[[3L]]))
-    return(new_draws_table(values, rep(size[1L], size[2L]), call))
+    return(new_draws_table(values, rep(size[1L], size[2L])))
   }
   if (is.data.frame(draws) || rlang::is_bare_list(draws)) {
-    return(columns_as_draws_table(draws, call))
+    return(columns_as_draws_table(draws))
   }
   if (!is.numeric(draws)) {
-    refuse_argument("draws", "a matrix, a data frame, or a coda or posterior object", draws, call)
+    refuse_argument("draws", "a matrix, a data frame, or a coda or posterior object", draws)
   }
-  new_draws_table(as.matrix(unclass(draws)), NROW(draws), call)
+  new_draws_table(as.matrix(unclass(draws)), NROW(draws))
 }
 
-columns_as_draws_table <- function(draws, call) {
+columns_as_draws_table <- function(draws) {
   if (length(draws) == 0L || length(unique(vapply(draws, NROW, 0L))) != 1L) {
-    refuse("draws", "{.arg draws} must have the same number of draws of each parameter.", call)
+    refuse("draws", "{.arg draws} must have the same number of draws of each parameter.")
   }
   draws <- as.data.frame(draws, check.names = FALSE)
   if (".log_weight" %in% names(draws)) {
     refuse("draws", c(
       "Can't use weighted draws.",
       i = "Resample them first with {.fn posterior::resample_draws}."
-    ), call)
+    ))
   }
   chain <- draws[[".chain"]] %||% rep(1L, nrow(draws))
   order <- order(chain, draws[[".iteration"]] %||% seq_along(chain))
   draws <- draws[order, !names(draws) %in% c(".chain", ".iteration", ".draw"), drop = FALSE]
   for (name in names(draws)) {
-    check_not_numbers_as_text(draws[[name]], name, call, categories_allowed = FALSE)
+    check_not_numbers_as_text(draws[[name]], name, categories_allowed = FALSE)
   }
   values <- as.matrix(draws[vapply(draws, is.numeric, NA)])
-  new_draws_table(values, rle(as.vector(chain[order]))$lengths, call)
+  new_draws_table(values, rle(as.vector(chain[order]))$lengths)
 }
 
-new_draws_table <- function(values, chains, call) {
-  if (nrow(values) < 2L) refuse("draws", "{.arg draws} must hold at least two draws.", call)
+new_draws_table <- function(values, chains) {
+  if (nrow(values) < 2L) refuse("draws", "{.arg draws} must hold at least two draws.")
   storage.mode(values) <- "double"
   attributes(values) <- list(dim = dim(values), dimnames = list(NULL, colnames(values)))
   list(values = values, chains = as.integer(chains))
 }
 
-check_draws_finite <- function(values, call) {
+check_draws_finite <- function(values) {
   bad <- which(!is.finite(values), arr.ind = TRUE)
   if (nrow(bad) > 0L) {
     refuse("draws", c(
       "{.var {colnames(values)[bad[1, 2]] %||% 'draws'}} is missing or infinite in draw {bad[1, 1]}.",
       i = "Remove such draws, or check the sampler."
-    ), call)
+    ))
   }
 }
 
 # The columns of `values` for a linear model's coefficients. Samplers spell their names in several
 # ways; brms comes first because its `Intercept` is for centred predictors.
-coefficient_columns <- function(values, names, call) {
+coefficient_columns <- function(values, names) {
   plain <- sub("^[(]Intercept[)]$", "Intercept", names)
   brms <- paste0("b_", chartr("^+*/-", "EPMDM", gsub("[(), `\"]", "", plain)))
   unquoted <- plain_names(names)
@@ -75,39 +75,39 @@ coefficient_columns <- function(values, names, call) {
       "{.arg draws} has no column for {.var {names[is.na(columns)]}}.",
       x = if (!is.null(colnames(values))) "Its columns are {.var {colnames(values)}}.",
       i = "Name the columns after the coefficients: {.var {names}}."
-    ), call)
+    ))
   }
   repeated <- colnames(values)[c(columns[duplicated(columns)], which(duplicated(colnames(values))))]
   if (any(repeated %in% colnames(values)[columns])) {
-    refuse("draws", "The column name {.var {unique(repeated)}} in {.arg draws} is ambiguous.", call)
+    refuse("draws", "The column name {.var {unique(repeated)}} in {.arg draws} is ambiguous.")
   }
   columns
 }
 
 # The draws of a family's own parameter: sigma, or the Gamma shape. NULL if it has none.
-scale_draws <- function(values, family, call) {
+scale_draws <- function(values, family) {
   if (!has_dispersion(family)) {
     return(NULL)
   }
   names <- if (family$family == "gaussian") c("sigma", "sigma2") else c("shape", "dispersion")
   name <- names[names %in% colnames(values)][1L]
   if (is.na(name)) {
-    refuse("draws", "{.arg draws} needs a column named {.or {.var {names}}}.", call)
+    refuse("draws", "{.arg draws} needs a column named {.or {.var {names}}}.")
   }
-  check_draws_finite(values[, name, drop = FALSE], call)
+  check_draws_finite(values[, name, drop = FALSE])
   scale <- values[, name]
   if (any(scale <= 0)) {
     refuse("draws", c(
       "{.var {name}} is not positive in draw {which(scale <= 0)[1]}.",
       i = "Give it on its own scale, not as a logarithm."
-    ), call)
+    ))
   }
   switch(name, sigma2 = sqrt(scale), dispersion = 1 / scale, scale)
 }
 
 # Draws of a parameter that the model lacks come from another model. Gives a note of any columns
 # that may or may not be such.
-check_unused_draws <- function(unused, design, call) {
+check_unused_draws <- function(unused, design) {
   bookkeeping <- "__$|^(log_lik|lprior|y_?rep|mu|sigma2?|shape|dispersion|deviance|chain|draw|iteration)\\b"
   unused <- unused[!grepl(bookkeeping, unused)]
   # Beside b_Intercept, brms keeps the intercept of its centred predictors.
@@ -124,7 +124,7 @@ check_unused_draws <- function(unused, design, call) {
     refuse("draws", c(
       "{.arg draws} has {.var {other}}, which the formula lacks.",
       i = "Give the formula of the model that was sampled, or drop what is not a coefficient."
-    ), call)
+    ))
   }
   if (length(unused) > 0L) {
     caution(

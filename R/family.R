@@ -7,29 +7,29 @@ family_links <- list(
   Gamma = c("inverse", "identity", "log")
 )
 
-as_family <- function(family, call) {
+as_family <- function(family) {
   if (is.null(family)) {
     return(list(family = "gaussian", link = "identity"))
   }
-  family <- resolve_family(family, call)
-  check_has_likelihood(family$family, call)
+  family <- resolve_family(family)
+  check_has_likelihood(family$family)
   if (is.null(family_links[[family$family]])) {
     refuse("family", c(
       "Can't fit the {.val {family$family}} family.",
       i = "Use one of {.val {names(family_links)}}, or score a fit from another package."
-    ), call)
+    ))
   }
   if (!is_core_family(family)) {
     refuse("family", c(
       "Can't fit the {family$family} family with the {.val {family$link}} link.",
       i = "Its links are {.val {family_links[[family$family]]}}."
-    ), call)
+    ))
   }
   list(family = family$family, link = family$link)
 }
 
 # Takes a family as glm() does: an object, its function, or the function's name.
-resolve_family <- function(family, call) {
+resolve_family <- function(family) {
   if (inherits(family, "family")) {
     return(family)
   }
@@ -39,7 +39,7 @@ resolve_family <- function(family, call) {
   }
   made <- if (is.function(family)) tryCatch(family(), error = function(error) NULL)
   if (!inherits(made, "family")) {
-    refuse_argument("family", "a family such as binomial() or Gamma()", family, call)
+    refuse_argument("family", "a family such as binomial() or Gamma()", family)
   }
   made
 }
@@ -52,12 +52,12 @@ is_core_family <- function(family) {
   family$link %in% family_links[[family$family]]
 }
 
-check_has_likelihood <- function(name, call) {
+check_has_likelihood <- function(name) {
   if (startsWith(name, "quasi")) {
     refuse("no_likelihood", c(
       "The {.val {name}} family has no likelihood, so it has no deviance to score.",
       i = "Use a full family. For overdispersed counts, score a fit from {.fn MASS::glm.nb}."
-    ), call)
+    ))
   }
 }
 

@@ -9,7 +9,7 @@ describe_mode <- function(mode, names) {
   )
 }
 
-check_posterior <- function(result, posterior, names, call) {
+check_posterior <- function(result, posterior, names) {
   improper <- names[result$sample$improper]
   problem <- describe_mode(result$mode, names)
   if (length(improper) > 0L && (posterior == "sampled" || !is.null(problem))) {
@@ -17,20 +17,20 @@ check_posterior <- function(result, posterior, names, call) {
       "The posterior is improper: nothing bounds {.var {improper}}.",
       x = if (!is.null(problem) && result$mode$status != "failed") "{problem}.",
       i = "Use a proper prior for each, or a smaller model."
-    ), call)
+    ))
   }
   if (!result$mode$possible || (posterior == "sampled" && result$sample$sampler == "none")) {
     refuse("start", c(
       "Can't find parameters under which the data are possible.",
       i = "Give a {.arg start}, or keep means in range with a {.code log()} or {.code logit()} link."
-    ), call)
+    ))
   }
   if (posterior == "quadratic" && length(result$quadratic$draws) == 0L) {
     refuse(if (is.null(problem)) "quadratic" else result$mode$status, c(
       "There is no quadratic approximation.",
       x = "{problem %||% 'Nearly all of its draws are impossible'}.",
       i = "Use {.code posterior = \"sampled\"}."
-    ), call)
+    ))
   }
 }
 

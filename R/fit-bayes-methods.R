@@ -23,8 +23,8 @@ NULL
 #' @rdname occam_bayes-methods
 #' @export
 summary.occam_bayes <- function(object, level = 0.89, ...) {
-  check_dots_empty(environment(), ...)
-  check_level(level, environment())
+  check_dots_empty(...)
+  check_level(level)
   columns <- c(
     list(term = names(object$coefficients), mode = object$coefficients),
     summarise_columns(object$draws, level), object[c("rhat", "ess")]
@@ -93,7 +93,7 @@ report.occam_bayes <- function(x) {
 #' @rdname occam_bayes-methods
 #' @export
 vcov.occam_bayes <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   object$covariance
 }
 
@@ -125,20 +125,20 @@ formula.occam_bayes <- function(x, ...) {
 #' @export
 sigma.occam_bayes <- function(object, ...) {
   if (!"sigma" %in% names(object$coefficients)) {
-    refuse("unsupported", "This model has no parameter called {.var sigma}.", environment())
+    refuse("unsupported", "This model has no parameter called {.var sigma}.")
   }
   object$coefficients[["sigma"]]
 }
 
 #' @export
 fitted.occam_bayes <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   stats::predict(object)
 }
 
 #' @export
 residuals.occam_bayes <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   object$design$response - stats::predict(object)
 }
 
@@ -169,19 +169,19 @@ as.mcmc.occam_bayes <- function(x, ...) {
 
 #' @exportS3Method loo::loo
 loo.occam_bayes <- function(x, ..., r_eff = NULL) {
-  log_lik <- log_lik_matrix(x, environment())
+  log_lik <- log_lik_matrix(x)
   loo::loo(log_lik, ..., r_eff = rep_len(r_eff %||% fit_efficiency(x), ncol(log_lik)))
 }
 
 #' @exportS3Method loo::waic
 waic.occam_bayes <- function(x, ...) {
-  loo::waic(log_lik_matrix(x, environment()), ...)
+  loo::waic(log_lik_matrix(x), ...)
 }
 
-log_lik_matrix <- function(fit, call) {
+log_lik_matrix <- function(fit) {
   posterior <- fit_posterior_view(fit)
   remedy <- "`score_loo()` and `score_waic()` never hold it."
-  check_memory(nrow(fit$draws) * as.double(stats::nobs(fit)), "The log-likelihood matrix", remedy, call)
+  check_memory(nrow(fit$draws) * as.double(stats::nobs(fit)), "The log-likelihood matrix", remedy)
   core_source_matrix(posterior$source, runtime("Scoring draws"))[,
     posterior$counted %||% TRUE,
     drop = FALSE

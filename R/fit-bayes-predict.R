@@ -30,31 +30,30 @@
 predict.occam_bayes <- function(object, newdata = NULL, type = "response",
                                 interval = c("none", "confidence", "prediction"), level = 0.89,
                                 summary = TRUE, ...) {
-  call <- environment()
-  check_dots_empty(call, ...)
+  check_dots_empty(...)
   types <- c("response", if (is.null(object$program)) "link" else names(object$program$definitions))
-  type <- check_choice(type, types, call)
+  type <- check_choice(type, types)
   if (identical(interval, "credible")) interval <- "confidence"
-  interval <- check_choice(interval, c("none", "confidence", "prediction"), call)
-  check_level(level, call)
-  check_flag(summary, call)
+  interval <- check_choice(interval, c("none", "confidence", "prediction"))
+  check_level(level)
+  check_flag(summary)
   new <- interval == "prediction"
   if (new && type != "response") {
-    refuse("argument", "New observations need {.code type = \"response\"}.", call)
+    refuse("argument", "New observations need {.code type = \"response\"}.")
   }
 
   if (!is.null(newdata) && !type %in% c("response", "link")) {
     object$design <- with_spare_inputs(object, type)
   }
-  design <- prediction_design(object, newdata, new, call)
+  design <- prediction_design(object, newdata, new)
   if (!summary) {
-    values <- draw_rows(object, design, object$draws, if (new) "new" else type, call)
+    values <- draw_rows(object, design, object$draws, if (new) "new" else type)
     return(t(spread_rows(t(values), design)))
   }
   parts <- lapply(row_chunks(design, nrow(object$draws)), function(part) {
-    means <- draw_rows(object, part, object$draws, type, call)
+    means <- draw_rows(object, part, object$draws, type)
     limits <- if (interval != "none") {
-      summarise_columns(if (new) draw_rows(object, part, object$draws, "new", call) else means, level)
+      summarise_columns(if (new) draw_rows(object, part, object$draws, "new") else means, level)
     }
     cbind(fit = colMeans(means), lwr = limits$lower, upr = limits$upper)
   })
@@ -65,40 +64,39 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
 #' @rdname predict.occam_bayes
 #' @export
 simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, ...) {
-  call <- environment()
-  check_dots_empty(call, ...)
-  check_count(nsim, call)
-  if (!is.null(seed)) local_seed(seed, call)
-  design <- prediction_design(object, newdata, TRUE, call)
-  check_memory(nsim * ncol(object$draws), "So many simulations", "Ask for fewer.", call)
+  check_dots_empty(...)
+  check_count(nsim)
+  if (!is.null(seed)) local_seed(seed)
+  design <- prediction_design(object, newdata, TRUE)
+  check_memory(nsim * ncol(object$draws), "So many simulations", "Ask for fewer.")
   chosen <- sample.int(nrow(object$draws), nsim, replace = nsim > nrow(object$draws))
-  values <- t(draw_rows(object, design, object$draws[chosen, , drop = FALSE], "new", call))
+  values <- t(draw_rows(object, design, object$draws[chosen, , drop = FALSE], "new"))
   colnames(values) <- paste0("sim_", seq_len(nsim))
   as.data.frame(spread_rows(values, design))
 }
 
 # A definition's new data need not have the columns that it does not use.
 with_spare_inputs <- function(fit, name) {
-  definitions <- read_definitions(fit$program$lines[-1L], NULL)
+  definitions <- read_definitions(fit$program$lines[-1L])
   used <- all.vars(inline_definitions(as.name(name), definitions))
   columns <- design_data(fit$design)
   spare <- Filter(function(x) !is.matrix(x), as.list(columns)[setdiff(names(columns), used)])
   replace(fit$design, "defaults", list(c(fit$design$defaults, lapply(spare, `[`, 1L))))
 }
 
-prediction_design <- function(fit, newdata, with_weights, call) {
+prediction_design <- function(fit, newdata, with_weights) {
   if (is.null(newdata)) {
     return(fit$design)
   }
   # A cbind() response holds its own trials.
   counts <- with_weights && NCOL(fit$design$frame[[1L]]) == 2L
-  design_for(fit$design, newdata, call, if (counts) fit$family, weights = with_weights)
+  design_for(fit$design, newdata, if (counts) fit$family, weights = with_weights)
 }
 
 # A matrix of draws by rows. `what` is "response", "link", "new", or a definition.
-draw_rows <- function(fit, design, draws, what, call) {
+draw_rows <- function(fit, design, draws, what) {
   rows <- length(design$ids)
-  check_memory(nrow(draws) * as.double(rows), "A draw of every row", "Use fewer rows or draws.", call)
+  check_memory(nrow(draws) * as.double(rows), "A draw of every row", "Use fewer rows or draws.")
   values <- if (rows == 0L) {
     double()
   } else if (is.null(fit$program)) {

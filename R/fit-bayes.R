@@ -78,25 +78,24 @@
 fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
                       posterior = c("sampled", "quadratic"), draws = 4000, start = NULL,
                       weights = NULL, offset = NULL, subset = NULL, contrasts = NULL) {
-  call <- environment()
-  posterior <- check_choice(posterior, c("sampled", "quadratic"), call)
-  check_count(draws, call, least = 2)
-  start <- check_start(start, call)
-  extras <- given_extras(call)
+  posterior <- check_choice(posterior, c("sampled", "quadratic"))
+  check_count(draws, least = 2)
+  start <- check_start(start)
+  extras <- given_extras()
   if (!missing(formula) && (is.list(formula) || is.expression(formula)) && !is.data.frame(formula)) {
     unused <- c(family = !missing(family), priors = !is.null(priors), contrasts = !is.null(contrasts))
     unused <- c(names(which(unused)), setdiff(names(extras), "subset"))
     if (length(unused) > 0L) {
-      refuse("argument", "An {.fn alist} model takes no {.arg {unused}}; write that in its lines.", call)
+      refuse("argument", "An {.fn alist} model takes no {.arg {unused}}; write that in its lines.")
     }
-    model <- alist_model(formula, data, start, extras, parent.frame(), call)
+    model <- alist_model(formula, data, start, extras, parent.frame())
   } else {
-    family <- as_family(if (!missing(family)) family, call)
-    design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, call)
-    check_parameter_count(length(design$columns), call)
-    model <- formula_model(design, family, priors, start, data, parent.frame(), call)
+    family <- as_family(if (!missing(family)) family)
+    design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts)
+    check_parameter_count(length(design$columns))
+    model <- formula_model(design, family, priors, start, data, parent.frame())
   }
-  fit <- fit_posterior(model, posterior, draws, call)
+  fit <- fit_posterior(model, posterior, draws)
   finish_fit(fit, match.call())
 }
 
@@ -110,14 +109,14 @@ model_likelihood <- function(model, design) {
     list(tape = steps, rows = length(design$ids), result = model$program$result)
 }
 
-fit_posterior <- function(model, posterior, draws, call) {
+fit_posterior <- function(model, posterior, draws) {
   names <- names(model$priors$parameters)
-  check_memory(8 * draws * length(names), "Making so many draws", "Ask for fewer.", call)
+  check_memory(8 * draws * length(names), "Making so many draws", "Ask for fewer.")
   result <- core_fit_bayes(
     model$likelihood, model$priors, model$starts, posterior == "quadratic",
     draws, new_seed(), runtime("Sampling")
   )
-  check_posterior(result, posterior, names, call)
+  check_posterior(result, posterior, names)
   sample <- result$sample
   if (posterior == "quadratic") {
     sample[c("sampler", "draws", "chains", "rhat", "ess")] <- list(

@@ -1,33 +1,32 @@
 #' @rdname occam_ml-methods
 #' @export
 anova.occam_ml <- function(object, ..., test = NULL) {
-  call <- environment()
   test <- test %||% if (has_dispersion(object$family)) "F" else "Chisq"
-  test <- check_choice(test, c("F", "Chisq", "LRT"), call, "test")
+  test <- check_choice(test, c("F", "Chisq", "LRT"), "test")
   lapply(list(object, ...), check_not_ridge)
   if (...length() == 0L) {
     labels <- attr(object$design$terms, "term.labels")
-    fits <- c(lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object, call = call), list(object))
+    fits <- c(lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object), list(object))
     return(anova_table(fits, c("NULL", labels), "Terms added in order", test))
   }
-  fits <- lapply(list(object, ...), function(x) as_fit(x, call = call))
+  fits <- lapply(list(object, ...), function(x) as_fit(x))
   if (!all(vapply(fits, function(fit) identical(fit$family, object$family), NA))) {
     refuse("argument", c(
       "{.fn anova} needs nested fits of one family.",
       i = "Use {.fn compare_fits} for other models."
-    ), call)
+    ))
   }
   formulas <- vapply(fits, function(fit) deparse1(stats::formula(fit)), "")
-  footing <- common_footing(lapply(fits, fit_basis), formulas, call)
-  if (!is.null(footing$jacobians)) refuse("response", "{.fn anova} needs one response.", call)
+  footing <- common_footing(lapply(fits, fit_basis), formulas)
+  if (!is.null(footing$jacobians)) refuse("response", "{.fn anova} needs one response.")
   anova_table(fits, seq_along(fits), paste0("Model ", seq_along(fits), ": ", formulas), test)
 }
 
 # The fit of the intercept and the first `count` terms.
-leading_terms_fit <- function(count, fit, call) {
+leading_terms_fit <- function(count, fit) {
   design <- fit$design
   design$selected <- intersect(which(design$assign <= count), fit$estimated)
-  suppressWarnings(fit_design(design, fit$family, call), classes = "occam_warning")
+  suppressWarnings(fit_design(design, fit$family), classes = "occam_warning")
 }
 
 anova_table <- function(fits, labels, heading, test) {

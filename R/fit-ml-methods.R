@@ -37,8 +37,8 @@ NULL
 #' @rdname occam_ml-methods
 #' @export
 vcov.occam_ml <- function(object, complete = TRUE, ...) {
-  check_dots_empty(environment(), ...)
-  check_flag(complete, environment())
+  check_dots_empty(...)
+  check_flag(complete)
   check_not_ridge(object)
   names <- names(object$coefficients)
   covariance <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
@@ -68,8 +68,8 @@ wald_quantile <- function(fit, level) {
 #' @rdname occam_ml-methods
 #' @export
 confint.occam_ml <- function(object, parm, level = 0.95, ...) {
-  check_dots_empty(environment(), ...)
-  check_level(level, environment())
+  check_dots_empty(...)
+  check_level(level)
   margin <- wald_quantile(object, level) * sqrt(diag(stats::vcov(object)))
   limits <- object$coefficients + outer(margin, c(-1, 1))
   colnames(limits) <- interval_labels(level)
@@ -79,7 +79,7 @@ confint.occam_ml <- function(object, parm, level = 0.95, ...) {
 #' @rdname occam_ml-methods
 #' @export
 logLik.occam_ml <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   in_sample <- likelihood(object)
   structure(-in_sample$deviance / 2, df = in_sample$df, nobs = in_sample$n, class = "logLik")
 }
@@ -121,8 +121,8 @@ sigma.occam_ml <- function(object, ...) {
 #' @importFrom stats weights
 #' @export
 weights.occam_ml <- function(object, type = "prior", ...) {
-  check_choice(type, "prior", environment())
-  check_dots_empty(environment(), ...)
+  check_choice(type, "prior")
+  check_dots_empty(...)
   if (!is.null(object$design$weights)) by_row(object, object$design$weights)
 }
 
@@ -160,7 +160,7 @@ terms.occam_ml <- function(x, ...) {
 #' @rdname occam_ml-methods
 #' @export
 model.matrix.occam_ml <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   design <- object$design
   structure(design_matrix(design), assign = take_rows(design$assign, design$selected))
 }
@@ -168,7 +168,7 @@ model.matrix.occam_ml <- function(object, ...) {
 #' @rdname occam_ml-methods
 #' @export
 model.frame.occam_ml <- function(formula, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   design <- formula$design
   columns <- lapply(design$frame, function(x) take_rows(`attr<-`(x, "from_text", NULL), design$rows))
   structure(
@@ -182,12 +182,11 @@ model.frame.occam_ml <- function(formula, ...) {
 #' @importFrom stats simulate
 #' @export
 simulate.occam_ml <- function(object, nsim = 1, seed = NULL, ...) {
-  call <- environment()
-  check_dots_empty(call, ...)
-  check_count(nsim, call)
-  if (!is.null(seed)) local_seed(seed, call)
+  check_dots_empty(...)
+  check_count(nsim)
+  if (!is.null(seed)) local_seed(seed)
   design <- object$design
-  check_memory(3 * nsim * length(design$ids), "So many simulations", "Ask for fewer.", call)
+  check_memory(3 * nsim * length(design$ids), "So many simulations", "Ask for fewer.")
   mean <- rep(fitted_means(object), nsim)
   weights <- design$trials %||% design$weights %||% 1
   values <- random_responses(object$family, mean, pearson_dispersion(object), weights)

@@ -24,14 +24,13 @@
 predict.occam_ml <- function(object, newdata = NULL, type = c("link", "response"),
                              interval = c("none", "confidence", "prediction"), level = 0.95,
                              se.fit = FALSE, weights = NULL, ...) { # nolint: object_name.
-  call <- environment()
-  check_dots_empty(call, ...)
-  type <- check_choice(type, c("link", "response"), call)
-  interval <- check_choice(interval, c("none", "confidence", "prediction"), call)
-  check_level(level, call)
-  check_flag(se.fit, call)
+  check_dots_empty(...)
+  type <- check_choice(type, c("link", "response"))
+  interval <- check_choice(interval, c("none", "confidence", "prediction"))
+  check_level(level)
+  check_flag(se.fit)
 
-  design <- if (is.null(newdata)) object$design else design_for(object$design, newdata, call)
+  design <- if (is.null(newdata)) object$design else design_for(object$design, newdata)
   spread_out <- function(x) if (is.null(newdata)) by_row(object, x) else spread_rows(x, design)
   eta <- row_values(object, "predictor", design)
   if (!is.null(newdata) && anyNA(eta)) caution_inestimable(design$ids[is.na(eta)])
@@ -47,7 +46,7 @@ predict.occam_ml <- function(object, newdata = NULL, type = c("link", "response"
   if (interval == "confidence") {
     fit <- confidence_limits(eta, wald_quantile(object, level) * se, link)
   } else if (interval == "prediction") {
-    weights <- prediction_weights(object, type, newdata, weights, length(eta), call)
+    weights <- prediction_weights(object, type, newdata, weights, length(eta))
     spread <- sqrt((se * through_link(link$mu.eta, eta))^2 + dispersion / weights)
     fit <- confidence_limits(fit, wald_quantile(object, level) * spread, stats::make.link("identity"))
   }
@@ -82,24 +81,24 @@ confidence_limits <- function(eta, margin, link) {
   cbind(fit = ends[[1L]], lwr = pmin(ends[[2L]], ends[[3L]]), upr = pmax(ends[[2L]], ends[[3L]]))
 }
 
-prediction_weights <- function(fit, type, newdata, weights, size, call) {
+prediction_weights <- function(fit, type, newdata, weights, size) {
   if (fit$family$family != "gaussian" || !(type == "response" || is_least_squares(fit$family))) {
     refuse("argument", c(
       "A prediction interval needs a Gaussian model, on the scale of its response.",
       i = "Use {.code interval = \"confidence\"} for the mean, or {.fn simulate} for new responses."
-    ), call)
+    ))
   }
   expression <- fit$design$extras$weights
   if (is.null(weights) && !is.null(expression)) {
     if (is.null(newdata)) {
       return(stats::weights(fit))
     }
-    check_new_names(list(expression), fit$design, newdata, call)
-    weights <- evaluate_variable(expression, newdata, environment(fit$design$terms), call)
+    check_new_names(list(expression), fit$design, newdata)
+    weights <- evaluate_variable(expression, newdata, environment(fit$design$terms))
   }
   weights <- weights %||% 1
   if (!is.numeric(weights) || !length(weights) %in% c(1L, size) || any(weights < 0, na.rm = TRUE)) {
-    refuse_argument("weights", "a number of 0 or more for each row", weights, call)
+    refuse_argument("weights", "a number of 0 or more for each row", weights)
   }
   weights
 }

@@ -3,7 +3,7 @@
 #' @rdname occam_ml-methods
 #' @export
 fitted.occam_ml <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   by_row(object, fitted_means(object))
 }
 
@@ -20,10 +20,10 @@ by_row <- function(fit, values) {
 #' @rdname occam_ml-methods
 #' @export
 residuals.occam_ml <- function(object, type = c("deviance", "pearson", "working", "response"), ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   # lm() and glm() have different defaults, and they differ under weights.
   if (missing(type) && is_least_squares(object$family)) type <- "response"
-  type <- check_choice(type, c("deviance", "pearson", "working", "response"), environment())
+  type <- check_choice(type, c("deviance", "pearson", "working", "response"))
   by_row(object, row_residuals(object, type))
 }
 
@@ -50,7 +50,7 @@ row_residuals <- function(fit, type = "deviance") {
 #' @importFrom stats hatvalues
 #' @export
 hatvalues.occam_ml <- function(model, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   by_counted_row(model, leverages(model))
 }
 
@@ -58,9 +58,9 @@ hatvalues.occam_ml <- function(model, ...) {
 #' @importFrom stats rstandard
 #' @export
 rstandard.occam_ml <- function(model, type = "deviance", ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   types <- c("deviance", "pearson", if (is_least_squares(model$family)) "predictive")
-  type <- check_choice(type, types, environment())
+  type <- check_choice(type, types)
   shares <- unexplained_shares(model)
   spread <- if (type == "predictive") shares else sqrt(pearson_dispersion(model) * shares)
   by_counted_row(model, row_residuals(model, type) / spread)
@@ -70,7 +70,7 @@ rstandard.occam_ml <- function(model, type = "deviance", ...) {
 #' @importFrom stats rstudent
 #' @export
 rstudent.occam_ml <- function(model, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   shares <- unexplained_shares(model)
   residuals <- row_residuals(model)
   squares <- residuals^2 + (1 - shares) * row_residuals(model, "pearson")^2 / shares
@@ -85,7 +85,7 @@ rstudent.occam_ml <- function(model, ...) {
 #' @importFrom stats cooks.distance
 #' @export
 cooks.distance.occam_ml <- function(model, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   shares <- unexplained_shares(model)
   distances <- (row_residuals(model, "pearson") / shares)^2 * (1 - shares)
   by_counted_row(model, distances / (pearson_dispersion(model) * model$rank))

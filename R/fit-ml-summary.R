@@ -14,7 +14,7 @@
 #' linear$r.squared
 #' @export
 summary.occam_ml <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   in_sample <- likelihood(object)
   result <- list(
     heading = fit_heading(object),
@@ -40,7 +40,7 @@ r_squared <- function(fit) {
   if (is_least_squares(fit$family) && is.null(fit$ridge)) {
     return(variance_explained(fit)$r.squared)
   }
-  1 - stats::deviance(fit) / stats::deviance(leading_terms_fit(0L, fit, NULL))
+  1 - stats::deviance(fit) / stats::deviance(leading_terms_fit(0L, fit))
 }
 
 coefficient_table <- function(fit) {

@@ -43,52 +43,51 @@
 #' @export
 fit_ml <- function(formula, data = NULL, family = gaussian(), weights = NULL, offset = NULL,
                    subset = NULL, na.action = na.omit, contrasts = NULL) { # nolint: object_name.
-  call <- environment()
-  family <- as_family(if (!missing(family)) family, call)
-  extras <- given_extras(call)
-  design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, call)
-  action <- if (missing(na.action)) "na.omit" else check_na_action(na.action, call)
-  omitted <- if (!is.null(design$dropped)) omitted_rows(design, action, call)
-  fit <- fit_design(design, family, call)
+  family <- as_family(if (!missing(family)) family)
+  extras <- given_extras()
+  design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts)
+  action <- if (missing(na.action)) "na.omit" else check_na_action(na.action)
+  omitted <- if (!is.null(design$dropped)) omitted_rows(design, action)
+  fit <- fit_design(design, family)
   fit$na.action <- omitted
   finish_fit(fit, match.call())
 }
 
-check_na_action <- function(action, call) {
+check_na_action <- function(action) {
   actions <- c("na.omit", "na.exclude", "na.fail")
   if (is.function(action)) {
     action <- Find(function(name) identical(action, getExportedValue("stats", name)), actions)
   }
-  check_choice(action %||% "another function", actions, call, "na.action")
+  check_choice(action %||% "another function", actions, "na.action")
 }
 
 # The `na.action` element of a fit, as stats::naresid() reads it.
-omitted_rows <- function(design, action, call) {
+omitted_rows <- function(design, action) {
   dropped <- design$dropped
   if (action == "na.fail") {
     refuse("missing", c(
       "Can't use {describe_dropped(dropped$ids, dropped)}.",
       i = "Use {.code na.action = na.omit} to leave such rows out."
-    ), call)
+    ))
   }
   order <- order(dropped$rows)
   positions <- findInterval(dropped$rows[order], sort(design$rows)) + seq_along(order)
   structure(positions, names = dropped$ids[order], class = substring(action, 4L))
 }
 
-fit_design <- function(design, family, call) {
-  fit <- new_ml_fit(core_fit_ml(design, family, runtime("Fitting")), design, family, call)
+fit_design <- function(design, family) {
+  fit <- new_ml_fit(core_fit_ml(design, family, runtime("Fitting")), design, family)
   if (!is_least_squares(family)) fit$notes <- fit_cautions(fit)
   fit
 }
 
-new_ml_fit <- function(result, design, family, call) {
+new_ml_fit <- function(result, design, family) {
   core <- result$core
   if (core$status == "failed") {
     refuse("convergence", c(
       "Can't find the maximum of this model's likelihood.",
       i = "Try a link that keeps every mean in range, such as the logit or log, or fewer terms."
-    ), call)
+    ))
   }
   coefficients <- rep(NA_real_, length(design$columns))
   names(coefficients) <- design$columns

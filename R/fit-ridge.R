@@ -37,38 +37,37 @@
 fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), scale = TRUE,
                       penalise_intercept = FALSE, weights = NULL, offset = NULL, subset = NULL,
                       contrasts = NULL) {
-  call <- environment()
   if (!is.null(lambda)) {
-    check_numbers(lambda, "NULL, or numbers of 0 or more", function(x) x >= 0 & x < 1e200, call)
+    check_numbers(lambda, "NULL, or numbers of 0 or more", function(x) x >= 0 & x < 1e200)
   }
-  check_flag(scale, call)
-  check_flag(penalise_intercept, call)
-  family <- as_family(if (!missing(family)) family, call)
-  extras <- given_extras(call)
-  design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, call)
+  check_flag(scale)
+  check_flag(penalise_intercept)
+  family <- as_family(if (!missing(family)) family)
+  extras <- given_extras()
+  design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts)
   if (row_count(design) < 2L || length(design$columns) == 0L) {
-    refuse("no_rows", "Ridge needs at least two rows and one column.", call)
+    refuse("no_rows", "Ridge needs at least two rows and one column.")
   }
   options <- list(
     lambdas = if (!is.null(lambda)) sort(unique(as.double(lambda))),
     scale = scale, penalise_intercept = penalise_intercept
   )
   grid <- if (is.null(lambda)) 40 else length(lambda)
-  check_ridge_memory(length(design$ids), length(design$columns), grid, call)
-  if (!scale) check_comparable_columns(design, call)
+  check_ridge_memory(length(design$ids), length(design$columns), grid)
+  if (!scale) check_comparable_columns(design)
   result <- core_fit_ridge(design, family, options, can_refit_all(design, grid), runtime("Fitting"))
-  fit <- new_ridge_fit(result, design, family, options, call)
+  fit <- new_ridge_fit(result, design, family, options)
   finish_fit(fit, match.call())
 }
 
 # A wide model is held whole, and decompositions hold several squares of the narrower side.
-check_ridge_memory <- function(rows, columns, lambdas, call) {
+check_ridge_memory <- function(rows, columns, lambdas) {
   values <- 8 * min(rows, columns)^2 + 6 * lambdas * columns + (columns > rows) * 3 * rows * columns
-  check_memory(values, "This fit", "Use fewer columns or lambdas.", call)
+  check_memory(values, "This fit", "Use fewer columns or lambdas.")
 }
 
 # One decomposition serves all the columns, and its rounding error is that of the largest.
-check_comparable_columns <- function(design, call) {
+check_comparable_columns <- function(design) {
   spreads <- stats::setNames(column_moments(design)$sd, design$columns)
   spreads <- spreads[spreads > 0]
   if (any(spreads * 1e12 < max(spreads, 0))) {
@@ -76,12 +75,12 @@ check_comparable_columns <- function(design, call) {
       "{.var {names(which.max(spreads))}} varies over 1e12 times as much as
        {.var {names(which.min(spreads))}}.",
       i = "Change its units, or use {.code scale = TRUE}."
-    ), call)
+    ))
   }
 }
 
-new_ridge_fit <- function(result, design, family, options, call) {
-  fit <- new_ml_fit(result, design, family, call)
+new_ridge_fit <- function(result, design, family, options) {
+  fit <- new_ml_fit(result, design, family)
   path <- lapply(result$path, nan_as_na)
   n <- stats::nobs(fit)
   path$gcv <- nan_as_na(n * path$loss / (n - path$df)^2)
@@ -124,7 +123,7 @@ grid_end_note <- function(fit) {
 
 #' @export
 summary.occam_ridge <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   summary <- list(
     coefficients = object$coefficients, lambda = object$lambda, df = object$df,
     r.squared = r_squared(object), report = report(object)
@@ -142,6 +141,6 @@ check_not_ridge <- function(fit) {
     refuse("unsupported", c(
       "A ridge fit has no standard errors, tests or leverages.",
       i = "For intervals, give normal priors to {.fn fit_bayes}."
-    ), NULL)
+    ))
   }
 }

@@ -22,12 +22,12 @@ finish_fit <- function(fit, call) {
   fit
 }
 
-check_format <- function(fit, call) {
+check_format <- function(fit) {
   if (!identical(fit$format, 1L)) {
     refuse("format", c(
       "This fit was saved by a later version of occam, or has been edited.",
       i = "Update occam, or fit the model again."
-    ), call)
+    ))
   }
   fit
 }

@@ -3,47 +3,47 @@
 
 # `settings` holds `folds` (NULL for the default), `repeats`, and the quosures `strata` and `groups`.
 # `ids` name the rows of the `design` that count, and `data` is where they came from, if that is known.
-plan_folds <- function(settings, ids, design, data, call) {
-  check_count(settings$repeats, call, arg = "repeats")
+plan_folds <- function(settings, ids, design, data) {
+  check_count(settings$repeats, arg = "repeats")
   named_column <- function(value) {
-    if (rlang::is_string(value)) evaluate_variable(as.name(value), data, emptyenv(), call) else value
+    if (rlang::is_string(value)) evaluate_variable(as.name(value), data, emptyenv()) else value
   }
   by_row <- function(labels, name) {
-    row_labels(labels, name, ids_in_data(ids, design, data, call), data, call)
+    row_labels(labels, name, ids_in_data(ids, design, data), data)
   }
   column <- function(name) {
     quosure <- settings[[name]]
-    value <- evaluate_variable(rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure), call)
-    if (!is.null(value)) label_codes(by_row(named_column(value), name), name, ids, call)
+    value <- evaluate_variable(rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure))
+    if (!is.null(value)) label_codes(by_row(named_column(value), name), name, ids)
   }
   strata <- column("strata")
   groups <- column("groups")
   folds <- named_column(settings$folds)
   if (length(folds) > 1L) {
     if (!is.null(strata) || !is.null(groups) || settings$repeats > 1) {
-      refuse("argument", "Folds that are given row by row take no strata, groups or repeats.", call)
+      refuse("argument", "Folds that are given row by row take no strata, groups or repeats.")
     }
-    return(given_folds(by_row(folds, "folds"), call))
+    return(given_folds(by_row(folds, "folds")))
   }
-  random_folds(folds, settings$repeats, strata, groups, length(ids), call)
+  random_folds(folds, settings$repeats, strata, groups, length(ids))
 }
 
-random_folds <- function(folds, repeats, strata, groups, rows, call) {
+random_folds <- function(folds, repeats, strata, groups, rows) {
   units <- if (is.null(groups)) rows else max(groups)
   folds <- folds %||% if (is.null(groups)) min(10, units) else units
-  check_count(folds, call, least = 2)
+  check_count(folds, least = 2)
   if (folds > units) {
     available <- count_of(units, if (is.null(groups)) "row" else "group")
-    refuse("folds", "Can't make {folds} folds from {available}.", call)
+    refuse("folds", "Can't make {folds} folds from {available}.")
   }
-  check_memory(repeats * rows, "So many repeats", "Ask for fewer.", call)
+  check_memory(repeats * rows, "So many repeats", "Ask for fewer.")
   # A group goes with the stratum of its first row.
   if (!is.null(groups)) strata <- strata[!duplicated(groups)]
   vapply(seq_len(repeats), function(i) take_rows(deal(units, folds, strata), groups), integer(rows))
 }
 
 # The row names that the model's rows have in `data` now.
-ids_in_data <- function(ids, design, data, call) {
+ids_in_data <- function(ids, design, data) {
   if (!is.data.frame(data) || is.null(design$terms)) {
     return(ids)
   }
@@ -52,7 +52,7 @@ ids_in_data <- function(ids, design, data, call) {
     refuse("changed_data", c(
       "The data have been sorted or changed since the fit, so its rows can't be labelled.",
       i = "Fit the model again, or pass the data as they were as {.arg data}."
-    ), call)
+    ))
   }
   attr(data, "row.names")[positions[match(ids, design$ids)]]
 }
@@ -69,7 +69,7 @@ deal <- function(units, folds, strata) {
 }
 
 # One label for each of the model's rows, from labels for those or for all the rows of the data.
-row_labels <- function(labels, name, ids, data, call) {
+row_labels <- function(labels, name, ids, data) {
   labels <- unlabel(labels)
   all_ids <- attr(data, "row.names") %||% seq_along(labels)
   positions <- if (length(labels) == length(all_ids) && !(is.null(data) && length(labels) == length(ids))) {
@@ -81,29 +81,28 @@ row_labels <- function(labels, name, ids, data, call) {
   if (!is.atomic(labels) || length(labels) != length(ids)) {
     refuse(
       "folds",
-      "{.arg {name}} has {length(labels)} value{?s}, but the model has {length(ids)} rows.",
-      call
+      "{.arg {name}} has {length(labels)} value{?s}, but the model has {length(ids)} rows."
     )
   }
   labels
 }
 
-label_codes <- function(labels, name, ids, call) {
+label_codes <- function(labels, name, ids) {
   check_rows(
-    is.na(labels), paste(backtick(name), "is missing"), "Give every row one.", list(ids = ids), call,
+    is.na(labels), paste(backtick(name), "is missing"), "Give every row one.", list(ids = ids),
     "folds"
   )
   match(labels, unique(labels))
 }
 
-given_folds <- function(labels, call) {
+given_folds <- function(labels) {
   if (is.logical(labels)) labels[labels %in% FALSE] <- NA
   codes <- match(labels, unique(labels[!is.na(labels)]))
   if (all(is.na(codes)) || all(codes %in% 1L)) {
     refuse("folds", c(
       "{.arg folds} must hold some rows out, and leave some to train on.",
       i = "For one validation set, give TRUE for its rows and FALSE for the rest."
-    ), call)
+    ))
   }
   matrix(codes)
 }

@@ -2,7 +2,7 @@
 # -2 log |d log(y) / dy| to the deviance of each row.
 
 # The bases' rows are aligned. Gives `jacobians` and a `note`, or NULL if the responses agree.
-common_scale <- function(bases, names, call) {
+common_scale <- function(bases, names) {
   if (length(bases) < 2L) {
     return(NULL)
   }
@@ -12,13 +12,13 @@ common_scale <- function(bases, names, call) {
   }
   variable <- shared_variable(bases)
   if (is.null(variable) || bases[[1L]]$measure != "density") {
-    refuse_responses(bases, names, which(differs)[1L], call)
+    refuse_responses(bases, names, which(differs)[1L])
   }
   own <- lapply(bases, variable_values, variable)
   values <- Find(Negate(is.null), c(own[vapply(bases, is_untransformed, NA)], own))
   jacobians <- lapply(seq_along(bases), function(k) {
-    slopes <- transform_slopes(bases[[k]], variable, values, names[k], call)
-    if (is.null(slopes)) refuse_responses(bases, names, if (k > 1L) k else which(differs)[1L], call)
+    slopes <- transform_slopes(bases[[k]], variable, values, names[k])
+    if (is.null(slopes)) refuse_responses(bases, names, if (k > 1L) k else which(differs)[1L])
     -2 * log(abs(slopes)) * (bases[[k]]$copies %||% 1)
   })
   transformed <- unique(unlist(lapply(bases[!vapply(bases, is_untransformed, NA)], response_label)))
@@ -58,7 +58,7 @@ variable_values <- function(basis, variable) {
   if (length(values) == length(basis$response) && !anyNA(values)) as.double(values)
 }
 
-refuse_responses <- function(bases, names, k, call) {
+refuse_responses <- function(bases, names, k) {
   labels <- c(response_label(bases[[1L]]), response_label(bases[[k]]))
   details <- if (labels[1L] == labels[2L]) {
     c(x = "{.var {labels[1]}} has different values in each.", i = "Fit both to the same data frame.")
@@ -72,12 +72,12 @@ refuse_responses <- function(bases, names, k, call) {
       }
     )
   }
-  refuse_pair("response", names[c(1L, k)], "their responses differ", details, call)
+  refuse_pair("response", names[c(1L, k)], "their responses differ", details)
 }
 
 # The derivative of a model's response by `variable`, at each of its `values`. NULL if the response
 # is not that function of those values.
-transform_slopes <- function(basis, variable, values, name, call) {
+transform_slopes <- function(basis, variable, values, name) {
   if (is_untransformed(basis)) {
     return(if (same_values(basis$response, values)) rep(1, length(values)))
   }
@@ -92,7 +92,7 @@ transform_slopes <- function(basis, variable, values, name, call) {
   inputs[[variable]] <- values
   derivative <- or_null(stats::D(expression, variable))
   if (is.null(expression) || is.null(derivative)) {
-    refuse_transform("can't be differentiated", basis, variable, name, call)
+    refuse_transform("can't be differentiated", basis, variable, name)
   }
   if (!same_values(or_null(evaluate_inputs(expression, inputs)), basis$response)) {
     return(NULL)
@@ -100,10 +100,10 @@ transform_slopes <- function(basis, variable, values, name, call) {
   slopes <- rep_len(evaluate_inputs(derivative, inputs), length(values))
   problem <- paste0("The slope of `", response_label(basis), "` is infinite")
   remedy <- paste0("No density of `", variable, "` follows from it. Shift the response, or use a GLM.")
-  check_rows(is.infinite(slopes), problem, remedy, basis, call, "transform")
+  check_rows(is.infinite(slopes), problem, remedy, basis, "transform")
   alone <- all(lengths(inputs[names(inputs) != variable]) == 1L)
   if (!is_monotone(slopes, values, basis$response, alone)) {
-    refuse_transform("is not monotone over the data", basis, variable, name, call)
+    refuse_transform("is not monotone over the data", basis, variable, name)
   }
   slopes
 }
@@ -120,12 +120,12 @@ is_monotone <- function(slopes, values, response, alone) {
   !alone || !is.unsorted(sign(slopes[1L]) * response[order(values)])
 }
 
-refuse_transform <- function(problem, basis, variable, name, call) {
+refuse_transform <- function(problem, basis, variable, name) {
   refuse("transform", c(
     "Can't put {.var {name}} on the scale of {.var {variable}}.",
     x = "Its response {.code {response_label(basis)}} {problem}.",
     i = "Use a smooth, monotone transform, written with functions such as {.fn log} and {.fn sqrt}."
-  ), call)
+  ))
 }
 
 # Rewrites a response for stats::D(): a summary such as sd(y) becomes its value, a leaf becomes a

@@ -5,7 +5,7 @@ footing_fields <- c("measure", "ids", "response", "copies", "trials")
 
 # Gives `orders`, which put each model's rows in the first one's order (NULL if they are already);
 # `jacobians`, the deviance to add to each row in that order (NULL if none is needed); and `notes`.
-common_footing <- function(bases, names, call) {
+common_footing <- function(bases, names) {
   known <- seq_along(bases)[lengths(lapply(bases, .subset2, "response")) > 0L]
   footing <- list(orders = vector("list", length(bases)))
   if (length(known) < length(bases)) {
@@ -17,12 +17,12 @@ common_footing <- function(bases, names, call) {
   for (k in known[-1L]) {
     if (identical(bases[[k]][footing_fields], bases[[known[1L]]][footing_fields])) next
     pair <- list(first = bases[[known[1L]]], second = bases[[k]], names = names[c(known[1L], k)])
-    check_same_measure(pair, call)
-    footing$orders[k] <- list(align_rows(pair, call))
+    check_same_measure(pair)
+    footing$orders[k] <- list(align_rows(pair))
     pair$second <- bases[[k]] <- basis_rows(bases[[k]], footing$orders[[k]])
-    check_same_copies(pair, call)
+    check_same_copies(pair)
   }
-  scale <- common_scale(bases[known], names[known], call)
+  scale <- common_scale(bases[known], names[known])
   if (!is.null(scale)) {
     footing$jacobians <- replace(vector("list", length(bases)), known, scale$jacobians)
     footing$notes <- c(footing$notes, scale$note)
@@ -30,13 +30,13 @@ common_footing <- function(bases, names, call) {
   footing
 }
 
-refuse_pair <- function(cause, names, reason, details, call, .envir = parent.frame()) {
+refuse_pair <- function(cause, names, reason, details, .envir = parent.frame()) {
   env <- rlang::env(.envir, first = names[1L], second = names[2L])
   heading <- paste0("Can't compare {.var {first}} and {.var {second}}: ", reason, ".")
-  refuse(cause, c(heading, details), call, .envir = env)
+  refuse(cause, c(heading, details), .envir = env)
 }
 
-check_same_measure <- function(pair, call) {
+check_same_measure <- function(pair) {
   measures <- c(pair$first$measure, pair$second$measure)
   if (measures[1L] == measures[2L]) {
     return(invisible())
@@ -45,26 +45,26 @@ check_same_measure <- function(pair, call) {
     refuse_pair("measure", pair$names, "one gives a density and the other a probability", c(
       x = "A density changes with the units of the response, so it has no common scale with them.",
       i = "Compare continuous families with each other, and discrete families with each other."
-    ), call)
+    ))
   }
   refuse_pair("measure", pair$names, "their likelihoods may be of different kinds", c(
     x = "They are {.val {measures[1]}} and {.val {measures[2]}}.",
     i = "Compare each with models of its own kind."
-  ), call)
+  ))
 }
 
-align_rows <- function(pair, call) {
+align_rows <- function(pair) {
   first <- pair$first
   second <- pair$second
   if (identical(first$ids, second$ids)) {
-    return(align_by_response(pair, call))
+    return(align_by_response(pair))
   }
   order <- match(first$ids, second$ids)
   if (length(first$ids) == length(second$ids) && !anyNA(order) && !anyDuplicated(order)) {
     pair$second <- basis_rows(second, order)
-    return(take_rows(order, align_by_response(pair, call)))
+    return(take_rows(order, align_by_response(pair)))
   }
-  if (!is_renumbered(first, second)) refuse_rows(pair, call)
+  if (!is_renumbered(first, second)) refuse_rows(pair)
   NULL
 }
 
@@ -80,7 +80,7 @@ is_renumbered <- function(first, second) {
 }
 
 # Tibbles renumber their rows, so the same numbers may stand for the same rows in another order.
-align_by_response <- function(pair, call) {
+align_by_response <- function(pair) {
   first <- pair$first
   second <- pair$second
   reordered <- !same_response(first, second) &&
@@ -93,12 +93,12 @@ align_by_response <- function(pair, call) {
     refuse_pair("rows", pair$names, "their rows are in different orders", c(
       x = "The rows have no names by which to match them.",
       i = "Fit both to the same data frame."
-    ), call)
+    ))
   }
   order(second$response)[rank(first$response)]
 }
 
-refuse_rows <- function(pair, call) {
+refuse_rows <- function(pair) {
   lacks <- function(basis, other) {
     ids <- setdiff(other$ids, basis$ids)
     if (length(ids) == 0L) {
@@ -120,10 +120,10 @@ refuse_rows <- function(pair, call) {
     } else {
       "Fit both to the same data frame."
     }
-  ), call)
+  ))
 }
 
-check_same_copies <- function(pair, call) {
+check_same_copies <- function(pair) {
   copies <- function(basis) basis$copies %||% rep(1, length(basis$ids))
   trials <- function(basis) basis$trials %||% copies(basis)
   agree <- function(part) same_values(part(pair$first), part(pair$second))
@@ -133,7 +133,7 @@ check_same_copies <- function(pair, call) {
       x = "They stand for {format_count(sum(copies(pair$first)))} and
            {format_count(sum(copies(pair$second)))} observations.",
       i = "Give both the same weights and numbers of trials."
-    ), call)
+    ))
   }
 }
 

@@ -1,49 +1,49 @@
 # The deviance of new rows under another package's fit.
 
 #' @export
-new_rows_deviance.occam_foreign <- function(fit, newdata, sigma, call) {
-  check_data(newdata, call)
+new_rows_deviance.occam_foreign <- function(fit, newdata, sigma) {
+  check_data(newdata)
   if (inherits(fit$model, "lmerMod")) {
-    return(mixed_model_deviance(fit, newdata, call))
+    return(mixed_model_deviance(fit, newdata))
   }
   density <- foreign_density(fit)
   if (is.null(density)) {
     refuse("unsupported", c(
       "Can't score new rows under this {.cls {class(fit$model)[1]}}.",
       x = "Its likelihood is not one of independent rows from a family that occam knows."
-    ), call)
+    ))
   }
-  design <- foreign_new_design(fit, newdata, call)
-  means <- foreign_prediction(fit$model, newdata, design, call, type = "response")
+  design <- foreign_new_design(fit, newdata)
+  means <- foreign_prediction(fit$model, newdata, design, type = "response")
   pointwise <- deviance_at_means(design, fit$family, means, density$dispersion)
   list(design = design, pointwise = take_rows(pointwise, counted_rows(design)), mean = means)
 }
 
 # The response and weights of the rows that have all the model's variables.
-foreign_new_design <- function(fit, newdata, call) {
+foreign_new_design <- function(fit, newdata) {
   formula <- stats::formula(fit$model)
-  check_no_summary(formula, call)
-  check_offset_predicted(fit$model, call)
+  check_no_summary(formula)
+  check_offset_predicted(fit$model)
   inputs <- setdiff(all.vars(formula[[3L]]), names(or_null(stats::coef(fit$model))))
   fitted <- list(terms = formula, source_rows = length(fit$design$ids))
   weights <- stats::getCall(fit$model)$weights
-  check_new_names(c(formula[[2L]], lapply(inputs, as.name), weights), fitted, newdata, call)
+  check_new_names(c(formula[[2L]], lapply(inputs, as.name), weights), fitted, newdata)
 
   columns <- lapply(intersect(all.vars(formula[[3L]]), names(newdata)), as.name)
   formula[[3L]] <- join_terms(c(1, columns))
   extras <- if (!is.null(weights)) list(weights = rlang::new_quosure(weights, environment(formula)))
-  frame <- read_frame(formula, newdata, extras, call)
-  design <- frame_observations(frame, call)
-  if (length(design$ids) == 0L) refuse_no_rows(frame, call)
-  add_response(design, frame, fit$family, call, fit$design$response_levels)
+  frame <- read_frame(formula, newdata, extras)
+  design <- frame_observations(frame)
+  if (length(design$ids) == 0L) refuse_no_rows(frame)
+  add_response(design, frame, fit$family, fit$design$response_levels)
 }
 
-check_offset_predicted <- function(model, call) {
+check_offset_predicted <- function(model) {
   if (!is.null(stats::getCall(model)$offset) && !class(model)[1L] %in% c("glm", "negbin")) {
     refuse("unsupported", c(
       "This model's {.fn predict} ignores its {.arg offset} argument.",
       i = "Write the offset in the formula, with {.fn offset}."
-    ), call)
+    ))
   }
 }
 
@@ -51,24 +51,24 @@ complete_newdata <- function(newdata, design) {
   as.data.frame(newdata)[design$rows %||% TRUE, , drop = FALSE]
 }
 
-foreign_prediction <- function(model, newdata, design, call, ...) {
+foreign_prediction <- function(model, newdata, design, ...) {
   means <- withCallingHandlers(
     as.double(stats::predict(model, newdata = complete_newdata(newdata, design), ...)),
-    error = function(error) refuse("predict", "Can't predict {.arg newdata}.", call, parent = error)
+    error = function(error) refuse("predict", "Can't predict {.arg newdata}.", parent = error)
   )
   if (length(means) != length(design$ids)) {
-    refuse("predict", "The model's {.fn predict} did not give one mean for each new row.", call)
+    refuse("predict", "The model's {.fn predict} did not give one mean for each new row.")
   }
   means
 }
 
 # With A = Lambda' Z' W^(1/2), the `loadings`, the rows' weighted `residuals` from their fixed
 # `means` have covariance sigma^2 (I + A'A).
-mixed_model_rows <- function(fit, data, call) {
-  design <- foreign_new_design(fit, data, call)
-  means <- foreign_prediction(fit$model, data, design, call, re.form = NA)
+mixed_model_rows <- function(fit, data) {
+  design <- foreign_new_design(fit, data)
+  means <- foreign_prediction(fit$model, data, design, re.form = NA)
   roots <- sqrt(design$weights %||% rep(1, length(means)))
-  loadings <- new_random_effects(fit$model, complete_newdata(data, design), call) %*%
+  loadings <- new_random_effects(fit$model, complete_newdata(data, design)) %*%
     Matrix::Diagonal(x = roots)
   list(
     design = design,
@@ -84,8 +84,8 @@ effects_precision <- function(loadings) {
 }
 
 # The marginal likelihood, as in logLik(): the new rows' groups are new draws of the random effects.
-mixed_model_deviance <- function(fit, newdata, call) {
-  rows <- mixed_model_rows(fit, newdata, call)
+mixed_model_deviance <- function(fit, newdata) {
+  rows <- mixed_model_rows(fit, newdata)
   precision <- effects_precision(rows$loadings)
   projected <- rows$loadings %*% rows$residuals
   variance <- stats::sigma(fit$model)^2
@@ -96,8 +96,8 @@ mixed_model_deviance <- function(fit, newdata, call) {
 }
 
 # Each test row's density given the training rows.
-mixed_model_predictive <- function(fit, train, test, call) {
-  rows <- mixed_model_rows(fit, rbind(train, test), call)
+mixed_model_predictive <- function(fit, train, test) {
+  rows <- mixed_model_rows(fit, rbind(train, test))
   new <- nrow(train) + seq_len(nrow(test))
   known <- rows$loadings[, -new, drop = FALSE]
   solved <- Matrix::solve(effects_precision(known), rows$loadings[, new, drop = FALSE])
@@ -109,7 +109,7 @@ mixed_model_predictive <- function(fit, train, test, call) {
 }
 
 # Lambda' Z' for new rows. lme4 orders the terms by their numbers of levels, which may have changed.
-new_random_effects <- function(model, newdata, call) {
+new_random_effects <- function(model, newdata) {
   for (name in intersect(names(newdata), names(stats::model.frame(model)))) {
     fitted <- stats::model.frame(model)[[name]]
     if (is.factor(fitted) && all(newdata[[name]] %in% levels(fitted))) {
@@ -122,7 +122,7 @@ new_random_effects <- function(model, newdata, call) {
   terms <- suppressWarnings(lme4::mkReTrms(lme4::findbars(formula), frame, drop.unused.levels = FALSE))
   keys <- function(columns) paste(names(columns), lapply(columns, paste, collapse = " "))
   order <- match(keys(terms$cnms), keys(lme4::getME(model, "cnms")))
-  if (anyNA(order)) refuse("predict", "{.arg newdata} does not give the fitted random effects.", call)
+  if (anyNA(order)) refuse("predict", "{.arg newdata} does not give the fitted random effects.")
   sizes <- choose(lengths(lme4::getME(model, "cnms")) + 1, 2)
   theta <- unlist(split(lme4::getME(model, "theta"), rep(seq_along(sizes), sizes))[order])
   factor <- terms$Lambdat

@@ -1,27 +1,27 @@
 # Fits from other packages, read through logLik() and the other generics of stats.
 
-wrap_foreign <- function(x, call) {
+wrap_foreign <- function(x) {
   family <- foreign_family(x)
-  if (!is.null(family)) check_has_likelihood(family$family, call)
+  if (!is.null(family)) check_has_likelihood(family$family)
   notes <- NULL
   if (uses_reml(x)) {
-    x <- refit_by_ml(x, call)
+    x <- refit_by_ml(x)
     notes <- announce("reml", "Refitted by maximum likelihood, since REML likelihoods of different ",
                       "fixed effects can't be compared.")
   }
-  fit <- list(model = x, family = family, log_lik = foreign_log_lik(x, call), notes = notes)
+  fit <- list(model = x, family = family, log_lik = foreign_log_lik(x), notes = notes)
   fit$measure <- foreign_measure(x, family)
-  fit$design <- foreign_observations(x, family, call)
+  fit$design <- foreign_observations(x, family)
   structure(fit, class = "occam_foreign")
 }
 
-foreign_log_lik <- function(x, call) {
+foreign_log_lik <- function(x) {
   log_lik <- tryCatch(if (isS4(x)) stats4::logLik(x) else stats::logLik(x), error = identity)
   if (length(log_lik) != 1L || is.na(log_lik) || is.null(attr(log_lik, "df"))) {
     refuse("no_likelihood", c(
       "Can't get a log likelihood from this {.cls {class(x)[1]}}.",
       i = "Pass a formula, or a fit whose {.fn logLik} gives one number and its degrees of freedom."
-    ), call, parent = if (inherits(log_lik, "error")) log_lik)
+    ), parent = if (inherits(log_lik, "error")) log_lik)
   }
   log_lik
 }
@@ -66,7 +66,7 @@ uses_reml <- function(x) {
     (inherits(x, "glmmTMB") && isTRUE(x$modelInfo$REML))
 }
 
-refit_by_ml <- function(x, call) {
+refit_by_ml <- function(x) {
   if (inherits(x, "merMod")) {
     return(lme4::refitML(x))
   }
@@ -86,13 +86,13 @@ refit_by_ml <- function(x, call) {
     refuse("reml", c(
       "This model was fitted by REML, and can't be refitted from its data.",
       i = "Fit it by maximum likelihood."
-    ), call)
+    ))
   }
   refit
 }
 
 # The response, weights and rows of a fit, in the form of a design. NULL if it does not give them.
-foreign_observations <- function(x, family, call) {
+foreign_observations <- function(x, family) {
   columns <- if (!inherits(x, c("nls", "gls", "lme"))) or_null(stats::model.frame(x))
   if (is.data.frame(columns) && length(columns) > 0L) {
     y <- columns[[1L]]
@@ -109,8 +109,8 @@ foreign_observations <- function(x, family, call) {
   }
   design <- list(ids = ids, weights = if (!is.null(weights)) as.double(weights))
   if (has_core_density(family)) {
-    frame <- list(variables = list(response = clean_variable(y, "response", call)), magnitudes = 1)
-    design <- add_response(design, frame, family, call)
+    frame <- list(variables = list(response = clean_variable(y, "response")), magnitudes = 1)
+    design <- add_response(design, frame, family)
   } else {
     design$response <- as.double(unclass(y))
     design$categorical <- is.factor(y)

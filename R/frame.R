@@ -3,15 +3,15 @@
 
 # `extras` holds the quosures of `weights`, `offset` and `subset` that were given. With
 # `blanks_missing`, a blank category is a missing value in every variable, not just the response.
-read_frame <- function(formula, data, extras, call, blanks_missing = FALSE) {
+read_frame <- function(formula, data, extras, blanks_missing = FALSE) {
   if (inherits(data, c("table", "mts"))) data <- as.data.frame(data)
-  check_data(data, call)
-  terms <- formula_terms(formula, data, call)
-  if (is.call(terms[[2L]])) check_bound_columns(terms[[2L]], data, call)
-  frame <- evaluate_frame(terms, data, call)
-  if (frame$source_rows == 0L) refuse("no_rows", "The data have no rows.", call)
+  check_data(data)
+  terms <- formula_terms(formula, data)
+  if (is.call(terms[[2L]])) check_bound_columns(terms[[2L]], data)
+  frame <- evaluate_frame(terms, data)
+  if (frame$source_rows == 0L) refuse("no_rows", "The data have no rows.")
   if (blanks_missing) frame$variables <- lapply(frame$variables, blank_as_missing)
-  if (length(extras) > 0L) frame <- add_extras(frame, extras, data, call)
+  if (length(extras) > 0L) frame <- add_extras(frame, extras, data)
   frame$origin <- response_origin(terms, data)
   frame$raw <- raw_columns(frame, data)
   # A data.table can later be changed in place, under a fit that shares its columns.
@@ -20,11 +20,11 @@ read_frame <- function(formula, data, extras, call, blanks_missing = FALSE) {
 }
 
 # Those quosures, from the frame of a function that has the three arguments.
-given_extras <- function(call) {
-  if (identical(substitute(c(weights, offset, subset), call), quote(c(NULL, NULL, NULL)))) {
+given_extras <- function(frame = parent.frame()) {
+  if (identical(substitute(c(weights, offset, subset), frame), quote(c(NULL, NULL, NULL)))) {
     return(NULL)
   }
-  extras <- eval(quote(rlang::enquos(weights = weights, offset = offset, subset = subset)), call)
+  extras <- eval(quote(rlang::enquos(weights = weights, offset = offset, subset = subset)), frame)
   Filter(Negate(rlang::quo_is_null), extras)
 }
 
@@ -40,31 +40,31 @@ raw_columns <- function(frame, data) {
   raw
 }
 
-formula_terms <- function(formula, data, call) {
+formula_terms <- function(formula, data) {
   if (!inherits(formula, "formula") || length(formula) != 3L) {
-    refuse_argument("formula", "a formula with a response, such as y ~ x", formula, call)
+    refuse_argument("formula", "a formula with a response, such as y ~ x", formula)
   }
   symbols <- all.names(formula)
   terms <- withCallingHandlers(
     stats::terms.formula(formula, data = if (any(symbols == ".")) data),
-    error = function(error) refuse("formula", "Can't read the formula.", call, parent = error)
+    error = function(error) refuse("formula", "Can't read the formula.", parent = error)
   )
-  if (any(symbols == "|" | symbols == "||" | symbols == "Error")) check_no_random_effects(terms, call)
+  if (any(symbols == "|" | symbols == "||" | symbols == "Error")) check_no_random_effects(terms)
   terms
 }
 
-check_no_random_effects <- function(terms, call) {
+check_no_random_effects <- function(terms) {
   for (variable in variable_expressions(terms)) {
     if (is_call_to(variable, c("|", "||", "Error"))) {
       refuse("formula", c(
         "Can't fit the random effect {.code {deparse1(variable)}}.",
         i = "Fit the model with {.fn lme4::lmer} and pass that fit."
-      ), call)
+      ))
     }
   }
 }
 
-evaluate_frame <- function(terms, data, call) {
+evaluate_frame <- function(terms, data) {
   env <- attr(terms, ".Environment")
   fitted <- attr(terms, "predvars")
   predvars <- as.vector(if (is.null(fitted)) attr(terms, "variables") else fitted, "list")
@@ -73,29 +73,29 @@ evaluate_frame <- function(terms, data, call) {
   for (i in seq_along(names)) {
     expression <- predvars[[i + 1L]]
     value <- variables[[i]]
-    if (is.null(value) || !is.name(expression)) value <- evaluate_variable(expression, data, env, call)
+    if (is.null(value) || !is.name(expression)) value <- evaluate_variable(expression, data, env)
     if (is.null(fitted) && is.call(expression)) {
       if (sum(names == names[i]) > 1L) {
-        refuse("formula", c("{.var {names[i]}} is both a column and a term.", i = "Rename the column."), call)
+        refuse("formula", c("{.var {names[i]}} is both a column and a term.", i = "Rename the column."))
       }
       predvars[[i + 1L]] <- prediction_call(expression, value, data, env)
     }
     plain <- is.numeric(value) && is.null(attributes(value))
-    variables[[i]] <- if (plain) value else clean_variable(value, names[i], call)
+    variables[[i]] <- if (plain) value else clean_variable(value, names[i])
   }
   names(variables) <- names
   attr(terms, "predvars") <- as.call(predvars)
-  new_frame(terms, variables, data, call)
+  new_frame(terms, variables, data)
 }
 
-new_frame <- function(terms, variables, data, call) {
+new_frame <- function(terms, variables, data) {
   if (attr(terms, "response") == 1L && inherits(variables[[1L]], "factor")) {
     variables[[1L]] <- blank_as_missing(variables[[1L]])
   }
   ids <- attr(data, "row.names")
   size <- if (length(variables) > 0L) NROW(variables[[1L]]) else length(ids)
   for (i in seq_along(variables)) {
-    if (length(variables[[i]]) != size) check_length(variables[[i]], names(variables)[i], size, call)
+    if (length(variables[[i]]) != size) check_length(variables[[i]], names(variables)[i], size)
   }
   list(
     terms = terms,
@@ -116,24 +116,24 @@ variable_names <- function(terms) {
   names
 }
 
-check_length <- function(value, name, size, call) {
+check_length <- function(value, name, size) {
   if (NROW(value) != size) {
     refuse("length", c(
       "{.var {name}} has {NROW(value)} value{?s}, but there {cli::qty(size)}{?is/are} {size} row{?s}.",
       i = "Put all of the model's variables in one data frame."
-    ), call)
+    ))
   }
 }
 
-add_extras <- function(frame, extras, data, call) {
+add_extras <- function(frame, extras, data) {
   for (name in names(extras)) {
     expression <- rlang::quo_get_expr(extras[[name]])
-    value <- evaluate_variable(expression, data, rlang::quo_get_env(extras[[name]]), call)
+    value <- evaluate_variable(expression, data, rlang::quo_get_env(extras[[name]]))
     if (is.null(value)) next
     if (name == "subset") {
-      frame$rows <- subset_rows(value, frame, call)
+      frame$rows <- subset_rows(value, frame)
     } else {
-      frame <- add_row_values(frame, name, value, call)
+      frame <- add_row_values(frame, name, value)
       frame$extras[[name]] <- expression
     }
   }
@@ -141,19 +141,19 @@ add_extras <- function(frame, extras, data, call) {
 }
 
 # Weights and offsets stand among the variables, under model.frame()'s names for them.
-add_row_values <- function(frame, name, value, call) {
-  value <- clean_variable(value, name, call)
+add_row_values <- function(frame, name, value) {
+  value <- clean_variable(value, name)
   if (!(is.numeric(value) || is.logical(value)) || NCOL(value) != 1L) {
-    refuse_argument(name, "a number for each row", value, call)
+    refuse_argument(name, "a number for each row", value)
   }
-  check_length(value, name, frame$source_rows, call)
+  check_length(value, name, frame$source_rows)
   frame$variables[[paste0("(", name, ")")]] <- value
   frame
 }
 
-subset_rows <- function(subset, frame, call) {
+subset_rows <- function(subset, frame) {
   if (is.logical(subset)) {
-    if (length(subset) != 1L) check_length(subset, "subset", frame$source_rows, call)
+    if (length(subset) != 1L) check_length(subset, "subset", frame$source_rows)
     return(which(rep_len(subset, frame$source_rows)))
   }
   rows <- if (is.character(subset)) {
@@ -162,7 +162,7 @@ subset_rows <- function(subset, frame, call) {
     tryCatch(seq_len(frame$source_rows)[subset], error = function(error) NA)
   }
   if (is.null(rows) || anyNA(rows)) {
-    refuse_argument("subset", "a condition, or the numbers or names of rows in the data", subset, call)
+    refuse_argument("subset", "a condition, or the numbers or names of rows in the data", subset)
   }
   rows
 }

@@ -1,19 +1,19 @@
 # Information measures of density functions, by quadrature.
 
-continuous_information <- function(p, q, relative, limits, call) {
+continuous_information <- function(p, q, relative, limits) {
   if (!is.numeric(limits) || length(limits) != 2L || !isTRUE(limits[1L] < limits[2L])) {
-    refuse("argument", "{.arg lower} must be a number below {.arg upper}.", call)
+    refuse("argument", "{.arg lower} must be a number below {.arg upper}.")
   }
-  log_p <- log_density_function(p, "p", call)
-  log_q <- log_density_function(q, "q", call)
+  log_p <- log_density_function(p, "p")
+  log_q <- log_density_function(q, "q")
   grid <- search_grid(limits)
   breaks <- mass_breaks(log_p, grid, limits)
-  check_total(integral(function(x) exp(log_p(x)), breaks, call), "p", TRUE, call)
+  check_total(integral(function(x) exp(log_p(x)), breaks), "p", TRUE)
   if (!identical(p, q)) {
     # q may have mass beyond the support of p.
-    total <- integral(function(x) exp(log_q(x)), mass_breaks(log_q, grid, limits), call)
-    check_total(total, "q", all(is.infinite(limits)), call)
-    if (rules_out_mass(log_p, log_q, grid, call)) {
+    total <- integral(function(x) exp(log_q(x)), mass_breaks(log_q, grid, limits))
+    check_total(total, "q", all(is.infinite(limits)))
+    if (rules_out_mass(log_p, log_q, grid)) {
       return(Inf)
     }
   }
@@ -22,10 +22,10 @@ continuous_information <- function(p, q, relative, limits, call) {
     other <- log_q(x)
     core_expected_log_ratio(exp(own) * (other > -Inf), if (relative) own else double(length(x)), other)
   }
-  if (has_endless_tail(integrand, breaks)) Inf else integral(integrand, breaks, call)
+  if (has_endless_tail(integrand, breaks)) Inf else integral(integrand, breaks)
 }
 
-rules_out_mass <- function(log_p, log_q, grid, call) {
+rules_out_mass <- function(log_p, log_q, grid) {
   logs <- log_q(grid)
   if (sum(exp(log_p(grid)) * (logs == -Inf) * grid_widths(grid)) <= 1e-12) {
     return(FALSE)
@@ -35,7 +35,7 @@ rules_out_mass <- function(log_p, log_q, grid, call) {
     refuse("probabilities", c(
       "{.arg q} underflows to 0 where {.arg p} still has mass.",
       i = "Give it a {.arg log} argument, as in {.code function(x, log) dnorm(x, 0, 0.1, log = log)}."
-    ), call)
+    ))
   }
   TRUE
 }
@@ -49,20 +49,20 @@ has_endless_tail <- function(f, breaks) {
   }, NA))
 }
 
-log_density_function <- function(f, arg, call) {
+log_density_function <- function(f, arg) {
   has_log <- "log" %in% names(formals(f))
   function(x) {
     values <- withCallingHandlers(
       suppressWarnings(if (has_log) f(x, log = TRUE) else log(f(x))),
       error = function(error) {
-        refuse("probabilities", "{.arg {arg}} failed on a vector of points.", call, parent = error)
+        refuse("probabilities", "{.arg {arg}} failed on a vector of points.", parent = error)
       }
     )
     if (!is.numeric(values) || length(values) != length(x) || anyNA(values)) {
       refuse("probabilities", c(
         "{.arg {arg}} must give a density of 0 or more for each of a vector of points.",
         i = "Set {.arg lower} and {.arg upper} to its support."
-      ), call)
+      ))
     }
     # A pole is a single point, which holds no mass.
     replace(as.double(values), values == Inf, -Inf)
@@ -105,7 +105,7 @@ support_edge <- function(log_density, ends) {
   mean(ends)
 }
 
-integral <- function(f, breaks, call) {
+integral <- function(f, breaks) {
   pieces <- Map(function(from, to) {
     stats::integrate(
       f, from, to, rel.tol = 1e-10, abs.tol = 1e-13, subdivisions = 500L, stop.on.error = FALSE
@@ -115,16 +115,16 @@ integral <- function(f, breaks, call) {
   failed <- vapply(pieces, function(piece) piece$message != "OK" && piece$abs.error > 1e-7, NA)
   tails <- vapply(pieces[c(1L, length(pieces))], `[[`, 0, "value")[is.infinite(range(breaks))]
   if (any(failed) || any(abs(tails) > 1e-3 * max(abs(value), 1))) {
-    refuse("probabilities", "The integral does not converge, and may be infinite.", call)
+    refuse("probabilities", "The integral does not converge, and may be infinite.")
   }
   value
 }
 
-check_total <- function(total, arg, whole, call) {
+check_total <- function(total, arg, whole) {
   if (total > 1 + 1e-5 || (whole && total < 1 - 1e-5)) {
     refuse("probabilities", c(
       "{.arg {arg}} integrates to {signif(total, 6)}, not 1.",
       i = "Check that it is a density, and that {.arg lower} and {.arg upper} enclose its mass."
-    ), call)
+    ))
   }
 }

@@ -26,32 +26,31 @@
 #' plot(kl_curve(c(0.3, 0.7)))
 #' @export
 shannon_entropy <- function(p, base = 2, lower = -Inf, upper = Inf) {
-  information(p, p, FALSE, base, c(lower, upper), environment())
+  information(p, p, FALSE, base, c(lower, upper))
 }
 
 #' @rdname shannon_entropy
 #' @export
 cross_entropy <- function(p, q, base = 2, lower = -Inf, upper = Inf) {
-  information(p, q, FALSE, base, c(lower, upper), environment())
+  information(p, q, FALSE, base, c(lower, upper))
 }
 
 #' @rdname shannon_entropy
 #' @export
 kl_divergence <- function(p, q, base = 2, lower = -Inf, upper = Inf) {
-  information(p, q, TRUE, base, c(lower, upper), environment())
+  information(p, q, TRUE, base, c(lower, upper))
 }
 
 #' @rdname shannon_entropy
 #' @export
 kl_curve <- function(p, base = 2) {
-  call <- environment()
-  p <- as_distributions(p, "p", call)
+  p <- as_distributions(p, "p")
   if (length(p) != 2L || nrow(p) != 1L) {
-    refuse("probabilities", "{.arg p} must be one distribution of two events.", call)
+    refuse("probabilities", "{.arg p} must be one distribution of two events.")
   }
   q <- seq(0.005, 0.995, 0.005)
   curve <- function(relative) {
-    information(as.vector(p), cbind(q, 1 - q, deparse.level = 0L), relative, base, c(-Inf, Inf), call)
+    information(as.vector(p), cbind(q, 1 - q, deparse.level = 0L), relative, base, c(-Inf, Inf))
   }
   new_table(
     list(q = q, divergence = curve(TRUE), cross_entropy = curve(FALSE)), "occam_kl_curve",
@@ -76,21 +75,21 @@ information_unit <- function(base) {
 }
 
 # The expectation under p of -log(q), or if `relative` of log(p / q).
-information <- function(p, q, relative, base, limits, call) {
-  check_number(base, "a number over 1", function(x) x > 1 && is.finite(x), call)
-  if (missing(p) || missing(q)) refuse("argument", "Give the distributions to measure.", call)
+information <- function(p, q, relative, base, limits) {
+  check_number(base, "a number over 1", function(x) x > 1 && is.finite(x))
+  if (missing(p) || missing(q)) refuse("argument", "Give the distributions to measure.")
   if (is.function(p) != is.function(q)) {
-    refuse("argument", "Give two density functions, or two sets of probabilities.", call)
+    refuse("argument", "Give two density functions, or two sets of probabilities.")
   }
   nats <- if (is.function(p)) {
-    continuous_information(p, q, relative, limits, call)
+    continuous_information(p, q, relative, limits)
   } else {
     if (any(is.finite(limits))) {
-      refuse("argument", "{.arg lower} and {.arg upper} are for density functions.", call)
+      refuse("argument", "{.arg lower} and {.arg upper} are for density functions.")
     }
     if (have_same_margins(p, q)) q <- aperm(q, names(dimnames(p)))
-    truth <- as_distributions(p, "p", call)
-    pair <- match_events(truth, if (identical(p, q)) truth else as_distributions(q, "q", call), call)
+    truth <- as_distributions(p, "p")
+    pair <- match_events(truth, if (identical(p, q)) truth else as_distributions(q, "q"))
     labels <- rownames(if (nrow(pair$p) < nrow(pair$q)) pair$q else pair$p)
     stats::setNames(core_expected_surprise(pair$p, pair$q, relative, runtime("Measuring")), labels)
   }
@@ -112,34 +111,34 @@ split_conditional <- function(x) {
 }
 
 # A matrix with a distribution in each row, and any names of the events as its column names.
-as_distributions <- function(x, arg, call) {
+as_distributions <- function(x, arg) {
   x <- split_conditional(x)
   counts <- is.table(x)
   if (counts) x <- stats::setNames(as.vector(x), do.call(paste, c(expand.grid(dimnames(x)), sep = ":")))
   if (is.data.frame(x)) x <- as.matrix(x)
   if (!is.numeric(x) || length(x) == 0L || length(dim(x)) > 2L) {
-    refuse_argument(arg, "probabilities, a table of counts, or a density function", x, call)
+    refuse_argument(arg, "probabilities, a table of counts, or a density function", x)
   }
   if (!is.matrix(x)) x <- matrix(x, 1L, dimnames = list(NULL, names(x)))
   if (!is.double(x)) storage.mode(x) <- "double"
   if (counts && isTRUE(sum(x) > 0)) x <- x / sum(x)
   wrong <- core_first_improper_row(x)
-  if (wrong > 0) refuse_distribution(x, wrong, arg, call)
+  if (wrong > 0) refuse_distribution(x, wrong, arg)
   x
 }
 
-refuse_distribution <- function(x, row, arg, call) {
+refuse_distribution <- function(x, row, arg) {
   where <- if (nrow(x) > 1L) paste(" in row", format_count(row)) else ""
   if (!all(is.finite(x[row, ]) & x[row, ] >= 0)) {
-    refuse("probabilities", "{.arg {arg}} has a value that is negative or missing{where}.", call)
+    refuse("probabilities", "{.arg {arg}} has a value that is negative or missing{where}.")
   }
   refuse("probabilities", c(
     "{.arg {arg}} sums to {signif(sum(x[row, ]), 7)}{where}, not 1.",
     i = "For counts, use {.fn as.table} or {.fn proportions}."
-  ), call)
+  ))
 }
 
-match_events <- function(p, q, call) {
+match_events <- function(p, q) {
   has_names <- function(x) !is.null(colnames(x)) && rlang::is_dictionaryish(stats::setNames(nm = colnames(x)))
   named <- has_names(p) && has_names(q)
   if (named && any(colnames(p) %in% colnames(q))) {
@@ -150,12 +149,11 @@ match_events <- function(p, q, call) {
   } else if (named || ncol(p) != ncol(q)) {
     refuse(
       "probabilities",
-      "{.arg p} and {.arg q} must have the same number of events, and share their names if both have any.",
-      call
+      "{.arg p} and {.arg q} must have the same number of events, and share their names if both have any."
     )
   }
   if (nrow(p) != nrow(q) && min(nrow(p), nrow(q)) > 1L) {
-    refuse("probabilities", "{.arg p} has {nrow(p)} rows and {.arg q} has {nrow(q)}.", call)
+    refuse("probabilities", "{.arg p} has {nrow(p)} rows and {.arg q} has {nrow(q)}.")
   }
   list(p = p, q = q)
 }

@@ -2,12 +2,12 @@
 
 # For each row of the model's design: the held-out `pointwise` deviance and predicted `mean`. Also
 # each fold's `statuses`. `folds` is NA for a row that is never left out.
-held_out <- function(model, folds, data, call) {
+held_out <- function(model, folds, data) {
   UseMethod("held_out")
 }
 
 #' @export
-held_out.occam_ml <- function(model, folds, data, call) {
+held_out.occam_ml <- function(model, folds, data) {
   core_folds(model, folds)
 }
 
@@ -16,10 +16,10 @@ core_folds <- function(fit, folds) {
 }
 
 #' @export
-held_out.occam_bayes <- function(model, folds, data, call) {
-  if (identical(model$program$distribution, "uniform")) refuse_uniform(call)
+held_out.occam_bayes <- function(model, folds, data) {
+  if (identical(model$program$distribution, "uniform")) refuse_uniform()
   check_memory(
-    max(folds, na.rm = TRUE) * 3 * length(model$draws), "The draws of so many folds", "Use fewer.", call
+    max(folds, na.rm = TRUE) * 3 * length(model$draws), "The draws of so many folds", "Use fewer."
   )
   refits <- core_fold_draws(
     model_likelihood(model, model$design), model$priors, model$peaks, model$sampler == "quadratic",
@@ -33,7 +33,7 @@ held_out.occam_bayes <- function(model, folds, data, call) {
     source <- list(likelihood = model_likelihood(model, test), draws = draws)
     scores <- core_predictive(source, "test", double(), Inf, nrow(draws), runtime("Scoring draws"))
     means <- lapply(row_chunks(test, nrow(draws)), function(part) {
-      colMeans(draw_rows(model, part, draws, "response", call))
+      colMeans(draw_rows(model, part, draws, "response"))
     })
     trials <- if (!is.null(model$program)) scored_design(model, test)$weights
     result$pointwise[members[[k]]] <- scores$pointwise

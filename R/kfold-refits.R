@@ -1,19 +1,19 @@
 # Cross-validation by refits in R, of other packages' models and users' own. They run on the user's
 # future::plan().
 
-function_model <- function(data, fit, log_lik, call) {
+function_model <- function(data, fit, log_lik) {
   if (!is.data.frame(data)) {
-    refuse_argument("x", "a data frame, when `fit` and `log_lik` are given", data, call)
+    refuse_argument("x", "a data frame, when `fit` and `log_lik` are given", data)
   }
-  if (!is.function(fit)) refuse_argument("fit", "a function", fit, call)
-  if (!is.function(log_lik)) refuse_argument("log_lik", "a function", log_lik, call)
+  if (!is.function(fit)) refuse_argument("fit", "a function", fit)
+  if (!is.function(log_lik)) refuse_argument("log_lik", "a function", log_lik)
   model <- list(data = data, design = list(ids = attr(data, "row.names")), fit = fit, log_lik = log_lik)
   structure(model, class = "occam_function")
 }
 
 #' @export
-held_out.occam_function <- function(model, folds, data, call) {
-  refit_folds(model$data, folds, function_fold, call, fit = model$fit, log_lik = model$log_lik)
+held_out.occam_function <- function(model, folds, data) {
+  refit_folds(model$data, folds, function_fold, fit = model$fit, log_lik = model$log_lik)
 }
 
 function_fold <- function(train, test, fit, log_lik) {
@@ -25,12 +25,12 @@ function_fold <- function(train, test, fit, log_lik) {
 }
 
 #' @export
-held_out.occam_foreign <- function(model, folds, data, call) {
+held_out.occam_foreign <- function(model, folds, data) {
   if (!inherits(model$model, "lmerMod") && is.null(foreign_density(model))) {
     refuse("unsupported", c(
       "Can't score new rows under this {.cls {class(model$model)[1]}}.",
       i = "Give {.arg fit} and {.arg log_lik} functions."
-    ), call)
+    ))
   }
   data <- as.data.frame(data %||% recover_data(model$model))
   by_row <- row_arguments(model$model, data)
@@ -42,10 +42,10 @@ held_out.occam_foreign <- function(model, folds, data, call) {
     refuse("changed_data", c(
       "Can't get this {.cls {class(model$model)[1]}} again from its call and its data.",
       i = "Pass its data frame as {.arg data}, with every variable that it uses."
-    ), call)
+    ))
   }
   # A bare call would be evaluated on its way to a worker.
-  refit_folds(data, folds, foreign_fold, call, recipe = as.list(recipe))
+  refit_folds(data, folds, foreign_fold, recipe = as.list(recipe))
 }
 
 # The weights and offset, which become columns so that they are split with the rows.
@@ -93,15 +93,15 @@ run_recipe <- function(recipe, data) {
 }
 
 foreign_fold <- function(train, test, recipe) {
-  fit <- wrap_foreign(run_recipe(as.call(recipe), train), NULL)
+  fit <- wrap_foreign(run_recipe(as.call(recipe), train))
   result <- list(pointwise = rep(NA_real_, nrow(test)), mean = rep(NA_real_, nrow(test)))
   seen <- has_seen_levels(fit$model, train, test)
   if (any(seen)) {
     test <- test[seen, , drop = FALSE]
     scored <- if (inherits(fit$model, "lmerMod")) {
-      mixed_model_predictive(fit, train, test, NULL)
+      mixed_model_predictive(fit, train, test)
     } else {
-      new_rows_deviance(fit, test, "ml", NULL)
+      new_rows_deviance(fit, test, "ml")
     }
     result$pointwise[seen] <- scored$pointwise
     result$mean[seen] <- scored$mean
@@ -125,8 +125,8 @@ has_seen_levels <- function(model, train, test) {
 }
 
 # `score(train, test, ...)` gives the `pointwise` deviance and the `mean` of the test rows.
-refit_folds <- function(data, folds, score, call, ...) {
-  rlang::check_installed("future.apply", "to refit models from other packages.", call = call)
+refit_folds <- function(data, folds, score, ...) {
+  rlang::check_installed("future.apply", "to refit models from other packages.")
   members <- split(seq_along(folds), folds)
   parts <- future.apply::future_lapply(members, score_fold, data, score, ..., future.seed = TRUE)
   result <- list(
@@ -137,7 +137,7 @@ refit_folds <- function(data, folds, score, call, ...) {
   for (k in seq_along(members)) {
     error <- parts[[k]]$error
     if (!is.null(error)) {
-      refuse("refit", "Fold {k} could not be fitted and scored.", call, parent = error)
+      refuse("refit", "Fold {k} could not be fitted and scored.", parent = error)
     }
     result$pointwise[members[[k]]] <- parts[[k]]$pointwise
     result$mean[members[[k]]] <- parts[[k]]$mean

@@ -17,22 +17,21 @@
 #' predict(models, data.frame(mass = c(40, 58)))
 #' @export
 predict.occam_comparison <- function(object, newdata = NULL, type = "response", ...) {
-  call <- environment()
-  check_choice(type, "response", call)
-  check_dots_empty(call, ...)
+  check_choice(type, "response")
+  check_dots_empty(...)
   average <- attr(object, "about")$average
   if (is.null(average) || !is_intact(object) || anyNA(object$weight)) {
     refuse("unsupported", c(
       "Can't average these models.",
       i = "They must be fits, not scores, and none may transform or recode the response of another."
-    ), call)
+    ))
   }
   used <- object$weight > 0
   models <- object$model[used]
   weights <- proportions(object$weight[used])
   Reduce(`+`, for_each_model(models, "Predicting", function(k) {
     fit <- average$fits[[models[k]]]
-    means <- predicted_means(fit, newdata, call)
+    means <- predicted_means(fit, newdata)
     if (is.null(newdata)) {
       means <- take_rows(take_rows(means, counted_rows(fit$design)), average$orders[[models[k]]])
     }
@@ -40,15 +39,15 @@ predict.occam_comparison <- function(object, newdata = NULL, type = "response", 
   }))
 }
 
-predicted_means <- function(fit, newdata, call) {
+predicted_means <- function(fit, newdata) {
   if (inherits(fit, "occam_foreign")) {
-    check_no_summary(stats::formula(fit$model), call)
-    check_offset_predicted(fit$model, call)
+    check_no_summary(stats::formula(fit$model))
+    check_offset_predicted(fit$model)
     if (is.null(newdata)) {
       return(stats::setNames(as.double(stats::na.omit(stats::fitted(fit$model))), fit$design$ids))
     }
     return(foreign_prediction(
-      fit$model, newdata, list(ids = attr(newdata, "row.names")), call, type = "response"
+      fit$model, newdata, list(ids = attr(newdata, "row.names")), type = "response"
     ))
   }
   fit$na.action <- NULL
@@ -76,16 +75,15 @@ averaging_parts <- function(fits, bases, orders) {
 #' @rdname predict.occam_comparison
 #' @export
 predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...) {
-  call <- environment()
-  check_choice(type, "response", call)
-  check_dots_empty(call, ...)
+  check_choice(type, "response")
+  check_dots_empty(...)
   average <- object$average
   if (sum(average$weights) < 0.99) {
     caution(
       "averaging", "The models averaged hold only ", round(100 * sum(average$weights)), "% of the weight."
     )
   }
-  design <- if (is.null(newdata)) average$design else design_for(average$design, newdata, call)
+  design <- if (is.null(newdata)) average$design else design_for(average$design, newdata)
   link <- stats::make.link(average$family$link)
   parts <- row_chunks(design, length(average$weights) + nrow(average$coefficients))
   means <- lapply(parts, function(part) {
@@ -96,11 +94,11 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
 }
 
 # Models with no score for some row take no part.
-stacking_weights <- function(scores, call) {
+stacking_weights <- function(scores) {
   usable <- vapply(scores, function(score) !is.null(score$pointwise) && !anyNA(score$pointwise), NA)
   deviances <- do.call(cbind, lapply(scores[usable], `[[`, "pointwise"))
   if (!any(usable) || !all(rowSums(is.finite(deviances)) > 0L)) {
-    refuse("criterion", "Can't stack the models: some row has no finite score under any of them.", call)
+    refuse("criterion", "Can't stack the models: some row has no finite score under any of them.")
   }
   stats::setNames(
     replace(double(length(scores)), usable, core_stacking(deviances, runtime("Stacking"))),

@@ -17,21 +17,20 @@
 #' model_probs(c(null = 50.28, effect = 43.99))
 #' @export
 model_probs <- function(x, prior = NULL, ...) {
-  call <- environment()
-  if (is.data.frame(prior)) refuse("argument", "Give the data frame by name, as {.arg data}.", call)
+  if (is.data.frame(prior)) refuse("argument", "Give the data frame by name, as {.arg data}.")
   if (rlang::is_bare_list(x)) {
     x <- compare_fits(x, ..., criteria = "bic")
     about <- attr(x, "about")
     bics <- stats::setNames(x$bic, x$model)[about$given]
   } else {
-    check_dots_empty(call, ...)
+    check_dots_empty(...)
     about <- attr(x, "about")
-    bics <- model_bics(x, call)
+    bics <- model_bics(x)
   }
-  prior <- model_prior(prior, names(bics), about$given %||% names(bics), call)
+  prior <- model_prior(prior, names(bics), about$given %||% names(bics))
   post_prob <- core_normalise(log(prior) - bics / 2)
   if (anyNA(post_prob)) {
-    refuse("argument", "No model has both a finite BIC and a prior above 0.", call)
+    refuse("argument", "No model has both a finite BIC and a prior above 0.")
   }
   columns <- list(
     model = names(bics), bic = bics, log_bf = log_bayes_factor(min(bics, na.rm = TRUE), bics),
@@ -40,34 +39,34 @@ model_probs <- function(x, prior = NULL, ...) {
   new_table(columns, "occam_model_probs", list(notes = about$notes))
 }
 
-model_bics <- function(x, call) {
+model_bics <- function(x) {
   if (inherits(x, "occam_bayes_factor") && nrow(x) == 1L) {
-    if (x$method != "bic") refuse("argument", "Set {.arg prior_odds} where this factor was made.", call)
+    if (x$method != "bic") refuse("argument", "Set {.arg prior_odds} where this factor was made.")
     return(stats::setNames(c(x$bic0, x$bic1), attr(x, "about")$models %||% c("H0", "H1")))
   }
   if (is.data.frame(x) && all(c("model", "bic") %in% names(x))) x <- stats::setNames(x$bic, x$model)
   if (!is.numeric(x) || length(x) == 0L) {
     wanted <- "a comparison with BICs, one Bayes factor, a list of models or a vector of BICs"
-    refuse_argument("x", wanted, x, call)
+    refuse_argument("x", wanted, x)
   }
   names <- fill_names(rlang::names2(x), "model")
   # -Inf is the BIC that stats gives to a saturated model.
   stats::setNames(replace(as.double(x), x %in% -Inf, NA), number_repeats(names))
 }
 
-model_prior <- function(prior, models, given_order, call) {
+model_prior <- function(prior, models, given_order) {
   prior <- prior %||% rep(1, length(models))
   valid <- is.numeric(prior) && length(prior) == length(models) && all(is.finite(prior))
   if (!valid || any(prior < 0) || sum(prior) == 0) {
     wanted <- paste(count_of(length(models), "number"), "of 0 or more, not all 0")
-    refuse_argument("prior", wanted, prior, call)
+    refuse_argument("prior", wanted, prior)
   }
   ambiguous <- is.null(names(prior)) && any(prior[match(models, given_order)] != prior)
   if (ambiguous || !setequal(names(prior) %||% models, models)) {
     refuse("argument", c(
       "{.arg prior} must be named after the models: {.val {models}}.",
       x = if (ambiguous) "The comparison has changed their order, so positions are ambiguous."
-    ), call)
+    ))
   }
   if (!is.null(names(prior))) prior <- prior[match(models, names(prior))]
   prior / sum(prior)

@@ -1,7 +1,7 @@
 # The models that a comparison was given, named and fitted.
 
 # Spreads out lists of models, and names each as it was written or else by its formula.
-gather_models <- function(values, expressions, call) {
+gather_models <- function(values, expressions) {
   models <- list()
   given <- names(values) %||% character(length(values))
   for (i in seq_along(values)) {
@@ -12,10 +12,10 @@ gather_models <- function(values, expressions, call) {
     }
     models <- c(models, own)
   }
-  if (length(models) == 0L) refuse("argument", "There are no models to compare.", call)
+  if (length(models) == 0L) refuse("argument", "There are no models to compare.")
   names <- names(models) %||% character(length(models))
   for (i in seq_along(models)) {
-    check_is_model(models[[i]], names[i], call)
+    check_is_model(models[[i]], names[i])
     if (is.na(names[i]) || !nzchar(names[i])) names[i] <- model_label(models[[i]]) %||% paste("model", i)
   }
   names(models) <- number_repeats(names)
@@ -29,13 +29,13 @@ number_repeats <- function(names) {
   names
 }
 
-check_is_model <- function(x, name, call) {
+check_is_model <- function(x, name) {
   if (!is.object(x) || inherits(x, c("data.frame", "family"))) {
     refuse("argument", c(
       "{if (nzchar(name)) backtick(name) else 'Each model'} must be a formula, a fit or a score,
        not {.obj_type_friendly {x}}.",
       i = "Give {.arg data}, {.arg family} and the other arguments by their full names."
-    ), call)
+    ))
   }
 }
 
@@ -53,34 +53,34 @@ model_label <- function(x) {
 
 # Fits the formulas to the rows that they share. Gives `notes`, and the `fits`, of which the
 # Bayesian ones are posteriors.
-fit_models <- function(models, data, family, extras, call, bayesian = FALSE) {
+fit_models <- function(models, data, family, extras, bayesian = FALSE) {
   formulas <- vapply(models, inherits, NA, "formula")
-  if (!any(formulas)) check_no_model_arguments(data, family, extras, call)
-  family <- as_family(family, call)
-  frames <- lapply(models[formulas], read_frame, data, extras, call)
+  if (!any(formulas)) check_no_model_arguments(data, family, extras)
+  family <- as_family(family)
+  frames <- lapply(models[formulas], read_frame, data, extras)
   shared <- share_rows(frames)
   models[formulas] <- shared$frames
   models <- for_each_model(names(models), "Fitting models", function(k) {
     if (!formulas[k]) {
-      return(as_comparable(models[[k]], call))
+      return(as_comparable(models[[k]]))
     }
-    design <- detach_design(new_design(models[[k]], family, call))
+    design <- detach_design(new_design(models[[k]], family))
     if (bayesian) {
-      as_comparable(default_bayes_fit(design, family, call), call)
+      as_comparable(default_bayes_fit(design, family))
     } else {
-      fit_design(design, family, call)
+      fit_design(design, family)
     }
   })
   list(fits = models, notes = shared$note)
 }
 
-as_comparable <- function(x, call) {
+as_comparable <- function(x) {
   if (is_bayesian(x)) {
-    structure(own_posterior(x, NULL, call), class = "occam_posterior")
+    structure(own_posterior(x, NULL), class = "occam_posterior")
   } else if (inherits(x, "occam_score")) {
     x
   } else {
-    as_fit(x, call = call)
+    as_fit(x)
   }
 }
 

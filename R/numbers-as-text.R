@@ -2,7 +2,7 @@
 
 # Categories may be written as numbers, so with `categories_allowed` this needs more evidence: a
 # level for nearly every row, or many levels that are not all whole numbers.
-check_not_numbers_as_text <- function(x, name, call, categories_allowed = TRUE) {
+check_not_numbers_as_text <- function(x, name, categories_allowed = TRUE) {
   if (!is.character(x) && !is.factor(x)) {
     return(invisible())
   }
@@ -26,7 +26,7 @@ check_not_numbers_as_text <- function(x, name, call, categories_allowed = TRUE) 
     "{.var {name}} holds numbers that were read as text, such as {.val {first}}.",
     i = "Make it numeric. {.fn read.csv} takes {.code dec = \",\"} and {.arg na.strings}.",
     i = if (categories_allowed) "If its values are categories, wrap it in {.fn factor}."
-  ), call)
+  ))
 }
 
 # Digits with any marks of grouping, sign, currency or percent.

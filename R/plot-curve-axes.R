@@ -2,16 +2,16 @@
 
 # Curves run along the variable `against`, with one for each level of the variable `by`, if there is
 # one. The rest are `held` at typical values. The points are those of `design`.
-curve_axes <- function(fits, against, call) {
+curve_axes <- function(fits, against) {
   predictors <- lapply(unname(fits), predictor_columns)
   columns <- do.call(c, predictors)
-  if (length(columns) == 0L) refuse("unsupported", "There is no predictor to draw against.", call)
-  check_same_columns(columns, call)
+  if (length(columns) == 0L) refuse("unsupported", "There is no predictor to draw against.")
+  check_same_columns(columns)
   columns <- columns[!duplicated(names(columns))]
   measured <- vapply(columns, is_measured, NA) & !names(columns) %in% unlist(lapply(fits, factor_inputs))
   exposure <- names(columns) %in% unlist(Map(exposure_inputs, fits, predictors))
   against <- against %||% names(columns)[order(exposure, !measured)[1L]]
-  against <- check_choice(against, names(columns), call, "against")
+  against <- check_choice(against, names(columns), "against")
   home <- which.max(vapply(predictors, function(own) (against %in% names(own)) * length(own), 0))
   few <- !measured & !exposure & lengths(lapply(columns, unique)) < length(plot_colours)
   by <- utils::head(setdiff(intersect(names(columns)[few], names(predictors[[home]])), against), 1L)
@@ -27,14 +27,14 @@ curve_axes <- function(fits, against, call) {
 }
 
 # The rows may be in any order, and a number may be a factor's label.
-check_same_columns <- function(columns, call) {
+check_same_columns <- function(columns) {
   for (k in which(duplicated(names(columns)))) {
     pair <- list(columns[[k]], columns[[names(columns)[k]]])
     if (!identical(pair[[1L]], pair[[2L]]) && !setequal(paste(pair[[1L]]), paste(pair[[2L]]))) {
       refuse("unsupported", c(
         "The models have different values of {.var {names(columns)[k]}}.",
         i = "Plot each fit on its own."
-      ), call)
+      ))
     }
   }
 }

@@ -1,13 +1,13 @@
 # Fitted curves over the data, with a panel for each model.
 
-plot_curves <- function(fits, against, level, call) {
+plot_curves <- function(fits, against, level) {
   if (length(fits) == 0L || !all(vapply(fits, inherits, NA, c("occam_ml", "occam_bayes")))) {
     refuse("unsupported", c(
       "Curves need fits from occam, {.fn lm} or {.fn glm}, none of which transforms another's response.",
       i = "Plot each fit on its own."
-    ), call)
+    ))
   }
-  axes <- curve_axes(fits, against, call)
+  axes <- curve_axes(fits, against)
   response <- curve_response(fits, axes$design)
   titles <- wrap_labels(names(fits), if (length(fits) > 1L) 32L else 72L)
   panels <- paste0(titles, vapply(fits, r_squared_label, ""))
@@ -120,6 +120,6 @@ fitted_curves <- function(fit, axes, level, adjust) {
   } else {
     stats::predict(fit, newdata, type = "response", interval = "confidence", level = level)
   }
-  means <- adjust(means, design_for(fit$design, newdata, NULL)$offset)
+  means <- adjust(means, design_for(fit$design, newdata)$offset)
   data.frame(x, group = curve_groups(groups, axes), means, row.names = NULL)
 }

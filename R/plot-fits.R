@@ -1,20 +1,19 @@
 #' @rdname occam-plots
 #' @rawNamespace S3method(ggplot2::autoplot, occam_ml)
 autoplot.occam_ml <- function(object, type = NULL, against = NULL, level = 0.89, ...) {
-  call <- environment()
-  check_dots_empty(call, ...)
+  check_dots_empty(...)
   types <- c(
     if (is_tuned(object)) "path",
     if (inherits(object, "occam_bayes")) c("posterior", "deviance"),
     "curve"
   )
-  check_level(level, call)
+  check_level(level)
   against <- value_or_name(rlang::enquo(against))
-  switch(check_choice(type %||% types, types, call, "type"),
+  switch(check_choice(type %||% types, types, "type"),
     path = plot_ridge_path(object),
     posterior = plot_posterior(object, level),
     deviance = ggplot2::autoplot(score_dic(object)),
-    curve = plot_curves(stats::setNames(list(object), model_label(object)), against, level, call)
+    curve = plot_curves(stats::setNames(list(object), model_label(object)), against, level)
   )
 }
 

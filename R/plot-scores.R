@@ -2,12 +2,11 @@
 #' @rawNamespace S3method(ggplot2::autoplot, occam_comparison)
 autoplot.occam_comparison <- function(object, type = c("scores", "curves"), against = NULL,
                                       level = 0.89, ...) {
-  call <- environment()
-  check_dots_empty(call, ...)
-  check_level(level, call)
+  check_dots_empty(...)
+  check_level(level)
   about <- attr(object, "about")
-  if (check_choice(type, c("scores", "curves"), call) == "curves") {
-    return(plot_curves(about$average$fits, value_or_name(rlang::enquo(against)), level, call))
+  if (check_choice(type, c("scores", "curves")) == "curves") {
+    return(plot_curves(about$average$fits, value_or_name(rlang::enquo(against)), level))
   }
   label <- criterion_labels[[about$by]]
   estimate <- object[[about$by]]
@@ -37,10 +36,9 @@ autoplot.occam_comparison <- function(object, type = c("scores", "curves"), agai
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_score)
 autoplot.occam_score <- function(object, ...) {
-  call <- environment()
-  check_dots_empty(call, ...)
+  check_dots_empty(...)
   if (is.null(object$pointwise)) {
-    refuse("unsupported", "This score has no pointwise values to plot.", call)
+    refuse("unsupported", "This score has no pointwise values to plot.")
   }
   ids <- object$basis$ids %||% seq_along(object$pointwise)
   panels <- in_order(c(paste(criterion_labels[[object$criterion]], "of each row"), "Pareto k"))
@@ -76,7 +74,7 @@ autoplot.occam_score <- function(object, ...) {
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_dic)
 autoplot.occam_dic <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   marks <- data.frame(value = c(object$dhat, object$dbar))
   marks$mark <- in_order(paste(c("Dhat", "Dbar"), "=", format_fixed(marks$value)))
   new_plot(data.frame(value = object$deviances), .data$value) +
@@ -97,7 +95,7 @@ autoplot.occam_dic <- function(object, ...) {
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_bayes_factor)
 autoplot.occam_bayes_factor <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   # Powers of ten are the axis's own units, so that no factor overflows.
   points <- data.frame(effect = top_down(object$effect), power = object$log_bf10 / log(10))
   points <- points[is.finite(points$power), ]
@@ -126,14 +124,14 @@ autoplot.occam_bayes_factor <- function(object, ...) {
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_subsets)
 autoplot.occam_subsets <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   terms <- object$inclusion[order(-object$inclusion$prob), ]
   plot_probabilities(terms$term, terms$prob, "Inclusion probability")
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_model_probs)
 autoplot.occam_model_probs <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   plot_probabilities(object$model, object$post_prob, "Posterior probability")
 }
 

@@ -1,6 +1,6 @@
 #' @rawNamespace S3method(ggplot2::autoplot, occam_overfitting)
 autoplot.occam_overfitting <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   labels <- c(train = "In sample", test = "Out of sample", criterion_labels)
   data <- as.data.frame(object)
   data$series <- in_order(labels[data$measure])
@@ -47,7 +47,7 @@ plot_priors <- function(data) {
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_p_values)
 autoplot.occam_p_values <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   alpha <- attr(object, "about")$alpha
   breaks <- sort(unique(c(round(seq(0, 1, 0.05), 2L), alpha)))
   bars <- do.call(rbind, lapply(unique(object$effect), function(effect) {
@@ -69,7 +69,7 @@ autoplot.occam_p_values <- function(object, ...) {
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_stopping)
 autoplot.occam_stopping <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   about <- attr(object, "about")
   data <- as.data.frame(object)
   data$rule <- in_order(ifelse(
@@ -88,7 +88,7 @@ autoplot.occam_stopping <- function(object, ...) {
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_kl_curve)
 autoplot.occam_kl_curve <- function(object, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   about <- attr(object, "about")
   new_plot(as.data.frame(object), .data$q, .data$divergence) +
     ggplot2::geom_vline(xintercept = about$p, linetype = "42") +

@@ -48,8 +48,7 @@ plot.occam_fit <- plot.occam_result
 autoplot.occam_result <- function(object, ...) {
   refuse(
     "unsupported",
-    "There is no plot of this result. For those that have one, see {.code ?\"occam-plots\"}.",
-    environment()
+    "There is no plot of this result. For those that have one, see {.code ?\"occam-plots\"}."
   )
 }
 

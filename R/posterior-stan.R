@@ -1,19 +1,19 @@
 # The posterior of a fit from rstanarm or brms, which supply their own log likelihoods.
 
-stan_posterior <- function(x, newdata, call) {
+stan_posterior <- function(x, newdata) {
   brms <- inherits(x, "brmsfit")
   rlang::check_installed(if (brms) "brms" else "rstanarm")
-  check_data(newdata, call)
+  check_data(newdata)
   log_lik <- function(...) {
     withCallingHandlers(
       if (brms) brms::log_lik(x, newdata = newdata, ...) else rstanarm::log_lik(x, newdata = newdata),
       error = function(error) {
-        refuse("unsupported", "Can't get this model's pointwise log likelihoods.", call, parent = error)
+        refuse("unsupported", "Can't get this model's pointwise log likelihoods.", parent = error)
       }
     )
   }
   values <- log_lik()
-  posterior <- matrix_posterior(values, call)
+  posterior <- matrix_posterior(values)
   chains <- if (brms) brms::nchains(x) else dim(as.array(x))[2L]
   if (nrow(values) %% chains == 0L) posterior$chains <- rep(nrow(values) %/% as.integer(chains), chains)
   observed <- or_null(if (brms) brms_observations(x, newdata) else rstanarm_observations(x, newdata))
@@ -28,7 +28,7 @@ stan_posterior <- function(x, newdata, call) {
     if (brms) {
       drop(log_lik(point_estimate = "mean"))
     } else {
-      rstanarm_at_mean(x, observed, values[1L, ], call)
+      rstanarm_at_mean(x, observed, values[1L, ])
     }
   }
   posterior
@@ -40,10 +40,10 @@ stan_observations <- function(response, formula, data, family, weights, inputs) 
   columns <- lapply(intersect(inputs, names(data)), as.name)
   flat <- stats::as.formula(call("~", response, join_terms(c(1, columns))), environment(formula))
   extras <- if (!is.null(weights)) list(weights = rlang::new_quosure(weights, environment(formula)))
-  frame <- read_frame(flat, data, extras, NULL)
+  frame <- read_frame(flat, data, extras)
   reading <- if (family$family %in% c("binomial", "poisson")) family else as_family(NULL)
   list(
-    design = add_response(frame_observations(frame, NULL), frame, reading, NULL),
+    design = add_response(frame_observations(frame), frame, reading),
     family = family,
     formula = formula
   )
@@ -78,7 +78,7 @@ brms_observations <- function(x, newdata) {
 
 # rstanarm has no likelihood at a point, but its predictor is linear in its parameters. The first
 # draw shows whether our density is the one that it uses.
-rstanarm_at_mean <- function(x, observed, first_draw, call) {
+rstanarm_at_mean <- function(x, observed, first_draw) {
   eta <- or_null(rstanarm::posterior_linpred(x))
   draws <- as.matrix(x)
   scale <- draws[,
@@ -94,7 +94,7 @@ rstanarm_at_mean <- function(x, observed, first_draw, call) {
     refuse("unsupported", c(
       "Can't compute this model's deviance at its posterior mean.",
       i = "Use {.fn score_waic} or {.fn score_loo}."
-    ), call)
+    ))
   }
   log_lik(colMeans(eta), mean(scale))
 }

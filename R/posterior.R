@@ -15,11 +15,11 @@ is_log_lik <- function(x) {
 }
 
 # With `newdata`, the rows are those.
-as_posterior <- function(x, data = NULL, draws = NULL, family = NULL, ..., newdata = NULL, call) {
-  extras <- model_extras(call, ...)
+as_posterior <- function(x, data = NULL, draws = NULL, family = NULL, ..., newdata = NULL) {
+  extras <- model_extras(...)
   if (is_bayesian(x) || is_log_lik(x)) {
-    check_no_model_arguments(data, family, c(extras, if (!is.null(draws)) list(draws = draws)), call)
-    return(own_posterior(x, newdata, call))
+    check_no_model_arguments(data, family, c(extras, if (!is.null(draws)) list(draws = draws)))
+    return(own_posterior(x, newdata))
   }
   if (inherits(x, "formula")) {
     # A family may stand third, as in every other score.
@@ -27,52 +27,52 @@ as_posterior <- function(x, data = NULL, draws = NULL, family = NULL, ..., newda
       family <- draws
       draws <- NULL
     }
-    family <- as_family(family, call)
-    model <- list(design = read_design(x, data, family, extras, NULL, call), family = family)
+    family <- as_family(family)
+    model <- list(design = read_design(x, data, family, extras, NULL), family = family)
     if (is.null(draws)) {
-      return(fit_posterior_view(default_bayes_fit(model$design, family, call), newdata, call))
+      return(fit_posterior_view(default_bayes_fit(model$design, family), newdata))
     }
   } else if ((inherits(x, "occam_ml") || is_plain_glm(x)) && !is.null(draws %||% data)) {
     # A fit has its own data, so its draws come second.
-    model <- as_fit(x, if (!is.null(draws)) data, family, ..., call = call)[c("design", "family")]
+    model <- as_fit(x, if (!is.null(draws)) data, family, ...)[c("design", "family")]
   } else {
     refuse("argument", c(
       "This score needs posterior draws and their model.",
       i = "Give a Bayesian fit, or a formula with {.arg data} and {.arg draws}."
-    ), call)
+    ))
   }
-  fit_posterior_view(add_draws(model, as_draws_table(draws %||% data, call), call), newdata, call)
+  fit_posterior_view(add_draws(model, as_draws_table(draws %||% data)), newdata)
 }
 
-own_posterior <- function(x, newdata, call) {
+own_posterior <- function(x, newdata) {
   if (inherits(x, "occam_bayes")) {
-    fit_posterior_view(check_format(x, call), newdata, call)
+    fit_posterior_view(check_format(x), newdata)
   } else if (is_bayesian(x)) {
-    stan_posterior(x, newdata, call)
+    stan_posterior(x, newdata)
   } else {
-    matrix_posterior(x, call)
+    matrix_posterior(x)
   }
 }
 
-default_bayes_fit <- function(design, family, call) {
-  check_parameter_count(length(design$columns), call)
-  fit <- fit_posterior(formula_model(design, family, NULL, list(), NULL, NULL, call), "sampled", 4000, call)
+default_bayes_fit <- function(design, family) {
+  check_parameter_count(length(design$columns))
+  fit <- fit_posterior(formula_model(design, family, NULL, list(), NULL, NULL), "sampled", 4000)
   fit$notes <- c(announce("default_priors", "Fitted by `fit_bayes()`, with its default priors."), fit$notes)
   fit
 }
 
 # Gives a linear model the user's draws, in the order of its parameters.
-add_draws <- function(model, draws, call) {
-  columns <- coefficient_columns(draws$values, design_columns(model$design), call)
+add_draws <- function(model, draws) {
+  columns <- coefficient_columns(draws$values, design_columns(model$design))
   others <- draws$values[, setdiff(seq_len(ncol(draws$values)), columns), drop = FALSE]
-  scale <- scale_draws(others, model$family, call)
-  model$notes <- check_unused_draws(as.character(colnames(others)), model$design, call)
-  check_draws_finite(draws$values[, columns, drop = FALSE], call)
+  scale <- scale_draws(others, model$family)
+  model$notes <- check_unused_draws(as.character(colnames(others)), model$design)
+  check_draws_finite(draws$values[, columns, drop = FALSE])
   c(model, list(draws = cbind(draws$values[, columns, drop = FALSE], scale), chains = draws$chains))
 }
 
-fit_posterior_view <- function(fit, newdata = NULL, call = NULL) {
-  design <- if (is.null(newdata)) fit$design else bayes_new_design(fit, newdata, call)
+fit_posterior_view <- function(fit, newdata = NULL) {
+  design <- if (is.null(newdata)) fit$design else bayes_new_design(fit, newdata)
   likelihood <- model_likelihood(fit, design)
   scored <- scored_design(fit, design)
   list(
@@ -85,13 +85,13 @@ fit_posterior_view <- function(fit, newdata = NULL, call = NULL) {
   )
 }
 
-bayes_new_design <- function(fit, newdata, call) {
+bayes_new_design <- function(fit, newdata) {
   if (is.null(fit$program)) {
-    return(design_for(fit$design, newdata, call, fit$family))
+    return(design_for(fit$design, newdata, fit$family))
   }
   reading <- list(family = if (is.null(fit$design$response_levels)) "gaussian" else "binomial")
-  design <- design_for(fit$design, newdata, call, reading)
-  check_outcomes(fit, design, call)
+  design <- design_for(fit$design, newdata, reading)
+  check_outcomes(fit, design)
   design
 }
 
@@ -133,13 +133,13 @@ mode_likelihood <- function(fit, posterior) {
   list(deviance = total[1L], pointwise = pointwise, se = total[2L], df = posterior$df, n = posterior$n)
 }
 
-matrix_posterior <- function(x, call) {
-  table <- if (inherits(x, "draws")) as_draws_table(x, call)
+matrix_posterior <- function(x) {
+  table <- if (inherits(x, "draws")) as_draws_table(x)
   x <- table$values %||% x
   size <- dim(x)
   rows <- size[length(size)]
   if (length(x) < 2L * rows || rows == 0L) {
-    refuse("draws", "The log likelihoods must have at least two draws and one observation.", call)
+    refuse("draws", "The log likelihoods must have at least two draws and one observation.")
   }
   chains <- if (length(size) == 3L) rep(size[1L], size[2L]) else table$chains %||% size[1L]
   if (!is.double(x)) storage.mode(x) <- "double"

@@ -12,23 +12,23 @@ flat_prior <- function() {
 }
 
 # The priors that one line gives to `count` parameters.
-line_priors <- function(line, count, data, env, call) {
-  read <- read_distribution(line, call)
+line_priors <- function(line, count, data, env) {
+  read <- read_distribution(line)
   distribution <- distributions[[read$name]]
   if (is.null(distribution$support)) {
-    refuse_line(line, "A parameter must be continuous, and this distribution is of counts.", call)
+    refuse_line(line, "A parameter must be continuous, and this distribution is of counts.")
   }
   evaluate <- function(expression) {
-    value <- evaluate_variable(expression, data, env, call)
+    value <- evaluate_variable(expression, data, env)
     if (!is.numeric(value) || !length(value) %in% c(1L, count) || !all(is.finite(value))) {
-      refuse_line(line, "{.code {deparse1(expression)}} must be a finite number.", call)
+      refuse_line(line, "{.code {deparse1(expression)}} must be a finite number.")
     }
     rep_len(as.double(value), count)
   }
   written <- lapply(read$written, evaluate)
   for (k in seq_along(written)) {
     if (any(written[[k]] <= read$ranges[[k]][1L] | written[[k]] >= read$ranges[[k]][2L])) {
-      refuse_line(line, "{.arg {names(written)[k]}} is out of its range.", call)
+      refuse_line(line, "{.arg {names(written)[k]}} is out of its range.")
     }
   }
   arguments <- vapply(read$arguments, evaluate, double(count))
@@ -37,7 +37,7 @@ line_priors <- function(line, count, data, env, call) {
   lapply(seq_len(count), function(j) {
     support <- do.call(distribution$support, as.list(arguments[j, ]))
     if (support[1L] >= support[2L]) {
-      refuse_line(line, "Its lower limit must be below its upper one.", call)
+      refuse_line(line, "Its lower limit must be below its upper one.")
     }
     new_prior(read$name, arguments[j, ], label, support)
   })
@@ -45,14 +45,14 @@ line_priors <- function(line, count, data, env, call) {
 
 # Truncates a prior to where the likelihood allows its parameter, so dcauchy(0, 1) for a standard
 # deviation is a half-Cauchy.
-restrict_prior <- function(prior, range, name, call) {
+restrict_prior <- function(prior, range, name) {
   prior$lower <- max(prior$lower, range[1L])
   prior$upper <- min(prior$upper, range[2L])
   if (prior$lower >= prior$upper) {
     refuse("model", c(
       "The prior of {.var {name}} allows no value that the likelihood allows.",
       i = "It must lie between {range[1]} and {range[2]}."
-    ), call)
+    ))
   }
   prior
 }
@@ -93,23 +93,23 @@ scattered_starts <- function(priors, centre) {
 }
 
 # `start` as a named list of numbers.
-check_start <- function(start, call) {
+check_start <- function(start) {
   start <- as.list(start)
   valid <- function(x) is.numeric(x) && length(x) > 0L && all(is.finite(x))
   if (length(start) > 0L && !(rlang::is_dictionaryish(start) && all(vapply(start, valid, NA)))) {
-    refuse_argument("start", "a named list of finite numbers", start, call)
+    refuse_argument("start", "a named list of finite numbers", start)
   }
   start
 }
 
 # Writes the user's values, which are NA where there are none, over `centre`.
-apply_start <- function(centre, given, priors, call) {
+apply_start <- function(centre, given, priors) {
   for (j in which(!is.na(given))) {
     if (!is_inside(given[j], priors[[j]])) {
       refuse("start", c(
         "The start of {.var {names(priors)[j]}}, {given[j]}, is impossible.",
         i = "It must lie strictly between {priors[[j]]$lower} and {priors[[j]]$upper}."
-      ), call)
+      ))
     }
     centre[j] <- given[j]
   }

@@ -3,7 +3,7 @@
 runtime <- function(label, frame = parent.frame()) {
   force(frame)
   threads <- getOption("occam.threads", 2L)
-  if (!identical(threads, 2L)) check_count(threads, NULL, arg = "options(occam.threads)")
+  if (!identical(threads, 2L)) check_count(threads, arg = "options(occam.threads)")
   bar <- NULL
   report <- function(share_done) {
     if (is.null(bar)) {
@@ -20,19 +20,18 @@ new_seed <- function() {
 }
 
 # `values` is how many numbers a result or its work space would hold.
-check_memory <- function(values, what, remedy, call) {
+check_memory <- function(values, what, remedy) {
   if (values > 2^30) {
     refuse(
       "too_large",
-      c("{what} would take {round(values / 2^27)} GB; the limit is 8 GB.", i = "{remedy}"),
-      call
+      c("{what} would take {round(values / 2^27)} GB; the limit is 8 GB.", i = "{remedy}")
     )
   }
 }
 
 # Seeds the generator until `frame` exits.
-local_seed <- function(seed, frame) {
-  check_number(seed, "a number", is.finite, frame)
+local_seed <- function(seed, frame = parent.frame()) {
+  check_number(seed, "a number", is.finite)
   if (!exists(".Random.seed", globalenv())) stats::runif(1L)
   rlang::local_bindings(.Random.seed = globalenv()$.Random.seed, .env = globalenv(), .frame = frame)
   set.seed(seed)

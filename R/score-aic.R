@@ -21,19 +21,19 @@
 #' score_bic(glm(am ~ wt, binomial(), mtcars))
 #' @export
 score_aic <- function(x, data = NULL, family = NULL, ...) {
-  criterion_score("aic", as_fit(x, data, family, ..., call = environment()))
+  criterion_score("aic", as_fit(x, data, family, ...))
 }
 
 #' @rdname score_aic
 #' @export
 score_aicc <- function(x, data = NULL, family = NULL, ...) {
-  criterion_score("aicc", as_fit(x, data, family, ..., call = environment()))
+  criterion_score("aicc", as_fit(x, data, family, ...))
 }
 
 #' @rdname score_aic
 #' @export
 score_bic <- function(x, data = NULL, family = NULL, ...) {
-  criterion_score("bic", as_fit(x, data, family, ..., call = environment()))
+  criterion_score("bic", as_fit(x, data, family, ...))
 }
 
 criterion_score <- function(criterion, fit, in_sample = likelihood(fit), basis = fit_basis(fit)) {

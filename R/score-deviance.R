@@ -35,8 +35,7 @@
 #' @export
 score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
                            sigma = c("ml", "unbiased"), draws = NULL, average = NULL, ...) {
-  call <- environment()
-  sigma <- check_choice(sigma, c("ml", "unbiased"), call)
+  sigma <- check_choice(sigma, c("ml", "unbiased"))
   if (missing(x)) x <- NULL
   if (inherits(x, "formula") && !is_named_argument("newdata", parent.frame())) {
     # After a formula, unnamed arguments are its data and family, as in every other score.
@@ -45,26 +44,26 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
       data <- newdata
       newdata <- NULL
     } else if (!is.null(newdata) && !is_named_argument("data", parent.frame())) {
-      refuse("argument", "Name the rows to fit as {.arg data}, and those to score as {.arg newdata}.", call)
+      refuse("argument", "Name the rows to fit as {.arg data}, and those to score as {.arg newdata}.")
     }
   }
   if (is_bayesian(x) || !is.null(draws)) {
-    if (sigma == "unbiased") refuse("argument", "{.arg sigma} is for maximum-likelihood fits.", call)
-    posterior <- as_posterior(x, data, draws, family, ..., newdata = newdata, call = call)
-    return(bayes_deviance(posterior, !is.null(newdata), average, call))
+    if (sigma == "unbiased") refuse("argument", "{.arg sigma} is for maximum-likelihood fits.")
+    posterior <- as_posterior(x, data, draws, family, ..., newdata = newdata)
+    return(bayes_deviance(posterior, !is.null(newdata), average))
   }
-  if (!is.null(average)) refuse("argument", "{.arg average} is for posterior draws.", call)
-  ml_deviance(as_fit(x, data, family, ..., call = call), newdata, sigma, call)
+  if (!is.null(average)) refuse("argument", "{.arg average} is for posterior draws.")
+  ml_deviance(as_fit(x, data, family, ...), newdata, sigma)
 }
 
-bayes_deviance <- function(posterior, new, average, call) {
+bayes_deviance <- function(posterior, new, average) {
   average <- average %||% (new || is.null(posterior$fit))
-  check_flag(average, call)
+  check_flag(average)
   criterion <- if (new) "test" else "deviance"
   if (average) {
-    return(draws_score(criterion, predictive_pass(posterior, "test", call), posterior, NULL))
+    return(draws_score(criterion, predictive_pass(posterior, "test"), posterior, NULL))
   }
-  if (is.null(posterior$fit)) refuse("argument", "Only a fit from {.fn fit_bayes} has a mode.", call)
+  if (is.null(posterior$fit)) refuse("argument", "Only a fit from {.fn fit_bayes} has a mode.")
   at <- mode_likelihood(posterior$fit, posterior)
   new_score(
     criterion, at$deviance, at$se, 0, at$pointwise, at$n, at$df, posterior$basis, posterior$notes,
@@ -72,12 +71,12 @@ bayes_deviance <- function(posterior, new, average, call) {
   )
 }
 
-ml_deviance <- function(fit, newdata, sigma, call) {
+ml_deviance <- function(fit, newdata, sigma) {
   if (sigma == "unbiased" && !(inherits(fit, "occam_ml") && fit$family$family == "gaussian")) {
-    refuse("argument", "{.code sigma = \"unbiased\"} needs a Gaussian linear model or GLM.", call)
+    refuse("argument", "{.code sigma = \"unbiased\"} needs a Gaussian linear model or GLM.")
   }
   if (!is.null(newdata)) {
-    return(test_score(fit, newdata, sigma, call))
+    return(test_score(fit, newdata, sigma))
   }
   in_sample <- if (sigma == "ml") likelihood(fit) else likelihood_at(fit, pearson_dispersion(fit))
   criterion_score("deviance", fit, in_sample)
@@ -89,8 +88,8 @@ is_named_argument <- function(name, env) {
   any(nzchar(given) & startsWith(name, as.character(given)))
 }
 
-test_score <- function(fit, newdata, sigma, call) {
-  scored <- new_rows_deviance(fit, newdata, sigma, call)
+test_score <- function(fit, newdata, sigma) {
+  scored <- new_rows_deviance(fit, newdata, sigma)
   design <- scored$design
   total <- if (is.null(scored$pointwise)) c(scored$deviance, NA) else core_total(scored$pointwise)
   ids <- take_rows(design$ids, counted_rows(design))
@@ -109,13 +108,13 @@ test_score <- function(fit, newdata, sigma, call) {
 }
 
 # The `design` of the new rows, and their `pointwise` deviance or else its total, `deviance`.
-new_rows_deviance <- function(fit, newdata, sigma, call) {
+new_rows_deviance <- function(fit, newdata, sigma) {
   UseMethod("new_rows_deviance")
 }
 
 #' @export
-new_rows_deviance.occam_ml <- function(fit, newdata, sigma, call) {
-  design <- design_for(fit$design, newdata, call, fit$family)
+new_rows_deviance.occam_ml <- function(fit, newdata, sigma) {
+  design <- design_for(fit$design, newdata, fit$family)
   dispersion <- if (sigma == "ml") fit$dispersion else pearson_dispersion(fit)
   pointwise <- row_values(fit, "deviance", design, dispersion)
   list(design = design, pointwise = take_rows(pointwise, counted_rows(design)))

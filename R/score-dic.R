@@ -46,33 +46,32 @@
 #' })
 #' @export
 score_dic <- function(x, data = NULL, draws = NULL, family = NULL, log_lik = NULL, ...) {
-  call <- environment()
   if (is.null(log_lik)) {
-    return(posterior_dic(as_posterior(if (!missing(x)) x, data, draws, family, ..., call = call), call))
+    return(posterior_dic(as_posterior(if (!missing(x)) x, data, draws, family, ...)))
   }
-  check_no_model_arguments(data, family, model_extras(call, ...), call)
+  check_no_model_arguments(data, family, model_extras(...))
   if (missing(x) == is.null(draws)) {
-    refuse("argument", "With {.arg log_lik}, give the draws once and no model.", call)
+    refuse("argument", "With {.arg log_lik}, give the draws once and no model.")
   }
-  function_dic(as_draws_table(draws %||% x, call), log_lik, call)
+  function_dic(as_draws_table(draws %||% x), log_lik)
 }
 
-posterior_dic <- function(posterior, call) {
+posterior_dic <- function(posterior) {
   if (is.null(posterior$at_mean)) {
     refuse("argument", c(
       "DIC needs the model's likelihood as well as its draws.",
       i = "Give a formula with {.arg data} and {.arg draws}, or the draws with {.arg log_lik}."
-    ), call)
+    ))
   }
   margins <- core_margins(posterior$source, runtime("Scoring draws"))
   margins$by_row <- take_rows(margins$by_row, posterior$counted)
-  dic_score(margins, take_rows(posterior$at_mean(), posterior$counted), posterior, call)
+  dic_score(margins, take_rows(posterior$at_mean(), posterior$counted), posterior)
 }
 
-function_dic <- function(draws, log_lik, call) {
-  if (!is.function(log_lik)) refuse_argument("log_lik", "a function", log_lik, call)
+function_dic <- function(draws, log_lik) {
+  if (!is.function(log_lik)) refuse_argument("log_lik", "a function", log_lik)
   values <- draws$values
-  check_draws_finite(values, call)
+  check_draws_finite(values)
   draw <- 0L
   size <- NULL
   log_lik_at <- function(theta) {
@@ -98,22 +97,22 @@ function_dic <- function(draws, log_lik, call) {
     },
     error = function(error) {
       where <- if (draw == 0L) "the posterior mean" else paste("draw", draw)
-      refuse("log_lik", "{.arg log_lik} failed at {where}.", call, parent = error)
+      refuse("log_lik", "{.arg log_lik} failed at {where}.", parent = error)
     }
   )
   margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))
   n <- if (size > 1L) size else NA_integer_
-  dic_score(margins, at_mean, list(chains = draws$chains, n = n, df = ncol(values), basis = list()), call)
+  dic_score(margins, at_mean, list(chains = draws$chains, n = n, df = ncol(values), basis = list()))
 }
 
-dic_score <- function(margins, at_mean, posterior, call) {
+dic_score <- function(margins, at_mean, posterior) {
   impossible <- which(!is.finite(margins$by_draw))
   if (length(impossible) > 0L || !all(is.finite(at_mean))) {
     where <- if (length(impossible) > 0L) paste("draw", impossible[1L]) else "the posterior mean"
     refuse("draws", c(
       "The log likelihood is not finite at {where}.",
       i = "Check that the draws are from this model, on the scale of its link."
-    ), call)
+    ))
   }
   dic <- core_dic(margins, at_mean, posterior$chains)
   negative <- if (dic$penalty < -1e-9 * abs(dic$dbar)) {

@@ -20,18 +20,16 @@
 #' score_forecast(forecasts$newcomer, forecasts$rain)
 #' @export
 score_forecast <- function(prob, outcome) {
-  call <- environment()
   if (missing(prob) || missing(outcome)) {
-    refuse("argument", "Give both {.arg prob} and {.arg outcome}.", call)
+    refuse("argument", "Give both {.arg prob} and {.arg outcome}.")
   }
   if (is.data.frame(prob)) prob <- as.matrix(prob)
-  if (!is.numeric(prob)) refuse_argument("prob", "probabilities", prob, call)
+  if (!is.numeric(prob)) refuse_argument("prob", "probabilities", prob)
   outcome <- unlabel(outcome)
   if (!is.atomic(outcome) || !NROW(prob) %in% c(1L, length(outcome))) {
     refuse(
       "argument",
-      "There must be one forecast, or one for each of the {length(outcome)} outcomes.",
-      call
+      "There must be one forecast, or one for each of the {length(outcome)} outcomes."
     )
   }
   labels <- if (NCOL(prob) == 1L) {
@@ -39,30 +37,30 @@ score_forecast <- function(prob, outcome) {
   } else {
     column_classes(outcome, prob)
   }
-  classes <- outcome_columns(outcome, labels, call)
+  classes <- outcome_columns(outcome, labels)
   event <- if (NCOL(prob) == 1L && is.character(labels)) {
     paste0("The event is ", backtick(labels[2L]), ".")
   }
-  score_complete_forecasts(if (NCOL(prob) == 1L) both_classes(prob, call) else prob, classes, event, call)
+  score_complete_forecasts(if (NCOL(prob) == 1L) both_classes(prob) else prob, classes, event)
 }
 
-both_classes <- function(prob, call) {
+both_classes <- function(prob) {
   if (any(prob < 0 | prob > 1, na.rm = TRUE)) {
-    refuse("probabilities", "{.arg prob} must lie between 0 and 1.", call)
+    refuse("probabilities", "{.arg prob} must lie between 0 and 1.")
   }
   cbind(1 - as.vector(prob), as.vector(prob))
 }
 
 # `classes` are the outcomes' columns of `prob`.
-score_complete_forecasts <- function(prob, classes, notes, call) {
+score_complete_forecasts <- function(prob, classes, notes) {
   lacking <- if (anyNA(classes) || anyNA(prob)) which(is.na(classes) | !stats::complete.cases(prob))
-  if (length(lacking) == length(classes)) refuse("no_rows", "There is no complete forecast to score.", call)
+  if (length(lacking) == length(classes)) refuse("no_rows", "There is no complete forecast to score.")
   if (length(lacking) > 0L) {
     if (nrow(prob) > 1L) prob <- prob[-lacking, , drop = FALSE]
     classes <- classes[-lacking]
     notes <- c(notes, paste0("Left out for missing values: ", name_rows(lacking), "."))
   }
-  sums <- core_sum_forecasts(as_distributions(prob, "prob", call), classes)
+  sums <- core_sum_forecasts(as_distributions(prob, "prob"), classes)
   n <- length(classes)
   columns <- list(
     n = n, hit_rate = sums$hits / n, joint_likelihood = exp(sums$log_score), log_score = sums$log_score,
@@ -100,14 +98,14 @@ column_classes <- function(outcome, prob) {
   }
 }
 
-outcome_columns <- function(outcome, classes, call) {
+outcome_columns <- function(outcome, classes) {
   columns <- match(outcome, classes)
   unknown <- if (anyNA(columns)) is.na(columns) & !is.na(outcome)
   if (any(unknown)) {
     refuse("argument", c(
       "Can't tell which probability is that of the outcome {.val {as.character(outcome[unknown][1])}}.",
       i = "Name the columns of {.arg prob} after the outcomes, or give one vector for the outcome TRUE."
-    ), call)
+    ))
   }
   columns
 }

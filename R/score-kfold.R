@@ -44,7 +44,6 @@
 #' @export
 score_kfold <- function(x, folds = 10, data = NULL, family = NULL, repeats = 1, strata = NULL,
                         groups = NULL, fit = NULL, log_lik = NULL, ...) {
-  call <- environment()
   folds <- if (!missing(folds)) value_or_name(rlang::enquo(folds))
   # An unnamed data frame after a formula is its data, as in every other score.
   if (is.data.frame(folds)) {
@@ -55,29 +54,29 @@ score_kfold <- function(x, folds = 10, data = NULL, family = NULL, repeats = 1, 
   }
   settings <- fold_settings(folds, repeats, rlang::enquo(strata), rlang::enquo(groups))
   if (!is.null(fit) || !is.null(log_lik)) {
-    check_no_model_arguments(NULL, family, model_extras(call, ...), call)
-    model <- function_model(if (missing(x)) data else x, fit, log_lik, call)
-    return(kfold_score(model, plan_folds(settings, model$design$ids, NULL, model$data, call), call))
+    check_no_model_arguments(NULL, family, model_extras(...))
+    model <- function_model(if (missing(x)) data else x, fit, log_lik)
+    return(kfold_score(model, plan_folds(settings, model$design$ids, NULL, model$data)))
   }
-  check_data(data, call)
+  check_data(data)
   formula <- !missing(x) && inherits(x, "formula")
   model <- if (!missing(x) && inherits(x, "occam_bayes")) {
-    check_no_model_arguments(NULL, family, model_extras(call, ...), call)
-    check_format(x, call)
+    check_no_model_arguments(NULL, family, model_extras(...))
+    check_format(x)
   } else {
-    check_not_stan(if (!missing(x)) x, call)
-    as_fit(x, if (formula) data, family, ..., call = call)
+    check_not_stan(if (!missing(x)) x)
+    as_fit(x, if (formula) data, family, ...)
   }
   if (!formula) data <- data %||% recover_data(x)
-  kfold_score(model, plan_folds(settings, model_basis(model)$ids, model$design, data, call), call, data)
+  kfold_score(model, plan_folds(settings, model_basis(model)$ids, model$design, data), data)
 }
 
-check_not_stan <- function(x, call) {
+check_not_stan <- function(x) {
   if (is_bayesian(x) || inherits(x, "occam_posterior")) {
     refuse("unsupported", c(
       "Can't refit a model from rstanarm or brms.",
       i = "Use {.fn score_loo}, or give {.arg fit} and {.arg log_lik} functions."
-    ), call)
+    ))
   }
 }
 
@@ -89,7 +88,7 @@ model_basis <- function(model) {
   }
 }
 
-kfold_score <- function(model, plan, call, data = NULL) {
+kfold_score <- function(model, plan, data = NULL) {
   design <- if (inherits(model, "occam_bayes")) scored_design(model, model$design) else model$design
   counted <- counted_rows(design) %||% seq_along(design$ids)
   tested <- if (anyNA(plan)) which(!is.na(plan[, 1L]))
@@ -102,7 +101,7 @@ kfold_score <- function(model, plan, call, data = NULL) {
     } else {
       replace(rep(NA_integer_, length(design$ids)), counted, plan[, i])
     }
-    run <- held_out(model, folds, data, call)
+    run <- held_out(model, folds, data)
     if (all_rows) run else c(lapply(run[c("pointwise", "mean")], `[`, rows), run["statuses"])
   })
   average <- function(f) {

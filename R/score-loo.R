@@ -50,26 +50,25 @@
 #' @export
 score_loo <- function(x, data = NULL, family = NULL, predictive = c("plugin", "student"),
                       refit = c("auto", "all", "doubtful", "none"), draws = NULL, r_eff = NULL, ...) {
-  call <- environment()
-  predictive <- check_choice(predictive, c("plugin", "student"), call)
-  refit <- check_choice(refit, c("auto", "all", "doubtful", "none"), call)
+  predictive <- check_choice(predictive, c("plugin", "student"))
+  refit <- check_choice(refit, c("auto", "all", "doubtful", "none"))
   if (!missing(x) && (is_bayesian(x) || is_log_lik(x) || !is.null(draws))) {
     if (predictive == "student") {
-      refuse("argument", "{.arg predictive} is for maximum-likelihood fits.", call)
+      refuse("argument", "{.arg predictive} is for maximum-likelihood fits.")
     }
-    return(psis_score(as_posterior(x, data, draws, family, ..., call = call), refit, r_eff, call))
+    return(psis_score(as_posterior(x, data, draws, family, ...), refit, r_eff))
   }
   if (refit == "none" || !is.null(r_eff)) {
-    refuse("argument", "{.arg r_eff} and {.code refit = \"none\"} are for posterior draws.", call)
+    refuse("argument", "{.arg r_eff} and {.code refit = \"none\"} are for posterior draws.")
   }
-  fit <- as_fit(x, data, family, ..., call = call)
-  loo_score(fit, leave_rows_out(fit, predictive, refit, call))
+  fit <- as_fit(x, data, family, ...)
+  loo_score(fit, leave_rows_out(fit, predictive, refit))
 }
 
 # Each row's held-out deviance, with the fit's likelihood `in_sample`.
-leave_rows_out <- function(fit, predictive, refit, call) {
-  check_loo_possible(fit, predictive, call)
-  method <- loo_method(fit, refit, call)
+leave_rows_out <- function(fit, predictive, refit) {
+  check_loo_possible(fit, predictive)
+  method <- loo_method(fit, refit)
   design <- fit$design
   result <- if (is_exact(fit)) {
     list(pointwise = rep(NA_real_, length(design$ids)), squared_error = NA_real_)
@@ -99,20 +98,20 @@ loo_score <- function(fit, result, basis = fit_basis(fit)) {
   )
 }
 
-check_loo_possible <- function(fit, predictive, call) {
+check_loo_possible <- function(fit, predictive) {
   if (!inherits(fit, "occam_ml")) {
     refuse("unsupported", c(
       "Can't compute LOO for this {.cls {class(fit$model)[1]}}.",
       i = "It needs a linear model or a GLM. Use {.fn score_kfold}."
-    ), call)
+    ))
   }
   if (predictive == "student" && (!is_least_squares(fit$family) || inherits(fit, "occam_ridge"))) {
-    refuse("argument", "{.code predictive = \"student\"} needs a least-squares fit.", call)
+    refuse("argument", "{.code predictive = \"student\"} needs a least-squares fit.")
   }
-  if (stats::nobs(fit) < 2L) refuse("no_rows", "Can't leave a row out of only one.", call)
+  if (stats::nobs(fit) < 2L) refuse("no_rows", "Can't leave a row out of only one.")
 }
 
-loo_method <- function(fit, refit, call) {
+loo_method <- function(fit, refit) {
   if (is_tuned(fit) && (refit == "all" || can_nest_loo(fit))) {
     return("nested")
   }
@@ -123,7 +122,7 @@ loo_method <- function(fit, refit, call) {
     refuse("too_large", c(
       "Refitting this model {format_count(stats::nobs(fit))} times would take many hours.",
       i = "Use {.code refit = \"auto\"}, whose error is negligible at this size."
-    ), call)
+    ))
   }
   if (refit == "all" || (refit == "auto" && can_refit_all(fit$design))) "refits" else "newton"
 }

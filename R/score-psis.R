@@ -2,17 +2,17 @@
 
 max_refits <- 500L
 
-psis_score <- function(posterior, refit, r_eff, call) {
+psis_score <- function(posterior, refit, r_eff) {
   if (refit == "all" && is.null(posterior$fit)) {
-    refuse("argument", "{.code refit = \"all\"} needs a fit from {.fn fit_bayes}.", call)
+    refuse("argument", "{.code refit = \"all\"} needs a fit from {.fn fit_bayes}.")
   }
-  efficiencies <- row_efficiencies(posterior, r_eff, call)
+  efficiencies <- row_efficiencies(posterior, r_eff)
   most_k <- min(1 - 1 / log10(sum(posterior$chains)), 0.7)
-  if (identical(posterior$fit$program$distribution, "uniform")) refuse_uniform(call)
+  if (identical(posterior$fit$program$distribution, "uniform")) refuse_uniform()
   can_refit <- !is.null(posterior$fit) && refit != "none"
   # k is itself an estimate, so where refits are possible they start well below the limit.
   trusted_k <- if (refit == "all") -Inf else if (can_refit) most_k - 0.2 else most_k
-  result <- predictive_pass(posterior, "loo", call, efficiencies, trusted_k)
+  result <- predictive_pass(posterior, "loo", efficiencies, trusted_k)
 
   flagged <- which(result$pareto_k > most_k)
   refitted <- if (refit == "all") {
@@ -43,20 +43,20 @@ psis_score <- function(posterior, refit, r_eff, call) {
   )
 }
 
-row_efficiencies <- function(posterior, r_eff, call) {
+row_efficiencies <- function(posterior, r_eff) {
   rows <- length(posterior$counted %||% posterior$ids)
   r_eff <- r_eff %||% posterior$efficiency
   if (!is.numeric(r_eff) || !length(r_eff) %in% c(1L, rows) || !all(is.finite(r_eff) & r_eff > 0)) {
-    refuse_argument("r_eff", "a positive number, or one for each observation", r_eff, call)
+    refuse_argument("r_eff", "a positive number, or one for each observation", r_eff)
   }
   replace(rep(1, length(posterior$ids)), posterior$counted %||% TRUE, r_eff)
 }
 
-refuse_uniform <- function(call) {
+refuse_uniform <- function() {
   refuse("unsupported", c(
     "Can't cross-validate a uniform likelihood, whose limits depend on the rows that are left in.",
     i = "Use {.fn score_deviance} with {.arg newdata}."
-  ), call)
+  ))
 }
 
 refit_flagged <- function(result, posterior, flagged) {

@@ -18,12 +18,11 @@
 #' score_waic(fit_bayes(dist ~ speed, cars))
 #' @export
 score_waic <- function(x, data = NULL, draws = NULL, family = NULL, ...) {
-  call <- environment()
-  waic_score(as_posterior(if (!missing(x)) x, data, draws, family, ..., call = call), call)
+  waic_score(as_posterior(if (!missing(x)) x, data, draws, family, ...))
 }
 
-waic_score <- function(posterior, call) {
-  result <- predictive_pass(posterior, "waic", call)
+waic_score <- function(posterior) {
+  result <- predictive_pass(posterior, "waic")
   variances <- (result$pointwise - result$fitted) / 2
   note <- if (any(variances > 0.4)) {
     paste0("WAIC is unreliable for ", name_rows(result$ids[variances > 0.4]), ". LOO is safer.")
@@ -32,7 +31,7 @@ waic_score <- function(posterior, call) {
 }
 
 # One pass over the rows that count. `criterion` is "waic", "loo" or "test".
-predictive_pass <- function(posterior, criterion, call, efficiencies = double(), most_k = Inf) {
+predictive_pass <- function(posterior, criterion, efficiencies = double(), most_k = Inf) {
   result <- core_predictive(
     posterior$source, criterion, efficiencies, most_k, posterior$chains, runtime("Scoring draws")
   )
@@ -45,7 +44,7 @@ predictive_pass <- function(posterior, criterion, call, efficiencies = double(),
     refuse("draws", c(
       "The log likelihood of {rows} is missing or infinite in some draws.",
       i = "Check that the draws are from this model."
-    ), call)
+    ))
   }
   result
 }

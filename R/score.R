@@ -103,5 +103,5 @@ Ops.occam_score <- function(e1, e2) {
   refuse("argument", c(
     "A score is not a plain number.",
     i = "Use {.fn compare_fits}, which checks that scores can be compared, or {.fn as.numeric}."
-  ), NULL)
+  ))
 }

@@ -19,17 +19,16 @@ show_steps <- function(x, ...) {
 
 #' @export
 show_steps.default <- function(x, ...) {
-  refuse_argument("x", "a Bayes factor, or an AIC, AICc, BIC or DIC score", x, environment())
+  refuse_argument("x", "a Bayes factor, or an AIC, AICc, BIC or DIC score", x)
 }
 
 #' @rdname show_steps
 #' @export
 show_steps.occam_bayes_factor <- function(x, effect = NULL, ...) {
-  call <- environment()
-  check_dots_empty(call, ...)
+  check_dots_empty(...)
   rows <- seq_len(nrow(x))
   if (!is.null(effect)) rows <- match(effect, if (is.numeric(effect)) rows else x$effect)
-  if (anyNA(rows)) refuse("argument", "{.arg effect} must be among {.val {x$effect}}.", call)
+  if (anyNA(rows)) refuse("argument", "{.arg effect} must be among {.val {x$effect}}.")
   new_steps(lapply(rows, function(i) {
     row <- lapply(x, `[[`, i)
     list(
@@ -42,7 +41,7 @@ show_steps.occam_bayes_factor <- function(x, effect = NULL, ...) {
 
 #' @export
 show_steps.occam_aic <- function(x, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   penalty <- switch(x$criterion,
     aic = "2 * k",
     aicc = "2 * k + 2 * k * (k + 1) / max(N - k - 1, 0)",
@@ -63,7 +62,7 @@ show_steps.occam_bic <- show_steps.occam_aic
 
 #' @export
 show_steps.occam_dic <- function(x, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   values <- list(Dbar = x$dbar, Dhat = x$dhat, pD = x$pd)
   score_steps(x, list(
     equation("pD", "Dbar - Dhat", values, x$pd),

@@ -30,21 +30,20 @@
 simulate_overfitting <- function(n = 20, prior_sd = Inf, replicates = 10000,
                                  measures = c("train", "test"), coefficients = c(0.15, -0.4, 0, 0),
                                  noise_sd = sqrt(0.8175), sigma = 1) {
-  call <- environment()
   all_measures <- c("train", "test", "aic", "dic", "waic", "loo")
   check_numbers(
-    coefficients, "up to 1,000 finite numbers", function(x) is.finite(x) & length(x) <= 1000L, call
+    coefficients, "up to 1,000 finite numbers", function(x) is.finite(x) & length(x) <= 1000L
   )
   size <- length(coefficients) + 1L
   least <- size + if (is.null(sigma)) 3L else 0L
   check_numbers(
-    n, paste("whole numbers of at least", least), function(x) x >= least & x <= 1e7 & x == round(x), call
+    n, paste("whole numbers of at least", least), function(x) x >= least & x <= 1e7 & x == round(x)
   )
-  check_numbers(prior_sd, "positive numbers", function(x) x > 1e-100, call)
-  check_count(replicates, call, least = 2)
-  check_positive(noise_sd, call)
-  if (!is.null(sigma)) check_positive(sigma, call)
-  measures <- check_choices(measures, all_measures, call)
+  check_numbers(prior_sd, "positive numbers", function(x) x > 1e-100)
+  check_count(replicates, least = 2)
+  check_positive(noise_sd)
+  if (!is.null(sigma)) check_positive(sigma)
+  measures <- check_choices(measures, all_measures)
   n <- unique(n)
   settings <- list(
     coefficients = as.double(coefficients),
@@ -56,10 +55,9 @@ simulate_overfitting <- function(n = 20, prior_sd = Inf, replicates = 10000,
     loo = "loo" %in% measures
   )
   check_simulation_size(
-    sum(n) * size * replicates * (1 + 300 * length(prior_sd) * (settings$waic + settings$loo)),
-    call
+    sum(n) * size * replicates * (1 + 300 * length(prior_sd) * (settings$waic + settings$loo))
   )
-  check_memory(4 * max(n) * size, "So large a sample", "Use a smaller one.", call)
+  check_memory(4 * max(n) * size, "So large a sample", "Use a smaller one.")
 
   results <- lapply(n, function(rows) {
     core_overfitting(settings, rows, replicates, new_seed(), runtime("Simulating"))
@@ -77,12 +75,11 @@ simulate_overfitting <- function(n = 20, prior_sd = Inf, replicates = 10000,
   )
 }
 
-check_simulation_size <- function(values, call) {
+check_simulation_size <- function(values) {
   if (values > 1e13) {
     refuse(
       "too_large",
-      c("This simulation would take many hours.", i = "Use fewer replicates, or smaller samples."),
-      call
+      c("This simulation would take many hours.", i = "Use fewer replicates, or smaller samples.")
     )
   }
 }

@@ -31,10 +31,9 @@
 #' @export
 simulate_p_values <- function(n = 20, effect = c(0, 0.5), groups = 2, replicates = 10000,
                               alpha = 0.05) {
-  call <- environment()
-  check_count(n, call, least = 2)
-  check_number(groups, "1 or 2", function(x) x %in% 1:2, call)
-  effect <- rep(check_studies(effect, replicates, alpha, call), each = replicates)
+  check_count(n, least = 2)
+  check_number(groups, "1 or 2", function(x) x %in% 1:2)
+  effect <- rep(check_studies(effect, replicates, alpha), each = replicates)
   df <- groups * (n - 1)
   t <- stats::rnorm(length(effect), effect * sqrt(n / groups)) /
     sqrt(stats::rchisq(length(effect), df) / df)
@@ -43,11 +42,11 @@ simulate_p_values <- function(n = 20, effect = c(0, 0.5), groups = 2, replicates
 }
 
 # Returns the distinct effects.
-check_studies <- function(effect, replicates, alpha, call) {
-  check_numbers(effect, "finite numbers", is.finite, call)
-  check_count(replicates, call)
-  check_level(alpha, call)
-  check_memory(10 * replicates * length(effect), "So many studies", "Ask for fewer.", call)
+check_studies <- function(effect, replicates, alpha) {
+  check_numbers(effect, "finite numbers", is.finite)
+  check_count(replicates)
+  check_level(alpha)
+  check_memory(10 * replicates * length(effect), "So many studies", "Ask for fewer.")
   unique(as.double(effect))
 }
 
@@ -69,12 +68,11 @@ report.occam_p_values <- function(x) {
 #' @export
 simulate_stopping <- function(looks = 20, n = 10, effect = 0, threshold = 10, replicates = 10000,
                               alpha = 0.05) {
-  call <- environment()
-  check_numbers(looks, "whole numbers up to 100,000", function(x) x >= 1 & x <= 1e5 & x == round(x), call)
-  check_count(n, call)
-  check_number(threshold, "a number over 1", function(x) x > 1, call)
-  effect <- check_studies(effect, replicates, alpha, call)
-  check_simulation_size(20 * max(looks) * replicates * length(effect), call)
+  check_numbers(looks, "whole numbers up to 100,000", function(x) x >= 1 & x <= 1e5 & x == round(x))
+  check_count(n)
+  check_number(threshold, "a number over 1", function(x) x > 1)
+  effect <- check_studies(effect, replicates, alpha)
+  check_simulation_size(20 * max(looks) * replicates * length(effect))
   tables <- lapply(effect, stopping_shares, max(looks), n, threshold, replicates, alpha)
   table <- do.call(rbind, tables)
   if (length(looks) > 1L) table <- table[table$looks %in% looks, ]

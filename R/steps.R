@@ -30,7 +30,7 @@ format_step <- function(x) {
 
 #' @export
 format.occam_steps <- function(x, latex = FALSE, ...) {
-  check_flag(latex, environment())
+  check_flag(latex)
   utils::head(unlist(lapply(x, if (latex) section_markdown else section_text)), -1L)
 }
 

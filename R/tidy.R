@@ -39,9 +39,9 @@ generics::augment
 #' @rdname occam-tidiers
 #' @export
 tidy.occam_ml <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...) {
-  check_dots_empty(environment(), ...)
-  check_flag(conf.int, environment())
-  check_flag(exponentiate, environment())
+  check_dots_empty(...)
+  check_flag(conf.int)
+  check_flag(exponentiate)
   table <- tidy_coefficients(coefficient_table(x), names(x$coefficients))
   if (conf.int) table[c("conf.low", "conf.high")] <- unname(stats::confint(x, level = conf.level))
   scaled <- intersect(c("estimate", "conf.low", "conf.high"), names(table))
@@ -52,8 +52,8 @@ tidy.occam_ml <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate =
 #' @rdname occam-tidiers
 #' @export
 tidy.occam_bayes <- function(x, conf.int = TRUE, conf.level = 0.89, ...) {
-  check_dots_empty(environment(), ...)
-  check_flag(conf.int, environment())
+  check_dots_empty(...)
+  check_flag(conf.int)
   summary <- summary(x, conf.level)
   table <- data.frame(term = summary$term, estimate = summary$mean, std.error = summary$sd)
   if (conf.int) table[c("conf.low", "conf.high")] <- list(summary$lower, summary$upper)
@@ -72,13 +72,13 @@ tidy_coefficients <- function(table, terms = rownames(table)) {
 
 #' @export
 tidy.occam_ml_summary <- function(x, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   tidy_coefficients(x$coefficients)
 }
 
 #' @export
 tidy.occam_ridge <- function(x, ...) {
-  check_dots_empty(environment(), ...)
+  check_dots_empty(...)
   data.frame(term = names(x$coefficients), estimate = unname(x$coefficients), lambda = x$lambda)
 }
 
@@ -147,19 +147,18 @@ glance.occam_bayes <- function(x, ...) {
 #' @rdname occam-tidiers
 #' @export
 augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
-  call <- environment()
-  check_data(data, call)
+  check_data(data)
   if (!is.null(newdata)) {
-    newdata$.fitted <- unname(predicted_means(x, newdata, call))
+    newdata$.fitted <- unname(predicted_means(x, newdata))
     return(newdata)
   }
   design <- x$design
   rows <- if (is.null(data)) TRUE else fitted_positions(design, as.data.frame(data))
   data <- data %||% design_data(design)
   if (is.null(rows)) {
-    refuse("argument", "{.arg data} is not what was fitted; for other rows, use {.arg newdata}.", call)
+    refuse("argument", "{.arg data} is not what was fitted; for other rows, use {.arg newdata}.")
   }
-  means <- predicted_means(x, NULL, call)
+  means <- predicted_means(x, NULL)
   data$.fitted <- replace(rep(NA_real_, nrow(data)), rows, means)
   data$.resid <- replace(data$.fitted, rows, design$response - means)
   data

@@ -46,19 +46,19 @@ find_summary <- function(x) {
   Find(Negate(is.null), lapply(as.list(x)[-1L], find_summary))
 }
 
-check_no_summary <- function(expression, call) {
+check_no_summary <- function(expression) {
   found <- find_summary(expression)
   if (!is.null(found)) {
     refuse("unsupported", c(
       "Can't carry {.code {deparse1(found)}} over to new rows, where its value would change.",
       i = "Fit the model with {.fn fit_ml}, or compute that column before fitting."
-    ), call)
+    ))
   }
 }
 
 # An expression such as rank(x) or standardize(x) gives a row a value that depends on the other rows.
 # Computing it again for a few of the fitted rows shows that.
-check_row_by_row <- function(design, predvars, call) {
+check_row_by_row <- function(design, predvars) {
   expressions <- Filter(is.call, as.list(predvars)[-1L])
   if (length(expressions) == 0L || is.null(design$frame)) {
     return(invisible())
@@ -77,7 +77,7 @@ check_row_by_row <- function(design, predvars, call) {
         "Can't carry {.code {deparse1(expression)}} over to new rows.",
         x = "Its value depends on the other rows, or on something that has since changed.",
         i = "Compute that column before fitting."
-      ), call)
+      ))
     }
   }
 }

@@ -1,6 +1,6 @@
 # Evaluating one variable of a formula, and checking what users put in it.
 
-evaluate_variable <- function(expression, data, env, call) {
+evaluate_variable <- function(expression, data, env) {
   if (!is.language(expression)) {
     return(expression)
   }
@@ -14,15 +14,15 @@ evaluate_variable <- function(expression, data, env, call) {
   if (!inherits(value, "error") && !is.function(value)) {
     return(value)
   }
-  check_names_known(expression, data, env, call)
+  check_names_known(expression, data, env)
   retried <- tryCatch(evaluate_on_clean_rows(expression, data, env), error = function(error) NULL)
   if (!is.null(retried)) {
     return(retried)
   }
   for (name in intersect(all.vars(expression), names(data))) {
-    check_not_numbers_as_text(data[[name]], name, call, categories_allowed = FALSE)
+    check_not_numbers_as_text(data[[name]], name, categories_allowed = FALSE)
   }
-  refuse("variable", "Can't compute {.code {deparse1(expression)}}.", call, parent = value)
+  refuse("variable", "Can't compute {.code {deparse1(expression)}}.", parent = value)
 }
 
 # Functions such as poly() stop at a missing value or a labelled vector, and yet should give what
@@ -38,7 +38,7 @@ evaluate_on_clean_rows <- function(expression, data, env) {
   spread
 }
 
-check_names_known <- function(expression, data, env, call) {
+check_names_known <- function(expression, data, env) {
   for (name in setdiff(all.vars(expression), names(data))) {
     value <- get0(name, env)
     if (is.null(value) || (is.function(value) && is.name(expression))) {
@@ -49,15 +49,15 @@ check_names_known <- function(expression, data, env, call) {
         i = if (!is.null(suggestion)) "Did you mean {.var {suggestion}}?",
         i = if (is.null(suggestion) && length(data) > 0L) "The data have {.var {names(data)}}.",
         i = if (is.null(data)) "Pass a data frame as {.arg data}."
-      ), call)
+      ))
     }
   }
 }
 
 # cbind() would turn a factor into its codes.
-check_bound_columns <- function(response, data, call) {
+check_bound_columns <- function(response, data) {
   for (name in if (is_call_to(response, "cbind")) intersect(all.vars(response), names(data))) {
-    check_not_numbers_as_text(data[[name]], name, call, categories_allowed = FALSE)
+    check_not_numbers_as_text(data[[name]], name, categories_allowed = FALSE)
   }
 }
 
@@ -70,7 +70,7 @@ unlabel <- function(x) {
 }
 
 # Gives numbers, logicals or a factor. A factor made from text is marked as such.
-clean_variable <- function(x, name, call) {
+clean_variable <- function(x, name) {
   if (is.object(x)) {
     x <- unlabel(x)
     if (inherits(x, "integer64")) x <- as.double(x)
@@ -83,7 +83,7 @@ clean_variable <- function(x, name, call) {
     refuse("variable", c(
       "{.var {name}} must hold numbers, logicals, text or a factor.",
       x = "It is {.obj_type_friendly {x}}."
-    ), call)
+    ))
   }
   x
 }
@@ -93,7 +93,7 @@ is_moderate <- function(size) {
 }
 
 # `magnitude` is over all rows, so only a variable that fails there is looked at more closely.
-check_finite <- function(x, name, magnitude, frame, call) {
+check_finite <- function(x, name, magnitude, frame) {
   if (!is.double(x) || is_moderate(magnitude)) {
     return(invisible())
   }
@@ -104,14 +104,14 @@ check_finite <- function(x, name, magnitude, frame, call) {
     refuse("infinite", c(
       "{.var {name}} is infinite in {name_rows(take_rows(frame$ids, frame$rows)[infinite])}.",
       i = "Correct the data, or leave those rows out."
-    ), call)
+    ))
   }
-  if (!is_moderate(size)) refuse_magnitude(name, format(size, digits = 2L), call)
+  if (!is_moderate(size)) refuse_magnitude(name, format(size, digits = 2L))
 }
 
-refuse_magnitude <- function(name, size, call) {
+refuse_magnitude <- function(name, size) {
   refuse("magnitude", c(
     "{.var {name}} has values of size {size}, too extreme to square.",
     i = "Change its units."
-  ), call)
+  ))
 }

@@ -1,6 +1,6 @@
 # The tape's log likelihood and gradient, against a plain R function and its differences.
 expect_tape <- function(lines, data, theta, reference) {
-  model <- alist_model(lines, data, as.list(theta), NULL, globalenv(), NULL)
+  model <- alist_model(lines, data, as.list(theta), NULL, globalenv())
   steps <- bind_steps(model$program, model$design)
   tape <- list(tape = steps, rows = nrow(data), result = model$program$result)
   at <- unlist(theta)
