@@ -13,8 +13,8 @@ core_fit_bayes <- function(likelihood, priors, starts, quadratic, draws, seed, r
     .Call(`_occam_core_fit_bayes`, likelihood, priors, starts, quadratic, draws, seed, runtime)
 }
 
-core_refit_rows <- function(likelihood, priors, starts, rows, seed, runtime) {
-    .Call(`_occam_core_refit_rows`, likelihood, priors, starts, rows, seed, runtime)
+core_refit_rows <- function(likelihood, priors, starts, units, seed, runtime) {
+    .Call(`_occam_core_refit_rows`, likelihood, priors, starts, units, seed, runtime)
 }
 
 core_run_sampler <- function(likelihood, priors, starts, sampler, draws, seed, runtime) {
@@ -41,6 +41,30 @@ core_log_sellke_bound <- function(log_p) {
     .Call(`_occam_core_log_sellke_bound`, log_p)
 }
 
+core_evaluate <- function(expression, values, runtime) {
+    .Call(`_occam_core_evaluate`, expression, values, runtime)
+}
+
+core_integrate_effects <- function(likelihood, runtime) {
+    .Call(`_occam_core_integrate_effects`, likelihood, runtime)
+}
+
+core_predict_held_out <- function(likelihood, trained, groups, runtime) {
+    .Call(`_occam_core_predict_held_out`, likelihood, trained, groups, runtime)
+}
+
+core_column_groups <- function(factors, columns) {
+    .Call(`_occam_core_column_groups`, factors, columns)
+}
+
+core_clusters <- function(codes) {
+    .Call(`_occam_core_clusters`, codes)
+}
+
+core_mixed_folds <- function(model, splits, groups, runtime) {
+    .Call(`_occam_core_mixed_folds`, model, splits, groups, runtime)
+}
+
 core_magnitudes <- function(variables, runtime) {
     .Call(`_occam_core_magnitudes`, variables, runtime)
 }
@@ -53,16 +77,20 @@ core_column_moments <- function(design, runtime) {
     .Call(`_occam_core_column_moments`, design, runtime)
 }
 
-core_product <- function(a, b, runtime) {
-    .Call(`_occam_core_product`, a, b, runtime)
-}
-
 core_margins <- function(source, runtime) {
     .Call(`_occam_core_margins`, source, runtime)
 }
 
-core_source_matrix <- function(source, runtime) {
-    .Call(`_occam_core_source_matrix`, source, runtime)
+core_source_matrix <- function(source, groups, runtime) {
+    .Call(`_occam_core_source_matrix`, source, groups, runtime)
+}
+
+core_predict_draws <- function(design, family, draws, means, runtime) {
+    .Call(`_occam_core_predict_draws`, design, family, draws, means, runtime)
+}
+
+core_variance_dic <- function(deviances, chains) {
+    .Call(`_occam_core_variance_dic`, deviances, chains)
 }
 
 core_dic <- function(margins, at_mean, chains) {
@@ -137,16 +165,16 @@ core_penalty <- function(criterion, k, n) {
     .Call(`_occam_core_penalty`, criterion, k, n)
 }
 
+core_gamma_dispersion <- function(mean_deviance) {
+    .Call(`_occam_core_gamma_dispersion`, mean_deviance)
+}
+
 core_normalise <- function(log_weights) {
     .Call(`_occam_core_normalise`, log_weights)
 }
 
 core_loo <- function(design, family, core, student, refit_all, runtime) {
     .Call(`_occam_core_loo`, design, family, core, student, refit_all, runtime)
-}
-
-core_deviance_at <- function(observations, family, dispersion, runtime) {
-    .Call(`_occam_core_deviance_at`, observations, family, dispersion, runtime)
 }
 
 core_stacking <- function(deviances, runtime) {

@@ -22,7 +22,7 @@ linear_likelihood <- function(steps, program, design, count) {
     return(NULL)
   }
   offset <- if (any(form$offset != 0)) rep_len(form$offset, length(design$ids))
-  family <- distributions[[program$distribution]]$family
+  family <- distributions[[program$distribution]]$glm$family
   list(
     design = c(columns$recipe, observations, list(offset = offset)),
     family = list(family = family, link = if (linked) links[[mean$name]] else "identity"),

@@ -35,7 +35,6 @@ alist_model <- function(lines, data, start, extras, env) {
       lines = c(sorted$likelihood, lapply(unname(sorted$definitions), `[[`, "line"))
     ),
     design = alist_design(sorted$likelihood, read$name, compiler, extras),
-    family = list(family = distributions[[read$name]]$family, link = "identity"),
     notes = compiler_notes(compiler)
   )
   check_outcomes(model, model$design)
@@ -88,7 +87,7 @@ alist_design <- function(line, distribution, compiler, extras) {
     if (length(levels) == 1L) design$variables[[k]] <- factor(x, levels[[1L]])
   }
   categorical <- distribution == "binomial" && is.factor(frame$variables[[1L]])
-  add_response(design, frame, list(family = if (categorical) "binomial" else "gaussian"))
+  add_response(design, frame, if (categorical) "proportion" else "real")
 }
 
 compiler_notes <- function(compiler) {
@@ -136,23 +135,12 @@ check_outcomes <- function(model, design) {
   arguments <- lapply(program$steps[program$arguments], function(step) {
     known_values(bind_step(step, design))
   })
-  outside <- function(bad) {
-    remedy <- paste0("The line is `", deparse1(program$lines[[1L]]), "`.")
-    check_rows(bad, paste(label, "lies outside its distribution"), remedy, design, "response")
+  distribution <- fit_distribution(model)
+  if (distribution$measure == "probability") check_counts(y, label, "Its distribution is of counts.", design)
+  if (has_trials(distribution) && is.null(arguments[[1L]])) {
+    refuse_line(program$lines[[1L]], "The number of trials must be data.")
   }
-  if (model$family$family != "gaussian") {
-    check_counts(y, label, "Its distribution is of counts.", design)
-  }
-  switch(program$distribution,
-    binomial = {
-      if (is.null(arguments[[1L]])) {
-        refuse_line(program$lines[[1L]], "The number of trials must be data.")
-      }
-      outside(y > arguments[[1L]] | !is_whole(arguments[[1L]]))
-    },
-    lognormal = outside(y <= 0),
-    gamma = outside(y < 0 | (y == 0 & !identical(arguments[[1L]], 1))),
-    beta = outside(y <= 0 | y >= 1),
-    uniform = outside(y < (arguments[[1L]] %||% -Inf) | y > (arguments[[2L]] %||% Inf))
-  )
+  outside <- if (!is.null(distribution$outside)) do.call(distribution$outside, c(list(y), arguments))
+  remedy <- paste0("The line is `", deparse1(program$lines[[1L]]), "`.")
+  check_rows(outside, paste(label, "lies outside its distribution"), remedy, design, "response")
 }

@@ -1,31 +1,55 @@
-# The basis of a score is what its likelihood is a likelihood of: which rows, with what response,
-# counted how many times, and whether as a density or as a probability.
+# The basis of a score is what its likelihood is a likelihood of:
+#   ids, response  the rows of positive weight; a binomial response is a proportion
+#   measure        "density" or "probability"
+#   censoring      where some rows have a probability in place of a density: 0 for a density, -Inf for all
+#                  up to the response, Inf for all beyond it, or an interval's width
+#   copies         how many observations each row stands for, which includes a binomial's `trials`
+#   categorical    whether the response's values are mere labels
+#   focus, clusters  as for new_basis()
+#   partial        in words, what the likelihood is conditional on, such as the rows that are `given`
+#   unchecked      for a fit without an adapter, its class and family
+# A basis of unknown rows has only their number, `size`.
 
-fit_basis <- function(fit, design = fit$design) {
-  if (!inherits(fit, "occam_foreign")) {
-    return(design_basis(design, fit$family, design$terms))
-  }
-  basis <- design_basis(design, fit$family, or_null(stats::formula(fit$model)))
-  # Two models of one unknown kind are taken to measure their likelihoods alike.
-  basis$measure <- fit$measure %||% basis$measure %||% fit$family$family %||% class(fit$model)[1L]
-  basis
+#' @rdname occam-protocol
+#' @export
+new_basis <- function(response, measure, ids = seq_along(response), copies = NULL, focus = NULL,
+                      clusters = NULL) {
+  measure <- check_choice(measure, c("density", "probability"))
+  if (!is.null(focus)) focus <- check_choice(focus, c("conditional", "marginal"))
+  categorical <- is.factor(response) || is.character(response)
+  if (!categorical) check_numbers(response + 0, "a number or a category for each row", is.finite, "response")
+  if (!is.null(copies)) check_numbers(copies, "positive numbers", function(x) x > 0)
+  for (name in c("ids", "copies", "clusters")) check_length(get(name) %||% response, name, length(response))
+  design <- list(
+    ids = utils::type.convert(ids, as.is = TRUE), weights = copies,
+    response = as.double(if (categorical) factor(response) else response)
+  )
+  design_basis(
+    design, measure, if (categorical) "category" else "real", "copies",
+    focus = focus, clusters = if (!is.null(clusters)) as_codes(clusters)
+  )
 }
 
-design_basis <- function(design, family, formula) {
-  name <- if (is.null(family)) "" else family$family
+# `response` is its kind, and `weights` what they mean. `...` are more fields.
+design_basis <- function(design, measure, response, weights, formula = design$terms, ...) {
   # Without its environment.
   attributes(formula) <- NULL
+  copies <- if (weights != "precisions") design$weights
   basis <- list(
     formula = if (length(formula) == 3L) formula,
     ids = design$ids,
     response = design$response,
-    # A Gaussian weight is part of the model. Any other says how much data there is.
-    copies = if (name != "gaussian") design$weights,
+    measure = measure,
+    censoring = if (any(design$censoring != 0)) design$censoring,
+    copies = copies,
     trials = design$trials,
-    measure = family_measure(name, design),
-    symmetric = name == "binomial",
+    binomial = response == "proportion",
+    categorical = response == "category",
+    weighted = !is.null(design$weights),
+    counts = size_rule(design, response, copies),
     origin = design$origin,
-    dropped = design$dropped
+    dropped = design$dropped,
+    ...
   )
   if (!is.null(basis$origin$inputs)) {
     basis$origin$rows <- basis$origin$rows %||% design$rows %||% seq_along(design$ids)
@@ -34,26 +58,22 @@ design_basis <- function(design, family, formula) {
   if (is.null(counted)) basis else c(basis_rows(basis, counted), list(unweighted = basis$ids[-counted]))
 }
 
+# Of one of our fits, or of other rows under it.
+fit_basis <- function(fit, design = fit$design) {
+  row <- fit_distribution(fit)
+  design_basis(design, row$measure, row$response, row$glm$weights %||% "copies")
+}
+
 # The basis of some of its rows, or of its rows in another order.
 basis_rows <- function(basis, rows) {
-  if (is.null(rows)) {
+  if (is.null(rows) || is.null(basis$response)) {
     return(basis)
   }
-  for (field in c("ids", "response", "copies", "trials")) {
-    basis[field] <- list(take_rows(basis[[field]], rows))
+  for (field in c("ids", "response", "censoring", "copies", "trials", "clusters", "given")) {
+    basis[field] <- list(basis[[field]][rows])
   }
   basis$origin$rows <- take_rows(basis$origin$rows, rows)
   basis
-}
-
-# With the names that mgcv gives its own families.
-family_measure <- function(name, design) {
-  densities <- c("gaussian", "Gamma", "inverse.gaussian", "Scaled t", "gaulss", "Beta regression")
-  if (any(name == densities)) {
-    "density"
-  } else if (name %in% c("binomial", "poisson", "negative binomial") || isTRUE(design$categorical)) {
-    "probability"
-  }
 }
 
 basis_label <- function(basis) {
@@ -63,7 +83,8 @@ basis_label <- function(basis) {
 # The response as it was written, and unless that is a name, as it is `computed`, with the
 # values of the names inside it.
 response_origin <- function(formula, data) {
-  expression <- formula[[2L]]
+  time <- function(x) if (is_call_to(x, "Surv")) x[[2L]] else x
+  expression <- time(formula[[2L]])
   if (is.name(expression)) {
     return(list(expression = expression))
   }
@@ -73,31 +94,6 @@ response_origin <- function(formula, data) {
     value <- or_null(unlabel(eval(leaf, data, environment(formula))))
     if (is.numeric(value)) inputs[[deparse1(leaf)]] <- value
   }
-  computed <- attr(formula, "predvars")[[2L]] %||% expression
+  computed <- time(attr(formula, "predvars")[[2L]]) %||% expression
   list(expression = expression, computed = computed, inputs = inputs)
-}
-
-# Names, and extractions such as d$y.
-is_leaf <- function(x) {
-  is.name(x) || is_call_to(x, c("$", "[[", "["))
-}
-
-expression_leaves <- function(x) {
-  if (is_leaf(x)) {
-    list(x)
-  } else if (is.call(x)) {
-    unique(unlist(lapply(as.list(x)[-1L], expression_leaves)))
-  }
-}
-
-# Equal but for rounding, on the scale of their spread so that a large mean hides nothing.
-same_values <- function(x, y, tolerance = 1e-10) {
-  if (identical(x, y)) {
-    return(TRUE)
-  }
-  if (length(x) != length(y)) {
-    return(FALSE)
-  }
-  spread <- if (length(x) > 1L) diff(range(x)) else abs(x)
-  isTRUE(all(abs(x - y) <= tolerance * spread + 8 * .Machine$double.eps * abs(x)))
 }

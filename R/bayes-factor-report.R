@@ -48,7 +48,7 @@ report.occam_bayes_factor <- function(x) {
   method <- enumerate(paste("the", method_labels[unique(x$method)]))
   heading <- paste0(
     plural(nrow(x), "Bayes factor"), ", by ", method,
-    if (two_models) paste0(" (N = ", format_count(x$n), ")")
+    if (two_models) paste0(" (", describe_size(x$n, about$counts, "N"), ")")
   )
   # A long table says it all more briefly.
   findings <- if (nrow(x) == 1L && is.null(about$design)) {

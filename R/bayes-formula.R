@@ -1,7 +1,8 @@
 # A Bayesian model from an lm-like formula: its parameters, their priors, and where to start.
 
-formula_model <- function(design, family, priors, start, data, env) {
-  scale <- switch(family$family, gaussian = "sigma", Gamma = "shape")
+bayes_formula_model <- function(design, family, priors, start, data, env) {
+  check_parameter_count(length(design$columns))
+  scale <- family_row(family)$glm$scale
   names <- c(design$columns, scale)
   if (length(names) == 0L) refuse("model", "The model has no parameters.")
   if (anyDuplicated(names)) {
@@ -100,46 +101,47 @@ prior_targets <- function(lines, names, design) {
 # Wide enough to allow any effect that the scale of the data makes plausible.
 default_priors <- function(design, family) {
   intercept <- attr(design$terms, "intercept") == 1L
-  if (!is.null(counted_rows(design))) design <- design_rows(design, counted_rows(design))
+  design <- design_rows(design, counted_rows(design))
   columns <- column_moments(design)
   response <- predictor_moments(design$response, design$offset, family)
   # Without an intercept, the coefficients must reach the response's level as well as its spread.
   size <- function(mean, sd) if (intercept) sd else sqrt(mean^2 + sd^2)
   widths <- size(columns$mean, columns$sd)
   sds <- 2.5 * size(response$mean, response$sd) / ifelse(widths > 0, widths, 1)
-  default <- function(distribution, arguments, spelling, shown = arguments, note = "") {
-    new_prior(
-      distribution, arguments, sprintf("%s(%s)%s, default", spelling, toString(signif(shown, 3L)), note)
-    )
-  }
-  parameters <- lapply(sds, function(sd) default("normal", c(0, sd), "dnorm"))
+  parameters <- lapply(sds, function(sd) default_prior(call("dnorm", 0, sd)))
   if (intercept) {
-    note <- if (length(sds) > 1L) " at the mean predictors" else ""
-    parameters[[1L]] <- default("normal", c(response$mean, sds[1L]), "dnorm", note = note)
+    where <- if (length(sds) > 1L) " at the mean predictors"
+    parameters[[1L]] <- default_prior(call("dnorm", response$mean, sds[1L]), where)
   }
-  rate <- 1 / (response$noise * sqrt(mean(design$weights %||% 1)))
-  scale <- switch(family$family,
-    gaussian = list(default("gamma", c(1, rate), "dexp", rate)),
-    Gamma = list(default("lognormal", c(2, 2.5), "dlnorm"))
-  )
+  scale <- if (has_dispersion(family)) {
+    list(default_prior(family_row(family)$glm$prior(response$noise * sqrt(mean(design$weights %||% 1)))))
+  }
   list(
     parameters = c(parameters, scale),
     centre = if (intercept) c(columns$mean, double(length(scale))) else double()
   )
 }
 
-# The level and spread of the linear predictor that the responses suggest, and their own spread.
+default_prior <- function(written, where = NULL) {
+  spelling <- function_name(written)
+  arguments <- as.list(written)[-1L]
+  core <- do.call(distribution_spellings[[spelling]], arguments)
+  label <- paste0(spelling, "(", toString(signif(unlist(arguments), 3L)), ")", where, ", default")
+  new_prior(core[[1L]], unlist(core[-1L]), label)
+}
+
+# The mean and SD of the linear predictor that the responses suggest, and their own SD.
 predictor_moments <- function(y, offset, family) {
-  spread <- function(x) if (isTRUE(stats::sd(x) > 0)) stats::sd(x) else max(abs(x), 1)
+  positive_sd <- function(x) if (isTRUE(stats::sd(x) > 0)) stats::sd(x) else max(abs(x), 1)
   if (family$link == "identity") {
     y <- y - (offset %||% 0)
-    return(list(mean = mean(y), sd = spread(y), noise = spread(y)))
+    return(list(mean = mean(y), sd = positive_sd(y), noise = positive_sd(y)))
   }
   link <- stats::make.link(family$link)
   typical <- if (any(y != 0)) mean(abs(y)) else 0.5 / length(y)
-  level <- if (family$family == "binomial" && family$link != "log") 0 else link$linkfun(typical)
+  level <- if (has_trials(family_row(family)) && family$link != "log") 0 else link$linkfun(typical)
   unit <- if (family$link %in% c("inverse", "sqrt")) level else 1
-  list(mean = level - mean(offset %||% 0), sd = unit, noise = spread(y))
+  list(mean = level - mean(offset %||% 0), sd = unit, noise = positive_sd(y))
 }
 
 # The user's start if there is one, the maximum-likelihood estimates, and the priors' centre.
@@ -149,8 +151,7 @@ linear_starts <- function(likelihood, priors, given) {
   if (best$core$status %in% c("converged", "exact")) {
     estimates[likelihood$coefficients] <- 0
     estimates[likelihood$coefficients[best$core$kept]] <- best$coefficients
-    scale <- if (likelihood$family$family == "gaussian") sqrt(best$dispersion) else 1 / best$dispersion
-    estimates[likelihood$scale] <- scale
+    estimates[likelihood$scale] <- best$dispersion^(1 / (family_row(likelihood$family)$glm$power %||% 1))
   }
   fitted <- unlist(Map(central_value, priors$parameters, estimates), use.names = FALSE)
   central <- vapply(priors$parameters, central_value, 0, USE.NAMES = FALSE)

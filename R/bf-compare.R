@@ -4,7 +4,7 @@
 #' alternative than under the null. The models need not be nested.
 #'
 #' @inheritSection compare_fits What is checked
-#' @inheritParams score_deviance
+#' @inheritParams score_aic
 #' @param null,alternative Formulas or fits, as for [score_bic()].
 #' @param prior_odds The prior odds of the alternative to the null, a positive number.
 #' @return A [Bayes factor table][occam_bayes_factor] of one row.
@@ -13,7 +13,7 @@
 #' bf_compare(brain ~ 1, brain ~ mass, data = hominins)
 #' bf_compare(am ~ wt, am ~ wt + hp, data = mtcars, family = binomial(), prior_odds = 1 / 4)
 #' @export
-bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior_odds = 1) {
+bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior_odds = 1, n = NULL) {
   check_positive(prior_odds)
   if (missing(null) || missing(alternative)) {
     refuse("argument", "Give both {.arg null} and {.arg alternative}.")
@@ -23,7 +23,7 @@ bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior
   written <- list(substitute(null), substitute(alternative))
   models <- gather_models(list(null, alternative), written)
   fitted <- fit_models(models, data, family, model_extras(...))
-  scored <- score_models(fitted$fits, "bic", "bic", list())
+  scored <- score_models(fitted$models, "bic", "bic", list(n = n))
   h0 <- scored$scores[[1L]]$bic
   h1 <- scored$scores[[2L]]$bic
   columns <- list(
@@ -31,6 +31,9 @@ bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior
     bic0 = h0$estimate, bic1 = h1$estimate, k0 = h0$df, k1 = h1$df,
     deviance0 = h0$deviance, deviance1 = h1$deviance
   )
-  about <- list(models = names(models), notes = c(fitted$notes, scored$notes))
+  about <- list(
+    models = names(models), counts = h0$counts, group_counts = list(h0$group_counts, h1$group_counts),
+    notes = c(fitted$notes, scored$notes)
+  )
   new_bayes_factor(columns, "bic", prior_odds, about)
 }

@@ -71,3 +71,30 @@ refuse_dots <- function(names) {
     i = if (length(known) > 0L) "You can give {.or {.arg {known}}}."
   ))
 }
+
+# Refuses the rows where `bad` holds. `problem` and `remedy` are plain text.
+check_rows <- function(bad, problem, remedy, design, cause = "values") {
+  if (any(bad)) {
+    refuse(cause, c("{problem} in {name_rows(design$ids[bad])}.", i = "{remedy}"))
+  }
+}
+
+model_extras <- function(...) {
+  if (...length() == 0L) {
+    return(NULL)
+  }
+  extras <- rlang::enquos(...)
+  unknown <- !names(extras) %in% c("weights", "offset", "subset")
+  if (any(unknown)) refuse_dots(names(extras)[unknown])
+  extras
+}
+
+check_no_model_arguments <- function(data, family, extras) {
+  given <- c(if (!is.null(data)) "data", if (!is.null(family)) "family", names(extras))
+  if (length(given) > 0L) {
+    refuse("argument", c(
+      "{.arg {given}} can only be used with a formula.",
+      i = "A fitted model already has its own."
+    ))
+  }
+}

@@ -9,10 +9,13 @@
 #' * **Response.** Models of `y` and of monotone transforms such as `log(y)` are put on the scale of
 #'   `y` by the Jacobian, which corrects a density for the change of scale. Unrelated
 #'   responses are refused, as are densities (Gaussian, Gamma) against probabilities (binomial, Poisson).
-#' * **Weights** that count copies of rows must be the same. Gaussian weights are part of the model,
-#'   and may differ.
+#'   Censored values and masses at zero must be in the same rows.
+#' * **Weights** that count copies of rows must be the same. Precisions, as in `lm()`, are part of the
+#'   model, and may differ.
+#' * **Group effects.** A likelihood that is conditional on them is not ranked against one that integrates
+#'   them out. For this and each package's conventions, see [occam-adapters].
 #' * **REML** fits are refitted by maximum likelihood.
-#' * A **saturated** model, or any other without a finite score, ranks last and takes no weight.
+#' * A **saturated** or unconverged model, or any other without a finite score, ranks last with no weight.
 #'
 #' @section The default criterion:
 #' | The models or arguments | Ranked by |
@@ -36,7 +39,9 @@
 #' @param predictive How LOO scores a row, as in [score_loo()].
 #' @param stacking `TRUE` for the weights of the mixture of the models that best predicts the
 #'   held-out rows, by LOO or k-fold. Models that predict alike then share one weight.
-#' @param folds,repeats,strata,groups As in [score_kfold()]. Every model gets the same folds.
+#' @param folds,repeats,strata As in [score_kfold()]. Every model gets the same folds.
+#' @param groups A column or vector whose rows are one unit, for every criterion: see [occam-criteria].
+#' @param n A number to use as the sample size of BIC and AICc, or `NULL` for the usual rule.
 #' @return A data frame of class `occam_comparison`, best model first:
 #'   * `model`, and `df`, its number of parameters;
 #'   * a column for each criterion, and if the ranking comes from draws, its Monte Carlo error `mcse`;
@@ -58,44 +63,49 @@
 compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = NULL,
                          weights = NULL, offset = NULL, subset = NULL,
                          predictive = c("plugin", "student"), stacking = FALSE, folds = 10, repeats = 1,
-                         strata = NULL, groups = NULL) {
-  predictive <- check_choice(predictive, c("plugin", "student"))
+                         strata = NULL, groups = NULL, n = NULL) {
+  settings <- list(predictive = check_choice(predictive, c("plugin", "student")), n = n)
   models <- gather_models(rlang::list2(...), rlang::enexprs(...))
   check_flag(stacking)
-  dealt <- !(missing(folds) && missing(repeats) && missing(strata) && missing(groups))
-  chosen <- choose_criteria(models, criteria, by, if (dealt) "kfold" else if (stacking) "loo")
-  check_cross_validated(chosen, dealt, stacking)
-  extras <- given_extras()
+  folded <- !(missing(folds) && missing(repeats) && missing(strata))
+  implied <- if (folded || (!missing(groups) && is.null(by))) "kfold" else if (stacking) "loo"
+  chosen <- choose_criteria(models, criteria, by, implied)
+  check_cross_validated(chosen, folded, stacking)
+  formulas <- vapply(models, inherits, NA, "formula")
   # Finished fits may be given the data in which to find their strata and groups.
-  spare <- dealt && !any(vapply(models, inherits, NA, "formula"))
-  fitted <- fit_models(models, if (!spare) data, family, extras, chosen$by %in% c("dic", "waic"))
-  how <- list(predictive = predictive)
-  if ("kfold" %in% chosen$criteria) {
-    how$folds <- fold_settings(
-      if (!missing(folds)) value_or_name(rlang::enquo(folds)), repeats, rlang::enquo(strata),
-      rlang::enquo(groups)
-    )
-    how$data <- if (inherits(models[[1L]], "formula")) data else data %||% recover_data(models[[1L]])
+  spare <- (folded || !missing(groups)) && !any(formulas)
+  fitted <- fit_models(models, if (!spare) data, family, given_extras(), criterion_is(chosen$by, "bayesian"))
+  models <- fitted$models
+  if (spare && !is.null(data)) models <- lapply(models, replace, "data", list(data))
+  # Labels and row numbers are read against the first model's rows.
+  if (!formulas[1L] && !spare) data <- NULL
+  finished <- all(vapply(models, function(model) !is.null(model$finished), NA))
+  if (finished && (spare || !is.null(n))) refuse("argument", "Scores are finished. Pass the fits to score them anew.")
+  settings$groups <- group_codes(rlang::enquo(groups), models[[1L]], data)
+  if ("kfold" %in% chosen$criteria && !finished) {
+    folds <- if (!missing(folds)) value_or_name(rlang::enquo(folds))
+    settings$plan <- plan_folds(folds, repeats, rlang::enquo(strata), settings$groups, models[[1L]], data)
   }
-  scored <- score_models(fitted$fits, chosen$criteria, chosen$by, how)
+  scored <- score_models(models, chosen$criteria, chosen$by, settings)
   stacked <- if (stacking) stacking_weights(lapply(scored$scores, `[[`, chosen$by))
   notes <- c(fitted$notes, scored$notes, if (stacking) "The weights are stacking weights.")
-  average <- averaging_parts(fitted$fits, scored$bases, scored$orders)
-  new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked, average)
+  instead <- c("aicc", if (all(vapply(models, function(model) "loo" %in% model$criteria, NA))) "loo")
+  average <- averaging_parts(models, scored$orders)
+  new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked, average, instead)
 }
 
-check_cross_validated <- function(chosen, dealt, stacking) {
-  if (dealt && !"kfold" %in% chosen$criteria) {
+check_cross_validated <- function(chosen, folded, stacking) {
+  if (folded && !"kfold" %in% chosen$criteria) {
     refuse("argument", "Folds were given, but {.val kfold} is not among the criteria.")
   }
-  if (stacking && !chosen$by %in% c("loo", "kfold")) {
+  if (stacking && !criterion_is(chosen$by, "held_out")) {
     refuse("argument", "Stacking needs a ranking by {.val loo} or {.val kfold}.")
   }
 }
 
 # `implied` is the criterion that other arguments call for, if any.
 choose_criteria <- function(models, criteria, by, implied) {
-  known <- names(criterion_labels)
+  known <- names(criterion_table)
   if (!is.null(criteria)) criteria <- check_choices(criteria, known)
   if (!is.null(by)) by <- check_choice(by, known)
   if (is.null(criteria) || is.null(by)) {
@@ -112,24 +122,16 @@ choose_criteria <- function(models, criteria, by, implied) {
   list(criteria = c(criteria, by[!by %in% criteria]), by = by)
 }
 
+# The first that every model offers.
 natural_criterion <- function(models, by) {
-  bayesian <- vapply(models, is_bayesian, NA)
-  if (all(bayesian) || isTRUE(by %in% c("dic", "waic"))) {
-    "dic"
-  } else if (!any(bayesian) && !any(vapply(models, inherits, NA, "occam_ridge"))) {
-    "aic"
-  } else if (identical(by, "kfold") || any(vapply(models, lacks_loo, NA))) {
-    "kfold"
-  } else {
-    "loo"
-  }
-}
-
-lacks_loo <- function(x) {
-  !(inherits(x, c("formula", "occam_ml")) || is_bayesian(x) || is_plain_glm(x))
+  offers <- lapply(models, function(x) if (inherits(x, "formula")) formula_criteria(x, by) else x$criteria)
+  natural <- c(Reduce(intersect, unique(offers)), offers[[1L]])[1L]
+  if (criterion_is(natural, "held_out") && criterion_is(by, "held_out")) by else natural
 }
 
 default_criteria <- function(models, natural) {
-  scores <- models[vapply(models, inherits, NA, "occam_score")]
-  if (length(scores) > 0L) scores[[1L]]$criterion else c("deviance", natural, if (natural == "aic") "bic")
+  fitted <- models[!vapply(models, inherits, NA, "formula")]
+  finished <- Find(Negate(is.null), lapply(fitted, `[[`, "finished"))
+  conditional <- any(vapply(fitted, function(model) identical(model$basis$focus, "conditional"), NA))
+  finished$criterion %||% c("deviance", natural, if (natural == "aic" && !conditional) "bic")
 }

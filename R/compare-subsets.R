@@ -36,7 +36,7 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
   extras <- given_extras()
   design <- detach_design(read_design(if (!missing(formula)) formula, data, family, extras, NULL))
   space <- subset_space(design, keep)
-  n <- sample_size(design, family)
+  n <- sample_size(fit_basis(list(family = family), design))
   ranks <- 0:length(design$columns) + has_dispersion(family)
   space$penalties <- vapply(ranks, core_penalty, 0, criterion = by, n = n)
   check_search_size(space, design, family, best)
@@ -45,7 +45,7 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
   wanted <- if (is_least_squares(family)) best else max(best, averaged_models(design))
   found <- core_subsets(searched, family, space, wanted, runtime("Searching"))
   if (length(found$weights) == 0L) {
-    refuse("criterion", "No subset has a finite {criterion_labels[[by]]}.")
+    refuse("criterion", "No subset has a finite {criterion_label(by)}.")
   }
   result <- list(
     models = best_subsets(found, space, design, family, by, best),
@@ -84,15 +84,15 @@ best_subsets <- function(found, space, design, family, by, best) {
       as.character(attr(design$terms, "intercept"))
     }
   }, "")
-  fits <- for_each_model(names, "Fitting models", function(k) {
-    fit_design(replace(design, "selected", list(which(!design$assign %in% left_out[[k]]))), family)
+  models <- for_each_model(names, "Fitting models", function(k) {
+    as_model(fit_design(replace(design, "selected", list(which(!design$assign %in% left_out[[k]]))), family))
   })
-  scores <- lapply(fits, model_scores, list(), c(by, "deviance"), NULL)
+  scores <- lapply(models, model_scores, c(by, "deviance"))
   weights <- stats::setNames(found$weights[shown], names)
   note <- if (found$count > length(shown)) {
     paste0("The weights are shares of all ", count_of(found$count, "model"), ".")
   }
-  table <- new_comparison(scores, c("deviance", by), by, note, weights, list(fits = fits))
+  table <- new_comparison(scores, c("deviance", by), by, note, weights, list(models = models))
   if (by == "bic") table$post_prob <- table$weight
   table
 }
@@ -110,8 +110,8 @@ inclusion_table <- function(sums, space) {
 report.occam_subsets <- function(x) {
   models <- report(x$models)
   models$heading <- paste0(
-    "The best ", nrow(x$models), " of ", count_of(x$count, "model"), " by ", criterion_labels[[x$by]],
-    " (n = ", format_count(attr(x$models, "about")$n), ")"
+    "The best ", nrow(x$models), " of ", count_of(x$count, "model"), " by ", criterion_label(x$by),
+    " (", do.call(describe_size, attr(x$models, "about")[c("n", "counts")]), ")"
   )
   models$table <- models$table[c("model", "df", x$by, "delta", "weight")]
   inclusion <- format_columns(x$inclusion, list(prob = format_probability))

@@ -1,7 +1,8 @@
 # The table of a comparison, from each model's scores.
 
 # `weights`, named by model, replace the criterion's own. `average` is what predict() needs.
-new_comparison <- function(scores, criteria, by, notes, weights, average) {
+# `instead` are the criteria to suggest for a small sample.
+new_comparison <- function(scores, criteria, by, notes, weights, average, instead = "aicc") {
   field <- function(criterion, name) {
     values <- rep(NA_real_, length(scores))
     for (k in seq_along(scores)) {
@@ -29,7 +30,8 @@ new_comparison <- function(scores, criteria, by, notes, weights, average) {
   in_sample <- if (is.null(columns$deviance)) field(by, "deviance") else columns$deviance
   names(se) <- names(in_sample) <- columns$model
   new_table(columns, "occam_comparison", list(
-    by = by, n = best$n, given = given_order, notes = c(notes, ranking_notes(columns, by, best$n)),
+    by = by, n = best$n, counts = best$counts, given = given_order,
+    notes = c(notes, units_note(best), ranking_notes(columns, by, best$n, instead)),
     se = se, in_sample = in_sample, average = average
   ))
 }
@@ -44,24 +46,24 @@ difference_se <- function(score, best) {
   nan_as_na(core_total(score$pointwise - best$pointwise)[2L])
 }
 
-ranking_notes <- function(columns, by, n) {
+ranking_notes <- function(columns, by, n, instead) {
   tied <- if (!is.null(columns$mcse)) {
     errors <- replace(columns$mcse, is.na(columns$mcse), 0)
     setdiff(which(columns$delta < 2 * sqrt(errors^2 + errors[1L]^2)), 1L)
   }
   c(
     if (!is.finite(columns[[by]][1L])) {
-      caution("no_ranking", "No model has a finite ", criterion_labels[[by]], ".")
+      caution("no_ranking", "No model has a finite ", criterion_label(by), ".")
     },
     if (by %in% c("aic", "bic") && isTRUE(n < 2 * columns$df[1L])) {
       paste0(
         "The best model has ", describe_df(columns$df[1L]), " for n = ", format_count(n), ", where ",
-        criterion_labels[[by]], " is too lenient. Try `by = \"aicc\"` or `by = \"loo\"`."
+        criterion_label(by), " is too lenient. Try ", paste0("`by = \"", instead, "\"`", collapse = " or "), "."
       )
     },
     if (length(tied) > 0L) {
       paste0(
-        "The ", criterion_labels[[by]], " of ", enumerate(backtick(columns$model[tied])),
+        "The ", criterion_label(by), " of ", enumerate(backtick(columns$model[tied])),
         " is within Monte Carlo error of the best. More draws could change the order."
       )
     }
@@ -72,8 +74,8 @@ ranking_notes <- function(columns, by, n) {
 report.occam_comparison <- function(x) {
   about <- attr(x, "about")
   heading <- paste0(
-    count_of(nrow(x), "model"), " ranked by ", criterion_labels[[about$by]],
-    if (!is.na(about$n)) paste0(" (n = ", format_count(about$n), ")"), "; smaller is better"
+    count_of(nrow(x), "model"), " ranked by ", criterion_label(about$by),
+    if (!is.na(about$n)) paste0(" (", describe_size(about$n, about$counts), ")"), "; smaller is better"
   )
   formats <- list(df = format_df, weight = format_probability, post_prob = format_probability)
   new_report(heading, format_columns(x, formats), notes = about$notes, fold = "delta")

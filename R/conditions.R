@@ -21,6 +21,11 @@ entry_frame <- function() {
   entry
 }
 
+# A model can't give this score, though it may give others.
+refuse_as_declined <- function(cause, message, .envir = parent.frame()) {
+  refuse(c(cause, "declined"), message, .envir = .envir)
+}
+
 # The core's bindings call this.
 refuse_damaged <- function(lacking) {
   message <- c("This object is damaged: it should hold {lacking}.", i = "Fit the model again.")
@@ -65,8 +70,8 @@ count_of <- function(n, noun) {
 }
 
 # "row 8", "rows 1 and 8"
-name_rows <- function(ids) {
-  paste(plural(length(ids), "row"), enumerate(ids))
+name_rows <- function(ids, noun = "row") {
+  paste(plural(length(ids), noun), enumerate(ids))
 }
 
 # A hint for a name that is probably a misspelling of one of `known`, or NULL.
@@ -77,4 +82,12 @@ suggest_name <- function(name, known) {
 
 or_null <- function(expression) {
   tryCatch(expression, error = function(error) NULL)
+}
+
+name_each_row <- function(ids, noun = "row") {
+  paste0(if (length(ids) > 1L) "any one of ", name_rows(ids, noun))
+}
+
+user_frame <- function() {
+  do.call(parent.frame, list(), envir = entry_frame())
 }

@@ -1,13 +1,20 @@
 # A fitted design carried over to new rows, with its levels, contrasts and spline knots.
 
-# Without a `family` the response is not read. `all_ids` lists the incomplete rows too.
-design_for <- function(design, newdata, family = NULL, weights = !is.null(family)) {
+# Without the kind of `response`, it is not read. `all_ids` lists the incomplete rows too.
+design_for <- function(design, newdata, response = NULL, weights = !is.null(response)) {
   check_data(newdata)
   newdata <- complete_list(newdata, design$defaults)
-  scoring <- !is.null(family)
+  scoring <- !is.null(response)
   terms <- if (scoring) design$terms else stats::delete.response(design$terms)
   extras <- design$extras[c("offset", if (weights) "weights")]
   check_new_names(c(attr(terms, "predvars"), extras), design, newdata)
+  for (name in names(Filter(function(x) length(x) > 0L && !any(all.vars(x) %in% names(newdata)), extras))) {
+    refuse("unknown_name", c(
+      "{.arg newdata} has no column for the model's {.arg {name}}.",
+      x = if (is.language(extras[[name]])) "They were {.code {deparse1(extras[[name]])}}.",
+      i = "Make them a column both of the fitted data and of {.arg newdata}."
+    ))
+  }
   check_no_summary(attr(terms, "predvars"))
   check_row_by_row(design, attr(terms, "predvars"))
 
@@ -21,7 +28,7 @@ design_for <- function(design, newdata, family = NULL, weights = !is.null(family
   new <- frame_observations(frame)
   if (scoring) {
     if (length(new$ids) == 0L) refuse_no_rows(frame)
-    new <- add_response(new, frame, family, design$response_levels)
+    new <- add_response(new, frame, response, design$response_levels)
   }
   new$variables <- Map(
     function(fitted, name) conform_variable(frame, name, fitted),
@@ -105,21 +112,4 @@ conform_levels <- function(x, name, levels, frame) {
     ))
   }
   codes
-}
-
-# Puts back the rows of new data that had missing values, and names them all.
-spread_rows <- function(values, design) {
-  ids <- design$all_ids %||% design$ids
-  if (length(ids) > NROW(values)) values <- take_rows(values, match(seq_along(ids), design$rows))
-  if (is.matrix(values)) rownames(values) <- ids else names(values) <- ids
-  values
-}
-
-# Designs of few enough rows that their draws take little memory.
-row_chunks <- function(design, draws) {
-  count <- length(design$ids)
-  size <- max(1, 2^21 %/% draws)
-  lapply(seq(0, max(count - 1, 0), by = size), function(before) {
-    design_rows(design, before + seq_len(min(size, count - before)))
-  })
 }

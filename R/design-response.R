@@ -1,17 +1,22 @@
 # The response of a design, checked against its family. A binomial response becomes a proportion
 # whose weight is its number of trials.
 
-# `levels` are those of a fitted factor response, by which new data are coded.
-add_response <- function(design, frame, family, levels = NULL) {
+# `kind` is "real", "positive", "count" or "proportion"; or for other packages' fits "category",
+# "censored" or "mass at zero". `levels` are those of a fitted factor, by which new data are coded.
+add_response <- function(design, frame, kind, levels = NULL) {
   y <- frame$variables[[1L]]
   name <- names(frame$variables)[1L]
+  if (kind == "censored") {
+    return(c(design, lapply(censored_response(y), take_rows, frame$rows)))
+  }
+  if (kind == "category" && !is.factor(y)) y <- factor(y)
   if (inherits(y, "factor")) {
-    return(add_factor_response(design, take_factor_rows(y, frame$rows), name, family, levels))
+    return(add_factor_response(design, take_factor_rows(y, frame$rows), name, kind, levels))
   }
   check_finite(y, name, frame$magnitudes[1L], frame)
   y <- take_rows(y, frame$rows)
   if (is.matrix(y) && ncol(y) != 1L) {
-    if (family$family == "binomial" && ncol(y) == 2L) {
+    if (kind == "proportion" && ncol(y) == 2L) {
       return(add_count_response(design, y, backtick(name)))
     }
     refuse("response", c(
@@ -20,20 +25,21 @@ add_response <- function(design, frame, family, levels = NULL) {
     ))
   }
   y <- as.double(y)
-  if (family$family != "gaussian") y <- check_response_values(y, backtick(name), design, family)
+  if (kind != "real") y <- check_response_values(y, backtick(name), design, kind)
+  if (kind == "mass at zero") design$censoring <- ifelse(y == 0, -Inf, 0)
   design$response <- y
   design
 }
 
-check_response_values <- function(y, label, design, family) {
+check_response_values <- function(y, label, design, kind) {
   refuse_rows <- function(bad, problem, remedy) {
     check_rows(bad, paste(label, problem), remedy, design, "response")
   }
-  if (family$family == "Gamma") {
-    refuse_rows(y <= 0, "is not positive", "The Gamma family needs a positive response.")
-  } else if (family$family %in% c("poisson", "negative binomial")) {
+  if (kind == "positive") {
+    refuse_rows(y <= 0, "is not positive", "This family needs a positive response.")
+  } else if (kind == "count") {
     y <- check_counts(y, label, "For a rate, give the count, and offset(log(exposure)).", design)
-  } else if (family$family == "binomial" && !all(y == 0 | y == 1)) {
+  } else if (kind == "proportion" && !all(y == 0 | y == 1)) {
     remedy <- "Give 0 and 1, cbind(successes, failures), or proportions with the trials as weights."
     refuse_rows(y < 0 | y > 1, "is not between 0 and 1", remedy)
     trials <- design$weights %||% 1
@@ -43,10 +49,6 @@ check_response_values <- function(y, label, design, family) {
     if (min(trials) > 0) y <- ifelse(y > 0 & y < 1, round(y * trials) / trials, y)
   }
   y
-}
-
-is_whole <- function(x, tolerance = 1e-7) {
-  abs(x - floor(x + 0.5)) <= tolerance
 }
 
 check_counts <- function(y, label, remedy, design) {
@@ -67,20 +69,20 @@ add_count_response <- function(design, counts, label) {
   design
 }
 
-add_factor_response <- function(design, y, name, family, levels) {
-  if (family$family != "binomial") {
+add_factor_response <- function(design, y, name, kind, levels) {
+  if (!kind %in% c("proportion", "category")) {
     check_not_numbers_as_text(y, name, categories_allowed = FALSE)
     refuse("response", c(
       "The response {.var {name}} holds categories, such as {.val {as.character(y[1])}}.",
       i = "For two categories, use {.code family = binomial()}."
     ))
   }
-  if (is.null(levels)) levels <- outcome_levels(y, name)
+  if (is.null(levels)) levels <- if (kind == "category") levels(y) else outcome_levels(y, name)
   codes <- match(levels(y), levels)[y]
   problem <- paste(backtick(name), "has a level that the fit has not seen")
   remedy <- paste0("Its levels are ", enumerate(dQuote(levels, FALSE)), ".")
   check_rows(is.na(codes), problem, remedy, design, "response")
-  design$response <- as.double(codes > 1L)
+  design$response <- as.double(if (kind == "category") codes else codes > 1L)
   design$response_levels <- levels
   design
 }

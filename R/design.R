@@ -15,7 +15,7 @@ read_design <- function(formula, data, family, extras, contrasts) {
 new_design <- function(frame, family, contrasts = NULL) {
   design <- frame_observations(frame)
   if (length(design$ids) == 0L) refuse_no_rows(frame)
-  design <- add_response(design, frame, family)
+  design <- add_response(design, frame, family_row(family)$response)
   if (!is.null(design$weights) && !any(design$weights > 0)) {
     refuse("no_rows", "Every row has a weight of 0, so there is nothing to fit.")
   }
@@ -57,6 +57,7 @@ frame_observations <- function(frame) {
     extras = frame$extras,
     origin = frame$origin,
     raw = frame$raw,
+    tabulated = frame$tabulated,
     defaults = frame$defaults
   )
   for (i in c(attr(terms, "offset"), seq_along(names)[names == "(offset)"])) {
@@ -67,13 +68,6 @@ frame_observations <- function(frame) {
     check_rows(design$weights < 0, "`weights` is negative", "Weights must be 0 or more.", design)
   }
   design
-}
-
-# Refuses the rows where `bad` holds. `problem` and `remedy` are plain text.
-check_rows <- function(bad, problem, remedy, design, cause = "values") {
-  if (any(bad)) {
-    refuse(cause, c("{problem} in {name_rows(design$ids[bad])}.", i = "{remedy}"))
-  }
 }
 
 refuse_no_rows <- function(frame) {
@@ -140,33 +134,25 @@ set_contrasts <- function(x, contrasts, name) {
   )
 }
 
-# A design of some of its rows.
-design_rows <- function(design, rows) {
-  design$rows <- take_rows(design$rows %||% seq_along(design$ids), rows)
-  for (field in c("ids", "response", "weights", "trials", "offset")) {
-    design[field] <- list(design[[field]][rows])
-  }
-  design
+# The columns that a model was computed from, for its own rows.
+design_data <- function(design) {
+  columns <- c(design$frame, design$raw[!names(design$raw) %in% names(design$frame)])
+  columns <- columns[names(columns) %in% unlist(lapply(c(design$terms, design$extras), all.vars))]
+  columns <- lapply(columns, function(x) {
+    take_rows(`attr<-`(unlabel(x), "from_text", NULL), design$rows)
+  })
+  structure(
+    columns,
+    row.names = if (anyDuplicated(design$ids)) seq_along(design$ids) else design$ids,
+    class = "data.frame"
+  )
 }
 
-# The rows that count: those of positive weight. NULL stands for all.
-counted_rows <- function(design) {
-  weights <- design$weights
-  if (!is.null(weights) && min(weights) == 0) which(weights > 0)
-}
-
-row_count <- function(design) {
-  length(counted_rows(design) %||% design$ids)
-}
-
-# The N of BIC and AICc.
-sample_size <- function(design, family) {
-  weights <- design$weights
-  if (is.null(weights)) {
-    length(design$ids)
-  } else if (family$family == "binomial") {
-    sum(weights)
-  } else {
-    sum(weights > 0)
-  }
+# The variables of a design's rows, as stats::model.frame() would give them.
+design_frame <- function(design) {
+  columns <- lapply(design$frame, function(x) take_rows(`attr<-`(x, "from_text", NULL), design$rows))
+  structure(
+    lapply(columns, function(x) if (is.factor(x)) drop_unused_levels(x, NULL) else x),
+    row.names = design$ids, class = "data.frame", terms = design$terms
+  )
 }

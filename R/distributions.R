@@ -1,4 +1,4 @@
-# The distributions that a prior or an alist() model may name. Their densities are in the core.
+# The distributions that a family, a prior or an alist() model may name. Their densities are in the core.
 
 # Each spelling takes its arguments unevaluated, and gives the core's distribution and arguments.
 distribution_spellings <- list(
@@ -42,47 +42,81 @@ argument_range <- function(name, spelling) {
   }
 }
 
-# With the core's arguments. `family` is the GLM family whose likelihood is of the same kind.
+# One row for each distribution, whose functions take the core's arguments:
+#   measure   "density" or "probability"
+#   response  what add_response() reads for it
+#   support   for those that can be a prior, with `quantile`
+#   outside   whether a response is impossible, given the arguments that are known
+#   glm       if it is a GLM family: its name and `links` there; what `weights` mean; its `density` in
+#             the mean; and any `scale` parameter, whose `power` is the dispersion, with its default `prior`
+#             and, if the mean deviance is not its maximum-likelihood estimate, a way to `maximise`
 distributions <- list(
   normal = list(
-    support = function(...) c(-Inf, Inf), quantile = function(p, m, s) stats::qnorm(p, m, s),
-    random = function(n, m, s) stats::rnorm(n, m, s), mean = function(m, s) m, family = "gaussian"
-  ),
-  lognormal = list(
-    support = function(...) c(0, Inf), quantile = function(p, m, s) stats::qlnorm(p, m, s),
-    random = function(n, m, s) stats::rlnorm(n, m, s), mean = function(m, s) exp(m + s^2 / 2),
-    family = "gaussian"
-  ),
-  uniform = list(
-    support = function(a, b) c(a, b), quantile = function(p, a, b) a + p * (b - a),
-    random = function(n, a, b) stats::runif(n, a, b), mean = function(a, b) (a + b) / 2,
-    family = "gaussian"
-  ),
-  "student t" = list(
-    support = function(...) c(-Inf, Inf), quantile = function(p, df, m, s) m + s * stats::qt(p, df),
-    random = function(n, df, m, s) m + s * stats::rt(n, df), mean = function(df, m, s) m,
-    family = "gaussian"
-  ),
-  gamma = list(
-    support = function(...) c(0, Inf), quantile = function(p, a, rate) stats::qgamma(p, a, rate),
-    random = function(n, a, rate) stats::rgamma(n, a, rate), mean = function(a, rate) a / rate,
-    family = "gaussian"
-  ),
-  beta = list(
-    support = function(...) c(0, 1), quantile = function(p, a, b) stats::qbeta(p, a, b),
-    random = function(n, a, b) stats::rbeta(n, a, b), mean = function(a, b) a / (a + b),
-    family = "gaussian"
+    measure = "density", response = "real", support = function(...) c(-Inf, Inf),
+    quantile = function(p, m, s) stats::qnorm(p, m, s), random = function(n, m, s) stats::rnorm(n, m, s),
+    glm = list(
+      family = "gaussian", links = c("identity", "log", "inverse"), weights = "precisions",
+      density = quote(normal(y, mean, sqrt(dispersion / precisions))),
+      scale = "sigma", dispersion = "sigma2", power = 2, prior = function(sd) call("dexp", 1 / sd)
+    )
   ),
   binomial = list(
-    random = function(n, size, p) stats::rbinom(n, size, p), mean = function(size, p) size * p,
-    family = "binomial"
+    measure = "probability", response = "proportion", random = function(n, size, p) stats::rbinom(n, size, p),
+    outside = function(y, size, p) y > size | !is_whole(size),
+    glm = list(
+      family = "binomial", links = c("logit", "probit", "cauchit", "cloglog", "log", "identity"),
+      weights = "trials", density = quote(binomial(y, trials, mean))
+    )
   ),
-  poisson = list(random = function(n, m) stats::rpois(n, m), mean = function(m) m, family = "poisson"),
+  poisson = list(
+    measure = "probability", response = "count", random = function(n, m) stats::rpois(n, m),
+    glm = list(
+      family = "poisson", links = c("log", "identity", "sqrt"), weights = "copies",
+      density = quote(poisson(y, mean))
+    )
+  ),
+  gamma = list(
+    measure = "density", response = "positive", support = function(...) c(0, Inf),
+    quantile = function(p, a, rate) stats::qgamma(p, a, rate),
+    random = function(n, a, rate) stats::rgamma(n, a, rate),
+    outside = function(y, a, rate) y < 0 | (y == 0 & !identical(a, 1)),
+    glm = list(
+      family = "Gamma", links = c("inverse", "identity", "log"), weights = "copies",
+      density = quote(gamma(y, 1 / dispersion, 1 / (dispersion * mean))),
+      scale = "shape", dispersion = "dispersion", power = -1, prior = function(sd) quote(dlnorm(2, 2.5)),
+      maximise = function(mean_deviance) core_gamma_dispersion(mean_deviance)
+    )
+  ),
   "negative binomial" = list(
-    random = function(n, size, m) stats::rnbinom(n, size, mu = m), mean = function(size, m) m,
-    family = "poisson"
+    measure = "probability", response = "count", random = function(n, size, m) stats::rnbinom(n, size, mu = m)
+  ),
+  lognormal = list(
+    measure = "density", response = "positive", support = function(...) c(0, Inf),
+    quantile = function(p, m, s) stats::qlnorm(p, m, s), random = function(n, m, s) stats::rlnorm(n, m, s),
+    outside = function(y, ...) y <= 0
+  ),
+  uniform = list(
+    measure = "density", response = "real", support = function(a, b) c(a, b),
+    quantile = function(p, a, b) a + p * (b - a), random = function(n, a, b) stats::runif(n, a, b),
+    outside = function(y, a, b) y < (a %||% -Inf) | y > (b %||% Inf)
+  ),
+  "student t" = list(
+    measure = "density", response = "real", support = function(...) c(-Inf, Inf),
+    quantile = function(p, df, m, s) m + s * stats::qt(p, df),
+    random = function(n, df, m, s) m + s * stats::rt(n, df)
+  ),
+  beta = list(
+    measure = "density", response = "positive", support = function(...) c(0, 1),
+    quantile = function(p, a, b) stats::qbeta(p, a, b), random = function(n, a, b) stats::rbeta(n, a, b),
+    outside = function(y, ...) y <= 0 | y >= 1
   )
 )
+
+# The row of a fit's response. The lines of an alist() overrule any family that was saved with them.
+fit_distribution <- function(fit) {
+  program <- .subset2(fit, "program")
+  if (is.null(program)) family_row(.subset2(fit, "family")) else distributions[[program$distribution]]
+}
 
 # Reads the right side of a `~` line: the core's `name` and `arguments`, and the arguments as
 # `written`, with the `ranges` that they must lie in.

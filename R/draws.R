@@ -7,7 +7,10 @@ as_draws_table <- function(draws) {
     chains <- lapply(unclass(draws), function(chain) as.matrix(unclass(chain)))
     return(new_draws_table(do.call(rbind, chains), vapply(chains, nrow, 0L)))
   }
+  if (inherits(draws, "mcarray")) draws <- mcarray_by_chain(draws)
   if (is.numeric(draws) && length(dim(draws)) == 3L) {
+    # coda's as.array() puts the chains last.
+    if (identical(names(dimnames(draws)), c("iter", "var", "chain"))) draws <- aperm(draws, c(1L, 3L, 2L))
     size <- dim(draws)
     values <- matrix(draws, ncol = size[3L], dimnames = list(NULL, dimnames(draws)[[3L]]))
     return(new_draws_table(values, rep(size[1L], size[2L])))
@@ -19,6 +22,14 @@ as_draws_table <- function(draws) {
     refuse_argument("draws", "a matrix, a data frame, or a coda or posterior object", draws)
   }
   new_draws_table(as.matrix(unclass(draws)), NROW(draws))
+}
+
+# JAGS gives one variable's elements first, and then iterations and chains.
+mcarray_by_chain <- function(x) {
+  size <- utils::tail(unname(dim(x)), 2L)
+  elements <- length(x) / prod(size)
+  names <- paste0(attr(x, "varname"), if (elements > 1) paste0("[", seq_len(elements), "]"))
+  array(t(matrix(unclass(x), elements)), c(size, elements), list(NULL, NULL, names))
 }
 
 columns_as_draws_table <- function(draws) {
@@ -63,7 +74,8 @@ check_draws_finite <- function(values) {
 # ways; brms comes first because its `Intercept` is for centred predictors.
 coefficient_columns <- function(values, names) {
   plain <- sub("^[(]Intercept[)]$", "Intercept", names)
-  brms <- paste0("b_", chartr("^+*/-", "EPMDM", gsub("[(), `\"]", "", plain)))
+  brms <- chartr("^+/-", "EPDM", gsub("[][(), `\"'?]", "", plain))
+  brms <- paste0("b_", gsub("*", "MU", gsub("=", "EQ", brms, fixed = TRUE), fixed = TRUE))
   unquoted <- plain_names(names)
   spellings <- list(brms, names, plain, unquoted, make.names(names), make.names(unquoted))
   columns <- rep(NA_integer_, length(names))
@@ -89,7 +101,8 @@ scale_draws <- function(values, family) {
   if (!has_dispersion(family)) {
     return(NULL)
   }
-  names <- if (family$family == "gaussian") c("sigma", "sigma2") else c("shape", "dispersion")
+  glm <- family_row(family)$glm
+  names <- c(glm$scale, glm$dispersion)
   name <- names[names %in% colnames(values)][1L]
   if (is.na(name)) {
     refuse("draws", "{.arg draws} needs a column named {.or {.var {names}}}.")
@@ -102,7 +115,7 @@ scale_draws <- function(values, family) {
       i = "Give it on its own scale, not as a logarithm."
     ))
   }
-  switch(name, sigma2 = sqrt(scale), dispersion = 1 / scale, scale)
+  if (name == glm$scale) scale else scale^(1 / glm$power)
 }
 
 # Draws of a parameter that the model lacks come from another model. Gives a note of any columns

@@ -60,3 +60,16 @@ formula_symbols <- c("~", ".", "+", "-", "*", ":", "/", "^", "(")
 slim_environment <- function(values, env) {
   list2env(values, new.env(FALSE, topenv(env)))
 }
+
+# Names, and extractions such as d$y.
+is_leaf <- function(x) {
+  is.name(x) || is_call_to(x, c("$", "[[", "["))
+}
+
+expression_leaves <- function(x) {
+  if (is_leaf(x)) {
+    list(x)
+  } else if (is.call(x)) {
+    unique(unlist(lapply(as.list(x)[-1L], expression_leaves)))
+  }
+}

@@ -1,10 +1,17 @@
 # A family is kept as its two names, which is all that the core needs and all that a fit saves.
 
-family_links <- list(
-  gaussian = c("identity", "log", "inverse"),
-  binomial = c("logit", "probit", "cauchit", "cloglog", "log", "identity"),
-  poisson = c("log", "identity", "sqrt"),
-  Gamma = c("inverse", "identity", "log")
+glm_distributions <- Filter(function(row) !is.null(row$glm), distributions)
+names(glm_distributions) <- vapply(glm_distributions, function(row) row$glm$family, "")
+family_links <- lapply(glm_distributions, function(row) row$glm$links)
+
+family_row <- function(family) {
+  glm_distributions[[family$family]]
+}
+
+# The mean in terms of the linear predictor. For ordered categories, these are distribution functions.
+link_means <- alist(
+  identity = eta, log = exp(eta), inverse = 1 / eta, sqrt = eta^2, logit = plogis(eta), probit = pnorm(eta),
+  cloglog = -expm1(-exp(eta)), loglog = exp(-exp(-eta)), cauchit = 0.5 + atan(eta) / (4 * atan(1))
 )
 
 as_family <- function(family) {
@@ -62,7 +69,15 @@ check_has_likelihood <- function(name) {
 }
 
 has_dispersion <- function(family) {
-  family$family == "gaussian" || family$family == "Gamma"
+  !is.null(family_row(family)$glm$scale)
+}
+
+has_precisions <- function(family) {
+  family_row(family)$glm$weights == "precisions"
+}
+
+has_trials <- function(distribution) {
+  distribution$response == "proportion"
 }
 
 is_least_squares <- function(family) {
@@ -83,10 +98,9 @@ describe_family <- function(family) {
 
 # `weights` are precisions for the Gaussian and trials for the binomial, which gives proportions.
 random_responses <- function(family, mean, dispersion, weights) {
-  switch(family$family,
-    gaussian = stats::rnorm(length(mean), mean, sqrt(dispersion / weights)),
-    binomial = stats::rbinom(length(mean), weights, mean) / weights,
-    poisson = stats::rpois(length(mean), mean),
-    Gamma = stats::rgamma(length(mean), shape = 1 / dispersion, scale = mean * dispersion)
-  )
+  row <- family_row(family)
+  values <- list(mean = mean, dispersion = dispersion, precisions = weights, trials = weights)
+  arguments <- lapply(as.list(row$glm$density)[-(1:2)], eval, values, baseenv())
+  responses <- do.call(row$random, c(list(length(mean)), arguments))
+  if (has_trials(row)) responses / weights else responses
 }

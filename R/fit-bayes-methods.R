@@ -179,11 +179,8 @@ waic.occam_bayes <- function(x, ...) {
 }
 
 log_lik_matrix <- function(fit) {
-  posterior <- fit_posterior_view(fit)
+  draws <- model_draws(as_model(fit))
   remedy <- "`score_loo()` and `score_waic()` never hold it."
   check_memory(nrow(fit$draws) * as.double(stats::nobs(fit)), "The log-likelihood matrix", remedy)
-  core_source_matrix(posterior$source, runtime("Scoring draws"))[,
-    posterior$counted %||% TRUE,
-    drop = FALSE
-  ]
+  core_source_matrix(draws$log_lik, NULL, runtime("Scoring draws"))
 }

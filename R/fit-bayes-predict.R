@@ -48,7 +48,7 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
   design <- prediction_design(object, newdata, new)
   if (!summary) {
     values <- draw_rows(object, design, object$draws, if (new) "new" else type)
-    return(t(spread_rows(t(values), design)))
+    return(t(pad_rows(t(values), design)))
   }
   parts <- lapply(row_chunks(design, nrow(object$draws)), function(part) {
     means <- draw_rows(object, part, object$draws, type)
@@ -58,7 +58,7 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
     cbind(fit = colMeans(means), lwr = limits$lower, upr = limits$upper)
   })
   values <- do.call(rbind, parts)
-  spread_rows(if (interval == "none") values[, 1L] else values, design)
+  pad_rows(if (interval == "none") values[, 1L] else values, design)
 }
 
 #' @rdname predict.occam_bayes
@@ -72,7 +72,7 @@ simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, 
   chosen <- sample.int(nrow(object$draws), nsim, replace = nsim > nrow(object$draws))
   values <- t(draw_rows(object, design, object$draws[chosen, , drop = FALSE], "new"))
   colnames(values) <- paste0("sim_", seq_len(nsim))
-  as.data.frame(spread_rows(values, design))
+  as.data.frame(pad_rows(values, design))
 }
 
 # A definition's new data need not have the columns that it does not use.
@@ -90,7 +90,7 @@ prediction_design <- function(fit, newdata, with_weights) {
   }
   # A cbind() response holds its own trials.
   counts <- with_weights && NCOL(fit$design$frame[[1L]]) == 2L
-  design_for(fit$design, newdata, if (counts) fit$family, weights = with_weights)
+  design_for(fit$design, newdata, if (counts) "proportion", weights = with_weights)
 }
 
 # A matrix of draws by rows. `what` is "response", "link", "new", or a definition.
@@ -110,38 +110,25 @@ draw_rows <- function(fit, design, draws, what) {
 }
 
 formula_draws <- function(fit, design, draws, what) {
-  each <- function(x) if (!is.null(x)) rep(x, each = nrow(draws))
-  # The last column of the draws may be a scale, which no predictor uses.
-  columns <- matrix(0, ncol(draws), length(design$ids))
-  columns[seq_along(design$columns), ] <- t(model_columns(design))
-  eta <- core_product(draws, columns, runtime("Predicting"))
-  if (!is.null(design$offset)) eta <- eta + each(design$offset)
-  if (what == "link") {
-    return(eta)
+  means <- core_predict_draws(design, fit$family, draws, what != "link", runtime("Predicting"))
+  if (what != "new") {
+    return(means)
   }
-  mean <- stats_family(fit$family)$linkinv(eta)
-  if (what == "response") {
-    return(mean)
-  }
-  scale <- draws[, ncol(draws)]
-  dispersion <- if (fit$family$family == "gaussian") scale^2 else 1 / scale
-  random_responses(fit$family, mean, dispersion, each(design$trials %||% design$weights) %||% 1)
+  dispersions <- draws[, ncol(draws)]^fit_distribution(fit)$glm$power
+  weights <- design$trials %||% design$weights
+  random_responses(fit$family, means, dispersions, if (is.null(weights)) 1 else rep(weights, each = nrow(draws)))
 }
 
 program_draws <- function(program, design, draws, what) {
-  steps <- bind_steps(program, design)
+  mean <- replace(program$steps[[program$result]], "kind", "mean")
+  steps <- c(bind_steps(program, design), list(mean))
   values <- function(step) {
     likelihood <- list(tape = steps, rows = length(design$ids), result = step)
-    core_source_matrix(list(likelihood = likelihood, draws = draws), runtime("Predicting"))
+    core_source_matrix(list(likelihood = likelihood, draws = draws), NULL, runtime("Predicting"))
   }
-  if (!what %in% c("response", "new")) {
-    return(values(program$definitions[[what]]))
+  if (what != "new") {
+    return(values(if (what == "response") length(steps) else program$definitions[[what]]))
   }
-  distribution <- distributions[[program$distribution]]
   arguments <- lapply(program$arguments, values)
-  if (what == "new") {
-    do.call(distribution$random, c(length(arguments[[1L]]), arguments))
-  } else {
-    do.call(distribution$mean, arguments)
-  }
+  do.call(distributions[[program$distribution]]$random, c(length(arguments[[1L]]), arguments))
 }

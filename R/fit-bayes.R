@@ -92,8 +92,7 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
   } else {
     family <- as_family(if (!missing(family)) family)
     design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts)
-    check_parameter_count(length(design$columns))
-    model <- formula_model(design, family, priors, start, data, parent.frame())
+    model <- bayes_formula_model(design, family, priors, start, data, parent.frame())
   }
   fit <- fit_posterior(model, posterior, draws)
   finish_fit(fit, match.call())
@@ -131,7 +130,7 @@ fit_posterior <- function(model, posterior, draws) {
   fit <- c(
     mode_estimates(result$mode, model$priors$parameters),
     sample[c("draws", "chains", "sampler", "rhat", "ess", "divergences", "peaks")],
-    list(converged = posterior == "quadratic" || sample$converged, format = 1L),
+    list(converged = posterior == "quadratic" || sample$converged, format = 2L),
     model[!names(model) %in% c("likelihood", "starts", "notes")]
   )
   fit$notes <- posterior_cautions(result, posterior, fit)

@@ -3,21 +3,22 @@
 anova.occam_ml <- function(object, ..., test = NULL) {
   test <- test %||% if (has_dispersion(object$family)) "F" else "Chisq"
   test <- check_choice(test, c("F", "Chisq", "LRT"), "test")
-  lapply(list(object, ...), check_not_ridge)
   if (...length() == 0L) {
     labels <- attr(object$design$terms, "term.labels")
     fits <- c(lapply(seq_along(labels) - 1L, leading_terms_fit, fit = object), list(object))
     return(anova_table(fits, c("NULL", labels), "Terms added in order", test))
   }
-  fits <- lapply(list(object, ...), function(x) as_fit(x))
-  if (!all(vapply(fits, function(fit) identical(fit$family, object$family), NA))) {
+  models <- lapply(list(object, ...), read_model)
+  fits <- lapply(models, `[[`, "fit")
+  if (!all(vapply(fits, function(fit) inherits(fit, "occam_ml") && identical(fit$family, object$family), NA))) {
     refuse("argument", c(
       "{.fn anova} needs nested fits of one family.",
       i = "Use {.fn compare_fits} for other models."
     ))
   }
+  if (any(vapply(fits, inherits, NA, "occam_ridge"))) refuse_ridge_inference()
   formulas <- vapply(fits, function(fit) deparse1(stats::formula(fit)), "")
-  footing <- common_footing(lapply(fits, fit_basis), formulas)
+  footing <- common_footing(lapply(models, `[[`, "basis"), formulas)
   if (!is.null(footing$jacobians)) refuse("response", "{.fn anova} needs one response.")
   anova_table(fits, seq_along(fits), paste0("Model ", seq_along(fits), ": ", formulas), test)
 }

@@ -8,7 +8,7 @@
 #' use [score_deviance()].
 #'
 #' @section Differences from a glm:
-#' * `BIC()` counts binomial trials and not rows, as [score_bic()] does.
+#' * `BIC()` takes the sample size of [score_bic()], such as binomial trials, and not the rows.
 #' * `confint()` gives Wald intervals, with t quantiles where a dispersion is estimated.
 #' * `sigma()` is the root of the dispersion in `summary()`, so it is 1 for binomial and Poisson models.
 #' * `weights()` is `NULL` for a fit without any.
@@ -39,7 +39,6 @@ NULL
 vcov.occam_ml <- function(object, complete = TRUE, ...) {
   check_dots_empty(...)
   check_flag(complete)
-  check_not_ridge(object)
   names <- names(object$coefficients)
   covariance <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
   covariance[object$estimated, object$estimated] <- pearson_dispersion(object) * unscaled_covariance(object)
@@ -51,8 +50,7 @@ pearson_dispersion <- function(fit) {
   if (!has_dispersion(fit$family)) {
     return(1)
   }
-  gaussian <- fit$family$family == "gaussian"
-  squares <- if (gaussian) fit$core$loss else sum(row_residuals(fit, "pearson")^2)
+  squares <- if (has_precisions(fit$family)) fit$core$loss else sum(row_residuals(fit, "pearson")^2)
   if (stats::df.residual(fit) > 0) squares / stats::df.residual(fit) else NaN
 }
 
@@ -80,15 +78,15 @@ confint.occam_ml <- function(object, parm, level = 0.95, ...) {
 #' @export
 logLik.occam_ml <- function(object, ...) {
   check_dots_empty(...)
-  in_sample <- likelihood(object)
-  structure(-in_sample$deviance / 2, df = in_sample$df, nobs = in_sample$n, class = "logLik")
+  model <- as_model(object)
+  deviance <- total_deviance(model_deviance(model))
+  structure(-deviance / 2, df = model$df, nobs = sample_size(model$basis), class = "logLik")
 }
 
 #' @importFrom stats extractAIC
 #' @export
 extractAIC.occam_ml <- function(fit, scale = 0, k = 2, ...) {
-  in_sample <- likelihood(fit)
-  c(fit$rank, in_sample$deviance + k * in_sample$df)
+  c(fit$rank, stats::AIC(fit, k = k))
 }
 
 #' @rdname occam_ml-methods
@@ -107,7 +105,7 @@ df.residual.occam_ml <- function(object, ...) {
 #' @rdname occam_ml-methods
 #' @export
 deviance.occam_ml <- function(object, ...) {
-  if (object$family$family == "binomial") sum(row_residuals(object)^2) else object$core$loss
+  if (has_trials(fit_distribution(object))) sum(row_residuals(object)^2) else object$core$loss
 }
 
 #' @rdname occam_ml-methods
@@ -169,13 +167,7 @@ model.matrix.occam_ml <- function(object, ...) {
 #' @export
 model.frame.occam_ml <- function(formula, ...) {
   check_dots_empty(...)
-  design <- formula$design
-  columns <- lapply(design$frame, function(x) take_rows(`attr<-`(x, "from_text", NULL), design$rows))
-  structure(
-    lapply(columns, function(x) if (is.factor(x)) drop_unused_levels(x, NULL) else x),
-    row.names = design$ids, class = "data.frame", terms = design$terms,
-    na.action = formula$na.action
-  )
+  structure(design_frame(formula$design), na.action = formula$na.action)
 }
 
 #' @rdname occam_ml-methods
@@ -187,7 +179,7 @@ simulate.occam_ml <- function(object, nsim = 1, seed = NULL, ...) {
   if (!is.null(seed)) local_seed(seed)
   design <- object$design
   check_memory(3 * nsim * length(design$ids), "So many simulations", "Ask for fewer.")
-  mean <- rep(fitted_means(object), nsim)
+  mean <- rep(row_values(object, "mean"), nsim)
   weights <- design$trials %||% design$weights %||% 1
   values <- random_responses(object$family, mean, pearson_dispersion(object), weights)
   labels <- list(design$ids, paste0("sim_", seq_len(nsim)))

@@ -31,10 +31,10 @@ predict.occam_ml <- function(object, newdata = NULL, type = c("link", "response"
   check_flag(se.fit)
 
   design <- if (is.null(newdata)) object$design else design_for(object$design, newdata)
-  spread_out <- function(x) if (is.null(newdata)) by_row(object, x) else spread_rows(x, design)
+  padded <- function(x) if (is.null(newdata)) by_row(object, x) else pad_rows(x, design)
   eta <- row_values(object, "predictor", design)
   if (!is.null(newdata) && anyNA(eta)) caution_inestimable(design$ids[is.na(eta)])
-  eta <- spread_out(eta)
+  eta <- padded(eta)
   link <- stats::make.link(if (type == "response") object$family$link else "identity")
   fit <- through_link(link$linkinv, eta)
   if (interval == "none" && !se.fit) {
@@ -42,13 +42,13 @@ predict.occam_ml <- function(object, newdata = NULL, type = c("link", "response"
   }
 
   dispersion <- pearson_dispersion(object)
-  se <- spread_out(sqrt(dispersion * row_values(object, "variance", design)))
+  se <- padded(sqrt(dispersion * row_values(object, "variance", design)))
   if (interval == "confidence") {
     fit <- confidence_limits(eta, wald_quantile(object, level) * se, link)
   } else if (interval == "prediction") {
     weights <- prediction_weights(object, type, newdata, weights, length(eta))
-    spread <- sqrt((se * through_link(link$mu.eta, eta))^2 + dispersion / weights)
-    fit <- confidence_limits(fit, wald_quantile(object, level) * spread, stats::make.link("identity"))
+    sd <- sqrt((se * through_link(link$mu.eta, eta))^2 + dispersion / weights)
+    fit <- confidence_limits(fit, wald_quantile(object, level) * sd, stats::make.link("identity"))
   }
   if (!se.fit) {
     return(fit)
@@ -82,7 +82,7 @@ confidence_limits <- function(eta, margin, link) {
 }
 
 prediction_weights <- function(fit, type, newdata, weights, size) {
-  if (fit$family$family != "gaussian" || !(type == "response" || is_least_squares(fit$family))) {
+  if (!has_precisions(fit$family) || !(type == "response" || is_least_squares(fit$family))) {
     refuse("argument", c(
       "A prediction interval needs a Gaussian model, on the scale of its response.",
       i = "Use {.code interval = \"confidence\"} for the mean, or {.fn simulate} for new responses."

@@ -4,11 +4,7 @@
 #' @export
 fitted.occam_ml <- function(object, ...) {
   check_dots_empty(...)
-  by_row(object, fitted_means(object))
-}
-
-fitted_means <- function(fit) {
-  stats_family(fit$family)$linkinv(row_values(fit, "predictor"))
+  by_row(object, row_values(object, "mean"))
 }
 
 # Names a value for each fitted row, and pads it under na.exclude().
@@ -28,22 +24,7 @@ residuals.occam_ml <- function(object, type = c("deviance", "pearson", "working"
 }
 
 row_residuals <- function(fit, type = "deviance") {
-  residuals <- row_values(fit, "residual")
-  weights <- fit$design$weights %||% 1
-  if (type == "response") {
-    return(residuals)
-  }
-  family <- stats_family(fit$family)
-  if (type == "working") {
-    return(residuals / family$mu.eta(row_values(fit, "predictor")))
-  }
-  scaled <- if (type == "pearson" || family$family == "gaussian") {
-    residuals * sqrt(weights / family$variance(fitted_means(fit)))
-  } else {
-    squares <- family$dev.resids(fit$design$response, fitted_means(fit), weights)
-    sign(residuals) * sqrt(pmax(squares, 0))
-  }
-  replace(scaled, weights == 0, 0)
+  row_values(fit, paste(type, "residual"))
 }
 
 #' @rdname occam_ml-methods
@@ -51,7 +32,7 @@ row_residuals <- function(fit, type = "deviance") {
 #' @export
 hatvalues.occam_ml <- function(model, ...) {
   check_dots_empty(...)
-  by_counted_row(model, leverages(model))
+  by_counted_row(model, row_values(model, "leverage"))
 }
 
 #' @rdname occam_ml-methods
@@ -62,8 +43,8 @@ rstandard.occam_ml <- function(model, type = "deviance", ...) {
   types <- c("deviance", "pearson", if (is_least_squares(model$family)) "predictive")
   type <- check_choice(type, types)
   shares <- unexplained_shares(model)
-  spread <- if (type == "predictive") shares else sqrt(pearson_dispersion(model) * shares)
-  by_counted_row(model, row_residuals(model, type) / spread)
+  scale <- if (type == "predictive") shares else sqrt(pearson_dispersion(model) * shares)
+  by_counted_row(model, row_residuals(model, sub("predictive", "deviance", type)) / scale)
 }
 
 #' @rdname occam_ml-methods
@@ -91,19 +72,9 @@ cooks.distance.occam_ml <- function(model, ...) {
   by_counted_row(model, distances / (pearson_dispersion(model) * model$rank))
 }
 
-leverages <- function(fit) {
-  weights <- fit$design$weights %||% 1
-  if (!is_least_squares(fit$family)) {
-    family <- stats_family(fit$family)
-    eta <- row_values(fit, "predictor")
-    weights <- weights * family$mu.eta(eta)^2 / family$variance(family$linkinv(eta))
-  }
-  weights * row_values(fit, "variance")
-}
-
 # 1 - leverage, or NaN for a row that the fit must pass through.
 unexplained_shares <- function(fit) {
-  shares <- 1 - leverages(fit)
+  shares <- 1 - row_values(fit, "leverage")
   replace(shares, shares < 1e-12, NaN)
 }
 

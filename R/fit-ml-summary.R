@@ -15,7 +15,7 @@
 #' @export
 summary.occam_ml <- function(object, ...) {
   check_dots_empty(...)
-  in_sample <- likelihood(object)
+  scores <- fit_criteria(object)
   result <- list(
     heading = fit_heading(object),
     coefficients = coefficient_table(object),
@@ -23,9 +23,9 @@ summary.occam_ml <- function(object, ...) {
     sigma = stats::sigma(object),
     dispersion = pearson_dispersion(object),
     df.residual = stats::df.residual(object),
-    deviance = in_sample$deviance,
-    aic = criterion_value("aic", in_sample),
-    bic = criterion_value("bic", in_sample),
+    deviance = scores$aic$deviance,
+    aic = scores$aic$estimate,
+    bic = scores$bic$estimate,
     notes = fit_notes(object)
   )
   explained <- if (is_least_squares(object$family)) {
@@ -34,6 +34,11 @@ summary.occam_ml <- function(object, ...) {
     list(r.squared = r_squared(object))
   }
   structure(c(result, explained), class = c("occam_ml_summary", "occam_result"))
+}
+
+# A saturated fit says so in its notes.
+fit_criteria <- function(fit) {
+  suppressWarnings(model_scores(as_model(fit), c("aic", "bic")), classes = "occam_warning_saturated")
 }
 
 r_squared <- function(fit) {
@@ -84,10 +89,6 @@ fit_notes <- function(fit) {
     if (is_exact(fit)) saturation_note,
     fit$notes
   )
-}
-
-dropped_note <- function(dropped) {
-  if (!is.null(dropped)) paste0("Left out: ", describe_dropped(sort(dropped$ids), dropped), ".")
 }
 
 #' @export

@@ -96,7 +96,7 @@ new_ml_fit <- function(result, design, family) {
   fit <- list(
     coefficients = coefficients, rank = length(estimated), estimated = estimated,
     converged = core$status != "separated", dispersion = result$dispersion,
-    family = family, design = design, core = core, format = 1L
+    family = family, design = design, core = core, format = 2L
   )
   class(fit) <- "occam_ml"
   fit
@@ -104,7 +104,7 @@ new_ml_fit <- function(result, design, family) {
 
 fit_cautions <- function(fit) {
   weights <- fit$design$weights
-  fractional <- if (fit$family$family == "binomial" && !is.null(weights) && !all(is_whole(weights))) {
+  fractional <- if (has_trials(fit_distribution(fit)) && !is.null(weights) && !all(is_whole(weights))) {
     caution(
       "weights", "The binomial weights are not whole numbers, and yet count as ",
       format_df(sum(weights)), " trials. Their scale changes every score."
@@ -121,10 +121,10 @@ fit_cautions <- function(fit) {
 
 caution_separation <- function(fit) {
   # The information has all but vanished in the directions along which the estimates grow.
-  spread <- if (is.null(fit$ridge)) sqrt(diag(unscaled_covariance(fit))) else 0
+  errors <- if (is.null(fit$ridge)) sqrt(diag(unscaled_covariance(fit))) else 0
   sizes <- column_moments(fit$design)$sd[fit$core$kept]
   sizes[sizes == 0] <- 1
-  growing <- names(fit$coefficients)[fit$estimated][spread * sizes > 100]
+  growing <- names(fit$coefficients)[fit$estimated][errors * sizes > 100]
   caution(
     "separation", "Separation: the model predicts some rows perfectly, so the estimates",
     if (length(growing) > 0L) paste(" of", enumerate(backtick(growing))),
@@ -132,9 +132,8 @@ caution_separation <- function(fit) {
   )
 }
 
-# One value for each row of `design`: "predictor", "variance", "residual" or "deviance".
+# One value for each row of `design`, named as in core_row_values().
 row_values <- function(fit, what, design = fit$design, dispersion = fit$dispersion) {
-  if (what == "variance") check_not_ridge(fit)
   core_row_values(design, fit$family, fit$core, what, dispersion, runtime("Computing"))
 }
 

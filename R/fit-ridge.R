@@ -68,12 +68,12 @@ check_ridge_memory <- function(rows, columns, lambdas) {
 
 # One decomposition serves all the columns, and its rounding error is that of the largest.
 check_comparable_columns <- function(design) {
-  spreads <- stats::setNames(column_moments(design)$sd, design$columns)
-  spreads <- spreads[spreads > 0]
-  if (any(spreads * 1e12 < max(spreads, 0))) {
+  sds <- stats::setNames(column_moments(design)$sd, design$columns)
+  sds <- sds[sds > 0]
+  if (any(sds * 1e12 < max(sds, 0))) {
     refuse("magnitude", c(
-      "{.var {names(which.max(spreads))}} varies over 1e12 times as much as
-       {.var {names(which.min(spreads))}}.",
+      "{.var {names(which.max(sds))}} varies over 1e12 times as much as
+       {.var {names(which.min(sds))}}.",
       i = "Change its units, or use {.code scale = TRUE}."
     ))
   }
@@ -90,16 +90,16 @@ new_ridge_fit <- function(result, design, family, options) {
   fit$df <- fit$rank <- path$df[result$best]
   fit$ridge <- replace(options, "lambdas", list(path$lambda))
   fit$notes <- fit_cautions(fit)
-  structure(fit, class = c("occam_ridge", "occam_ml"))
+  structure(fit, class = "occam_ridge")
 }
 
 is_tuned <- function(fit) {
-  inherits(fit, "occam_ridge") && length(fit$ridge$lambdas) > 1L
+  length(.subset2(fit, "ridge")$lambdas) > 1L
 }
 
 #' @export
 report.occam_ridge <- function(x) {
-  report <- NextMethod()
+  report <- report.occam_ml(x)
   report$heading[1L] <- paste0("Ridge: ", report$heading[1L])
   chosen <- if (is_tuned(x)) paste0(", chosen from ", nrow(x$path), " by LOO")
   report$findings <- paste0(
@@ -136,11 +136,25 @@ report.occam_ridge_summary <- function(x) {
   x$report
 }
 
-check_not_ridge <- function(fit) {
-  if (inherits(fit, "occam_ridge")) {
-    refuse("unsupported", c(
-      "A ridge fit has no standard errors, tests or leverages.",
-      i = "For intervals, give normal priors to {.fn fit_bayes}."
-    ))
-  }
+#' @export
+predict.occam_ridge <- function(object, newdata = NULL, type = c("link", "response"), interval = "none",
+                                level = 0.95, se.fit = FALSE, ...) { # nolint: object_name.
+  if (!identical(interval, "none") || !isFALSE(se.fit)) refuse_ridge_inference()
+  predict.occam_ml(object, newdata, type, level = level, ...)
+}
+
+# What needs only estimates is as for maximum likelihood. What needs their errors is refused.
+#' @evalNamespace sprintf("S3method(%s, occam_ridge, %1$s.occam_ml)", c(
+#'   "augment", "case.names", "deviance", "df.residual", "extractAIC", "family", "fitted", "formula", "glance",
+#'   "logLik", "model.frame", "model.matrix", "nobs", "residuals", "sigma", "simulate", "terms",
+#'   "variable.names", "weights"
+#' ))
+#' @evalNamespace sprintf("S3method(%s, occam_ridge, refuse_ridge_inference)", c(
+#'   "anova", "confint", "cooks.distance", "hatvalues", "rstandard", "rstudent", "vcov"
+#' ))
+refuse_ridge_inference <- function(...) {
+  refuse("unsupported", c(
+    "A ridge fit has no standard errors, tests or leverages.",
+    i = "For intervals, give normal priors to {.fn fit_bayes}."
+  ))
 }

@@ -22,8 +22,9 @@ finish_fit <- function(fit, call) {
   fit
 }
 
+# In format 1 a ridge fit also has the class `occam_ml`, and an alist() fit a `family`. Neither is read.
 check_format <- function(fit) {
-  if (!identical(fit$format, 1L)) {
+  if (!isTRUE(.subset2(fit, "format") %in% 1:2)) {
     refuse("format", c(
       "This fit was saved by a later version of occam, or has been edited.",
       i = "Update occam, or fit the model again."

@@ -2,11 +2,21 @@
 
 # The data frame that a fit's call names, if it can still be found.
 recover_data <- function(x) {
-  env <- or_null(environment(
-    if (is.list(x) && !is.null(x[["design"]])) x$design$terms else stats::formula(x)
-  ))
-  data <- or_null(eval(stats::getCall(x)$data, env %||% globalenv()))
+  data <- or_null(eval(stats::getCall(x)$data, formula_home(x)))
   if (is.list(data)) data
+}
+
+# Where a fit was made. mgcv and nlme forget that, so the user's frame is tried too.
+formula_home <- function(x) {
+  formula <- fitted_formula(x)
+  home <- environment(formula) %||% globalenv()
+  found <- function(env) sum(all.vars(formula) %in% names(or_null(eval(stats::getCall(x)$data, env))))
+  if (identical(home, globalenv()) && found(user_frame()) > found(home)) user_frame() else home
+}
+
+fitted_formula <- function(x) {
+  or_null(if (is.list(x) && !is.null(x[["design"]])) x$design$terms else stats::formula(x)) %||%
+    or_null(stats::as.formula(eval(stats::getCall(x)[[2L]], user_frame())))
 }
 
 # The position in `data` of each of the design's rows, or NULL. Row names alone can't be trusted,
@@ -38,9 +48,8 @@ rows_agree <- function(design, data, rows) {
 
 # What another package's fit does not keep: why rows were dropped, and the variables inside a
 # transformed response. Its data may be gone or changed, so whoever uses these checks them.
-recover_sources <- function(x, ids) {
-  formula <- stats::formula(x)
-  omitted <- names(stats::na.action(x))
+recover_sources <- function(x, formula, ids) {
+  omitted <- names(or_null(stats::na.action(x)))
   if (is.name(formula[[2L]]) && is.null(omitted)) {
     return(list(origin = list(expression = formula[[2L]])))
   }

@@ -1,31 +1,98 @@
-# Deals rows into folds. A plan is an integer matrix with a row for each row that counts and a column
-# for each repeat; NA marks a row that is only ever trained on.
+# A plan says which rows to train on and which to test. Each of its `runs` has the `rows` of the basis that
+# it uses (NULL for all), and their `folds`, where NA marks a row that is only trained on. It also holds what
+# the user will see: the matrix of `folds`, or the `splits` that were given.
 
-# `settings` holds `folds` (NULL for the default), `repeats`, and the quosures `strata` and `groups`.
-# `ids` name the rows of the `design` that count, and `data` is where they came from, if that is known.
-plan_folds <- function(settings, ids, design, data) {
-  check_count(settings$repeats, arg = "repeats")
-  named_column <- function(value) {
-    if (rlang::is_string(value)) evaluate_variable(as.name(value), data, emptyenv()) else value
+# `folds` is NULL for the default, `strata` is a quosure, and `groups` are codes.
+plan_folds <- function(folds, repeats, strata, groups, model, data) {
+  check_count(repeats)
+  if (is.null(model$basis$ids)) {
+    decline(
+      "Can't refit this model, whose rows are not known.", "Give `score_kfold()` `fit` and `log_lik` functions."
+    )
   }
-  by_row <- function(labels, name) {
-    row_labels(labels, name, ids_in_data(ids, design, data), data)
+  strata <- group_codes(strata, model, data, "strata", least = 1L)
+  if (rlang::is_string(folds)) folds <- evaluate_variable(as.name(folds), data %||% model_data(model), emptyenv())
+  if (!is.list(folds) && length(folds) <= 1L) {
+    return(matrix_plan(random_folds(folds, repeats, strata, groups, length(model$basis$ids))))
   }
-  column <- function(name) {
-    quosure <- settings[[name]]
-    value <- evaluate_variable(rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure))
-    if (!is.null(value)) label_codes(by_row(named_column(value), name), name, ids)
+  if (!is.null(strata) || repeats > 1) refuse("argument", "Folds that are given take no strata or repeats.")
+  data <- data %||% model_data(model)
+  plan <- if (is.list(folds)) {
+    splits_plan(folds, model, data)
+  } else {
+    matrix_plan(given_folds(row_labels(folds, "folds", model, data)))
   }
-  strata <- column("strata")
-  groups <- column("groups")
-  folds <- named_column(settings$folds)
-  if (length(folds) > 1L) {
-    if (!is.null(strata) || !is.null(groups) || settings$repeats > 1) {
-      refuse("argument", "Folds that are given row by row take no strata, groups or repeats.")
+  for (run in if (!is.null(groups)) plan$runs) {
+    pairs <- unique(cbind(take_rows(groups, run$rows), run$folds))
+    if (anyDuplicated(pairs[, 1L])) {
+      refuse("folds", c("These {.arg folds} split a group.", i = "Keep each group whole, or leave out {.arg groups}."))
     }
-    return(given_folds(by_row(folds, "folds")))
   }
-  random_folds(folds, settings$repeats, strata, groups, length(ids))
+  plan
+}
+
+matrix_plan <- function(folds) {
+  list(runs = lapply(seq_len(ncol(folds)), function(i) list(folds = folds[, i])), folds = folds)
+}
+
+# Row numbers are those of the data. Rows that the model does not use are passed over.
+splits_plan <- function(splits, model, data) {
+  if (inherits(splits, "rset")) {
+    rlang::check_installed("rsample")
+    data <- splits$splits[[1L]]$data
+    splits <- lapply(splits$splits, function(split) list(train = split$in_id, test = rsample::complement(split)))
+  }
+  ids <- ids_in_data(model, data)
+  all_ids <- attr(data, "row.names") %||% if (is.numeric(ids)) seq_len(max(ids, model$basis$dropped$ids)) else ids
+  places <- match(all_ids, ids)
+  valid <- function(rows) is.numeric(rows) && length(rows) > 0L && all(rows %in% seq_along(places))
+  runs <- lapply(seq_along(splits), function(k) {
+    split <- splits[[k]]
+    if (!is.list(split) || !valid(split[["train"]]) || !valid(split[["test"]]) || any(split$test %in% split$train)) {
+      refuse("folds", c(
+        "Split {k} of {.arg folds} must be {.code list(train = , test = )}.",
+        i = "Each holds row numbers from 1 to {length(places)}, and no row may be in both."
+      ))
+    }
+    sides <- lapply(list(split$train, unique(split$test)), function(rows) stats::na.omit(places[rows]))
+    if (all(lengths(sides) > 0L)) list(rows = unlist(sides), folds = rep(c(NA, 1L), lengths(sides)))
+  })
+  if (all(lengths(runs) == 0L)) refuse("folds", "No split has rows of the model both to train on and to test.")
+  list(runs = Filter(length, runs), splits = lapply(unname(splits), function(x) lapply(x[c("train", "test")], as.integer)))
+}
+
+# The same plan for a model whose row `order[i]` is the plan's row `i`.
+reorder_plan <- function(plan, order) {
+  if (is.null(order) || is.null(plan)) {
+    return(plan)
+  }
+  if (!is.null(plan$folds)) {
+    return(matrix_plan(take_rows(plan$folds, order(order))))
+  }
+  plan$runs <- lapply(plan$runs, function(run) list(rows = order[run$rows], folds = run$folds))
+  plan
+}
+
+# NULL stands for all the rows.
+tested_rows <- function(runs, rows) {
+  if (!is.null(runs[[1L]]$rows) || anyNA(runs[[1L]]$folds)) {
+    sort(unique(unlist(lapply(runs, function(run) (run$rows %||% seq_len(rows))[!is.na(run$folds)]))))
+  }
+}
+
+# For each fold of each run, its `test` rows, and its `train` rows unless they are all the others.
+run_splits <- function(runs) {
+  unlist(recursive = FALSE, use.names = FALSE, lapply(runs, function(run) {
+    lapply(split(seq_along(run$folds), run$folds), function(held) {
+      list(train = run$rows[-held], test = take_rows(run$rows %||% seq_along(run$folds), held))
+    })
+  }))
+}
+
+# The reverse, for the results of those splits.
+gather_runs <- function(runs, parts) {
+  owners <- rep(seq_along(runs), vapply(runs, function(run) max(run$folds, na.rm = TRUE), 0))
+  Map(function(run, own) gather_folds(run$folds, own), runs, split(parts, owners))
 }
 
 random_folds <- function(folds, repeats, strata, groups, rows) {
@@ -39,60 +106,14 @@ random_folds <- function(folds, repeats, strata, groups, rows) {
   check_memory(repeats * rows, "So many repeats", "Ask for fewer.")
   # A group goes with the stratum of its first row.
   if (!is.null(groups)) strata <- strata[!duplicated(groups)]
-  vapply(seq_len(repeats), function(i) take_rows(deal(units, folds, strata), groups), integer(rows))
+  vapply(seq_len(repeats), function(i) take_rows(assign_folds(units, folds, strata), groups), integer(rows))
 }
 
-# The row names that the model's rows have in `data` now.
-ids_in_data <- function(ids, design, data) {
-  if (!is.data.frame(data) || is.null(design$terms)) {
-    return(ids)
-  }
-  positions <- fitted_positions(design, data)
-  if (is.null(positions)) {
-    refuse("changed_data", c(
-      "The data have been sorted or changed since the fit, so its rows can't be labelled.",
-      i = "Fit the model again, or pass the data as they were as {.arg data}."
-    ))
-  }
-  attr(data, "row.names")[positions[match(ids, design$ids)]]
-}
-
-fold_settings <- function(folds, repeats, strata, groups) {
-  list(folds = folds, repeats = repeats, strata = strata, groups = groups)
-}
-
-# Shuffles within each stratum, and deals round the folds in turn.
-deal <- function(units, folds, strata) {
+# Shuffles within each stratum, and goes round the folds in turn.
+assign_folds <- function(units, folds, strata) {
   order <- sample.int(units)
   if (!is.null(strata)) order <- order[order(strata[order])]
   replace(integer(units), order, rep_len(seq_len(folds), units))
-}
-
-# One label for each of the model's rows, from labels for those or for all the rows of the data.
-row_labels <- function(labels, name, ids, data) {
-  labels <- unlabel(labels)
-  all_ids <- attr(data, "row.names") %||% seq_along(labels)
-  positions <- if (length(labels) == length(all_ids) && !(is.null(data) && length(labels) == length(ids))) {
-    match(ids, all_ids)
-  }
-  if (is.atomic(labels) && length(positions) > 0L && !anyNA(positions)) {
-    return(labels[positions])
-  }
-  if (!is.atomic(labels) || length(labels) != length(ids)) {
-    refuse(
-      "folds",
-      "{.arg {name}} has {length(labels)} value{?s}, but the model has {length(ids)} rows."
-    )
-  }
-  labels
-}
-
-label_codes <- function(labels, name, ids) {
-  check_rows(
-    is.na(labels), paste(backtick(name), "is missing"), "Give every row one.", list(ids = ids),
-    "folds"
-  )
-  match(labels, unique(labels))
 }
 
 given_folds <- function(labels) {

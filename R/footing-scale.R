@@ -19,7 +19,9 @@ common_scale <- function(bases, names) {
   jacobians <- lapply(seq_along(bases), function(k) {
     slopes <- transform_slopes(bases[[k]], variable, values, names[k])
     if (is.null(slopes)) refuse_responses(bases, names, if (k > 1L) k else which(differs)[1L])
-    -2 * log(abs(slopes)) * (bases[[k]]$copies %||% 1)
+    # A row that has a probability, or that is only conditioned on, has no Jacobian.
+    scored <- (bases[[k]]$censoring %||% 0) == 0 & !(bases[[k]]$given %||% FALSE)
+    -2 * log(abs(slopes)) * (bases[[k]]$copies %||% 1) * scored
   })
   transformed <- unique(unlist(lapply(bases[!vapply(bases, is_untransformed, NA)], response_label)))
   note <- announce(
@@ -87,9 +89,12 @@ transform_slopes <- function(basis, variable, values, name) {
     inputs[[variable]] <- values
     origin$rows <- NULL
   }
+  by_row <- function(inputs) {
+    replace(lapply(inputs, function(x) if (length(x) > 1L) take_rows(x, origin$rows) else x), variable, list(values))
+  }
+  inputs <- recover_constant(origin$computed, inputs, by_row, basis$response)
   expression <- or_null(differentiable_form(origin$computed, inputs))
-  inputs <- lapply(inputs, function(x) if (length(x) > 1L) take_rows(x, origin$rows) else x)
-  inputs[[variable]] <- values
+  inputs <- by_row(inputs)
   derivative <- or_null(stats::D(expression, variable))
   if (is.null(expression) || is.null(derivative)) {
     refuse_transform("can't be differentiated", basis, variable, name)
@@ -106,6 +111,29 @@ transform_slopes <- function(basis, variable, values, name) {
     refuse_transform("is not monotone over the data", basis, variable, name)
   }
   slopes
+}
+
+# A constant in a response, such as a power in a loop, may have changed since the fit. This solves for it
+# from one row. The caller checks the result against them all.
+recover_constant <- function(expression, inputs, by_row, response) {
+  constants <- names(inputs)[lengths(inputs) == 1L]
+  leaves <- or_null(differentiable_form(expression, inputs, fold = FALSE))
+  rows <- by_row(inputs)
+  matches <- function(rows) same_values(response, or_null(evaluate_inputs(leaves, rows)))
+  grid <- 10^seq(-6, 9, 0.05)
+  grid <- c(-rev(grid), grid)
+  row <- which.max(abs(response - stats::median(response)))
+  one <- lapply(rows, function(x) x[min(row, length(x))])
+  for (name in if (!is.null(leaves) && !matches(rows)) constants) {
+    miss <- function(value) or_null(evaluate_inputs(leaves, replace(one, name, value)) - response[row]) %||% NA
+    for (k in which(diff(sign(vapply(grid, miss, 0))) != 0)) {
+      value <- or_null(suppressWarnings(stats::uniroot(miss, grid[k + 0:1], tol = 1e-300)$root)) %||% NA
+      if (matches(replace(rows, name, value))) {
+        return(replace(inputs, name, value))
+      }
+    }
+  }
+  inputs
 }
 
 evaluate_inputs <- function(expression, inputs) {
@@ -129,17 +157,17 @@ refuse_transform <- function(problem, basis, variable, name) {
 }
 
 # Rewrites a response for stats::D(): a summary such as sd(y) becomes its value, a leaf becomes a
-# name, and functions that D() lacks become ones that it has.
-differentiable_form <- function(x, inputs) {
+# name, and functions that D() lacks become ones that it has. Without `fold`, constants keep their names.
+differentiable_form <- function(x, inputs, fold = TRUE) {
   if (is_leaf(x)) {
     return(as.name(deparse1(x)))
   }
   if (!is.call(x)) {
     return(x)
   }
-  x[-1L] <- lapply(as.list(x)[-1L], differentiable_form, inputs)
+  x[-1L] <- lapply(as.list(x)[-1L], differentiable_form, inputs, fold)
   value <- suppressWarnings(eval(x, inputs, asNamespace("stats")))
-  if (length(value) == 1L) {
+  if (length(value) == 1L && (fold || is_call_to(x, summary_functions))) {
     return(as.vector(value))
   }
   inner <- x[[2L]]

@@ -14,6 +14,7 @@ read_frame <- function(formula, data, extras, blanks_missing = FALSE) {
   if (length(extras) > 0L) frame <- add_extras(frame, extras, data)
   frame$origin <- response_origin(terms, data)
   frame$raw <- raw_columns(frame, data)
+  frame$tabulated <- is_tabulation(data)
   # A data.table can later be changed in place, under a fit that shares its columns.
   if (inherits(data, "data.table")) frame <- rlang::duplicate(frame)
   drop_missing(frame)
@@ -58,7 +59,7 @@ check_no_random_effects <- function(terms) {
     if (is_call_to(variable, c("|", "||", "Error"))) {
       refuse("formula", c(
         "Can't fit the random effect {.code {deparse1(variable)}}.",
-        i = "Fit the model with {.fn lme4::lmer} and pass that fit."
+        i = "Pass the formula to {.fn score_aic} or {.fn compare_fits}, or fit it with {.fn lme4::lmer}."
       ))
     }
   }
@@ -188,11 +189,6 @@ drop_missing <- function(frame) {
   frame
 }
 
-# NULL stands for all the rows.
-take_rows <- function(x, rows) {
-  if (is.null(rows)) x else if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
-}
-
 # "row 8, where `z` is missing"
 describe_dropped <- function(ids, dropped) {
   variables <- dropped$variables[match(ids, dropped$ids)]
@@ -201,4 +197,8 @@ describe_dropped <- function(ids, dropped) {
   }
   shown <- backtick(gsub("^[(](weights|offset)[)]$", "\\1", unique(variables)))
   paste0(name_rows(ids), ", where ", paste(shown, collapse = " or "), " is missing")
+}
+
+dropped_note <- function(dropped) {
+  if (!is.null(dropped)) paste0("Left out: ", describe_dropped(sort(dropped$ids), dropped), ".")
 }

@@ -23,53 +23,32 @@ predict.occam_comparison <- function(object, newdata = NULL, type = "response", 
   if (is.null(average) || !is_intact(object) || anyNA(object$weight)) {
     refuse("unsupported", c(
       "Can't average these models.",
-      i = "They must be fits, not scores, and none may transform or recode the response of another."
+      i = "They must be fits that predict a mean, not scores, and none may transform or recode the response of another."
     ))
   }
   used <- object$weight > 0
   models <- object$model[used]
   weights <- proportions(object$weight[used])
   Reduce(`+`, for_each_model(models, "Predicting", function(k) {
-    fit <- average$fits[[models[k]]]
-    means <- predicted_means(fit, newdata)
+    model <- average$models[[models[k]]]
+    means <- model_mean(model, newdata)
     if (is.null(newdata)) {
-      means <- take_rows(take_rows(means, counted_rows(fit$design)), average$orders[[models[k]]])
+      means <- take_rows(take_rows(means, counted_rows(model$design)), average$orders[[models[k]]])
     }
     weights[k] * means
   }))
 }
 
-predicted_means <- function(fit, newdata) {
-  if (inherits(fit, "occam_foreign")) {
-    check_no_summary(stats::formula(fit$model))
-    check_offset_predicted(fit$model)
-    if (is.null(newdata)) {
-      return(stats::setNames(as.double(stats::na.omit(stats::fitted(fit$model))), fit$design$ids))
-    }
-    return(foreign_prediction(
-      fit$model, newdata, list(ids = attr(newdata, "row.names")), type = "response"
-    ))
-  }
-  fit$na.action <- NULL
-  stats::predict(fit, newdata, type = "response")
-}
-
 # What predict() needs of a comparison's models, or NULL if their means can't be averaged.
-averaging_parts <- function(fits, bases, orders) {
-  for (k in seq_along(fits)) {
-    fit <- fits[[k]]
-    if (inherits(fit, "occam_posterior")) {
-      fit <- fit$fit
-      if (identical(fit$program$distribution, "binomial") && !is.null(bases[[k]]$copies)) fit <- NULL
-    }
-    alike <- same_values(bases[[1L]]$response, take_rows(bases[[k]]$response, orders[[k]]))
-    if (!alike || !inherits(fit, c("occam_ml", "occam_bayes", "occam_foreign"))) {
+averaging_parts <- function(models, orders) {
+  for (k in seq_along(models)) {
+    response <- take_rows(models[[k]]$basis$response, orders[[k]])
+    if (!isTRUE(models[[k]]$averages) || !same_values(models[[1L]]$basis$response, response)) {
       return(NULL)
     }
-    fits[[k]] <- fit
   }
-  names(orders) <- names(fits)
-  list(fits = fits, orders = orders)
+  names(orders) <- names(models)
+  list(models = models, orders = orders)
 }
 
 #' @rdname predict.occam_comparison
@@ -84,13 +63,12 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
     )
   }
   design <- if (is.null(newdata)) average$design else design_for(average$design, newdata)
-  link <- stats::make.link(average$family$link)
+  coefficients <- t(average$coefficients)
   parts <- row_chunks(design, length(average$weights) + nrow(average$coefficients))
   means <- lapply(parts, function(part) {
-    eta <- core_product(model_columns(part), average$coefficients, runtime("Predicting"))
-    through_link(link$linkinv, eta + (part$offset %||% 0)) %*% proportions(average$weights)
+    proportions(average$weights) %*% core_predict_draws(part, average$family, coefficients, TRUE, runtime("Predicting"))
   })
-  spread_rows(unlist(means), design)
+  pad_rows(unlist(means), design)
 }
 
 # Models with no score for some row take no part.

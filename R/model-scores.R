@@ -1,113 +1,97 @@
 # Scores the models of a comparison, on one footing.
 
-# Gives `scores`, a list by model of lists by criterion, `notes`, and the models' `bases` and `orders`.
-# `how` holds the `predictive` of LOO, and for k-fold the `folds` settings and the `data`.
-score_models <- function(fits, criteria, by, how) {
-  names <- names(fits)
-  bases <- lapply(fits, function(x) .subset2(x, "basis") %||% fit_basis(x))
+# Gives `scores`, a list by model of lists by criterion, `notes`, and the `orders` of the models' rows.
+# `settings` are as for the first model.
+score_models <- function(models, criteria, by, settings) {
+  names <- names(models)
+  bases <- lapply(models, .subset2, "basis")
   footing <- common_footing(bases, names)
-  plan <- if (any(criteria == "kfold") && !all(vapply(fits, inherits, NA, "occam_score"))) {
-    design <- (fits[[1L]][["fit"]] %||% fits[[1L]])[["design"]]
-    plan_folds(how$folds, bases[[1L]]$ids, design, how$data)
-  }
-  criteria <- c(by, criteria[criteria != by])
+  if (any(lengths(lapply(models, .subset2, "native")) == 0L)) models <- lapply(models, at_best_dispersion)
+  settings$size <- shared_size(bases, settings$n)
   notes <- footing$notes
+  criteria <- c(by, criteria[criteria != by])
+  if (!check_same_focus(bases, names, criterion_is(by, "likelihood"))) {
+    criteria <- criteria[!vapply(criteria, criterion_is, NA, "likelihood")]
+    notes <- c(notes, "The models' own likelihoods are of different things, so they are not shown.")
+  }
   scores <- for_each_model(names, "Scoring models", function(k) {
     order <- footing$orders[[k]]
-    if (!is.null(plan)) how$plan <- take_rows(plan, if (!is.null(order)) order(order))
-    own <- model_scores(fits[[k]], bases[[k]], criteria, how)
-    if (is.null(own[[by]])) refuse_criterion(names[k], by)
-    said <- NULL
+    how <- settings
+    if (!is.null(order)) how[c("plan", "groups")] <- list(reorder_plan(how$plan, order), reorder_groups(how$groups, order))
+    own <- model_scores(models[[k]], criteria, how)
+    said <- attr(own, "declined")
     for (score in own) said <- c(said, .subset2(score, "notes"))
     if (length(said) > 0L) notes <<- c(notes, sprintf("`%s`: %s", names[k], unique(said)))
     jacobian <- footing$jacobians[[k]]
-    if (is.null(order) && is.null(jacobian)) own else lapply(own, move_score, order, jacobian, plan)
+    if (is.null(order) && is.null(jacobian)) own else lapply(own, move_score, order, jacobian, length(bases[[k]]$ids))
   })
-  ranked <- lapply(scores, .subset2, by)
-  check_same_size(ranked)
-  if (by == "kfold") check_same_folds(ranked)
-  list(scores = scores, notes = notes, bases = bases, orders = footing$orders)
+  ranked <- Filter(function(score) is.null(.subset2(score, "failed")), lapply(scores, .subset2, by))
+  if (any(lengths(lapply(bases, .subset2, "response")) == 0L)) check_same_size(vapply(bases, sample_size, 0))
+  if (criterion_is(by, "sized")) check_same_size(vapply(ranked, .subset2, 0, "n"))
+  check_same_scheme(ranked)
+  list(scores = share_units(scores, by), notes = notes, orders = footing$orders)
 }
 
-check_same_folds <- function(scores) {
-  grouping <- function(fold) match(stats::na.omit(fold), stats::na.omit(fold))
-  groupings <- lapply(scores, function(score) apply(score$folds, 2L, grouping))
-  other <- which(!vapply(groupings, identical, NA, groupings[[1L]]))
-  if (length(other) > 0L) {
-    refuse_pair("folds", names(scores)[c(1L, other[1L])], "they were scored on different folds", c(
+# Finished scores may have been made in different ways.
+check_same_scheme <- function(scores) {
+  differing <- function(scores, f) {
+    values <- lapply(scores, f)
+    other <- which(!vapply(values, identical, NA, values[[1L]]))
+    if (length(other) > 0L) names(scores)[c(1L, other[1L])]
+  }
+  grouped <- vapply(scores, function(score) isTRUE(.subset2(score, "grouped")), NA)
+  pair <- if (any(grouped)) differing(scores, function(score) if (isTRUE(score$grouped)) as_codes(score$units))
+  if (!is.null(pair)) {
+    refuse_pair("groups", pair, "they predict different units", c(i = "Give both the same {.arg groups}, or none."))
+  }
+  folded <- Filter(function(score) !is.null(.subset2(score, "folds") %||% .subset2(score, "splits")), scores)
+  grouping <- function(fold) as_codes(stats::na.omit(fold))
+  pair <- if (length(folded) > 1L) differing(folded, function(x) x$splits %||% apply(x$folds, 2L, grouping))
+  if (!is.null(pair)) {
+    refuse_pair("folds", pair, "they were scored on different folds", c(
       i = "Pass the fits with {.code by = \"kfold\"}, or give both the same {.arg folds}."
     ))
   }
 }
 
-# Those of the criteria that the model has. Only the first is sure to have pointwise values.
-model_scores <- function(x, basis, criteria, how) {
-  if (inherits(x, "occam_score")) {
-    return(stats::setNames(list(x), x$criterion)[x$criterion %in% criteria])
+# Puts a score's rows in the first model's order, and adds the Jacobian of each. The footing has `rows`.
+move_score <- function(score, order, jacobian, rows) {
+  tested <- score$tested
+  if (!is.null(score[["folds"]])) score$folds <- take_rows(score$folds, tested)
+  if (!is.null(tested) && length(tested) < rows) {
+    # A validation set is only some of them.
+    places <- match(order %||% seq_len(rows), tested)
+    order <- places[!is.na(places)]
+    jacobian <- jacobian[!is.na(places)]
   }
-  bayesian <- inherits(x, "occam_posterior")
-  left_out <- if (!bayesian && any(criteria == "loo")) leave_rows_out(x, how$predictive, "auto")
-  in_sample <- if (!bayesian) left_out$in_sample %||% likelihood(x)
-  scores <- list()
-  for (criterion in criteria) {
-    scores[[criterion]] <- if (bayesian) {
-      switch(criterion,
-        deviance = bayes_deviance(x, FALSE, NULL),
-        dic = posterior_dic(x),
-        waic = waic_score(x),
-        loo = psis_score(x, "auto", NULL),
-        kfold = kfold_score(x$fit %||% check_not_stan(x), how$plan)
-      )
-    } else {
-      switch(criterion,
-        deviance = , aic = , aicc = , bic = criterion_score(criterion, x, in_sample, basis),
-        loo = loo_score(x, left_out, basis),
-        kfold = kfold_score(x, how$plan)
-      )
-    }
-    in_sample$pointwise <- NULL
+  if (!is.null(score[["folds"]])) score$folds <- take_rows(score$folds, order)
+  shares <- take_rows(row_shares(score$pointwise, score$units), order)
+  if (!is.null(jacobian)) {
+    score$estimate <- score$estimate + sum(jacobian)
+    if (!is.null(score[["deviance"]])) score$deviance <- score$deviance + sum(jacobian)
+    if (!is.null(shares)) shares <- shares + jacobian
+  }
+  with_shares(score, shares, take_rows(score$units, order))
+}
+
+# Differences are taken by units that are independent under every model.
+share_units <- function(scores, by) {
+  usable <- which(vapply(scores, function(own) !is.null(.subset2(own[[by]], "pointwise")), NA))
+  units <- do.call(common_units, lapply(unname(scores[usable]), function(own) .subset2(own[[by]], "units")))
+  for (k in if (!is.null(units)) usable) {
+    score <- scores[[k]][[by]]
+    scores[[k]][[by]] <- with_shares(score, row_shares(score$pointwise, score$units), units)
   }
   scores
 }
 
-refuse_criterion <- function(name, criterion) {
-  refuse("criterion", c(
-    "{.var {name}} has no {criterion_labels[[criterion]]}.",
-    i = "AIC and BIC are for maximum-likelihood fits, DIC and WAIC for Bayesian ones, and LOO for both.",
-    i = "Scores must all be of one kind."
-  ))
-}
-
-# Puts a score's rows in the first model's order, and adds the Jacobian of each.
-move_score <- function(score, order, jacobian, plan) {
-  if (!is.null(plan) && !is.null(score$tested)) {
-    # The footing is of all the rows, and a validation set is only some.
-    tested <- !is.na(plan[, 1L])
-    order <- if (!is.null(order)) rank(order[tested])
-    jacobian <- jacobian[tested]
-  }
-  score["pointwise"] <- list(take_rows(score$pointwise, order))
-  if (!is.null(score[["folds"]])) score$folds <- take_rows(take_rows(score$folds, score$tested), order)
-  if (!is.null(jacobian)) {
-    score$estimate <- score$estimate + sum(jacobian)
-    if (!is.null(score[["deviance"]])) score$deviance <- score$deviance + sum(jacobian)
-    if (!is.null(score$pointwise)) {
-      score$pointwise <- score$pointwise + jacobian
-      score$se <- nan_as_na(core_total(score$pointwise)[2L])
-    }
-  }
-  score
-}
-
-# The last line of defence, for models that do not give their rows.
-check_same_size <- function(scores) {
-  sizes <- vapply(scores, .subset2, 0, "n")
+check_same_size <- function(sizes) {
   sizes <- sizes[!is.na(sizes)]
   other <- which(abs(sizes - sizes[1L]) > 1e-8 * sizes[1L])
   if (length(other) > 0L) {
     refuse_pair("rows", names(sizes)[c(1L, other[1L])], "they have different sample sizes", c(
       x = "These are {sizes[1]} and {sizes[other[1]]}.",
-      i = "Fit both to the same rows, with the same weights."
+      i = "Pass fits of the same rows with the same weights, and not their scores."
     ))
   }
 }

@@ -1,6 +1,7 @@
 # The models that a comparison was given, named and fitted.
 
-# Spreads out lists of models, and names each as it was written or else by its formula.
+# Unpacks lists of models, and names each as it was written or else by its formula. Formulas are left to be
+# fitted together.
 gather_models <- function(values, expressions) {
   models <- list()
   given <- names(values) %||% character(length(values))
@@ -16,10 +17,12 @@ gather_models <- function(values, expressions) {
   names <- names(models) %||% character(length(models))
   for (i in seq_along(models)) {
     check_is_model(models[[i]], names[i])
-    if (is.na(names[i]) || !nzchar(names[i])) names[i] <- model_label(models[[i]]) %||% paste("model", i)
+    if (is.na(names[i]) || !nzchar(names[i])) names[i] <- fit_label(models[[i]]) %||% paste("model", i)
   }
   names(models) <- number_repeats(names)
-  models
+  for_each_model(names(models), "Reading models", function(k) {
+    if (inherits(models[[k]], "formula")) models[[k]] else as_model(models[[k]])
+  })
 }
 
 # A name that is used twice gets the place of each model among those given.
@@ -30,7 +33,7 @@ number_repeats <- function(names) {
 }
 
 check_is_model <- function(x, name) {
-  if (!is.object(x) || inherits(x, c("data.frame", "family"))) {
+  if (!(is.object(x) || is.array(x)) || !inherits(x, "draws") && inherits(x, c("data.frame", "family"))) {
     refuse("argument", c(
       "{if (nzchar(name)) backtick(name) else 'Each model'} must be a formula, a fit or a score,
        not {.obj_type_friendly {x}}.",
@@ -39,49 +42,29 @@ check_is_model <- function(x, name) {
   }
 }
 
-model_label <- function(x) {
-  if (inherits(x, "formula")) {
-    deparse1(x, backtick = TRUE)
-  } else if (inherits(x, "occam_score")) {
-    basis_label(x$basis)
-  } else if (inherits(x, "occam_bayes")) {
-    basis_label(bayes_basis(x, x$design))
-  } else {
-    or_null(deparse1(stats::formula(if (inherits(x, "brmsfit")) x$formula$formula else x)))
-  }
+fit_label <- function(x) {
+  UseMethod("fit_label")
 }
 
-# Fits the formulas to the rows that they share. Gives `notes`, and the `fits`, of which the
-# Bayesian ones are posteriors.
+#' @export
+fit_label.default <- function(x) {
+  formula <- or_null(stats::formula(x))
+  if (length(formula) > 0L) deparse1(formula, backtick = TRUE)
+}
+
+# Fits the formulas to the rows that they share. Gives the `models` and `notes`.
 fit_models <- function(models, data, family, extras, bayesian = FALSE) {
   formulas <- vapply(models, inherits, NA, "formula")
-  if (!any(formulas)) check_no_model_arguments(data, family, extras)
-  family <- as_family(family)
-  frames <- lapply(models[formulas], read_frame, data, extras)
-  shared <- share_rows(frames)
-  models[formulas] <- shared$frames
-  models <- for_each_model(names(models), "Fitting models", function(k) {
-    if (!formulas[k]) {
-      return(as_comparable(models[[k]]))
-    }
-    design <- detach_design(new_design(models[[k]], family))
-    if (bayesian) {
-      as_comparable(default_bayes_fit(design, family))
-    } else {
-      fit_design(design, family)
-    }
-  })
-  list(fits = models, notes = shared$note)
-}
-
-as_comparable <- function(x) {
-  if (is_bayesian(x)) {
-    structure(own_posterior(x, NULL), class = "occam_posterior")
-  } else if (inherits(x, "occam_score")) {
-    x
-  } else {
-    as_fit(x)
+  if (!any(formulas)) {
+    check_no_model_arguments(data, family, extras)
+    return(list(models = models))
   }
+  family <- as_family(family)
+  shared <- share_rows(lapply(models[formulas], formula_frame, data, extras))
+  models[formulas] <- for_each_model(names(models)[formulas], "Fitting models", function(k) {
+    formula_model(shared$frames[[k]], family, bayesian, detach = TRUE)
+  })
+  list(models = models, notes = shared$note)
 }
 
 share_rows <- function(frames) {
@@ -112,10 +95,10 @@ share_rows <- function(frames) {
   list(frames = frames, note = note)
 }
 
-# A named list of `f` of each model's position. Its warnings and messages start with the model's name.
+# A named list of `f` of each model's position. Its conditions start with the model's name.
 for_each_model <- function(names, label, f) {
   named <- function(condition) {
-    condition$message <- paste0(backtick(names[k]), ": ", condition$message)
+    condition$message[1L] <- paste0(backtick(names[k]), ": ", condition$message[1L])
     condition
   }
   seen <- character()
@@ -137,6 +120,7 @@ for_each_model <- function(names, label, f) {
       seen <<- c(seen, condition$message)
       invokeRestart("muffleWarning")
     },
+    occam_error = function(condition) stop(named(condition)),
     occam_message = function(condition) {
       message(named(condition))
       invokeRestart("muffleMessage")

@@ -1,19 +1,20 @@
 # Fitted curves over the data, with a panel for each model.
 
-plot_curves <- function(fits, against, level) {
-  if (length(fits) == 0L || !all(vapply(fits, inherits, NA, c("occam_ml", "occam_bayes")))) {
+plot_curves <- function(models, against, level) {
+  if (length(models) == 0L || !all(vapply(models, function(model) isTRUE(model$native), NA))) {
     refuse("unsupported", c(
       "Curves need fits from occam, {.fn lm} or {.fn glm}, none of which transforms another's response.",
       i = "Plot each fit on its own."
     ))
   }
+  fits <- lapply(models, `[[`, "fit")
   axes <- curve_axes(fits, against)
   response <- curve_response(fits, axes$design)
   titles <- wrap_labels(names(fits), if (length(fits) > 1L) 32L else 72L)
-  panels <- paste0(titles, vapply(fits, r_squared_label, ""))
-  curves <- do.call(rbind, Map(function(fit, panel) {
-    cbind(panel, fitted_curves(fit, axes, level, response$adjust))
-  }, unname(fits), panels))
+  panels <- paste0(titles, vapply(models, r_squared_label, ""))
+  curves <- do.call(rbind, Map(function(model, panel) {
+    cbind(panel, fitted_curves(model, axes, level, response$adjust))
+  }, unname(models), panels))
   curves$panel <- factor(curves$panel, panels)
   points <- data.frame(x = axes$x, y = response$adjust(axes$design$response, axes$design$offset))
   points$group <- curve_groups(axes$groups, axes)
@@ -40,9 +41,9 @@ curve_response <- function(fits, design) {
   label <- names(design$frame)[1L]
   if (is_call_to(response, "cbind")) label <- paste("Proportion", deparse1(response[[2L]]))
   alike <- vapply(fits, function(fit) {
-    identical(fit$design$offset, design$offset) && fit$family$link == fits[[1L]]$family$link
+    identical(fit$design$offset, design$offset) && identical(fit$family$link, fits[[1L]]$family$link)
   }, NA)
-  link <- if (all(alike) && !is.null(design$offset)) fits[[1L]]$family$link else "none"
+  link <- if (all(alike) && !is.null(design$offset)) fits[[1L]]$family$link %||% "identity" else "none"
   list(
     label = paste0(label, switch(link, log = " per unit of exposure", identity = " less the offset")),
     adjust = function(y, offset) switch(link, log = y / exp(offset), identity = y - offset, y),
@@ -92,16 +93,18 @@ curve_limits <- function(curves, y) {
   c(max(needed[1L], widest[1L]), min(needed[2L], widest[2L]))
 }
 
-r_squared_label <- function(fit) {
-  value <- if (inherits(fit, "occam_ml")) {
+r_squared_label <- function(model) {
+  fit <- model$fit
+  value <- if (!model$bayesian) {
     r_squared(fit)
-  } else if (fit$family$family == "gaussian") {
+  } else if (model$basis$measure == "density") {
     1 - sum(stats::residuals(fit)^2) / sum((fit$design$response - mean(fit$design$response))^2)
   }
   if (is.null(value)) "" else paste0("\nR\u00b2 = ", format_fixed(value))
 }
 
-fitted_curves <- function(fit, axes, level, adjust) {
+fitted_curves <- function(model, axes, level, adjust) {
+  fit <- model$fit
   columns <- design_data(fit$design)
   groups <- if (any(axes$by %in% names(predictor_columns(fit)))) sort(unique(axes$groups))
   x <- rep(axes$grid, max(length(groups), 1L))
@@ -115,8 +118,8 @@ fitted_curves <- function(fit, axes, level, adjust) {
   }, columns, wanted[names(columns)])
   if (axes$smooth) newdata[[axes$against]] <- x
   newdata <- structure(newdata, row.names = seq_along(x), class = "data.frame")
-  means <- if (inherits(fit, "occam_ridge")) {
-    cbind(fit = stats::predict(fit, newdata, type = "response"), lwr = NA, upr = NA)
+  means <- if (isFALSE(model$intervals)) {
+    cbind(fit = model_mean(model, newdata), lwr = NA, upr = NA)
   } else {
     stats::predict(fit, newdata, type = "response", interval = "confidence", level = level)
   }

@@ -2,23 +2,23 @@
 #' @rawNamespace S3method(ggplot2::autoplot, occam_ml)
 autoplot.occam_ml <- function(object, type = NULL, against = NULL, level = 0.89, ...) {
   check_dots_empty(...)
-  types <- c(
-    if (is_tuned(object)) "path",
-    if (inherits(object, "occam_bayes")) c("posterior", "deviance"),
-    "curve"
-  )
+  model <- as_model(object)
+  types <- c(if (is_tuned(object)) "path", if (model$bayesian) c("posterior", "deviance"), "curve")
   check_level(level)
   against <- value_or_name(rlang::enquo(against))
   switch(check_choice(type %||% types, types, "type"),
     path = plot_ridge_path(object),
     posterior = plot_posterior(object, level),
     deviance = ggplot2::autoplot(score_dic(object)),
-    curve = plot_curves(stats::setNames(list(object), model_label(object)), against, level)
+    curve = plot_curves(stats::setNames(list(model), fit_label(object)), against, level)
   )
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_bayes)
 autoplot.occam_bayes <- autoplot.occam_ml
+
+#' @rawNamespace S3method(ggplot2::autoplot, occam_ridge)
+autoplot.occam_ridge <- autoplot.occam_ml
 
 plot_ridge_path <- function(fit) {
   path <- fit$path[fit$path$lambda > 0, ]

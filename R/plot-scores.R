@@ -6,9 +6,9 @@ autoplot.occam_comparison <- function(object, type = c("scores", "curves"), agai
   check_level(level)
   about <- attr(object, "about")
   if (check_choice(type, c("scores", "curves")) == "curves") {
-    return(plot_curves(about$average$fits, value_or_name(rlang::enquo(against)), level))
+    return(plot_curves(about$average$models, value_or_name(rlang::enquo(against)), level))
   }
-  label <- criterion_labels[[about$by]]
+  label <- criterion_label(about$by)
   estimate <- object[[about$by]]
   kinds <- c("Deviance in sample", label, "With the SE of delta")
   models <- top_down(paste0(object$model, ifelse(is.finite(estimate), "", paste0(" (", estimate, ")"))))
@@ -40,8 +40,9 @@ autoplot.occam_score <- function(object, ...) {
   if (is.null(object$pointwise)) {
     refuse("unsupported", "This score has no pointwise values to plot.")
   }
-  ids <- object$basis$ids %||% seq_along(object$pointwise)
-  panels <- in_order(c(paste(criterion_labels[[object$criterion]], "of each row"), "Pareto k"))
+  ids <- (if (is.null(object$units)) object$basis$ids) %||% seq_along(object$pointwise)
+  unit <- if (is.null(object$units)) "Row" else "Group"
+  panels <- in_order(c(paste(criterion_label(object$criterion), "of each", tolower(unit)), "Pareto k"))
   points <- data.frame(
     panel = panels[1L],
     row = if (is.numeric(ids)) ids else seq_along(ids),
@@ -68,7 +69,7 @@ autoplot.occam_score <- function(object, ...) {
       check_overlap = TRUE
     ) +
     ggplot2::facet_wrap("panel", ncol = 1L, scales = "free_y") +
-    ggplot2::scale_x_continuous("Row", whole_breaks) +
+    ggplot2::scale_x_continuous(unit, whole_breaks) +
     ggplot2::scale_y_continuous(NULL, expand = ggplot2::expansion(c(0.05, 0.2)))
 }
 

@@ -1,7 +1,7 @@
 #' @rawNamespace S3method(ggplot2::autoplot, occam_overfitting)
 autoplot.occam_overfitting <- function(object, ...) {
   check_dots_empty(...)
-  labels <- c(train = "In sample", test = "Out of sample", criterion_labels)
+  labels <- c(train = "In sample", test = "Out of sample", vapply(criterion_table, `[[`, "", "label"))
   data <- as.data.frame(object)
   data$series <- in_order(labels[data$measure])
   data$panel <- in_order(paste("n =", format_count(data$n)))

@@ -6,13 +6,12 @@
 #' * BIC is `D + k log(n)`.
 #'
 #' @details
-#' `n` is the number of rows of positive weight. For a binomial response it is the number of trials,
-#' so counts and the same data as zeros and ones give the same Bayes factor; [stats::BIC()] of a
-#' `glm` counts rows.
+#' For `n`, see "Sample size" in [occam-criteria].
 #'
 #' A model that passes through every point is saturated. It scores `NA`, with a warning.
 #'
 #' @inheritParams score_deviance
+#' @param n A number to use as the sample size, or `NULL` for the rule of [occam-criteria].
 #' @return A [score][occam_score].
 #' @seealso [compare_fits()], which checks that scores can be compared.
 #' @examples
@@ -21,45 +20,46 @@
 #' score_bic(glm(am ~ wt, binomial(), mtcars))
 #' @export
 score_aic <- function(x, data = NULL, family = NULL, ...) {
-  criterion_score("aic", as_fit(x, data, family, ...))
+  single_score(read_model(x, data, family, ...), "aic")
 }
 
 #' @rdname score_aic
 #' @export
-score_aicc <- function(x, data = NULL, family = NULL, ...) {
-  criterion_score("aicc", as_fit(x, data, family, ...))
+score_aicc <- function(x, data = NULL, family = NULL, ..., n = NULL) {
+  single_score(read_model(x, data, family, ...), "aicc", size = shared_size(NULL, n))
 }
 
 #' @rdname score_aic
 #' @export
-score_bic <- function(x, data = NULL, family = NULL, ...) {
-  criterion_score("bic", as_fit(x, data, family, ...))
+score_bic <- function(x, data = NULL, family = NULL, ..., n = NULL) {
+  single_score(read_model(x, data, family, ...), "bic", size = shared_size(NULL, n))
 }
 
-criterion_score <- function(criterion, fit, in_sample = likelihood(fit), basis = fit_basis(fit)) {
-  penalty <- if (criterion == "deviance") 0 else criterion_penalty(criterion, in_sample)
-  pointwise <- in_sample$pointwise
-  if (!is.null(pointwise) && !identical(penalty, 0)) {
-    pointwise <- pointwise + penalty / length(pointwise)
+# `counts` are the sample sizes of those parameters that have their own.
+penalised_score <- function(criterion, model, how, counts = NULL) {
+  if (model$bayesian) {
+    refuse_as_declined("criterion", c(
+      "AIC and BIC need the maximum of the likelihood, which a Bayesian fit does not have.",
+      i = "Use {.fn score_dic}, {.fn score_waic} or {.fn score_loo}, or fit it with {.fn fit_ml}."
+    ))
   }
-  notes <- fit$notes
-  if (criterion != "deviance" && is_tuned(fit)) {
-    notes <- c(notes, "The penalty does not count the tuning of lambda.")
+  n <- how$size$n %||% sample_size(model$basis)
+  penalty <- core_penalty(criterion, model$df - length(counts), n)
+  for (count in counts) penalty <- penalty + core_penalty(criterion, 1, count)
+  notes <- c(model$penalty_note, if (length(counts) > 0L) {
+    paste0("BIC takes N to be the ", enumerate(unique(counts)), " groups for ", describe_df(length(counts)), ".")
+  })
+  likelihood_score(criterion, model, how, penalty, notes, group_counts = counts)
+}
+
+bic_score <- function(model, how) {
+  if (identical(model$basis$focus, "conditional") && !model$bayesian) {
+    decline(
+      "This likelihood is conditional on group effects, so it gives no BIC or Bayes factor.",
+      "Fit the effects as `(1 | group)` with lme4 or glmmTMB, which integrate them out."
+    )
   }
-  if (in_sample$deviance == -Inf) notes <- c(notes, caution("saturated", saturation_note))
-  new_score(
-    criterion, in_sample$deviance + penalty, in_sample$se, penalty, pointwise,
-    in_sample$n, in_sample$df, basis, notes,
-    deviance = in_sample$deviance
-  )
-}
-
-criterion_penalty <- function(criterion, in_sample) {
-  if (in_sample$deviance == -Inf) NA_real_ else core_penalty(criterion, in_sample$df, in_sample$n)
-}
-
-criterion_value <- function(criterion, in_sample) {
-  in_sample$deviance + criterion_penalty(criterion, in_sample)
+  penalised_score("bic", model, how, if (!identical(how$size$counts, "given")) model$group_counts)
 }
 
 #' @export

@@ -9,12 +9,11 @@
 #'
 #' A model that passes through every point has a deviance of `-Inf`, and `Inf` on new data.
 #'
-#' The new rows of an `lmer()` fit are scored by their marginal likelihood, as its fitted rows are:
-#' their groups count as new draws of the random effects.
+#' The new rows of a maximum-likelihood mixed model are scored by their marginal likelihood, as its fitted
+#' rows are: their groups count as new draws of the group effects.
 #'
-#' @param x A formula; a fit from [fit_ml()], [lm()], [glm()] or [aov()]; or any other fit with a
-#'   [logLik()] method, such as `nls()`, `MASS::glm.nb()`, `lme4::lmer()` or `mgcv::gam()`. A mixed
-#'   model fitted by REML is refitted by maximum likelihood, with a message.
+#' @param x A formula, or a fit from this or [another package][occam-adapters]. A formula with group effects,
+#'   such as `y ~ x + (1 | g)`, is fitted by lme4. A fit by REML is refitted by maximum likelihood.
 #' @param newdata A data frame of rows to score, or `NULL` for the fitted rows.
 #' @param data,family With a formula, its data frame and family, as in [fit_ml()]. The default
 #'   family is Gaussian.
@@ -47,39 +46,15 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
       refuse("argument", "Name the rows to fit as {.arg data}, and those to score as {.arg newdata}.")
     }
   }
-  if (is_bayesian(x) || !is.null(draws)) {
-    if (sigma == "unbiased") refuse("argument", "{.arg sigma} is for maximum-likelihood fits.")
-    posterior <- as_posterior(x, data, draws, family, ..., newdata = newdata)
-    return(bayes_deviance(posterior, !is.null(newdata), average))
+  model <- if (is.null(draws)) read_model(x, data, family, ...) else read_posterior(x, data, draws, family, ...)
+  check_data(newdata)
+  if (!is.null(average)) {
+    check_flag(average)
+    if (!model$bayesian) refuse("argument", "{.arg average} is for posterior draws.")
+    if (!average && is.null(model$mode)) refuse("argument", "Only a fit from {.fn fit_bayes} has a mode.")
   }
-  if (!is.null(average)) refuse("argument", "{.arg average} is for posterior draws.")
-  ml_deviance(as_fit(x, data, family, ...), newdata, sigma)
-}
-
-bayes_deviance <- function(posterior, new, average) {
-  average <- average %||% (new || is.null(posterior$fit))
-  check_flag(average)
-  criterion <- if (new) "test" else "deviance"
-  if (average) {
-    return(draws_score(criterion, predictive_pass(posterior, "test"), posterior, NULL))
-  }
-  if (is.null(posterior$fit)) refuse("argument", "Only a fit from {.fn fit_bayes} has a mode.")
-  at <- mode_likelihood(posterior$fit, posterior)
-  new_score(
-    criterion, at$deviance, at$se, 0, at$pointwise, at$n, at$df, posterior$basis, posterior$notes,
-    at_mode = TRUE
-  )
-}
-
-ml_deviance <- function(fit, newdata, sigma) {
-  if (sigma == "unbiased" && !(inherits(fit, "occam_ml") && fit$family$family == "gaussian")) {
-    refuse("argument", "{.code sigma = \"unbiased\"} needs a Gaussian linear model or GLM.")
-  }
-  if (!is.null(newdata)) {
-    return(test_score(fit, newdata, sigma))
-  }
-  in_sample <- if (sigma == "ml") likelihood(fit) else likelihood_at(fit, pearson_dispersion(fit))
-  criterion_score("deviance", fit, in_sample)
+  if (sigma == "unbiased") model <- with_unbiased_sigma(model)
+  single_score(model, if (is.null(newdata)) "deviance" else "test", newdata = newdata, average = average)
 }
 
 # Whether the caller's own caller, whose frame is `env`, gave this argument by name.
@@ -88,36 +63,77 @@ is_named_argument <- function(name, env) {
   any(nzchar(given) & startsWith(name, as.character(given)))
 }
 
-test_score <- function(fit, newdata, sigma) {
-  scored <- new_rows_deviance(fit, newdata, sigma)
-  design <- scored$design
-  total <- if (is.null(scored$pointwise)) c(scored$deviance, NA) else core_total(scored$pointwise)
-  ids <- take_rows(design$ids, counted_rows(design))
+deviance_score <- function(model, how) {
+  if (!model$bayesian || !(how$average %||% is.null(model$mode))) {
+    return(likelihood_score("deviance", model, how, at_mode = model$bayesian))
+  }
+  draws <- scored_draws(model, how)
+  draws_score("deviance", model, draws, predictive_pass(draws, "test"))
+}
+
+# The deviance in sample, plus a `penalty`.
+likelihood_score <- function(criterion, model, how, penalty = 0, notes = NULL, ...) {
+  how$in_sample <- how$in_sample %||% checked_deviance(model)
+  deviance <- how$deviance <- how$deviance %||% total_deviance(how$in_sample)
+  if (identical(deviance, -Inf)) {
+    notes <- c(notes, caution("saturated", saturation_note))
+    if (criterion != "deviance") penalty <- NA_real_
+  }
+  shares <- if (how$pointwise) how$in_sample$pointwise
+  units <- if (!is.null(shares)) common_units(model$basis$clusters, how$groups)
+  if (!is.null(shares) && !identical(penalty, 0)) {
+    count <- if (is.null(units)) length(shares) else max(units)
+    shares <- shares + row_shares(penalty / count, units)
+  }
+  new_score(
+    criterion, model, shares, deviance + penalty, penalty,
+    notes = notes, units = units, size = how$size, deviance = deviance, ...
+  )
+}
+
+total_deviance <- function(result) {
+  nan_as_na(result$deviance %||% core_total(result$pointwise)[1L])
+}
+
+# Methods may come from anywhere, so their answers are checked.
+checked_deviance <- function(model, newdata = NULL) {
+  result <- model_deviance(model, newdata)
+  basis <- if (is.null(newdata)) model$basis else result$basis
+  by_row <- is.numeric(result$pointwise) && length(result$pointwise) == length(basis$ids)
+  if (is.null(basis) || !(by_row || is.null(result$pointwise) && is.numeric(result$deviance))) {
+    refuse("protocol", c(
+      "{.fn model_deviance} must give a value for each row, and the {.var basis} of any new rows.",
+      i = "See {.code ?\"occam-protocol\"}."
+    ))
+  }
+  if (by_row) result$pointwise <- as.double(result$pointwise)
+  result
+}
+
+saturation_note <- paste(
+  "The model is saturated: it passes through every point, so its likelihood has no maximum and",
+  "it can't be scored."
+)
+
+test_score <- function(model, how) {
+  if (is.null(how$newdata)) refuse_criterion("test")
+  if (model$bayesian && (how$average %||% TRUE)) {
+    draws <- scored_draws(model, how)
+    return(draws_score("test", model, draws, predictive_pass(draws, "test")))
+  }
+  scored <- checked_deviance(model, how$newdata)
+  ids <- scored$basis$ids
   impossible <- ids[scored$pointwise %in% Inf]
   notes <- c(
-    fit$notes,
     if (anyNA(scored$pointwise)) caution_inestimable(ids[is.na(scored$pointwise)]),
     if (length(impossible) > 0L) {
       caution("impossible", "The model gives no probability to ", name_rows(impossible), ".")
     }
   )
   new_score(
-    "test", nan_as_na(total[1L]), total[2L], 0, nan_as_na(scored$pointwise),
-    sample_size(design, fit$family), model_df(fit), fit_basis(fit, design), notes
+    "test", model, scored$pointwise, total_deviance(scored),
+    basis = scored$basis, notes = notes, units = common_units(scored$basis$clusters), at_mode = model$bayesian
   )
-}
-
-# The `design` of the new rows, and their `pointwise` deviance or else its total, `deviance`.
-new_rows_deviance <- function(fit, newdata, sigma) {
-  UseMethod("new_rows_deviance")
-}
-
-#' @export
-new_rows_deviance.occam_ml <- function(fit, newdata, sigma) {
-  design <- design_for(fit$design, newdata, fit$family)
-  dispersion <- if (sigma == "ml") fit$dispersion else pearson_dispersion(fit)
-  pointwise <- row_values(fit, "deviance", design, dispersion)
-  list(design = design, pointwise = take_rows(pointwise, counted_rows(design)))
 }
 
 #' @export

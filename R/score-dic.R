@@ -14,6 +14,8 @@
 #' autocorrelation and for chains that disagree. Keep the draws in the order in which they were
 #' made.
 #'
+#' Given only draws with a column called `deviance`, as JAGS monitors it, the penalty is pV, half its variance.
+#'
 #' A negative pD means that the posterior mean is a poor summary of the draws. DIC is then invalid,
 #' and a warning says so.
 #'
@@ -25,6 +27,8 @@
 #'   iterations by chains by parameters, or an object from coda or posterior.
 #' @param log_lik For any other model, a function of one draw (a named numeric vector) that returns
 #'   the log likelihood: one value for each observation, or their sum.
+#' @param groups A column or vector, such as a subject's ID, to make each group's rows one unit: see "Groups"
+#'   in [occam-criteria].
 #' @return A [score][occam_score], which also holds `dbar`, `dhat`, `pd`, the number of `draws`,
 #'   their `deviances`, and the `effective_draws` of those.
 #' @references Spiegelhalter, D. J., Best, N. G., Carlin, B. P. and van der Linde, A. (2002).
@@ -45,27 +49,33 @@
 #'   dnorm(y, theta["Intercept"], theta["sigma"], log = TRUE)
 #' })
 #' @export
-score_dic <- function(x, data = NULL, draws = NULL, family = NULL, log_lik = NULL, ...) {
+score_dic <- function(x, data = NULL, draws = NULL, family = NULL, log_lik = NULL, ..., groups = NULL) {
   if (is.null(log_lik)) {
-    return(posterior_dic(as_posterior(if (!missing(x)) x, data, draws, family, ...)))
+    model <- read_posterior(x, data, draws, family, ...)
+    return(single_score(model, "dic", groups = group_codes(rlang::enquo(groups), model, data)))
   }
-  check_no_model_arguments(data, family, model_extras(...))
+  check_no_model_arguments(data, family, c(model_extras(...), if (!missing(groups)) list(groups = NULL)))
   if (missing(x) == is.null(draws)) {
     refuse("argument", "With {.arg log_lik}, give the draws once and no model.")
   }
   function_dic(as_draws_table(draws %||% x), log_lik)
 }
 
-posterior_dic <- function(posterior) {
-  if (is.null(posterior$at_mean)) {
-    refuse("argument", c(
-      "DIC needs the model's likelihood as well as its draws.",
-      i = "Give a formula with {.arg data} and {.arg draws}, or the draws with {.arg log_lik}."
+dic_score <- function(model, how) {
+  draws <- scored_draws(model, how, pointwise = FALSE)
+  if (is.null(draws$at_mean) && !is.null(draws$deviances)) {
+    dic <- core_variance_dic(draws$deviances, draws$chains)
+    note <- "The penalty is pV, half the variance of the deviance."
+    return(new_dic(model, c(dic, dhat = dic$dbar - dic$penalty), draws$deviances, note))
+  }
+  if (is.null(draws$at_mean)) {
+    refuse_as_declined("criterion", c(
+      "DIC needs the likelihood at the posterior mean, which can't be computed for this model.",
+      i = "Use WAIC or LOO, or give {.fn score_dic} the draws and a {.arg log_lik} function."
     ))
   }
-  margins <- core_margins(posterior$source, runtime("Scoring draws"))
-  margins$by_row <- take_rows(margins$by_row, posterior$counted)
-  dic_score(margins, take_rows(posterior$at_mean(), posterior$counted), posterior)
+  margins <- core_margins(draws$log_lik, runtime("Scoring draws"))
+  margins_dic(model, margins, as.double(draws$at_mean()), draws$chains, how$groups)
 }
 
 function_dic <- function(draws, log_lik) {
@@ -102,10 +112,10 @@ function_dic <- function(draws, log_lik) {
   )
   margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))
   n <- if (size > 1L) size else NA_integer_
-  dic_score(margins, at_mean, list(chains = draws$chains, n = n, df = ncol(values), basis = list()))
+  margins_dic(list(basis = list(size = n), df = ncol(values)), margins, at_mean, draws$chains, NULL)
 }
 
-dic_score <- function(margins, at_mean, posterior) {
+margins_dic <- function(model, margins, at_mean, chains, groups) {
   impossible <- which(!is.finite(margins$by_draw))
   if (length(impossible) > 0L || !all(is.finite(at_mean))) {
     where <- if (length(impossible) > 0L) paste("draw", impossible[1L]) else "the posterior mean"
@@ -114,19 +124,22 @@ dic_score <- function(margins, at_mean, posterior) {
       i = "Check that the draws are from this model, on the scale of its link."
     ))
   }
-  dic <- core_dic(margins, at_mean, posterior$chains)
+  dic <- core_dic(margins, at_mean, chains)
   negative <- if (dic$penalty < -1e-9 * abs(dic$dbar)) {
     caution(
       "negative_pd", "pD is negative (", format_digits(dic$penalty, 3L), "), so DIC is invalid ",
       "here: the posterior mean is a poor summary of these draws."
     )
   }
+  if (is.na(sample_size(model$basis))) dic$pointwise <- NULL
+  new_dic(model, dic, -2 * margins$by_draw, negative, groups)
+}
+
+new_dic <- function(model, dic, deviances, notes, groups = NULL) {
   new_score(
-    "dic", dic$estimate, nan_as_na(core_total(dic$pointwise)[2L]), dic$penalty,
-    if (!is.na(posterior$n)) dic$pointwise, posterior$n, posterior$df, posterior$basis,
-    c(posterior$notes, negative), dic$mcse, deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat,
-    pd = dic$penalty, draws = sum(posterior$chains), effective_draws = dic$effective_draws,
-    deviances = -2 * margins$by_draw
+    "dic", model, dic$pointwise, dic$dbar + dic$penalty, dic$penalty,
+    notes = notes, mcse = dic$mcse, units = groups, deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat,
+    pd = dic$penalty, draws = length(deviances), effective_draws = dic$effective_draws, deviances = deviances
   )
 }
 

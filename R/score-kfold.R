@@ -9,10 +9,11 @@
 #' lambda is tuned again within each fold. A Bayesian fit scores each row by its likelihood averaged
 #' over the fold's posterior.
 #'
-#' Other packages' fits, such as `nls()`, `gam()`, `glm.nb()` and `lmer()`, are refitted from their
-#' call. A mixed model predicts each row given the training rows of its groups. These refits, and
-#' those by your own `fit` function, need the future.apply package and run wherever
-#' `future::plan()` says, with the same result.
+#' [Other packages' fits][occam-adapters] are refitted from their call. These refits, and those by your own
+#' `fit` function, need the future.apply package and run wherever `future::plan()` says, with the same
+#' result. An `lmer()` fit is refitted on threads, from its own columns and estimates.
+#'
+#' A mixed model predicts each row given the training rows of its groups, or with `groups` each group whole.
 #'
 #' A row that its fold's fit can't predict, such as one of a level that the fit has not seen, scores
 #' `NA`, and a warning names it.
@@ -21,164 +22,147 @@
 #' @param x A formula, or a fit from this or another package. With `fit` and `log_lik`, a data frame.
 #' @param folds The number of folds, or a column or vector of labels. A row labelled `NA` is never
 #'   left out. `TRUE` for some rows and `FALSE` for the rest makes one validation set. The default is
-#'   10, or with `groups` a fold for each group.
+#'   10, or with `groups` a fold for each group. For rolling-origin or blocked validation, give a list of
+#'   `list(train = , test = )` row numbers, or an rsample set. A row that is tested more than once scores its mean.
 #' @param data With a formula, its data frame. With a fit, the data that it was fitted to, if they
 #'   can't be found from its call.
 #' @param family With a formula, its family, as in [fit_ml()].
-#' @param repeats How many times to deal the folds afresh, a whole number.
+#' @param repeats How many times to draw the folds afresh, a whole number.
 #' @param strata A column or vector whose values are each spread evenly over the folds.
-#' @param groups A column or vector, such as a subject's ID, whose rows stay in one fold.
+#' @param groups A column or vector, such as a subject's ID, whose rows stay in one fold and are scored as one unit.
 #' @param fit,log_lik For any other model: `fit(train)` returns a model of a data frame, and
 #'   `log_lik(model, test)` the log density of each row of another.
 #' @return A [score][occam_score] of the rows left out, which also holds
 #'   * `squared_error`, the weighted sum of squared prediction errors, and `mse`, their weighted mean;
 #'   * for a binomial response, `error_rate`, the share of trials whose likelier outcome was wrong;
-#'   * `folds`, a matrix with each row's fold in each repeat.
+#'   * `folds`, a matrix with each row's fold in each repeat, unless they were a list.
 #'
-#'   With repeats, `mcse` is the error that comes from dealing the folds.
+#'   With repeats, `mcse` is the error that comes from drawing the folds.
 #' @examples
 #' set.seed(1)
 #' score_kfold(mpg ~ wt + hp, data = mtcars, folds = 5, repeats = 10)
 #' score_kfold(fit_ml(am ~ wt, mtcars, binomial()), folds = 4, strata = am)
 #' score_kfold(weight ~ Time, data = ChickWeight, groups = Chick)
+#'
+#' one_step_ahead <- lapply(8:15, function(i) list(train = 1:i, test = i + 1))
+#' score_kfold(Employed ~ GNP, one_step_ahead, longley)
 #' @export
 score_kfold <- function(x, folds = 10, data = NULL, family = NULL, repeats = 1, strata = NULL,
                         groups = NULL, fit = NULL, log_lik = NULL, ...) {
   folds <- if (!missing(folds)) value_or_name(rlang::enquo(folds))
   # An unnamed data frame after a formula is its data, as in every other score.
-  if (is.data.frame(folds)) {
+  if (is.data.frame(folds) && !inherits(folds, "rset")) {
     third <- data
     data <- folds
-    folds <- if (is.numeric(third)) third
-    family <- family %||% if (!is.numeric(third)) third
+    folds <- if (!is_family_like(third)) third
+    family <- family %||% if (is_family_like(third)) third
   }
-  settings <- fold_settings(folds, repeats, rlang::enquo(strata), rlang::enquo(groups))
+  check_data(data)
   if (!is.null(fit) || !is.null(log_lik)) {
     check_no_model_arguments(NULL, family, model_extras(...))
     model <- function_model(if (missing(x)) data else x, fit, log_lik)
-    return(kfold_score(model, plan_folds(settings, model$design$ids, NULL, model$data)))
-  }
-  check_data(data)
-  formula <- !missing(x) && inherits(x, "formula")
-  model <- if (!missing(x) && inherits(x, "occam_bayes")) {
-    check_no_model_arguments(NULL, family, model_extras(...))
-    check_format(x)
+    data <- NULL
+  } else if (!missing(x) && inherits(x, "formula")) {
+    model <- read_model(x, data, family, ...)
   } else {
-    check_not_stan(if (!missing(x)) x)
-    as_fit(x, if (formula) data, family, ...)
+    model <- read_model(x, NULL, family, ...)
+    if (!is.null(data)) model$data <- data
   }
-  if (!formula) data <- data %||% recover_data(x)
-  kfold_score(model, plan_folds(settings, model_basis(model)$ids, model$design, data), data)
+  groups <- group_codes(rlang::enquo(groups), model, data)
+  plan <- plan_folds(folds, repeats, rlang::enquo(strata), groups, model, data)
+  single_score(model, "kfold", plan = plan, groups = groups)
 }
 
-check_not_stan <- function(x) {
-  if (is_bayesian(x) || inherits(x, "occam_posterior")) {
-    refuse("unsupported", c(
-      "Can't refit a model from rstanarm or brms.",
-      i = "Use {.fn score_loo}, or give {.arg fit} and {.arg log_lik} functions."
-    ))
-  }
+kfold_score <- function(model, how) {
+  held_out_score("kfold", model, how$plan, how$groups, folds = how$plan$folds, splits = how$plan$splits)
 }
 
-model_basis <- function(model) {
-  if (inherits(model, "occam_bayes")) {
-    bayes_basis(model, scored_design(model, model$design))
-  } else {
-    fit_basis(model)
+held_out_score <- function(criterion, model, plan, groups, ...) {
+  runs <- plan$runs
+  results <- model_held_out(model, runs, as.vector(groups))
+  tested <- tested_rows(runs, length(model$basis$ids))
+  average <- function(f) take_rows(average_runs(runs, Map(f, results, runs), length(model$basis$ids)), tested)
+  response <- function(run) take_rows(model$basis$response, run$rows) %||% NA
+  pointwise <- average(function(result, run) result$pointwise)
+  basis <- basis_rows(model$basis, tested)
+  if (is.null(basis$response)) basis <- list(size = length(pointwise))
+  weights <- take_rows(take_rows(model$design$weights, counted_rows(model$design)) %||% model$basis$copies, tested)
+  total_weight <- sum(weights %||% length(pointwise))
+  weighted_sum <- function(f) nan_as_na(sum((weights %||% 1) * average(f)))
+  squared_error <- weighted_sum(function(result, run) (response(run) - result$mean)^2)
+  error_rate <- if (isTRUE(basis$binomial)) {
+    weighted_sum(function(result, run) abs(response(run) - (result$mean > 0.5))) / total_weight
   }
-}
-
-kfold_score <- function(model, plan, data = NULL) {
-  design <- if (inherits(model, "occam_bayes")) scored_design(model, model$design) else model$design
-  counted <- counted_rows(design) %||% seq_along(design$ids)
-  tested <- if (anyNA(plan)) which(!is.na(plan[, 1L]))
-  rows <- take_rows(counted, tested)
-  all_rows <- length(rows) == length(design$ids)
-  test <- if (all_rows) design else design_rows(design, rows)
-  runs <- lapply(seq_len(ncol(plan)), function(i) {
-    folds <- if (all_rows) {
-      plan[, i]
-    } else {
-      replace(rep(NA_integer_, length(design$ids)), counted, plan[, i])
-    }
-    run <- held_out(model, folds, data)
-    if (all_rows) run else c(lapply(run[c("pointwise", "mean")], `[`, rows), run["statuses"])
-  })
-  average <- function(f) {
-    if (length(runs) == 1L) f(runs[[1L]]) else Reduce(`+`, lapply(runs, f)) / length(runs)
-  }
-  pointwise <- nan_as_na(average(function(run) run$pointwise))
-  total <- nan_as_na(core_total(pointwise))
-  totals <- vapply(runs, function(run) sum(run$pointwise), 0)
-  weights <- test$weights %||% 1
-  total_weight <- sum(test$weights %||% length(rows))
-  squared_error <- nan_as_na(average(function(run) {
-    sum(weights * ((test$response %||% NA) - run$mean)^2)
-  }))
-  error_rate <- if (identical(model$family$family, "binomial")) {
-    average(function(run) sum(weights * ifelse(run$mean > 0.5, 1 - test$response, test$response))) /
-      total_weight
-  }
-  basis <- if (inherits(model, "occam_function")) list() else basis_rows(model_basis(model), tested)
+  totals <- if (NCOL(plan$folds) > 1L) vapply(results, function(result) sum(result$pointwise), 0)
   new_score(
-    "kfold",
-    total[1L],
-    total[2L],
-    NA_real_,
-    pointwise,
-    sample_size(test, model$family %||% as_family(NULL)),
-    model_df(model),
-    basis,
-    c(model$notes, kfold_cautions(test, design, rows, pointwise, runs)),
-    if (length(runs) > 1L) nan_as_na(stats::sd(totals) / sqrt(length(runs))) else NA_real_,
-    squared_error = squared_error,
-    mse = squared_error / total_weight,
-    error_rate = error_rate,
-    folds = plan,
-    tested = tested
+    criterion, model, pointwise, NULL, NA_real_, basis, kfold_cautions(model, tested, pointwise, results),
+    if (is.null(totals)) NA_real_ else nan_as_na(stats::sd(totals) / sqrt(length(totals))),
+    if (!is.null(groups)) as_codes(take_rows(groups, tested)),
+    grouped = !is.null(groups), squared_error = squared_error, mse = squared_error / total_weight,
+    error_rate = error_rate, tested = tested, ...
   )
 }
 
-kfold_cautions <- function(test, design, rows, pointwise, runs) {
-  statuses <- unlist(lapply(runs, `[[`, "statuses"))
-  unscored <- which(is.na(pointwise))
-  impossible <- which(pointwise == Inf)
+# Each row's mean over the runs that test it.
+average_runs <- function(runs, values, rows) {
+  if (length(runs) == 1L && is.null(runs[[1L]]$rows)) {
+    return(values[[1L]])
+  }
+  sums <- counts <- double(rows)
+  for (k in seq_along(runs)) {
+    held <- which(!is.na(runs[[k]]$folds))
+    places <- take_rows(runs[[k]]$rows %||% seq_len(rows), held)
+    sums[places] <- sums[places] + values[[k]][held]
+    counts[places] <- counts[places] + 1
+  }
+  sums / counts
+}
+
+# Makes a run's result of its folds', each of which has a `pointwise`, a `mean` and a `status` if it can.
+gather_folds <- function(folds, parts) {
+  members <- split(seq_along(folds), folds)
+  gather <- function(field) {
+    values <- Map(function(part, rows) rep_len(part[[field]] %||% NA_real_, length(rows)), parts, members)
+    replace(rep(NA_real_, length(folds)), unlist(members), unlist(values))
+  }
+  list(pointwise = gather("pointwise"), mean = gather("mean"), statuses = unlist(lapply(parts, `[[`, "status")))
+}
+
+kfold_cautions <- function(model, tested, pointwise, results) {
+  statuses <- unlist(lapply(results, `[[`, "statuses"))
+  rows <- function(which) take_rows(tested %||% seq_along(pointwise), which(which))
+  named <- function(which) name_rows(model$basis$ids[rows(which)])
   c(
-    if (length(unscored) > 0L) {
+    if (anyNA(pointwise)) {
       cause <- if ("failed" %in% statuses) {
         " Some folds could not be fitted."
       } else {
-        describe_lone_levels(design, rows[unscored])
+        describe_lone_levels(design_rows(model$design, counted_rows(model$design)), rows(is.na(pointwise)))
       }
-      caution(
-        "inestimable", "The other folds can't predict ", name_rows(test$ids[unscored]),
-        ", so the score is NA.", cause
-      )
+      caution("inestimable", "The other folds can't predict ", named(is.na(pointwise)), ", so the score is NA.", cause)
     },
-    if (length(impossible) > 0L) {
+    if (any(pointwise == Inf, na.rm = TRUE)) {
       cause <- if ("separated" %in% statuses) {
         " Some folds are separated."
       } else if ("exact" %in% statuses) {
         " Some folds are saturated."
       }
-      caution(
-        "impossible", "The other folds give no probability to ", name_rows(test$ids[impossible]), ".",
-        cause
-      )
+      caution("impossible", "The other folds give no probability to ", named(pointwise == Inf), ".", cause)
     },
-    if ("unmixed" %in% statuses) caution("convergence", "The sampler has not converged in some folds.")
+    if ("unmixed" %in% statuses) caution("convergence", "The sampler has not converged in some folds."),
+    if ("unconverged" %in% statuses) caution("convergence", "The fit has not converged in some folds.")
   )
 }
 
 #' @export
 report.occam_kfold <- function(x) {
-  folds <- max(x$folds, na.rm = TRUE)
-  scheme <- if (folds == 1L) "One validation set" else count_of(folds, "fold")
-  repeats <- if (ncol(x$folds) > 1L) {
-    paste0(", dealt ", ncol(x$folds), " times, with a Monte Carlo error of ", format_digits(x$mcse, 2L))
+  folds <- max(x$folds, length(x$splits), na.rm = TRUE)
+  scheme <- if (folds == 1L) "One validation set" else count_of(folds, if (is.null(x$splits)) "fold" else "split")
+  repeats <- if (NCOL(x$folds) > 1L) {
+    paste0(", drawn ", ncol(x$folds), " times, with a Monte Carlo error of ", format_digits(x$mcse, 2L))
   }
   score_report(x, c(
-    paste0(scheme, repeats, "."), squared_error_finding(x),
+    if (folds > 0L) paste0(scheme, repeats, "."), squared_error_finding(x),
     if (!is.null(x$error_rate)) paste0("Error rate ", format_fixed(x$error_rate, 3L), ".")
   ))
 }

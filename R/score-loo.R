@@ -20,14 +20,19 @@
 #' names such rows. A fit from [fit_bayes()] is instead refitted without each row that comes within 0.2
 #' of that limit, for up to 500 rows.
 #'
+#' @section Groups:
+#' With `groups`, each group is left out whole and scored by its joint density: see [occam-criteria]. Any
+#' model that [score_kfold()] can refit has this kind of LOO.
+#'
 #' @section Thresholds:
 #' A GLM of `n` rows and `p` coefficients is large when `n^2 (p + 20)` is over 2e9: about 7,000 rows for
 #' 20 coefficients. `refit = "all"` is refused above 1e14. A row is doubtful if its leverage, or the
 #' squared length of its Newton step in standard errors, is 0.05 or more.
 #'
 #' @inheritParams score_dic
-#' @param x A formula; a fit from [fit_ml()], [fit_ridge()], [lm()], [glm()] or [aov()]; or anything that
-#'   [score_waic()] takes. A formula without `draws` is fitted by maximum likelihood.
+#' @param x A formula; a fit from [fit_ml()], [fit_ridge()], [lm()], [glm()] or [aov()]; anything that
+#'   [score_waic()] takes; or with `groups`, anything that [score_kfold()] takes.
+#'   A formula without `draws` is fitted by maximum likelihood.
 #' @param r_eff The effective share of the draws: a number, or one for each row. It sets how many
 #'   ratios are smoothed. The default is the fit's own for [fit_bayes()], and otherwise 1.
 #' @param predictive A string. `"plugin"` scores a row at the refit's estimates. For a linear model,
@@ -49,78 +54,86 @@
 #' score_loo(fit_bayes(brain ~ mass, hominins))
 #' @export
 score_loo <- function(x, data = NULL, family = NULL, predictive = c("plugin", "student"),
-                      refit = c("auto", "all", "doubtful", "none"), draws = NULL, r_eff = NULL, ...) {
+                      refit = c("auto", "all", "doubtful", "none"), draws = NULL, r_eff = NULL, ...,
+                      groups = NULL) {
   predictive <- check_choice(predictive, c("plugin", "student"))
   refit <- check_choice(refit, c("auto", "all", "doubtful", "none"))
-  if (!missing(x) && (is_bayesian(x) || is_log_lik(x) || !is.null(draws))) {
-    if (predictive == "student") {
-      refuse("argument", "{.arg predictive} is for maximum-likelihood fits.")
-    }
-    return(psis_score(as_posterior(x, data, draws, family, ...), refit, r_eff))
+  groups <- rlang::enquo(groups)
+  # A finished fit may be given the data in which to find its groups.
+  spare <- !rlang::quo_is_null(groups) && !missing(x) && !inherits(x, "formula")
+  model <- if (is.null(draws)) {
+    read_model(x, if (!spare) data, family, ...)
+  } else {
+    read_posterior(x, data, draws, family, ...)
   }
-  if (refit == "none" || !is.null(r_eff)) {
+  if (model$bayesian && predictive == "student") {
+    refuse("argument", "{.arg predictive} is for maximum-likelihood fits.")
+  }
+  if (!model$bayesian && (refit == "none" || !is.null(r_eff))) {
     refuse("argument", "{.arg r_eff} and {.code refit = \"none\"} are for posterior draws.")
   }
-  fit <- as_fit(x, data, family, ...)
-  loo_score(fit, leave_rows_out(fit, predictive, refit))
-}
-
-# Each row's held-out deviance, with the fit's likelihood `in_sample`.
-leave_rows_out <- function(fit, predictive, refit) {
-  check_loo_possible(fit, predictive)
-  method <- loo_method(fit, refit)
-  design <- fit$design
-  result <- if (is_exact(fit)) {
-    list(pointwise = rep(NA_real_, length(design$ids)), squared_error = NA_real_)
-  } else if (inherits(fit, "occam_ridge")) {
-    ridge_loo(fit, method)
-  } else {
-    student <- predictive == "student"
-    core_loo(design, fit$family, fit$core, student, method == "refits", runtime("Leaving out rows"))
-  }
-  result$in_sample <- likelihood_at(fit, fit$dispersion, result$in_sample)
-  c(result, list(method = method, predictive = predictive))
-}
-
-loo_score <- function(fit, result, basis = fit_basis(fit)) {
-  design <- fit$design
-  in_sample <- result$in_sample
-  pointwise <- nan_as_na(take_rows(result$pointwise, counted_rows(design)))
-  total <- nan_as_na(core_total(pointwise))
-  squared_error <- nan_as_na(result$squared_error)
-  new_score(
-    "loo", total[1L], total[2L], total[1L] - in_sample$deviance, pointwise,
-    in_sample$n, in_sample$df, basis, c(fit$notes, loo_cautions(fit, result)),
-    deviance = in_sample$deviance, squared_error = squared_error,
-    mse = squared_error / sum(design$weights %||% length(design$ids)),
-    method = result$method, predictive = result$predictive, refitted = design$ids[result$refitted],
-    tuned_by_tenths = is_tuned(fit) && result$method != "nested"
+  if (spare && !is.null(data)) model$data <- data
+  single_score(
+    model, "loo", predictive = predictive, refit = refit, r_eff = r_eff, groups = group_codes(groups, model, data)
   )
 }
 
-check_loo_possible <- function(fit, predictive) {
-  if (!inherits(fit, "occam_ml")) {
-    refuse("unsupported", c(
-      "Can't compute LOO for this {.cls {class(fit$model)[1]}}.",
-      i = "It needs a linear model or a GLM. Use {.fn score_kfold}."
-    ))
+loo_score <- function(model, how) {
+  if (model$bayesian) {
+    return(psis_score(model, how))
   }
-  if (predictive == "student" && (!is_least_squares(fit$family) || inherits(fit, "occam_ridge"))) {
-    refuse("argument", "{.code predictive = \"student\"} needs a least-squares fit.")
+  if (identical(how$predictive, "student") && !(isTRUE(model$least_squares) && is.null(how$groups))) {
+    refuse("argument", "{.code predictive = \"student\"} needs a least-squares fit, without {.arg groups}.")
   }
-  if (stats::nobs(fit) < 2L) refuse("no_rows", "Can't leave a row out of only one.")
+  if (is.null(how$groups)) {
+    return(model_loo(model, how))
+  }
+  plan <- list(runs = list(list(folds = as.vector(how$groups))))
+  held_out_score("loo", model, plan, how$groups, method = "refits", refitted = attr(how$groups, "labels"))
 }
 
-loo_method <- function(fit, refit) {
-  if (is_tuned(fit) && (refit == "all" || can_nest_loo(fit))) {
-    return("nested")
+#' @export
+model_loo.default <- function(model, how) {
+  decline(
+    "LOO by rows needs a linear model, a GLM or posterior draws.", "Use k-fold, or leave out `groups`."
+  )
+}
+
+# Of one of our linear models. `leave_out()` gives what core_loo() does.
+linear_loo_score <- function(model, how, method, leave_out, ...) {
+  fit <- model$fit
+  design <- model$design
+  if (length(model$basis$ids) < 2L) refuse("no_rows", "Can't leave a row out of only one.")
+  result <- if (is_exact(fit)) {
+    list(pointwise = rep(NA_real_, length(design$ids)), squared_error = NA_real_)
+  } else {
+    leave_out()
   }
+  counted <- counted_rows(design)
+  how$in_sample <- if (is.null(result$in_sample) || !identical(model$dispersion, fit$dispersion)) {
+    model_deviance(model)
+  } else {
+    list(pointwise = take_rows(result$in_sample, counted))
+  }
+  deviance <- how$deviance <- total_deviance(how$in_sample)
+  squared_error <- nan_as_na(result$squared_error)
+  score <- new_score(
+    "loo", model, take_rows(result$pointwise, counted),
+    notes = loo_cautions(fit, result), deviance = deviance, squared_error = squared_error,
+    mse = squared_error / sum(design$weights %||% length(design$ids)), method = method,
+    predictive = how$predictive %||% "plugin", refitted = design$ids[result$refitted], ...
+  )
+  score$penalty <- score$estimate - deviance
+  score
+}
+
+refit_method <- function(fit, refit) {
   if (is_least_squares(fit$family)) {
     return("closed form")
   }
   if (refit == "all" && !can_refit_all(fit$design, limit = 1e14)) {
     refuse("too_large", c(
-      "Refitting this model {format_count(stats::nobs(fit))} times would take many hours.",
+      "Refitting this model {format_count(row_count(fit$design))} times would take many hours.",
       i = "Use {.code refit = \"auto\"}, whose error is negligible at this size."
     ))
   }
@@ -136,7 +149,7 @@ loo_cautions <- function(fit, result) {
   if (is_exact(fit)) {
     return(caution("saturated", saturation_note))
   }
-  whole_rows <- if (fit$family$family != "gaussian" && any(fit$design$weights > 1)) {
+  whole_rows <- if (!has_precisions(fit$family) && any(fit$design$weights > 1)) {
     "Each row is left out whole, with all its trials or copies."
   }
   if (length(result$refitted) + length(result$inestimable) == 0L) {
@@ -165,10 +178,6 @@ loo_cautions <- function(fit, result) {
   )
 }
 
-name_each_row <- function(ids) {
-  paste0(if (length(ids) > 1L) "any one of ", name_rows(ids))
-}
-
 describe_lone_levels <- function(design, rows) {
   lone <- NULL
   for (name in names(Filter(is.factor, design$variables))) {
@@ -182,6 +191,9 @@ describe_lone_levels <- function(design, rows) {
 
 #' @export
 report.occam_loo <- function(x) {
+  if (is.null(x$method)) {
+    return(score_report(x))
+  }
   if (x$method == "psis") {
     return(score_report(x, psis_findings(x)))
   }
@@ -199,13 +211,13 @@ report.occam_loo <- function(x) {
       sprintf("Deviance %s, plus a penalty of %s.", format_fixed(x$deviance), format_fixed(x$penalty))
     },
     squared_error_finding(x),
-    paste0(how, if (x$predictive == "student") ", with Student-t predictions", "."),
-    if (x$tuned_by_tenths) "Lambda was tuned again without each tenth of the rows."
+    paste0(how, if (identical(x$predictive, "student")) ", with Student-t predictions", "."),
+    if (isTRUE(x$tuned_by_tenths)) "Lambda was tuned again without each tenth of the rows."
   ))
 }
 
 squared_error_finding <- function(x) {
-  if (!is.na(x$mse)) {
+  if (!is.na(x$mse %||% NA)) {
     sprintf("Squared error %s (mean %s).", format_digits(x$squared_error), format_digits(x$mse))
   }
 }

@@ -8,9 +8,11 @@
 #' * `se`: its standard error, from the spread of the pointwise values.
 #' * `penalty`: what the estimate adds to the deviance. For DIC it is pD.
 #' * `mcse`: the Monte Carlo error of a score made from draws, and otherwise `NA`.
-#' * `pointwise`: each row's share of the estimate, for the rows of positive weight. It is `NULL`
-#'   where the rows are not independent, as in a mixed model.
-#' * `n`: the number of rows of positive weight, or for a binomial response the number of trials.
+#' * `pointwise`: each row's share of the estimate, for the rows of positive weight. With `groups`,
+#'   and for the likelihood of a mixed model, it is each group's. It is `NULL` where the likelihood has no
+#'   independent parts, as with crossed effects or in a Cox model.
+#' * `units`: if `pointwise` is by group, the position there of each row's group.
+#' * `n`: the [sample size][occam-criteria].
 #' * `df`: the number of estimated parameters, sigma included.
 #' @examples
 #' aic <- score_aic(brain ~ mass, hominins)
@@ -19,20 +21,43 @@
 #' @name occam_score
 NULL
 
-criterion_labels <- c(
-  deviance = "Deviance", test = "Out-of-sample deviance", aic = "AIC", aicc = "AICc", bic = "BIC",
-  loo = "LOO", dic = "DIC", waic = "WAIC", kfold = "K-fold deviance"
-)
 
-# `basis` records what was scored, so that compare_fits() can tell whether two scores compare.
-new_score <- function(criterion, estimate, se, penalty, pointwise, n, df, basis, notes = NULL,
-                      mcse = NA_real_, ...) {
+# `shares` has a value for each row of the `basis`, or is NULL. They are summed within any `units`.
+new_score <- function(criterion, model, shares, estimate = NULL, penalty = 0, basis = model$basis, notes = NULL,
+                      mcse = NA_real_, units = NULL, size = NULL, ...) {
   score <- list(
-    criterion = criterion, estimate = estimate, se = se, penalty = penalty, mcse = mcse,
-    pointwise = pointwise, n = n, df = df, ..., basis = basis, notes = notes
+    criterion = criterion, estimate = estimate, se = NA_real_, penalty = penalty, mcse = mcse, pointwise = NULL,
+    units = NULL, n = size$n %||% sample_size(basis), counts = size$counts %||% basis$counts, df = model$df, ...,
+    basis = basis, notes = c(model$notes, notes)
   )
+  score <- with_shares(score, shares, units)
   class(score) <- c(sprintf("occam_%s", criterion), "occam_score", "occam_result")
   score
+}
+
+with_shares <- function(score, shares, units) {
+  if (is.null(shares)) {
+    return(score)
+  }
+  pointwise <- nan_as_na(if (is.null(units)) shares else as.vector(rowsum(shares, units)))
+  total <- nan_as_na(core_total(pointwise))
+  # One cluster of many rows says nothing of how another would differ.
+  whole <- length(pointwise) == 1L && length(shares) > 1L
+  score[c("estimate", "se", "pointwise", "units")] <- list(
+    score$estimate %||% total[1L], total[2L], if (!whole) pointwise, units
+  )
+  score
+}
+
+# Divides each unit's value equally among its rows.
+row_shares <- function(values, units) {
+  if (is.null(units) || is.null(values)) values else (values / tabulate(units))[units]
+}
+
+# The smallest units that split none of the groupings, of which NULL stands for single rows.
+common_units <- function(...) {
+  groupings <- Filter(length, list(...))
+  if (length(groupings) > 0L) core_clusters(groupings)
 }
 
 #' @export
@@ -40,58 +65,20 @@ as.double.occam_score <- function(x, ...) {
   x$estimate
 }
 
-# The in-sample `deviance` with its `pointwise` values and `se`, and the `df` and `n` of the fit.
-likelihood <- function(fit) {
-  UseMethod("likelihood")
-}
-
-#' @export
-likelihood.occam_ml <- function(fit) {
-  likelihood_at(fit, fit$dispersion)
-}
-
-# `pointwise` is each row's deviance, if that is known already.
-likelihood_at <- function(fit, dispersion, pointwise = NULL) {
-  fit <- unclass(fit) # so that each `$` looks for no method
-  design <- fit$design
-  if (is.null(pointwise)) {
-    exact <- is_exact(fit)
-    pointwise <- if (exact) rep(-Inf, length(design$ids)) else row_values(fit, "deviance", design, dispersion)
-  }
-  if (!is.null(design$weights)) pointwise <- take_rows(pointwise, counted_rows(design))
-  total <- core_total(pointwise)
-  list(
-    deviance = total[1L], pointwise = pointwise, se = total[2L],
-    df = parameter_count(fit), n = sample_size(design, fit$family)
-  )
-}
-
-saturation_note <- paste(
-  "The model is saturated: it passes through every point, so its likelihood has no maximum and",
-  "it can't be scored."
-)
-
 score_report <- function(x, findings = NULL) {
   error <- if (is.finite(x$se)) paste0(" (SE ", format_fixed(x$se), ")")
-  heading <- paste0(criterion_labels[[x$criterion]], " ", format_fixed(x$estimate), error)
-  size <- if (!is.na(x$n)) paste("n =", format_count(x$n))
-  model <- paste(c(basis_label(x$basis), size), collapse = "; ")
-  new_report(c(heading, model[nzchar(model)]), NULL, findings, c(dropped_note(x$basis$dropped), x$notes))
+  heading <- paste0(criterion_label(x$criterion), " ", format_fixed(x$estimate), error)
+  model <- paste(c(basis_label(x$basis), describe_size(x$n, x$counts)), collapse = "; ")
+  notes <- c(dropped_note(x$basis$dropped), x$notes, units_note(x))
+  new_report(c(heading, model[nzchar(model)]), NULL, findings, notes)
 }
 
-model_df <- function(model) {
-  switch(
-    class(model)[1L],
-    occam_bayes = ncol(model$draws),
-    occam_foreign = attr(model$log_lik, "df"),
-    occam_function = NA_real_,
-    parameter_count(model)
-  )
-}
-
-nan_as_na <- function(x) {
-  if (anyNA(x)) x[is.na(x)] <- NA_real_
-  x
+units_note <- function(score) {
+  if (isTRUE(score$grouped)) {
+    paste0("Each of the ", count_of(max(score$units), "group"), " is predicted whole, and is a unit of the SE.")
+  } else if (!is.null(score$units) && !is.null(score$pointwise)) {
+    paste0("The units of the SE are the ", count_of(max(score$units), "group"), ".")
+  }
 }
 
 describe_df <- function(df) {

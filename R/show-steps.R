@@ -33,7 +33,7 @@ show_steps.occam_bayes_factor <- function(x, effect = NULL, ...) {
     row <- lapply(x, `[[`, i)
     list(
       title = paste("Bayes factor for", row$effect),
-      equations = c(factor_equations(row), probability_equations(row)),
+      equations = c(factor_equations(row, attr(x, "about")$group_counts), probability_equations(row)),
       conclusion = paste0("So ", describe_evidence(row$log_bf10), ".")
     )
   }))
@@ -42,15 +42,11 @@ show_steps.occam_bayes_factor <- function(x, effect = NULL, ...) {
 #' @export
 show_steps.occam_aic <- function(x, ...) {
   check_dots_empty(...)
-  penalty <- switch(x$criterion,
-    aic = "2 * k",
-    aicc = "2 * k + 2 * k * (k + 1) / max(N - k - 1, 0)",
-    bic = "k * ln(N)"
-  )
+  penalty <- group_penalty(criterion_table[[x$criterion]]$penalty, x$group_counts)
   values <- list(D = x$deviance, k = x$df, N = x$n, logL = -x$deviance / 2)
   score_steps(x, list(
     equation("D", "-2 * logL", values, x$deviance),
-    equation(criterion_labels[[x$criterion]], paste("D +", penalty), values, x$estimate)
+    equation(criterion_label(x$criterion), paste("D +", penalty), values, x$estimate)
   ), "logL is the maximised log likelihood, D the deviance, and k the number of parameters.")
 }
 
@@ -73,12 +69,21 @@ show_steps.occam_dic <- function(x, ...) {
   ))
 }
 
+# BIC's penalty, where some parameters count groups in place of N.
+group_penalty <- function(penalty, counts) {
+  if (length(counts) == 0L) {
+    return(penalty)
+  }
+  terms <- paste0(table(counts), " * ln(", names(table(counts)), ")")
+  paste(c(sub("^(k#?)", paste0("(\\1 - ", length(counts), ")"), penalty), terms), collapse = " + ")
+}
+
 score_steps <- function(score, equations, conclusion) {
-  title <- paste(c(criterion_labels[[score$criterion]], basis_label(score$basis)), collapse = " of ")
+  title <- paste(c(criterion_label(score$criterion), basis_label(score$basis)), collapse = " of ")
   new_steps(list(list(title = title, equations = equations, conclusion = conclusion)))
 }
 
-factor_equations <- function(row) {
+factor_equations <- function(row, group_counts) {
   values <- list(
     N = row$n, BIC0 = row$bic0, BIC1 = row$bic1, k0 = row[["k0"]], k1 = row[["k1"]],
     SS0 = row[["ss0"]], SS1 = row[["ss1"]], SSeffect = row[["ss_effect"]],
@@ -99,10 +104,10 @@ factor_equations <- function(row) {
     difference <- append(difference, "BIC0 - BIC1", 1L)
     return(c(from_t, list(difference, factor("exp(dBIC / 2)"))))
   }
-  c(bic_equations(values), list(factor("exp((BIC0 - BIC1) / 2)")))
+  c(bic_equations(values, group_counts), list(factor("exp((BIC0 - BIC1) / 2)")))
 }
 
-bic_equations <- function(values) {
+bic_equations <- function(values, group_counts) {
   squares <- if (!is.null(values$SSeffect)) {
     list(
       c("SS1", "SSerror", format_step(values$SS1)),
@@ -112,7 +117,8 @@ bic_equations <- function(values) {
   fit <- if (!is.null(values$SS0)) "N * ln(SS#)" else if (!is.null(values$D0)) "D#"
   bics <- lapply(if (!is.null(fit)) c("0", "1"), function(h) {
     name <- paste0("BIC", h)
-    equation(name, gsub("#", h, paste(fit, "+ k# * ln(N)")), values, values[[name]])
+    penalty <- group_penalty("k# * ln(N)", group_counts[[1L + (h == "1")]])
+    equation(name, gsub("#", h, paste(fit, "+", penalty)), values, values[[name]])
   })
   c(squares, bics)
 }

@@ -119,17 +119,17 @@ tidy.occam_steps <- function(x, ...) {
 #' @rdname occam-tidiers
 #' @export
 glance.occam_ml <- function(x, ...) {
-  in_sample <- likelihood(x)
+  scores <- fit_criteria(x)
   list2DF(Filter(
     length,
     list(
       lambda = x[["lambda"]],
       r.squared = r_squared(x),
-      sigma = if (x$family$family == "gaussian") stats::sigma(x),
-      df = in_sample$df,
-      logLik = -in_sample$deviance / 2,
-      AIC = criterion_value("aic", in_sample),
-      BIC = criterion_value("bic", in_sample),
+      sigma = if (has_precisions(x$family)) stats::sigma(x),
+      df = scores$aic$df,
+      logLik = -scores$aic$deviance / 2,
+      AIC = scores$aic$estimate,
+      BIC = scores$bic$estimate,
       df.residual = stats::df.residual(x),
       nobs = stats::nobs(x)
     )
@@ -149,7 +149,7 @@ glance.occam_bayes <- function(x, ...) {
 augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
   check_data(data)
   if (!is.null(newdata)) {
-    newdata$.fitted <- unname(predicted_means(x, newdata))
+    newdata$.fitted <- unname(model_mean(as_model(x), newdata))
     return(newdata)
   }
   design <- x$design
@@ -158,7 +158,7 @@ augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
   if (is.null(rows)) {
     refuse("argument", "{.arg data} is not what was fitted; for other rows, use {.arg newdata}.")
   }
-  means <- predicted_means(x, NULL)
+  means <- model_mean(as_model(x), NULL)
   data$.fitted <- replace(rep(NA_real_, nrow(data)), rows, means)
   data$.resid <- replace(data$.fitted, rows, design$response - means)
   data
@@ -166,17 +166,3 @@ augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
 
 #' @export
 augment.occam_bayes <- augment.occam_ml
-
-# The columns that a model was computed from, for its own rows.
-design_data <- function(design) {
-  columns <- c(design$frame, design$raw[!names(design$raw) %in% names(design$frame)])
-  columns <- columns[names(columns) %in% unlist(lapply(c(design$terms, design$extras), all.vars))]
-  columns <- lapply(columns, function(x) {
-    take_rows(`attr<-`(unlabel(x), "from_text", NULL), design$rows)
-  })
-  structure(
-    columns,
-    row.names = if (anyDuplicated(design$ids)) seq_along(design$ids) else design$ids,
-    class = "data.frame"
-  )
-}

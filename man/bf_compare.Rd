@@ -4,7 +4,15 @@
 \alias{bf_compare}
 \title{The BIC Bayes factor of two models}
 \usage{
-bf_compare(null, alternative, data = NULL, family = NULL, ..., prior_odds = 1)
+bf_compare(
+  null,
+  alternative,
+  data = NULL,
+  family = NULL,
+  ...,
+  prior_odds = 1,
+  n = NULL
+)
 }
 \arguments{
 \item{null, alternative}{Formulas or fits, as for \code{\link[=score_bic]{score_bic()}}.}
@@ -15,6 +23,8 @@ family is Gaussian.}
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
 
 \item{prior_odds}{The prior odds of the alternative to the null, a positive number.}
+
+\item{n}{A number to use as the sample size, or \code{NULL} for the rule of \link{occam-criteria}.}
 }
 \value{
 A \link[=occam_bayes_factor]{Bayes factor table} of one row.
@@ -31,10 +41,13 @@ used the same rows, in any order.
 \item \strong{Response.} Models of \code{y} and of monotone transforms such as \code{log(y)} are put on the scale of
 \code{y} by the Jacobian, which corrects a density for the change of scale. Unrelated
 responses are refused, as are densities (Gaussian, Gamma) against probabilities (binomial, Poisson).
-\item \strong{Weights} that count copies of rows must be the same. Gaussian weights are part of the model,
-and may differ.
+Censored values and masses at zero must be in the same rows.
+\item \strong{Weights} that count copies of rows must be the same. Precisions, as in \code{lm()}, are part of the
+model, and may differ.
+\item \strong{Group effects.} A likelihood that is conditional on them is not ranked against one that integrates
+them out. For this and each package's conventions, see \link{occam-adapters}.
 \item \strong{REML} fits are refitted by maximum likelihood.
-\item A \strong{saturated} model, or any other without a finite score, ranks last and takes no weight.
+\item A \strong{saturated} or unconverged model, or any other without a finite score, ranks last with no weight.
 }
 }
 

@@ -18,7 +18,8 @@ compare_fits(
   folds = 10,
   repeats = 1,
   strata = NULL,
-  groups = NULL
+  groups = NULL,
+  n = NULL
 )
 }
 \arguments{
@@ -39,7 +40,11 @@ new data, pass the scores.}
 \item{stacking}{\code{TRUE} for the weights of the mixture of the models that best predicts the
 held-out rows, by LOO or k-fold. Models that predict alike then share one weight.}
 
-\item{folds, repeats, strata, groups}{As in \code{\link[=score_kfold]{score_kfold()}}. Every model gets the same folds.}
+\item{folds, repeats, strata}{As in \code{\link[=score_kfold]{score_kfold()}}. Every model gets the same folds.}
+
+\item{groups}{A column or vector whose rows are one unit, for every criterion: see \link{occam-criteria}.}
+
+\item{n}{A number to use as the sample size of BIC and AICc, or \code{NULL} for the usual rule.}
 }
 \value{
 A data frame of class \code{occam_comparison}, best model first:
@@ -64,10 +69,13 @@ used the same rows, in any order.
 \item \strong{Response.} Models of \code{y} and of monotone transforms such as \code{log(y)} are put on the scale of
 \code{y} by the Jacobian, which corrects a density for the change of scale. Unrelated
 responses are refused, as are densities (Gaussian, Gamma) against probabilities (binomial, Poisson).
-\item \strong{Weights} that count copies of rows must be the same. Gaussian weights are part of the model,
-and may differ.
+Censored values and masses at zero must be in the same rows.
+\item \strong{Weights} that count copies of rows must be the same. Precisions, as in \code{lm()}, are part of the
+model, and may differ.
+\item \strong{Group effects.} A likelihood that is conditional on them is not ranked against one that integrates
+them out. For this and each package's conventions, see \link{occam-adapters}.
 \item \strong{REML} fits are refitted by maximum likelihood.
-\item A \strong{saturated} model, or any other without a finite score, ranks last and takes no weight.
+\item A \strong{saturated} or unconverged model, or any other without a finite score, ranks last with no weight.
 }
 }
 

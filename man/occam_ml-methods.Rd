@@ -103,7 +103,7 @@ use \code{\link[=score_deviance]{score_deviance()}}.
 \section{Differences from a glm}{
 
 \itemize{
-\item \code{BIC()} counts binomial trials and not rows, as \code{\link[=score_bic]{score_bic()}} does.
+\item \code{BIC()} takes the sample size of \code{\link[=score_bic]{score_bic()}}, such as binomial trials, and not the rows.
 \item \code{confint()} gives Wald intervals, with t quantiles where a dispersion is estimated.
 \item \code{sigma()} is the root of the dispersion in \code{summary()}, so it is 1 for binomial and Poisson models.
 \item \code{weights()} is \code{NULL} for a fit without any.

@@ -14,9 +14,11 @@ estimate, and \code{\link[=compare_fits]{compare_fits()}} takes scores as well a
 \item \code{se}: its standard error, from the spread of the pointwise values.
 \item \code{penalty}: what the estimate adds to the deviance. For DIC it is pD.
 \item \code{mcse}: the Monte Carlo error of a score made from draws, and otherwise \code{NA}.
-\item \code{pointwise}: each row's share of the estimate, for the rows of positive weight. It is \code{NULL}
-where the rows are not independent, as in a mixed model.
-\item \code{n}: the number of rows of positive weight, or for a binomial response the number of trials.
+\item \code{pointwise}: each row's share of the estimate, for the rows of positive weight. With \code{groups},
+and for the likelihood of a mixed model, it is each group's. It is \code{NULL} where the likelihood has no
+independent parts, as with crossed effects or in a Cox model.
+\item \code{units}: if \code{pointwise} is by group, the position there of each row's group.
+\item \code{n}: the \link[=occam-criteria]{sample size}.
 \item \code{df}: the number of estimated parameters, sigma included.
 }
 }

@@ -8,19 +8,20 @@
 \usage{
 score_aic(x, data = NULL, family = NULL, ...)
 
-score_aicc(x, data = NULL, family = NULL, ...)
+score_aicc(x, data = NULL, family = NULL, ..., n = NULL)
 
-score_bic(x, data = NULL, family = NULL, ...)
+score_bic(x, data = NULL, family = NULL, ..., n = NULL)
 }
 \arguments{
-\item{x}{A formula; a fit from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=lm]{lm()}}, \code{\link[=glm]{glm()}} or \code{\link[=aov]{aov()}}; or any other fit with a
-\code{\link[=logLik]{logLik()}} method, such as \code{nls()}, \code{MASS::glm.nb()}, \code{lme4::lmer()} or \code{mgcv::gam()}. A mixed
-model fitted by REML is refitted by maximum likelihood, with a message.}
+\item{x}{A formula, or a fit from this or \link[=occam-adapters]{another package}. A formula with group effects,
+such as \code{y ~ x + (1 | g)}, is fitted by lme4. A fit by REML is refitted by maximum likelihood.}
 
 \item{data, family}{With a formula, its data frame and family, as in \code{\link[=fit_ml]{fit_ml()}}. The default
 family is Gaussian.}
 
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
+
+\item{n}{A number to use as the sample size, or \code{NULL} for the rule of \link{occam-criteria}.}
 }
 \value{
 A \link[=occam_score]{score}.
@@ -34,9 +35,7 @@ Each adds a penalty to the deviance \code{D} for the \code{k} estimated paramete
 }
 }
 \details{
-\code{n} is the number of rows of positive weight. For a binomial response it is the number of trials,
-so counts and the same data as zeros and ones give the same Bayes factor; \code{\link[stats:AIC]{stats::BIC()}} of a
-\code{glm} counts rows.
+For \code{n}, see "Sample size" in \link{occam-criteria}.
 
 A model that passes through every point is saturated. It scores \code{NA}, with a warning.
 }

@@ -16,9 +16,8 @@ score_deviance(
 )
 }
 \arguments{
-\item{x}{A formula; a fit from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=lm]{lm()}}, \code{\link[=glm]{glm()}} or \code{\link[=aov]{aov()}}; or any other fit with a
-\code{\link[=logLik]{logLik()}} method, such as \code{nls()}, \code{MASS::glm.nb()}, \code{lme4::lmer()} or \code{mgcv::gam()}. A mixed
-model fitted by REML is refitted by maximum likelihood, with a message.}
+\item{x}{A formula, or a fit from this or \link[=occam-adapters]{another package}. A formula with group effects,
+such as \code{y ~ x + (1 | g)}, is fitted by lme4. A fit by REML is refitted by maximum likelihood.}
 
 \item{newdata}{A data frame of rows to score, or \code{NULL} for the fitted rows.}
 
@@ -49,8 +48,8 @@ estimates from the fitted rows.
 
 A model that passes through every point has a deviance of \code{-Inf}, and \code{Inf} on new data.
 
-The new rows of an \code{lmer()} fit are scored by their marginal likelihood, as its fitted rows are:
-their groups count as new draws of the random effects.
+The new rows of a maximum-likelihood mixed model are scored by their marginal likelihood, as its fitted
+rows are: their groups count as new draws of the group effects.
 }
 \examples{
 score_deviance(brain ~ mass, data = hominins)

@@ -4,7 +4,15 @@
 \alias{score_dic}
 \title{DIC from posterior draws}
 \usage{
-score_dic(x, data = NULL, draws = NULL, family = NULL, log_lik = NULL, ...)
+score_dic(
+  x,
+  data = NULL,
+  draws = NULL,
+  family = NULL,
+  log_lik = NULL,
+  ...,
+  groups = NULL
+)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=fit_bayes]{fit_bayes()}}, rstanarm or brms; or for your own \code{draws}, a formula or a fit
@@ -21,6 +29,9 @@ iterations by chains by parameters, or an object from coda or posterior.}
 the log likelihood: one value for each observation, or their sum.}
 
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
+
+\item{groups}{A column or vector, such as a subject's ID, to make each group's rows one unit: see "Groups"
+in \link{occam-criteria}.}
 }
 \value{
 A \link[=occam_score]{score}, which also holds \code{dbar}, \code{dhat}, \code{pd}, the number of \code{draws},
@@ -40,6 +51,8 @@ the shape, whichever column is given.
 The Monte Carlo error is \verb{2 sd(D) / sqrt(effective draws)}, where the effective number allows for
 autocorrelation and for chains that disagree. Keep the draws in the order in which they were
 made.
+
+Given only draws with a column called \code{deviance}, as JAGS monitors it, the penalty is pV, half its variance.
 
 A negative pD means that the posterior mean is a poor summary of the draws. DIC is then invalid,
 and a warning says so.

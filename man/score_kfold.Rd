@@ -22,18 +22,19 @@ score_kfold(
 
 \item{folds}{The number of folds, or a column or vector of labels. A row labelled \code{NA} is never
 left out. \code{TRUE} for some rows and \code{FALSE} for the rest makes one validation set. The default is
-10, or with \code{groups} a fold for each group.}
+10, or with \code{groups} a fold for each group. For rolling-origin or blocked validation, give a list of
+\code{list(train = , test = )} row numbers, or an rsample set. A row that is tested more than once scores its mean.}
 
 \item{data}{With a formula, its data frame. With a fit, the data that it was fitted to, if they
 can't be found from its call.}
 
 \item{family}{With a formula, its family, as in \code{\link[=fit_ml]{fit_ml()}}.}
 
-\item{repeats}{How many times to deal the folds afresh, a whole number.}
+\item{repeats}{How many times to draw the folds afresh, a whole number.}
 
 \item{strata}{A column or vector whose values are each spread evenly over the folds.}
 
-\item{groups}{A column or vector, such as a subject's ID, whose rows stay in one fold.}
+\item{groups}{A column or vector, such as a subject's ID, whose rows stay in one fold and are scored as one unit.}
 
 \item{fit, log_lik}{For any other model: \code{fit(train)} returns a model of a data frame, and
 \code{log_lik(model, test)} the log density of each row of another.}
@@ -45,10 +46,10 @@ A \link[=occam_score]{score} of the rows left out, which also holds
 \itemize{
 \item \code{squared_error}, the weighted sum of squared prediction errors, and \code{mse}, their weighted mean;
 \item for a binomial response, \code{error_rate}, the share of trials whose likelier outcome was wrong;
-\item \code{folds}, a matrix with each row's fold in each repeat.
+\item \code{folds}, a matrix with each row's fold in each repeat, unless they were a list.
 }
 
-With repeats, \code{mcse} is the error that comes from dealing the folds.
+With repeats, \code{mcse} is the error that comes from drawing the folds.
 }
 \description{
 Leaves out each fold of rows in turn, refits the model to the rest, and scores the rows left out.
@@ -60,10 +61,11 @@ Our fits are refitted on threads, with their columns built once from all the row
 lambda is tuned again within each fold. A Bayesian fit scores each row by its likelihood averaged
 over the fold's posterior.
 
-Other packages' fits, such as \code{nls()}, \code{gam()}, \code{glm.nb()} and \code{lmer()}, are refitted from their
-call. A mixed model predicts each row given the training rows of its groups. These refits, and
-those by your own \code{fit} function, need the future.apply package and run wherever
-\code{future::plan()} says, with the same result.
+\link[=occam-adapters]{Other packages' fits} are refitted from their call. These refits, and those by your own
+\code{fit} function, need the future.apply package and run wherever \code{future::plan()} says, with the same
+result. An \code{lmer()} fit is refitted on threads, from its own columns and estimates.
+
+A mixed model predicts each row given the training rows of its groups, or with \code{groups} each group whole.
 
 A row that its fold's fit can't predict, such as one of a level that the fit has not seen, scores
 \code{NA}, and a warning names it.
@@ -73,4 +75,7 @@ set.seed(1)
 score_kfold(mpg ~ wt + hp, data = mtcars, folds = 5, repeats = 10)
 score_kfold(fit_ml(am ~ wt, mtcars, binomial()), folds = 4, strata = am)
 score_kfold(weight ~ Time, data = ChickWeight, groups = Chick)
+
+one_step_ahead <- lapply(8:15, function(i) list(train = 1:i, test = i + 1))
+score_kfold(Employed ~ GNP, one_step_ahead, longley)
 }

@@ -12,12 +12,14 @@ score_loo(
   refit = c("auto", "all", "doubtful", "none"),
   draws = NULL,
   r_eff = NULL,
-  ...
+  ...,
+  groups = NULL
 )
 }
 \arguments{
-\item{x}{A formula; a fit from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=fit_ridge]{fit_ridge()}}, \code{\link[=lm]{lm()}}, \code{\link[=glm]{glm()}} or \code{\link[=aov]{aov()}}; or anything that
-\code{\link[=score_waic]{score_waic()}} takes. A formula without \code{draws} is fitted by maximum likelihood.}
+\item{x}{A formula; a fit from \code{\link[=fit_ml]{fit_ml()}}, \code{\link[=fit_ridge]{fit_ridge()}}, \code{\link[=lm]{lm()}}, \code{\link[=glm]{glm()}} or \code{\link[=aov]{aov()}}; anything that
+\code{\link[=score_waic]{score_waic()}} takes; or with \code{groups}, anything that \code{\link[=score_kfold]{score_kfold()}} takes.
+A formula without \code{draws} is fitted by maximum likelihood.}
 
 \item{data, family}{With a formula, its data frame and family, as in \code{\link[=fit_ml]{fit_ml()}}. The default
 family is Gaussian.}
@@ -36,6 +38,9 @@ iterations by chains by parameters, or an object from coda or posterior.}
 ratios are smoothed. The default is the fit's own for \code{\link[=fit_bayes]{fit_bayes()}}, and otherwise 1.}
 
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
+
+\item{groups}{A column or vector, such as a subject's ID, to make each group's rows one unit: see "Groups"
+in \link{occam-criteria}.}
 }
 \value{
 A \link[=occam_score]{score}, which also holds
@@ -71,6 +76,12 @@ Pareto-smoothed importance sampling (see \code{\link[=score_waic]{score_waic()}}
 whose Pareto k is over 0.7, or over \code{1 - 1 / log10(draws)} with fewer than 2,200 draws, and a warning
 names such rows. A fit from \code{\link[=fit_bayes]{fit_bayes()}} is instead refitted without each row that comes within 0.2
 of that limit, for up to 500 rows.
+}
+
+\section{Groups}{
+
+With \code{groups}, each group is left out whole and scored by its joint density: see \link{occam-criteria}. Any
+model that \code{\link[=score_kfold]{score_kfold()}} can refit has this kind of LOO.
 }
 
 \section{Thresholds}{

@@ -4,12 +4,12 @@
 \alias{score_waic}
 \title{WAIC from posterior draws}
 \usage{
-score_waic(x, data = NULL, draws = NULL, family = NULL, ...)
+score_waic(x, data = NULL, draws = NULL, family = NULL, ..., groups = NULL)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=fit_bayes]{fit_bayes()}}, rstanarm or brms; a formula; a matrix of log likelihoods with
-a row for each draw and a column for each observation; or an array of iterations by chains by
-observations.}
+a row for each draw and a column for each observation; an array of iterations by chains by
+observations; or draws from coda, JAGS or posterior with columns such as \code{log_lik[1]}.}
 
 \item{data, family}{With a formula, its data frame and family, as in \code{\link[=fit_ml]{fit_ml()}}. The default
 family is Gaussian.}
@@ -18,6 +18,9 @@ family is Gaussian.}
 iterations by chains by parameters, or an object from coda or posterior.}
 
 \item{...}{With a formula, \code{weights}, \code{offset} and \code{subset}, as in \code{\link[=fit_ml]{fit_ml()}}.}
+
+\item{groups}{A column or vector, such as a subject's ID, to make each group's rows one unit: see "Groups"
+in \link{occam-criteria}.}
 }
 \value{
 A \link[=occam_score]{score}, which also holds \code{p_waic}, the effective number of parameters.

@@ -55,17 +55,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_refit_rows
-Rcpp::NumericMatrix core_refit_rows(SEXP likelihood, SEXP priors, SEXP starts, SEXP rows, SEXP seed, SEXP runtime);
-RcppExport SEXP _occam_core_refit_rows(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP rowsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericMatrix core_refit_rows(SEXP likelihood, SEXP priors, SEXP starts, Rcpp::List units, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_refit_rows(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP unitsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
     Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type units(unitsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_refit_rows(likelihood, priors, starts, rows, seed, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_refit_rows(likelihood, priors, starts, units, seed, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -142,6 +142,76 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_evaluate
+Rcpp::NumericVector core_evaluate(SEXP expression, SEXP values, SEXP runtime);
+RcppExport SEXP _occam_core_evaluate(SEXP expressionSEXP, SEXP valuesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type expression(expressionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_evaluate(expression, values, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_integrate_effects
+Rcpp::List core_integrate_effects(SEXP likelihood, SEXP runtime);
+RcppExport SEXP _occam_core_integrate_effects(SEXP likelihoodSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_integrate_effects(likelihood, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_predict_held_out
+Rcpp::List core_predict_held_out(SEXP likelihood, int trained, SEXP groups, SEXP runtime);
+RcppExport SEXP _occam_core_predict_held_out(SEXP likelihoodSEXP, SEXP trainedSEXP, SEXP groupsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< int >::type trained(trainedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict_held_out(likelihood, trained, groups, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_column_groups
+Rcpp::NumericVector core_column_groups(Rcpp::List factors, SEXP columns);
+RcppExport SEXP _occam_core_column_groups(SEXP factorsSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_column_groups(factors, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_clusters
+Rcpp::IntegerVector core_clusters(Rcpp::List codes);
+RcppExport SEXP _occam_core_clusters(SEXP codesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type codes(codesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_clusters(codes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_mixed_folds
+Rcpp::List core_mixed_folds(SEXP model, Rcpp::List splits, SEXP groups, SEXP runtime);
+RcppExport SEXP _occam_core_mixed_folds(SEXP modelSEXP, SEXP splitsSEXP, SEXP groupsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type splits(splitsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_mixed_folds(model, splits, groups, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_magnitudes
 Rcpp::NumericVector core_magnitudes(Rcpp::List variables, SEXP runtime);
 RcppExport SEXP _occam_core_magnitudes(SEXP variablesSEXP, SEXP runtimeSEXP) {
@@ -175,18 +245,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_product
-Rcpp::NumericMatrix core_product(SEXP a, SEXP b, SEXP runtime);
-RcppExport SEXP _occam_core_product(SEXP aSEXP, SEXP bSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_product(a, b, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_margins
 Rcpp::List core_margins(SEXP source, SEXP runtime);
 RcppExport SEXP _occam_core_margins(SEXP sourceSEXP, SEXP runtimeSEXP) {
@@ -199,13 +257,39 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_source_matrix
-Rcpp::NumericMatrix core_source_matrix(SEXP source, SEXP runtime);
-RcppExport SEXP _occam_core_source_matrix(SEXP sourceSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericMatrix core_source_matrix(SEXP source, SEXP groups, SEXP runtime);
+RcppExport SEXP _occam_core_source_matrix(SEXP sourceSEXP, SEXP groupsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_source_matrix(source, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_source_matrix(source, groups, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_predict_draws
+Rcpp::NumericMatrix core_predict_draws(SEXP design, SEXP family, SEXP draws, bool means, SEXP runtime);
+RcppExport SEXP _occam_core_predict_draws(SEXP designSEXP, SEXP familySEXP, SEXP drawsSEXP, SEXP meansSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< bool >::type means(meansSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict_draws(design, family, draws, means, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_variance_dic
+Rcpp::List core_variance_dic(SEXP deviances, SEXP chains);
+RcppExport SEXP _occam_core_variance_dic(SEXP deviancesSEXP, SEXP chainsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type deviances(deviancesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chains(chainsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_variance_dic(deviances, chains));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -446,6 +530,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_gamma_dispersion
+double core_gamma_dispersion(double mean_deviance);
+RcppExport SEXP _occam_core_gamma_dispersion(SEXP mean_devianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type mean_deviance(mean_devianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_gamma_dispersion(mean_deviance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_normalise
 Rcpp::NumericVector core_normalise(SEXP log_weights);
 RcppExport SEXP _occam_core_normalise(SEXP log_weightsSEXP) {
@@ -468,19 +562,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type refit_all(refit_allSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_loo(design, family, core, student, refit_all, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_deviance_at
-Rcpp::NumericVector core_deviance_at(SEXP observations, SEXP family, double dispersion, SEXP runtime);
-RcppExport SEXP _occam_core_deviance_at(SEXP observationsSEXP, SEXP familySEXP, SEXP dispersionSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type observations(observationsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
-    Rcpp::traits::input_parameter< double >::type dispersion(dispersionSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_deviance_at(observations, family, dispersion, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -560,12 +641,19 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_bic_from_squares", (DL_FUNC) &_occam_core_bic_from_squares, 3},
     {"_occam_core_log_pearson_factor", (DL_FUNC) &_occam_core_log_pearson_factor, 3},
     {"_occam_core_log_sellke_bound", (DL_FUNC) &_occam_core_log_sellke_bound, 1},
+    {"_occam_core_evaluate", (DL_FUNC) &_occam_core_evaluate, 3},
+    {"_occam_core_integrate_effects", (DL_FUNC) &_occam_core_integrate_effects, 2},
+    {"_occam_core_predict_held_out", (DL_FUNC) &_occam_core_predict_held_out, 4},
+    {"_occam_core_column_groups", (DL_FUNC) &_occam_core_column_groups, 2},
+    {"_occam_core_clusters", (DL_FUNC) &_occam_core_clusters, 1},
+    {"_occam_core_mixed_folds", (DL_FUNC) &_occam_core_mixed_folds, 4},
     {"_occam_core_magnitudes", (DL_FUNC) &_occam_core_magnitudes, 2},
     {"_occam_core_model_matrix", (DL_FUNC) &_occam_core_model_matrix, 2},
     {"_occam_core_column_moments", (DL_FUNC) &_occam_core_column_moments, 2},
-    {"_occam_core_product", (DL_FUNC) &_occam_core_product, 3},
     {"_occam_core_margins", (DL_FUNC) &_occam_core_margins, 2},
-    {"_occam_core_source_matrix", (DL_FUNC) &_occam_core_source_matrix, 2},
+    {"_occam_core_source_matrix", (DL_FUNC) &_occam_core_source_matrix, 3},
+    {"_occam_core_predict_draws", (DL_FUNC) &_occam_core_predict_draws, 5},
+    {"_occam_core_variance_dic", (DL_FUNC) &_occam_core_variance_dic, 2},
     {"_occam_core_dic", (DL_FUNC) &_occam_core_dic, 3},
     {"_occam_core_predictive", (DL_FUNC) &_occam_core_predictive, 6},
     {"_occam_core_summarise_columns", (DL_FUNC) &_occam_core_summarise_columns, 3},
@@ -584,9 +672,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_fold_draws", (DL_FUNC) &_occam_core_fold_draws, 8},
     {"_occam_core_total", (DL_FUNC) &_occam_core_total, 1},
     {"_occam_core_penalty", (DL_FUNC) &_occam_core_penalty, 3},
+    {"_occam_core_gamma_dispersion", (DL_FUNC) &_occam_core_gamma_dispersion, 1},
     {"_occam_core_normalise", (DL_FUNC) &_occam_core_normalise, 1},
     {"_occam_core_loo", (DL_FUNC) &_occam_core_loo, 6},
-    {"_occam_core_deviance_at", (DL_FUNC) &_occam_core_deviance_at, 4},
     {"_occam_core_stacking", (DL_FUNC) &_occam_core_stacking, 2},
     {"_occam_core_instruction_sets", (DL_FUNC) &_occam_core_instruction_sets, 0},
     {"_occam_core_use_instruction_set", (DL_FUNC) &_occam_core_use_instruction_set, 1},

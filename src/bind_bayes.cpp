@@ -50,15 +50,16 @@ Rcpp::List core_fit_bayes(SEXP likelihood, SEXP priors, SEXP starts, bool quadra
                                               Named("shifts") = r::to_r(approximate.shifts)));
 }
 
-// A column of estimate and error for each row.
+// A column of estimate and error for each set of rows.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_refit_rows(SEXP likelihood, SEXP priors, SEXP starts, SEXP rows, SEXP seed,
-                                    SEXP runtime) {
+Rcpp::NumericMatrix core_refit_rows(SEXP likelihood, SEXP priors, SEXP starts, Rcpp::List units,
+                                    SEXP seed, SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   const Posterior posterior = r::posterior_from(likelihood, priors, executor);
-  const auto estimates = refit_rows(posterior, r::points_from(starts, posterior),
-                                    r::positions_from(rows, posterior.likelihood().rows()),
-                                    r::seed_from(seed), executor);
+  std::vector<Indices> rows;
+  for (SEXP unit : units) rows.push_back(r::positions_from(unit, posterior.likelihood().rows()));
+  const auto estimates =
+      refit_rows(posterior, r::points_from(starts, posterior), rows, r::seed_from(seed), executor);
   Matrix result(2, length(estimates));
   for (Index k = 0; k < result.cols(); ++k) result.col(k) << estimates[k].value, estimates[k].error;
   return r::matrix_to_r(result);

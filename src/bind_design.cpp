@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "convert.h"
-#include "linalg/products.h"
 #include "study/columns.h"
 
 using namespace occam;
@@ -44,11 +43,4 @@ Rcpp::List core_column_moments(SEXP design, SEXP runtime) {
   r::require(columns.rows() > 0, "some rows");
   const auto [means, sds] = column_moments(columns, r::executor_from(runtime));
   return Rcpp::List::create(Rcpp::Named("mean") = r::to_r(means), Rcpp::Named("sd") = r::to_r(sds));
-}
-
-// R's own product can't be interrupted.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_product(SEXP a, SEXP b, SEXP runtime) {
-  r::require(r::matrix_view(a).cols() == r::matrix_view(b).rows(), "a coefficient for each column");
-  return r::matrix_to_r(product(r::matrix_view(a), r::matrix_view(b), r::executor_from(runtime)));
 }

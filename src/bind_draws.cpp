@@ -1,8 +1,10 @@
 // Scores and summaries of posterior draws.
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "convert_bayes.h"
+#include "model/linear_draws.h"
 #include "score/dic.h"
 #include "score/pointwise.h"
 #include "score/predictive.h"
@@ -18,19 +20,47 @@ Rcpp::List core_margins(SEXP source, SEXP runtime) {
                             Named("by_row") = r::to_r(sums.by_row));
 }
 
-// The whole matrix of draws by rows.
+// The whole matrix of draws by rows; or with each row's group, or NA, of draws by groups.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_source_matrix(SEXP source, SEXP runtime) {
+Rcpp::NumericMatrix core_source_matrix(SEXP source, SEXP groups, SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   r::Source converted(source, executor);
   const LogLikSource& values = converted.log_lik();
-  Rcpp::NumericMatrix result(
-      Rcpp::no_init(static_cast<int>(values.draws()), static_cast<int>(values.rows())));
-  double* const out = result.begin();
-  values.reduce<DrawSums>(executor, [&](DrawSums&, Index row, const double* own) {
-    std::copy_n(own, values.draws(), out + row * values.draws());
-  });
+  if (Rf_isNull(groups)) {
+    Rcpp::NumericMatrix result = r::new_matrix(values.draws(), values.rows());
+    tabulate(values, executor, r::matrix_view(result));
+    return result;
+  }
+  Indices codes = r::counts_from(groups);
+  r::require(length(codes) == values.rows(), "a group for each row");
+  Index count = 0;
+  for (Index& code : codes) count = std::max(count, code--);
+  Rcpp::NumericMatrix result = r::new_matrix(values.draws(), count);
+  sum_by_group(values, codes, executor, r::matrix_view(result));
   return result;
+}
+
+// A matrix of draws by rows. The columns of `draws` past the coefficients are ignored.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_predict_draws(SEXP design, SEXP family, SEXP draws, bool means,
+                                       SEXP runtime) {
+  const LinearModel model = r::model_from(design, family);
+  const auto values = r::matrix_view(draws);
+  r::require(values.cols() >= model.cols(), "a coefficient for each column");
+  Rcpp::NumericMatrix result = r::new_matrix(values.rows(), model.rows());
+  predict_draws(model, values.leftCols(model.cols()), means, r::executor_from(runtime),
+                r::matrix_view(result));
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_variance_dic(SEXP deviances, SEXP chains) {
+  const auto values = r::vector_view(deviances);
+  const VarianceDic result = variance_dic(values, r::chains_from(chains, values.size()));
+  return Rcpp::List::create(Named("dbar") = result.mean_deviance.mean,
+                            Named("penalty") = result.penalty,
+                            Named("mcse") = result.monte_carlo_error,
+                            Named("effective_draws") = result.mean_deviance.effective_draws);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -54,9 +84,7 @@ Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies
   const Executor executor = r::executor_from(runtime);
   r::Source converted(source, executor);
   const LogLikSource& log_lik = converted.log_lik();
-  const Correction correction = criterion == "loo"    ? Correction::psis
-                                : criterion == "waic" ? Correction::waic
-                                                      : Correction::none;
+  const auto correction = r::enum_from<Correction>(criterion, std::array{"test", "waic", "loo"});
   const auto shares = r::vector_view(efficiencies);
   r::require(
       log_lik.draws() > 1 && (correction != Correction::psis ||

@@ -1,3 +1,4 @@
+#include <array>
 #include <string>
 
 #include "convert.h"
@@ -26,12 +27,15 @@ Rcpp::NumericMatrix core_covariance(SEXP design, SEXP family, SEXP core, SEXP ru
 Rcpp::NumericVector core_row_values(SEXP design, SEXP family, SEXP core, std::string what,
                                     double dispersion, SEXP runtime) {
   const LinearModel model = r::model_from(design, family);
-  const RowValue value = what == "predictor"  ? RowValue::predictor
-                         : what == "variance" ? RowValue::variance
-                         : what == "residual" ? RowValue::residual
-                                              : RowValue::deviance;
+  // In the order of RowValue.
+  constexpr std::array<const char*, 9> kNames = {"predictor",         "mean",
+                                                 "variance",          "leverage",
+                                                 "response residual", "working residual",
+                                                 "pearson residual",  "deviance residual",
+                                                 "deviance"};
+  const auto value = r::enum_from<RowValue>(what, kNames);
   Rcpp::NumericVector result(Rcpp::no_init(model.rows()));
-  const auto read = value == RowValue::variance ? r::fit_with_triangle_from : r::fit_from;
+  const auto read = needs_triangle(value) ? r::fit_with_triangle_from : r::fit_from;
   evaluate_rows(model, read(core, model), value, dispersion, r::executor_from(runtime),
                 r::vector_view(result));
   return result;

@@ -1,6 +1,7 @@
 #include <string>
 
 #include "convert.h"
+#include "distributions/special.h"
 #include "score/criteria.h"
 #include "score/pointwise.h"
 #include "score/stacking.h"
@@ -17,9 +18,11 @@ Rcpp::NumericVector core_total(SEXP pointwise) {
 
 // [[Rcpp::export(rng = false)]]
 double core_penalty(std::string criterion, double k, double n) {
-  if (criterion == "aic") return aic_penalty(k);
-  return criterion == "aicc" ? aicc_penalty(k, n) : bic_penalty(k, n);
+  return criterion_penalty(criterion, k, n);
 }
+
+// [[Rcpp::export(rng = false)]]
+double core_gamma_dispersion(double mean_deviance) { return gamma_dispersion(mean_deviance); }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_normalise(SEXP log_weights) {
@@ -43,19 +46,6 @@ Rcpp::List core_loo(SEXP design, SEXP family, SEXP core, bool student, bool refi
                             Named("failed") = r::positions_to_r(report.failed),
                             Named("exact") = r::positions_to_r(report.exact),
                             Named("separated") = r::positions_to_r(report.separated));
-}
-
-// Each row's deviance at known means, for the fits of other packages.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_deviance_at(SEXP observations, SEXP family, double dispersion,
-                                     SEXP runtime) {
-  const LinearModel model = r::model_from(observations, family);
-  Fit no_coefficients;
-  Rcpp::NumericVector result(Rcpp::no_init(model.rows()));
-  r::require(model.cols() == 0, "no columns");
-  evaluate_rows(model, no_coefficients, RowValue::deviance, dispersion, r::executor_from(runtime),
-                r::vector_view(result));
-  return result;
 }
 
 // [[Rcpp::export(rng = false)]]

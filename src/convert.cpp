@@ -104,10 +104,14 @@ Indices positions_from(SEXP x, Index limit) {
   return positions;
 }
 
+Rcpp::NumericMatrix new_matrix(Index rows, Index cols) {
+  return Rcpp::no_init(static_cast<int>(rows), static_cast<int>(cols));
+}
+
 Rcpp::NumericVector to_r(ConstVectorRef x) { return {x.data(), x.data() + x.size()}; }
 
 Rcpp::NumericMatrix matrix_to_r(ConstMatrixRef x) {
-  Rcpp::NumericMatrix result(static_cast<int>(x.rows()), static_cast<int>(x.cols()));
+  Rcpp::NumericMatrix result = new_matrix(x.rows(), x.cols());
   matrix_view(result) = x;
   return result;
 }
@@ -147,7 +151,7 @@ Design design_from(SEXP design) {
 
 Family family_from(SEXP family) {
   return {Rcpp::as<std::string>(field(family, "family")),
-          Rcpp::as<std::string>(field(family, "link")), Rf_asReal(field(family, "size"))};
+          Rcpp::as<std::string>(field(family, "link"))};
 }
 
 LinearModel model_from(SEXP design, SEXP family) {
@@ -173,10 +177,7 @@ Fit fit_from(SEXP core, const LinearModel& model) {
   solution.null_tolerance = vector_view(field(core, "null_tolerance"));
   fit.loss = Rf_asReal(field(core, "loss"));
   fit.copies = Rf_asReal(field(core, "copies"));
-  const auto status = Rcpp::as<std::string>(field(core, "status"));
-  const auto* const found = std::find(kStatusNames.begin(), kStatusNames.end(), status);
-  require(found != kStatusNames.end(), "a known status");
-  fit.status = static_cast<FitStatus>(found - kStatusNames.begin());
+  fit.status = enum_from<FitStatus>(Rcpp::as<std::string>(field(core, "status")), kStatusNames);
 
   const Index rank = solution.rank();
   require(fit.centre.columns.size() == model.cols() && solution.coefficients.size() == rank &&

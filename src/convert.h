@@ -3,6 +3,8 @@
 #pragma once
 
 #include <Rcpp/Lightest>
+#include <algorithm>
+#include <string>
 
 #include "base/executor.h"
 #include "base/types.h"
@@ -22,6 +24,7 @@ Eigen::Map<Matrix> matrix_view(SEXP x);
 Indices counts_from(SEXP x);
 Indices positions_from(SEXP x, Index limit);  // from 1..limit to 0..limit - 1
 
+Rcpp::NumericMatrix new_matrix(Index rows, Index cols);  // uninitialised
 Rcpp::NumericVector to_r(ConstVectorRef x);
 Rcpp::NumericMatrix matrix_to_r(ConstMatrixRef x);
 Rcpp::IntegerVector positions_to_r(const Indices& x);  // counted from 1
@@ -34,6 +37,14 @@ Rcpp::NumericVector map(Function f, SEXP first, Vectors... others) {
   Rcpp::NumericVector result(size);
   for (Index i = 0; i < size; ++i) result[i] = f(REAL(first)[i], REAL(others)[i]...);
   return result;
+}
+
+// `names` are in the order of the enumeration.
+template <class Enum, class Names>
+Enum enum_from(const std::string& name, const Names& names) {
+  const auto found = std::find(names.begin(), names.end(), name);
+  require(found != names.end(), "a known name");
+  return static_cast<Enum>(found - names.begin());
 }
 
 Design design_from(SEXP design);

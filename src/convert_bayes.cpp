@@ -4,6 +4,7 @@
 #include <numeric>
 #include <string>
 
+#include "model/densities.h"
 #include "model/linear_likelihood.h"
 #include "model/tape_likelihood.h"
 
@@ -38,8 +39,7 @@ Term term_from(SEXP step, const std::vector<Term>& earlier, Index rows, Index pa
   }
   const auto name = Rcpp::as<std::string>(field(step, "name"));
   if (kind == "density") return log_density(name, arguments);
-  return arguments.size() == 2 ? tape.apply(name, arguments[0], arguments[1])
-                               : tape.apply(name, arguments.at(0));
+  return kind == "mean" ? expectation(name, arguments) : tape.apply(name, arguments);
 }
 
 }  // namespace

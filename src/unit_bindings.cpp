@@ -2,6 +2,7 @@
 #include "bind_anova.cpp"
 #include "bind_bayes.cpp"
 #include "bind_bayes_factor.cpp"
+#include "bind_densities.cpp"
 #include "bind_design.cpp"
 #include "bind_draws.cpp"
 #include "bind_fit.cpp"

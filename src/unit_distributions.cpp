@@ -4,7 +4,6 @@
 #include "distributions/gamma.cpp"
 #include "distributions/gaussian.cpp"
 #include "distributions/link.cpp"
-#include "distributions/negative_binomial.cpp"
 #include "distributions/pareto.cpp"
 #include "distributions/poisson.cpp"
 #include "distributions/special.cpp"

@@ -1,7 +1,9 @@
 // Written by tools/generate.R.
 #include "model/curvature.cpp"
+#include "model/densities.cpp"
 #include "model/design.cpp"
 #include "model/fit.cpp"
+#include "model/group_effects.cpp"
 #include "model/likelihood.cpp"
 #include "model/linear_draws.cpp"
 #include "model/linear_likelihood.cpp"
@@ -9,7 +11,7 @@
 #include "model/log_lik_source.cpp"
 #include "model/posterior.cpp"
 #include "model/prior.cpp"
+#include "model/row_densities.cpp"
 #include "model/tape.cpp"
-#include "model/tape_densities.cpp"
 #include "model/tape_likelihood.cpp"
 #include "model/tape_ops.cpp"

@@ -4,6 +4,7 @@
 #include "study/columns.cpp"
 #include "study/k_fold.cpp"
 #include "study/leave_one_out.cpp"
+#include "study/mixed_folds.cpp"
 #include "study/overfitting.cpp"
 #include "study/ridge_path.cpp"
 #include "study/subset_tree.cpp"

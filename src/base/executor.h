@@ -18,6 +18,10 @@ class Executor {
   using Task = std::function<void(std::ptrdiff_t index)>;
 
   Executor(int threads, Monitor monitor);
+  // For work that is too brief to share or to stop.
+  static Executor serial() {
+    return {1, [](double) {}};
+  }
 
   // Calls `task` for each index in [0, tasks) and rethrows the first exception. `work` is a rough
   // count of arithmetic operations; small jobs stay on this thread, as does a run inside a task.

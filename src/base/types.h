@@ -3,6 +3,7 @@
 
 #include <Eigen/Core>
 #include <limits>
+#include <numeric>
 #include <vector>
 
 namespace occam {
@@ -39,6 +40,11 @@ struct Range {
     return {count * part / parts, count * (part + 1) / parts};
   }
   Index size() const { return end - begin; }
+  Indices indices() const {
+    Indices all(size());
+    std::iota(all.begin(), all.end(), begin);
+    return all;
+  }
 };
 
 template <class Container>
@@ -46,9 +52,15 @@ Index length(const Container& container) {
   return static_cast<Index>(container.size());
 }
 
-inline Vector select_elements(const Vector& x, const Indices& positions) {
+inline Vector select_elements(ConstVectorRef x, const Indices& positions) {
   Vector selected(length(positions));
   for (Index k = 0; k < length(positions); ++k) selected[k] = x[positions[k]];
+  return selected;
+}
+
+inline Matrix select_rows(ConstMatrixRef x, const Indices& rows) {
+  Matrix selected(length(rows), x.cols());
+  for (Index j = 0; j < x.cols(); ++j) selected.col(j) = select_elements(x.col(j), rows);
   return selected;
 }
 

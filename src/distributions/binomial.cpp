@@ -12,6 +12,10 @@ class Binomial : public Distribution {
     return link.binomial_loss(eta, outcomes.y, outcomes.weight);
   }
 
+  Block saturated_loss(const Outcomes& outcomes) const override {
+    return loss(outcomes, find_link("identity"), outcomes.y);
+  }
+
   Block data_term(const Outcomes& outcomes) const override {
     const Block& trials = outcomes.trials.size() > 0 ? outcomes.trials : outcomes.weight;
     Block term = outcomes.y * (1 - outcomes.y);

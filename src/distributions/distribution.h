@@ -1,4 +1,5 @@
-// Distributions of a response. Each writes a row's deviance, -2 log density, as
+// The GLM kernels: those of model/densities.h, specialised for speed. Each writes a row's deviance,
+// -2 log density, as
 //
 //   loss(y, mean) / dispersion + copies * dispersion_term(dispersion) + data_term(y)
 //
@@ -27,6 +28,10 @@ class Distribution {
 
   // NaN where the mean lies outside the distribution's range.
   virtual Block loss(const Outcomes& outcomes, const Link& link, const Block& eta) const = 0;
+  // The loss when each mean equals its response.
+  virtual Block saturated_loss(const Outcomes& outcomes) const {
+    return Block::Zero(outcomes.y.size());
+  }
   virtual Block data_term(const Outcomes& outcomes) const = 0;
 
   virtual bool has_dispersion() const { return false; }
@@ -52,6 +57,5 @@ std::shared_ptr<const Distribution> make_gaussian();
 std::shared_ptr<const Distribution> make_binomial();
 std::shared_ptr<const Distribution> make_poisson();
 std::shared_ptr<const Distribution> make_gamma();
-std::shared_ptr<const Distribution> make_negative_binomial(double size);
 
 }  // namespace occam

@@ -8,12 +8,11 @@
 namespace occam {
 namespace {
 
-std::shared_ptr<const Distribution> make_distribution(const std::string& name, double size) {
+std::shared_ptr<const Distribution> make_distribution(const std::string& name) {
   if (name == "gaussian") return make_gaussian();
   if (name == "binomial") return make_binomial();
   if (name == "poisson") return make_poisson();
   if (name == "Gamma") return make_gamma();
-  if (name == "negative binomial") return make_negative_binomial(size);
   throw std::invalid_argument("There is no distribution called " + name + ".");
 }
 
@@ -24,8 +23,8 @@ void tidy_deviance(const Outcomes& outcomes, Block& deviance) {
 
 }  // namespace
 
-Family::Family(const std::string& distribution, const std::string& link, double size)
-    : distribution_(make_distribution(distribution, size)),
+Family::Family(const std::string& distribution, const std::string& link)
+    : distribution_(make_distribution(distribution)),
       link_(&find_link(link)),
       least_squares_(distribution == "gaussian" && link == "identity"),
       canonical_(least_squares_ || (distribution == "binomial" && link == "logit") ||

@@ -26,8 +26,8 @@ struct FixedTerms {
 
 class Family {
  public:
-  // Takes R's names. Only the negative binomial has a `size`.
-  Family(const std::string& distribution, const std::string& link, double size);
+  // Takes R's names.
+  Family(const std::string& distribution, const std::string& link);
 
   const Distribution& distribution() const { return *distribution_; }
   const Link& link() const { return *link_; }

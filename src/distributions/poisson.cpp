@@ -1,24 +1,9 @@
-#include <array>
-#include <cmath>
-
 #include "distributions/distribution.h"
 #include "distributions/special.h"
 #include "simd/blocks.h"
 
 namespace occam {
 namespace {
-
-// -2 log density of a count when the mean equals it.
-double least_deviance(double count) {
-  constexpr int kTabulated = 256;
-  const auto compute = [](double y) { return 2 * (std::log(y) - stirling_gap(y)); };
-  static const auto table = [&] {
-    std::array<double, kTabulated> values{};
-    for (int i = 1; i < kTabulated; ++i) values[i] = compute(i);
-    return values;
-  }();
-  return count >= 0 && count < kTabulated ? table[static_cast<int>(count)] : compute(count);
-}
 
 class Poisson : public Distribution {
   // Written in the ratio of mean to count, so that large counts do not cancel.
@@ -31,7 +16,7 @@ class Poisson : public Distribution {
            simd::mix(y.min(1.0), (ratio - 1) - simd::log(ratio), ratio);
   }
   Block data_term(const Outcomes& outcomes) const override {
-    return outcomes.weight * outcomes.y.unaryExpr(&least_deviance);
+    return -2 * outcomes.weight * outcomes.y.unaryExpr(&log_poisson_peak);
   }
 
   Block variance(const Mean& mean) const override { return mean.value; }

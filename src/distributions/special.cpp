@@ -1,9 +1,11 @@
 #include "distributions/special.h"
 
+#include <algorithm>
 #include <array>
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
+#include <limits>
 
 namespace occam {
 namespace {
@@ -29,28 +31,58 @@ double stirling_series_slope(double x) {
   return -step * (1.0 / 12 - step * (1.0 / 120 - step * (1.0 / 252 - step / 240)));
 }
 
-// log(1 + x) - x
+// `f` of small whole numbers is looked up.
+template <double (*f)(double)>
+double tabulated(double x) {
+  constexpr int kTabulated = 256;
+  static const auto table = [] {
+    std::array<double, kTabulated> values{};
+    for (int i = 0; i < kTabulated; ++i) values[i] = f(i);
+    return values;
+  }();
+  return x >= 0 && x < kTabulated && x == static_cast<int>(x) ? table[static_cast<int>(x)] : f(x);
+}
+
+double compute_log_factorial(double x) { return log_gamma(x + 1); }
+double compute_poisson_peak(double x) { return x == 0 ? 0 : stirling_gap(x) - std::log(x); }
+
+}  // namespace
+
 double log1p_excess(double x) {
-  if (x > 1e-3) return std::log1p(x) - x;
+  if (std::abs(x) > 1e-3) return std::log1p(x) - x;
   return -x * x * (1.0 / 2 - x * (1.0 / 3 - x * (1.0 / 4 - x * (1.0 / 5 - x / 6))));
 }
 
-}  // namespace
+double log1m_exp(double x) {
+  return x > -std::log(2.0) ? std::log(-std::expm1(x)) : std::log1p(-std::exp(x));
+}
+
+// The terms are log-concave in j, so they are summed outwards from the largest. Where very many
+// matter, every few stand for the rest.
+double log_wright(double log_z, double shape) {
+  const auto term = [&](double j) { return j * log_z - log_factorial(j) - log_gamma(j * shape); };
+  const double peak = std::ceil(std::exp((log_z - shape * std::log(shape)) / (1 + shape)) + 1e-9);
+  if (!(peak < 1e15)) return std::numeric_limits<double>::quiet_NaN();
+  const double stride = std::ceil(std::sqrt(peak / (1 + shape)) / 8);
+  const double largest = std::max(term(peak), term(std::max(peak - 1, 1.0)));
+  double sum = std::exp(term(peak) - largest);
+  for (const double step : {stride, -stride}) {
+    double share = 1;
+    for (int k = 1; peak + k * step >= 1 && share > 1e-18; ++k) {
+      share = std::exp(term(peak + k * step) - largest);
+      sum += share;
+    }
+  }
+  return largest + std::log(sum * stride);
+}
 
 double log_gamma(double x) { return boost::math::lgamma(x, QuietPolicy()); }
 
 double digamma(double x) { return boost::math::digamma(x, QuietPolicy()); }
 
-double log_factorial(double x) {
-  constexpr int kTabulated = 256;
-  static const auto table = [] {
-    std::array<double, kTabulated> values{};
-    for (int i = 2; i < kTabulated; ++i) values[i] = log_gamma(i + 1.0);
-    return values;
-  }();
-  const bool tabulated = x >= 0 && x < kTabulated && x == static_cast<int>(x);
-  return tabulated ? table[static_cast<int>(x)] : log_gamma(x + 1);
-}
+double log_factorial(double x) { return tabulated<compute_log_factorial>(x); }
+
+double log_poisson_peak(double count) { return tabulated<compute_poisson_peak>(count); }
 
 double stirling_gap(double x) {
   if (x < kLarge) return (x + 1) * std::log(x) - x - log_factorial(x);
@@ -67,6 +99,19 @@ double log_rising_excess_slope(double a, double n) {
   if (!(a >= kLarge)) return digamma(a + n) - digamma(a) - n / a;
   return log1p_excess(n / a) + 0.5 * n / (a * (a + n)) +
          (stirling_series_slope(a + n) - stirling_series_slope(a));
+}
+
+// It solves 2 (log(shape) - digamma(shape)) = mean deviance. The left side over the dispersion lies
+// between 1 and 2, and changes slowly, so iteration on that ratio converges.
+double gamma_dispersion(double mean_deviance) {
+  double dispersion = mean_deviance;
+  for (int step = 0; step < 60 && dispersion > 0; ++step) {
+    const double shape = 1 / dispersion;
+    const double gap = shape < kLarge ? std::log(shape) - digamma(shape)
+                                      : dispersion / 2 - stirling_series_slope(shape);
+    dispersion *= mean_deviance / (2 * gap);
+  }
+  return dispersion;
 }
 
 double normal_cdf(double x) { return 0.5 * std::erfc(-x * kRootHalf); }

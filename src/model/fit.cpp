@@ -35,6 +35,25 @@ void find_inestimable(const Solution& solution, const Rows& rows, FoundRows& fou
   }
 }
 
+Block residuals_of(const Family& family, const Outcomes& outcomes, const Block& eta,
+                   RowValue kind) {
+  const Distribution& distribution = family.distribution();
+  const Mean mean = family.link().expand(eta);
+  Block residuals = distribution.residual(outcomes.y, mean);
+  if (kind == RowValue::response_residual) return residuals;
+  if (kind == RowValue::working_residual) return residuals / mean.slope;
+  if (kind == RowValue::pearson_residual) {
+    residuals =
+        (residuals == 0)
+            .select(0.0, residuals * (outcomes.weight / distribution.variance(mean)).sqrt());
+  } else {
+    const Block squares = family.loss(outcomes, eta) - distribution.saturated_loss(outcomes);
+    residuals = residuals.sign() * squares.max(0.0).sqrt();
+  }
+  clear_ignored(outcomes, residuals);
+  return residuals;
+}
+
 }  // namespace
 
 Vector Fit::coefficients() const {
@@ -68,18 +87,28 @@ Block limiting_predictor(const Fit& fit, const Rows& rows) {
 void evaluate_rows(const LinearModel& model, const Fit& fit, RowValue value, double dispersion,
                    const Executor& executor, VectorRef out) {
   const Family& family = model.family();
-  const bool variance = value == RowValue::variance;
-  const Matrix inverse = variance ? invert_upper(fit.solution.triangle, executor) : Matrix();
+  const bool triangular = needs_triangle(value);
+  const Matrix inverse = triangular ? invert_upper(fit.solution.triangle, executor) : Matrix();
   const auto evaluate = [&](const Rows& rows) -> Block {
-    if (variance) return row_variances(rows.x, inverse);
+    const Outcomes& outcomes = rows.outcomes;
     const Block eta = rows.predictor(fit.solution.coefficients);
-    if (value == RowValue::predictor) return eta + fit.centre.response;
-    if (value == RowValue::residual) {
-      return family.distribution().residual(rows.outcomes.y, family.link().expand(eta));
+    switch (value) {
+      case RowValue::predictor:
+        return eta + fit.centre.response;
+      case RowValue::mean:
+        return family.link().mean(eta) + fit.centre.response;
+      case RowValue::variance:
+        return row_variances(rows.x, inverse);
+      case RowValue::leverage:
+        return family.derivatives(outcomes, eta, Information::expected).information *
+               row_variances(rows.x, inverse);
+      case RowValue::deviance:
+        return family.deviance(outcomes, family.fixed_terms(outcomes), eta, dispersion);
+      default:
+        return residuals_of(family, outcomes, eta, value);
     }
-    return family.deviance(rows.outcomes, family.fixed_terms(rows.outcomes), eta, dispersion);
   };
-  fit.view(model).for_each_block(executor, variance ? quadratic_work(model) : linear_work(model),
+  fit.view(model).for_each_block(executor, triangular ? quadratic_work(model) : linear_work(model),
                                  [&](const Rows& rows) { rows.write(evaluate(rows), out.data()); });
   for (const Index row : inestimable_rows(model, fit, executor)) out[row] = kNaN;
 }

@@ -44,10 +44,19 @@ Block limiting_predictor(const Fit& fit, const Rows& rows);
 // What can be asked of a fit for each row. A row that the fit cannot predict gives NaN.
 enum class RowValue {
   predictor,
-  variance,  // the predictor's variance at a dispersion of 1
-  residual,  // response less mean
+  mean,
+  variance,  // the predictor's, at a dispersion of 1
+  leverage,
+  response_residual,
+  working_residual,
+  pearson_residual,
+  deviance_residual,
   deviance,  // -2 log density, at the given dispersion
 };
+
+inline bool needs_triangle(RowValue value) {
+  return value == RowValue::variance || value == RowValue::leverage;
+}
 
 // `model` has the columns of the model that was fitted, and any rows.
 void evaluate_rows(const LinearModel& model, const Fit& fit, RowValue value, double dispersion,

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "linalg/products.h"
+
 namespace occam {
 
 LinearDraws::LinearDraws(LinearModel model, ConstMatrixRef coefficients, ConstVectorRef dispersions)
@@ -67,6 +69,23 @@ void LinearDraws::fill_row(const Rows& block, Index row, const FixedTerms& fixed
     simd::kernels().affine(deviance.data(), -0.5, -0.5 * fixed.data_term[row], count,
                            values + first);
   }
+}
+
+void predict_draws(const LinearModel& model, ConstMatrixRef coefficients, bool means,
+                   const Executor& executor, MatrixRef out) {
+  const Link& link = means ? model.family().link() : find_link("identity");
+  const double work = linear_work(model) * static_cast<double>(coefficients.rows());
+  model.for_each_block(executor, work, [&](const Rows& rows) {
+    Matrix x(model.cols(), rows.range.size());
+    for (Index j = 0; j < x.rows(); ++j)
+      x.row(j) = Eigen::Map<const Vector>(rows.x.col(j), x.cols());
+    const Matrix products = product(coefficients, x, executor);
+    for (Index i = 0; i < x.cols(); ++i) {
+      const double offset = rows.offset.size() > 0 ? rows.offset[i] : 0;
+      out.col(rows.range.begin + i) = simd::by_blocks(
+          products.col(i), [&](const Block& eta) { return link.mean(eta + offset); });
+    }
+  });
 }
 
 }  // namespace occam

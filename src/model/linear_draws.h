@@ -29,4 +29,8 @@ class LinearDraws : public LogLikSource {
   Vector dispersion_terms_;
 };
 
+// Writes each row's linear predictor, or its mean, under each row of `coefficients`.
+void predict_draws(const LinearModel& model, ConstMatrixRef coefficients, bool means,
+                   const Executor& executor, MatrixRef out);
+
 }  // namespace occam

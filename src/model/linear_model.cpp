@@ -70,7 +70,7 @@ Centre LinearModel::typical_values() const {
     }
     centre.columns[j] = median(values);
   }
-  if (family_.is_least_squares()) {
+  if (family_.is_least_squares() && observations_.response != nullptr) {
     for (Index k = 0; k < length(sample); ++k) values[k] = observations_.response[sample[k]];
     centre.response = median(values);
   }

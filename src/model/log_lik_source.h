@@ -64,6 +64,13 @@ struct Margins {
 
 Margins margins(const LogLikSource& source, const Executor& executor);
 
+// Writes the whole matrix of draws by rows.
+void tabulate(const LogLikSource& source, const Executor& executor, MatrixRef out);
+
+// Writes a matrix of draws by groups. `groups` has each row's column; a negative one is left out.
+void sum_by_group(const LogLikSource& source, const Indices& groups, const Executor& executor,
+                  MatrixRef out);
+
 template <class Space, class Reduce>
 Vector LogLikSource::reduce(const Executor& executor, const Reduce& visit) const {
   constexpr Index kMostTasks = 64;

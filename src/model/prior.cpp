@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "linalg/products.h"
+#include "model/densities.h"
 
 namespace occam {
 

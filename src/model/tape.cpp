@@ -45,11 +45,14 @@ Term Tape::apply(const std::string& name, Term a) {
   }
   if (name == "log" && inner.is("plogis")) return apply("-", apply("softplus", apply("-", x)));
   if (name == "log" && inner.is("pnorm")) return apply("log_pnorm", x);
+  if (name == "log" && inner.is("-") && nodes_[x.node].is("expm1")) {
+    return apply("log1m_exp", Term{this, nodes_[x.node].first});
+  }
   if (name == "log1p" && inner.is("-")) {
     // For a symmetric distribution function, 1 - F(x) = F(-x).
     const Node chance = nodes_[x.node];
     if (chance.is("plogis") || chance.is("pnorm")) {
-      return apply("log", apply(chance.operation->name, apply("-", {this, chance.first})));
+      return apply("log", apply(chance.operation->name, apply("-", Term{this, chance.first})));
     }
   }
   return add_operation(name, 1, a, a);

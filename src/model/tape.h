@@ -45,6 +45,10 @@ class Tape {
   // It undoes log(exp(x)) and its like, so that probabilities stay accurate in their tails.
   Term apply(const std::string& name, Term a);
   Term apply(const std::string& name, Term a, Term b);
+  Term apply(const std::string& name, const std::vector<Term>& arguments) {
+    return arguments.size() == 2 ? apply(name, arguments[0], arguments[1])
+                                 : apply(name, arguments.at(0));
+  }
 
   // The nodes that `result` needs, ending with it.
   std::vector<Node> compile(Term result) const;
@@ -55,8 +59,5 @@ class Tape {
 
   std::vector<Node> nodes_;
 };
-
-// The log density of x = arguments[0], whose parameters follow it. x lies in its support.
-Term log_density(const std::string& distribution, const std::vector<Term>& arguments);
 
 }  // namespace occam

@@ -1,6 +1,7 @@
 #include "model/tape_likelihood.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "simd/blocks.h"
@@ -34,6 +35,13 @@ class Operands {
 void compute(const Node& node, const Block& a, const Block& b, Block& result) {
   const Operands operands(a, b);
   new (&result) Block(node.operation->value(operands.a(), operands.b()));
+}
+
+// What does not affect the result passes nothing back, even if its own slope is undefined.
+Block chain(const Block& adjoint, const Block& slope) {
+  Block result = careful_product(adjoint, slope);
+  if (std::isnan(simd::sum(result))) result = (adjoint == 0).select(0.0, result);
+  return result;
 }
 
 void accumulate(const Block& change, Block& adjoint) {
@@ -129,6 +137,32 @@ class TapeDraws : public LogLikSource {
 
 }  // namespace
 
+Range TapeLikelihood::block_rows(Index block) const {
+  return {block * kBlockRows, std::min(rows_, (block + 1) * kBlockRows)};
+}
+
+Index TapeLikelihood::tasks() const {
+  return std::clamp<Index>(divide_up(rows_, kBlockRows) / 16, 1, 16);
+}
+
+Vector TapeLikelihood::pointwise(const Vector& theta, const Executor& executor) const {
+  Vector results(rows_);
+  executor.run(tasks(), work(), [&](Index task) {
+    const std::unique_ptr<Block[]> values(new Block[nodes_.size()]);
+    const Range blocks = Range::share(divide_up(rows_, kBlockRows), task, tasks());
+    for (Index block = blocks.begin; block < blocks.end; ++block) {
+      const Range rows = block_rows(block);
+      for (Index k = 0; k < length(nodes_); ++k) {
+        if (nodes_[k].by_row || block == blocks.begin)
+          forward(nodes_[k], rows, theta, values.get(), values[k]);
+      }
+      const Block shape = Block::Zero(rows.size());
+      results.segment(rows.begin, rows.size()) = Operands(values[length(nodes_) - 1], shape).a();
+    }
+  });
+  return results;
+}
+
 double TapeLikelihood::add_blocks(Range blocks, const Vector& theta, Vector& gradient) const {
   const Index count = length(nodes_);
   const std::unique_ptr<Block[]> space(new Block[2 * count]);
@@ -136,7 +170,7 @@ double TapeLikelihood::add_blocks(Range blocks, const Vector& theta, Vector& gra
   Block* const adjoints = values + count;
   double sum = 0;
   for (Index block = blocks.begin; block < blocks.end; ++block) {
-    const Range rows{block * kBlockRows, std::min(rows_, (block + 1) * kBlockRows)};
+    const Range rows = block_rows(block);
     for (Index k = 0; k < count; ++k) {
       const Node& node = nodes_[k];
       if (node.by_row || block == blocks.begin) forward(node, rows, theta, values, values[k]);
@@ -165,8 +199,7 @@ double TapeLikelihood::add_blocks(Range blocks, const Vector& theta, Vector& gra
       const Operands operands(values[node.first], values[node.second]);
       const auto pass_back = [&](Index to, auto slope) {
         if (slope == nullptr || !nodes_[to].by_parameter) return;
-        accumulate(careful_product(adjoints[k], slope(operands.a(), operands.b(), values[k])),
-                   adjoints[to]);
+        accumulate(chain(adjoints[k], slope(operands.a(), operands.b(), values[k])), adjoints[to]);
       };
       pass_back(node.first, node.operation->by_first);
       pass_back(node.second, node.operation->by_second);
@@ -178,12 +211,12 @@ double TapeLikelihood::add_blocks(Range blocks, const Vector& theta, Vector& gra
 double TapeLikelihood::log_lik(const Vector& theta, Vector& gradient,
                                const Executor& executor) const {
   const Index blocks = divide_up(rows_, kBlockRows);
-  const Index tasks = std::min<Index>(blocks / 16, 16);
+  const Index tasks = this->tasks();
   if (tasks < 2) return add_blocks({0, blocks}, theta, gradient);
 
   Vector sums(tasks);
   std::vector<Vector> gradients(tasks, Vector::Zero(theta.size()));
-  executor.run(tasks, 10 * static_cast<double>(rows_ * length(nodes_)), [&](Index task) {
+  executor.run(tasks, work(), [&](Index task) {
     sums[task] = add_blocks(Range::share(blocks, task, tasks), theta, gradients[task]);
   });
   for (const Vector& part : gradients) gradient += part;

@@ -19,7 +19,12 @@ class TapeLikelihood : public Likelihood {
   std::shared_ptr<const Likelihood> without(const Indices& sorted_rows,
                                             const Executor& executor) const override;
 
+  Vector pointwise(const Vector& theta, const Executor& executor) const;
+
  private:
+  Range block_rows(Index block) const;
+  Index tasks() const;
+  double work() const { return 10 * static_cast<double>(rows_ * length(nodes_)); }
   double add_blocks(Range blocks, const Vector& theta, Vector& gradient) const;
 
   std::vector<Node> nodes_;

@@ -23,4 +23,18 @@ inline Dic dic(const Margins& log_lik, ConstVectorRef at_mean, const Indices& ch
           2 * at_mean - 4 * log_lik.by_row};
 }
 
+// From the deviance's draws alone, the penalty is half their variance (Gelman et al., 2004).
+struct VarianceDic {
+  MonteCarloMean mean_deviance;
+  double penalty;
+  double monte_carlo_error;
+};
+
+inline VarianceDic variance_dic(ConstVectorRef deviances, const Indices& chain_lengths) {
+  const MonteCarloMean mean = monte_carlo_mean(deviances, chain_lengths);
+  const Vector halves = (deviances.array() - mean.mean).square() / 2;
+  return {mean, halves.sum() / static_cast<double>(halves.size() - 1),
+          monte_carlo_mean(deviances + halves, chain_lengths).error};
+}
+
 }  // namespace occam

@@ -1,9 +1,22 @@
 #include "score/held_out.h"
 
-#include "distributions/student_t.h"
 #include "linalg/triangle.h"
+#include "model/densities.h"
+#include "model/row_densities.h"
 
 namespace occam {
+namespace {
+
+Block student_t_deviance(const Block& error, const Block& variance, double df) {
+  const Block scale = variance.sqrt();
+  const RowDensities densities(error.size(), [&](Tape& tape, Term x) {
+    return log_density("student t",
+                       {x, tape.constant(df), tape.constant(0), tape.data(scale.data())});
+  });
+  return -2 * densities.values(error.matrix(), Executor::serial());
+}
+
+}  // namespace
 
 HeldOutScores score_held_out(const Family& family, const Outcomes& outcomes,
                              const HeldOut& held_out, Predictive predictive, Index rank) {

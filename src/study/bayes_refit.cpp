@@ -54,11 +54,14 @@ LogEstimate log_evidence(const Posterior& posterior, const Matrix& draws, Seed s
   return bridge(log_ratios(free.bottomRows(half)), log_ratios(proposal.draw(half, random)));
 }
 
-Vector row_log_lik(const Likelihood& likelihood, Index row, const Matrix& draws) {
-  Vector values;
-  likelihood.over(draws)->visit_rows({row, row + 1}, [&](Index, const double* log_lik) {
-    values = Eigen::Map<const Vector>(log_lik, draws.rows());
-  });
+Vector unit_log_lik(const Likelihood& likelihood, const Indices& rows, const Matrix& draws) {
+  Vector values = Vector::Zero(draws.rows());
+  const auto source = likelihood.over(draws);
+  for (const Index row : rows) {
+    source->visit_rows({row, row + 1}, [&](Index, const double* log_lik) {
+      values += Eigen::Map<const Vector>(log_lik, draws.rows());
+    });
+  }
   return values;
 }
 
@@ -69,19 +72,20 @@ Vector row_log_lik(const Likelihood& likelihood, Index row, const Matrix& draws)
 // in its tail. The two posteriors are bridged instead, or if they hardly overlap, each is bridged
 // to a proposal of its own.
 std::vector<LogEstimate> refit_rows(const Posterior& posterior, ConstMatrixRef starts,
-                                    const Indices& rows, Seed seed, const Executor& executor) {
-  std::vector<LogEstimate> estimates(rows.size());
+                                    const std::vector<Indices>& units, Seed seed,
+                                    const Executor& executor) {
+  std::vector<LogEstimate> estimates(units.size());
   const Sample full = sample_posterior(posterior, starts, kRefitDraws, seed.child(0), executor);
   if (full.draws.size() == 0) return estimates;
   const LogEstimate full_evidence = log_evidence(posterior, full.draws, seed.child(1), executor);
 
-  executor.run(length(rows), kInfinity, [&](Index k) {
+  executor.run(length(units), kInfinity, [&](Index k) {
     const Seed own = seed.child(2 + k);
-    const Posterior rest(posterior.likelihood().without({rows[k]}, executor), posterior.prior());
+    const Posterior rest(posterior.likelihood().without(units[k], executor), posterior.prior());
     const Sample sample = sample_posterior(rest, full.peaks, kRefitDraws, own.child(0), executor);
     if (sample.draws.size() == 0) return;
-    const LogEstimate direct = bridge(row_log_lik(posterior.likelihood(), rows[k], full.draws),
-                                      row_log_lik(posterior.likelihood(), rows[k], sample.draws));
+    const LogEstimate direct = bridge(unit_log_lik(posterior.likelihood(), units[k], full.draws),
+                                      unit_log_lik(posterior.likelihood(), units[k], sample.draws));
     const LogEstimate evidence = log_evidence(rest, sample.draws, own.child(1), executor);
     const LogEstimate ratio{full_evidence.value - evidence.value,
                             std::hypot(full_evidence.error, evidence.error)};

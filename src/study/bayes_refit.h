@@ -1,4 +1,4 @@
-// Exact leave-one-out for a Bayesian model, by sampling the posterior without each row.
+// Exact leave-one-out for a Bayesian model, by sampling the posterior without each row or group.
 #pragma once
 
 #include "base/executor.h"
@@ -13,8 +13,10 @@ struct LogEstimate {
   double error = kNaN;
 };
 
-// log p(row | the other rows), for each of `rows`. `starts` are on the parameters' own scale.
+// log p(unit | the other rows), for each of `units`, which are sorted sets of rows. `starts` are on
+// the parameters' own scale.
 std::vector<LogEstimate> refit_rows(const Posterior& posterior, ConstMatrixRef starts,
-                                    const Indices& rows, Seed seed, const Executor& executor);
+                                    const std::vector<Indices>& units, Seed seed,
+                                    const Executor& executor);
 
 }  // namespace occam

@@ -170,7 +170,7 @@ class Experiment {
 
   const OverfittingDesign& design_;
   const Executor& executor_;
-  const Family family_{"gaussian", "identity", 0};
+  const Family family_{"gaussian", "identity"};
   Random random_;
   Index cols_;
   simd::TileBuffer buffer_;

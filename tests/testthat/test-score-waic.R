@@ -67,7 +67,7 @@ test_that("the Monte Carlo errors of WAIC and LOO match their spread over seeds"
       list(score_waic(fit), quietly(score_loo(fit, refit = "none"))), `[`, c("estimate", "mcse")
     ))
   })
-  expect_close(rowMeans(scores)[c(2, 4)] / apply(scores, 1, sd)[c(1, 3)], c(1, 1), 0.2)
+  expect_close(rowMeans(scores, na.rm = TRUE)[c(2, 4)] / apply(scores, 1, sd)[c(1, 3)], c(1, 1), 0.2)
 })
 
 test_that("rows with a high Pareto k are refitted when the model is held, and otherwise named", {

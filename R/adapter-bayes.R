@@ -1,0 +1,143 @@
+# Fits from fit_bayes(), and linear models with the user's own draws.
+
+#' @export
+as_model.occam_bayes <- function(x, ...) {
+  fit <- unclass(check_format(x))
+  model <- draws_model(x, fit)
+  model$mode <- fit$coefficients
+  model$native <- TRUE
+  # The mean of a binomial line is a count, and its response a proportion.
+  model$averages <- is.null(fit$program) || is.null(model$basis$copies)
+  if (identical(fit$program$distribution, "uniform")) {
+    model$fixed_rows <- c(
+      "Can't cross-validate a uniform likelihood, whose limits depend on the rows that are left in.",
+      "Use `score_deviance()` with `newdata`."
+    )
+  }
+  model
+}
+
+draws_model <- function(x, fit = x) {
+  model_of(
+    x, "occam_model_bayes", bayes_basis(fit, fit$design), ncol(fit$draws), c("dic", "loo", "kfold"),
+    bayesian = TRUE, design = fit$design, notes = fit$notes
+  )
+}
+
+default_bayes_model <- function(design, family) {
+  fit <- fit_posterior(bayes_formula_model(design, family, NULL, list(), NULL, NULL), "sampled", 4000)
+  fit$notes <- c(announce("default_priors", "Fitted by `fit_bayes()`, with its default priors."), fit$notes)
+  as_model(fit)
+}
+
+# The draws are put in the order of the parameters.
+user_draws_model <- function(design, family, draws) {
+  draws <- as_draws_table(draws)
+  columns <- coefficient_columns(draws$values, design_columns(design))
+  others <- draws$values[, setdiff(seq_len(ncol(draws$values)), columns), drop = FALSE]
+  scale <- scale_draws(others, family)
+  notes <- check_unused_draws(as.character(colnames(others)), design)
+  check_draws_finite(draws$values[, columns, drop = FALSE])
+  values <- cbind(draws$values[, columns, drop = FALSE], scale)
+  draws_model(list(design = design, family = family, draws = values, chains = draws$chains, notes = notes))
+}
+
+bayes_basis <- function(fit, design) {
+  basis <- fit_basis(fit, scored_design(fit, design))
+  if (!is.null(fit$program)) basis$label <- paste(vapply(fit$program$lines, deparse1, ""), collapse = "; ")
+  basis
+}
+
+# An alist() model's binomial counts take the form that a formula's have.
+scored_design <- function(fit, design) {
+  if (identical(fit$program$distribution, "binomial")) {
+    trials <- known_values(bind_step(fit$program$steps[[fit$program$arguments[1L]]], design))
+    design$response <- design$response / pmax(trials, 1)
+    if (any(trials != 1)) design$weights <- rep_len(trials, length(design$ids))
+  }
+  design
+}
+
+# The `basis` of the fitted rows or of `newdata`, and the `likelihood` of those that count.
+bayes_rows <- function(model, newdata) {
+  fit <- model$fit
+  design <- model$design
+  if (!is.null(newdata)) {
+    categorical <- !is.null(design$response_levels)
+    response <- if (is.null(fit$program) || categorical) fit_distribution(fit)$response else "real"
+    design <- design_for(design, newdata, response)
+    if (!is.null(fit$program)) check_outcomes(fit, design)
+  }
+  list(
+    basis = if (is.null(newdata)) model$basis else bayes_basis(fit, design),
+    likelihood = model_likelihood(fit, design_rows(design, counted_rows(scored_design(fit, design))))
+  )
+}
+
+#' @export
+model_deviance.occam_model_bayes <- function(model, newdata = NULL, ...) {
+  rows <- bayes_rows(model, newdata)
+  list(pointwise = nan_as_na(-2 * point_log_lik(rows$likelihood, model$mode)), basis = rows$basis)
+}
+
+#' @export
+model_draws.occam_model_bayes <- function(model, newdata = NULL, ...) {
+  fit <- model$fit
+  rows <- bayes_rows(model, newdata)
+  list(
+    log_lik = list(likelihood = rows$likelihood, draws = fit$draws), chains = fit$chains, basis = rows$basis,
+    at_mean = function() point_log_lik(rows$likelihood, colMeans(fit$draws)), efficiency = fit_efficiency(fit),
+    refit = if (!is.null(model$mode)) {
+      function(units) core_refit_rows(rows$likelihood, fit$priors, fit$peaks, units, new_seed(), runtime("Refitting"))
+    }
+  )
+}
+
+point_log_lik <- function(likelihood, theta) {
+  core_margins(list(likelihood = likelihood, draws = t(theta)), runtime("Scoring"))$by_row
+}
+
+fit_efficiency <- function(fit) {
+  if (is.null(fit$ess)) 1 else min(1, stats::median(fit$ess) / nrow(fit$draws), na.rm = TRUE)
+}
+
+#' @export
+model_mean.occam_model_bayes <- function(model, newdata = NULL) {
+  stats::predict(model$fit, newdata)
+}
+
+#' @export
+model_held_out.occam_model_bayes <- function(model, runs, groups) {
+  if (!is.null(model$fixed_rows)) decline(model$fixed_rows[1L], model$fixed_rows[2L])
+  design <- design_rows(model$design, counted_rows(scored_design(model$fit, model$design)))
+  lapply(runs, function(run) {
+    bayes_folds(model$fit, design_rows(design, run$rows), run$folds, take_rows(groups, run$rows))
+  })
+}
+
+bayes_folds <- function(fit, design, folds, groups) {
+  check_memory(max(folds, na.rm = TRUE) * 3 * length(fit$draws), "The draws of so many folds", "Use fewer.")
+  refits <- core_fold_draws(
+    model_likelihood(fit, design), fit$priors, fit$peaks, fit$sampler == "quadratic",
+    nrow(fit$draws), folds, new_seed(), runtime("Cross-validating")
+  )
+  gather_folds(folds, Map(function(refit, rows) {
+    draws <- refit$draws
+    if (length(draws) == 0L) {
+      return(list(status = "failed"))
+    }
+    test <- design_rows(design, rows)
+    source <- list(log_lik = list(likelihood = model_likelihood(fit, test), draws = draws), chains = nrow(draws))
+    means <- lapply(row_chunks(test, nrow(draws)), function(part) colMeans(draw_rows(fit, part, draws, "response")))
+    trials <- if (!is.null(fit$program)) scored_design(fit, test)$weights
+    list(
+      pointwise = averaged_deviance(source, groups[rows]), mean = unlist(means) / (trials %||% 1),
+      status = if (refit$converged) "converged" else "unmixed"
+    )
+  }, refits, split(seq_along(folds), folds)))
+}
+
+#' @export
+fit_label.occam_bayes <- function(x) {
+  basis_label(as_model(x)$basis)
+}

@@ -1,0 +1,110 @@
+# glmmTMB. Its weights multiply the log likelihood in every family. `phi` is the exponential of the dispersion
+# model's predictor, and `shape` is the family's further parameter.
+
+glmmtmb_likelihoods <- function() {
+  list(
+    gaussian = likelihood_of(~ normal(y, mean, phi^power), "real"),
+    t = likelihood_of(~ student_t(y, shape, mean, phi), "real"),
+    Gamma = likelihood_of(~ gamma(y, phi, phi / mean), "positive"),
+    lognormal = likelihood_of(~ lognormal(y, log(mean) - log1p((phi / mean)^2) / 2, sqrt(log1p((phi / mean)^2))), "positive"),
+    beta = likelihood_of(~ beta(y, mean * phi, (1 - mean) * phi), "positive"),
+    tweedie = likelihood_of(~ tweedie(y, mean, phi, shape), "mass at zero"),
+    binomial = likelihood_of(~ binomial(y, trials, mean), "proportion", "trials"),
+    betabinomial = likelihood_of(~ beta_binomial(y, trials, mean, phi), "proportion", "trials"),
+    poisson = likelihood_of(~ poisson(y, mean), "count"),
+    nbinom1 = likelihood_of(~ negative_binomial(y, mean / phi, mean), "count"),
+    nbinom2 = likelihood_of(~ negative_binomial(y, phi, mean), "count"),
+    genpois = likelihood_of(~ generalised_poisson(y, mean / sqrt(phi), 1 - 1 / sqrt(phi)), "count"),
+    compois = likelihood_of(NULL, "count")
+  )
+}
+
+#' @export
+as_model.glmmTMB <- function(x, ...) {
+  about <- x$modelInfo
+  if (isTRUE(about$REML)) {
+    call <- x$call
+    call[[1L]] <- quote(glmmTMB::glmmTMB)
+    return(refit_by_ml(x, call, list(REML = FALSE)))
+  }
+  if (length(about$priors) > 0L) refuse_likelihood(x, "its priors move it off the maximum", "Fit it without `priors`.")
+  likelihood <- glmmtmb_likelihood(x)
+  if (is.null(likelihood)) {
+    return(unchecked_model(x))
+  }
+  effects <- glmmtmb_effects(x)
+  simple <- !is.null(link_means[[about$family$link]]) && all(lengths(about$reStruc[-1L]) == 0L) &&
+    all(vapply(effects$factors, function(factor) ncol(factor$columns) <= 50L, NA)) &&
+    !identical(about$allForm$dispformula[[2L]], 0)
+  if (!simple) likelihood$density <- NULL
+  laplace <- is.null(likelihood$density) && any(lengths(about$reStruc) > 0L) && !likelihood$gaussian
+  claimed <- stats::logLik(x)
+  converged <- !is.na(claimed) && (x$fit$convergence == 0 || is_near_maximum(x$sdr$gradient.fixed, x$sdr$cov.fixed))
+  # Earlier versions model the Gaussian's variance, and later ones its SD.
+  for (power in c(0.5, if (about$family$family == "gaussian") 1)) {
+    model <- regression_model(
+      x, x$frame, likelihood, glmmtmb_values(x, power), effects,
+      if (converged) TRUE else "See `glmmTMB::diagnose()`, and simplify it.", claimed,
+      basis = if (length(about$reStruc$ziReStruc) > 0L) list(focus = "marginal"),
+      notes = if (laplace) "Its group effects are integrated out only by Laplace's approximation."
+    )
+    if (is.null(model$basis$unchecked)) break
+  }
+  model
+}
+
+glmmtmb_likelihood <- function(x) {
+  family <- x$modelInfo$family
+  name <- sub("^truncated_", "", family$family)
+  likelihood <- glmmtmb_likelihoods()[[name]]
+  inflated <- length(glmmTMB::fixef(x)$zi) > 0L
+  if (inflated && identical(likelihood$response, "real")) {
+    refuse_likelihood(
+      x, "it adds a probability of zero to a density, so its score changes with the response's units",
+      "For a positive response with zeros, use `ziGamma()` or `tweedie()`."
+    )
+  }
+  if (!is.null(likelihood$density)) {
+    truncated <- name != family$family
+    if (truncated) likelihood <- without_zeros(likelihood)
+    if (inflated && likelihood$response == "positive") {
+      # The density is ignored at zero, but must be finite there.
+      likelihood$density <- rewrite(likelihood$density, y = quote(y + (y == 0) / 2))
+      likelihood <- with_zeros(replace(likelihood, "response", "mass at zero"), "hurdle")
+    } else if (inflated) {
+      likelihood <- with_zeros(likelihood, "zero_inflated")
+    }
+  }
+  if (!is.null(likelihood)) c(likelihood, gaussian = name == "gaussian" && family$link == "identity")
+}
+
+glmmtmb_values <- function(x, power) {
+  force(power)
+  about <- x$modelInfo
+  function(rows) {
+    # Its `offset` argument is written into the formula too.
+    predictor <- function(part, matrix) {
+      coefficients <- glmmTMB::fixef(x)[[part]]
+      contrasts <- attr(x$obj$env$data[[matrix]], "contrasts") %||% about$contrasts
+      terms <- about$terms[[part]]$fixed
+      if (part == "cond" || length(coefficients) > 0L) linear_predictor(rows, terms, coefficients, contrasts, FALSE) else 0
+    }
+    list(
+      eta = predictor("cond", "X"), mean = link_means[[about$family$link]], power = power,
+      log_phi = predictor("disp", grep("^Xd(isp)?$", names(x$obj$env$data), value = TRUE)), phi = quote(exp(log_phi)),
+      logit_zero = predictor("zi", "Xzi"), zero = quote(plogis(logit_zero)), shape = glmmTMB::family_params(x)
+    )
+  }
+}
+
+glmmtmb_effects <- function(x) {
+  factors <- x$modelInfo$reTrms$cond$flist
+  if (length(factors) == 0L) {
+    return(NULL)
+  }
+  covariances <- lapply(glmmTMB::VarCorr(x)$cond, function(covariance) covariance[, , drop = FALSE])
+  parameters <- vapply(x$modelInfo$reStruc$condReStruc, `[[`, 0, "blockNumTheta")
+  groups <- as.list(factors)[attr(factors, "assign")]
+  terms <- sparse_terms(Matrix::t(glmmTMB::getME(x, "Z")), groups, covariances, parameters)
+  group_effects(terms, formula_slopes(x$modelInfo$allForm$formula), glmmTMB::getME(x, "X"))
+}

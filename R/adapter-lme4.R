@@ -1,0 +1,90 @@
+# lme4, and lmerTest's and afex's fits by it. The weights of lmer() are precisions, and those of glmer() are as
+# in glm().
+
+#' @export
+as_model.merMod <- function(x, ...) {
+  if (!class(x)[1L] %in% c("lmerMod", "lmerModLmerTest", "glmerMod")) {
+    return(unchecked_model(x, if (lme4::isREML(x)) refuse("reml", "Fit this model by maximum likelihood, not REML.")))
+  }
+  if (lme4::isREML(x)) {
+    return(ml_model(lme4::refitML(x)))
+  }
+  family <- stats::family(x)
+  likelihood <- glm_likelihood(family)
+  nodes <- if (lme4::isGLMM(x)) lme4::getME(x, "devcomp")$dims[["nAGQ"]] else 1L
+  check_glmer(x, likelihood, nodes)
+  link <- link_means[[family$link]]
+  if (is.null(likelihood) || is.null(link)) {
+    return(unchecked_model(x, paste("nAGQ", nodes > 1L)))
+  }
+  likelihood$gaussian <- lme4::isLMM(x)
+  contrasts <- attr(lme4::getME(x, "X"), "contrasts")
+  values <- function(rows) {
+    eta <- linear_predictor(rows, stats::terms(x), lme4::fixef(x), contrasts)
+    list(eta = eta, mean = link, dispersion = stats::sigma(x)^2, size = likelihood$size)
+  }
+  # glmer.nb() leaves a call of glmer() with its estimate, and logLik() counts a size that was only given.
+  estimated <- !is.null(attr(x, "nevals"))
+  call <- stats::getCall(x)
+  if (estimated) call <- as.call(c(quote(lme4::glmer.nb), as.list(call)[-1L][names(call)[-1L] != "family"]))
+  regression_model(
+    x, stats::model.frame(x), likelihood, values, lme4_effects(x), lme4_converged(x),
+    df = attr(stats::logLik(x), "df") - (!is.null(likelihood$size) && !estimated),
+    differs = if (nodes > 1L) "leaves out a constant when nAGQ > 1", class = if (lme4::isLMM(x)) "occam_model_lmer",
+    call = call
+  )
+}
+
+#' @export
+as_model.mixed <- function(x, ...) {
+  as_model(x$full_model)
+}
+
+check_glmer <- function(x, likelihood, nodes) {
+  if (lme4::isGLMM(x) && "dispersion" %in% all.vars(likelihood$density)) {
+    refuse_likelihood(
+      x, "with a family that has a dispersion, glmer() does not maximise the likelihood",
+      "Fit it with `glmmTMB::glmmTMB()`, or pass its formula with `data` and `family`."
+    )
+  }
+  if (nodes == 0L) refuse_likelihood(x, "with nAGQ = 0 it does not maximise the likelihood", "Use `nAGQ = 1`.")
+}
+
+lme4_effects <- function(x) {
+  factors <- lme4::getME(x, "flist")
+  covariances <- lapply(lme4::VarCorr(x), function(covariance) covariance[, , drop = FALSE])
+  parameters <- choose(vapply(covariances, nrow, 0) + 1, 2)
+  # A structure such as cs() has fewer, which are all put down to the first term that may have one.
+  spared <- sum(parameters) - length(lme4::getME(x, "theta"))
+  parameters[which.max(parameters)] <- max(parameters) - spared
+  groups <- as.list(factors)[attr(factors, "assign")]
+  terms <- sparse_terms(lme4::getME(x, "Zt"), groups, covariances, parameters)
+  c(group_effects(terms, formula_slopes(stats::formula(x)), lme4::getME(x, "X")), structured = spared != 0)
+}
+
+# lme4's own test of the gradient gives many false alarms, so an alarm is put to a Newton step.
+lme4_converged <- function(x) {
+  about <- x@optinfo
+  alarmed <- about$conv$opt != 0 || any(about$conv$lme4$code < 0)
+  !alarmed || is_near_maximum(about$derivs$gradient / 2, or_null(solve(about$derivs$Hessian / 2)))
+}
+
+# Whether a Newton step would lower the deviance by too little to change a comparison.
+is_near_maximum <- function(gradient, covariance) {
+  length(covariance) > 0L && isTRUE(abs(sum(gradient * (covariance %*% gradient))) < 0.05)
+}
+
+#' @export
+model_held_out.occam_model_lmer <- function(model, runs, groups) {
+  rows <- counted_rows(model$design)
+  likelihood <- row_likelihood(model, model$design)
+  size <- length(model$basis$ids)
+  linear <- list(
+    columns = take_rows(model$effects$fixed, rows), response = likelihood$values$y,
+    offset = take_rows(as.double(lme4::getME(model$fit, "offset")), rows), effects = likelihood$effects,
+    precisions = rep_len(likelihood$values$precisions, size), variance = likelihood$values$dispersion
+  )
+  parts <- if (!model$effects$structured) core_mixed_folds(linear, run_splits(runs), groups, runtime("Refitting"))
+  # lme4 copes with a fold that loses a column.
+  if (is.null(parts) || any(lengths(parts) == 0L)) NextMethod() else gather_runs(runs, parts)
+}

@@ -1,0 +1,68 @@
+# The N of BIC and AICc. A basis says by which rule it `counts`.
+
+size_phrases <- c(
+  rows = "", trials = " trials", copies = ", counting weights", total = ", the total count",
+  events = " events", given = ", as given"
+)
+
+size_rule <- function(design, response, copies) {
+  if (!is.null(copies) && any(copies != 1 & copies != 0)) {
+    if (response == "proportion") "trials" else "copies"
+  } else if (response == "count" && is_contingency_table(design)) {
+    "total"
+  } else {
+    "rows"
+  }
+}
+
+sample_size <- function(basis) {
+  if (is.null(basis$response)) {
+    return(basis$size %||% NA_real_)
+  }
+  switch(basis$counts,
+    rows = length(basis$ids) - sum(basis$given),
+    total = sum(basis$response),
+    events = sum((basis$copies %||% 1) * ((basis$censoring %||% (0 * basis$response)) == 0)),
+    sum(basis$copies)
+  )
+}
+
+# Any other rule knows more of the data than a count of rows does. `n` is the user's own.
+shared_size <- function(bases, n = NULL) {
+  if (!is.null(n)) {
+    check_number(n, "a number of at least 1", function(x) x >= 1 && is.finite(x))
+    return(list(n = n, counts = "given"))
+  }
+  special <- bases[vapply(bases, function(basis) (basis$counts %||% "rows") != "rows", NA)]
+  if (length(special) > 0L) {
+    sizes <- vapply(special, sample_size, 0)
+    list(n = max(sizes), counts = special[[which.max(sizes)]]$counts)
+  }
+}
+
+describe_size <- function(n, counts, symbol = "n") {
+  if (!is.na(n)) paste0(symbol, " = ", if (is_whole(n)) format_count(n) else format_df(n), size_phrases[counts %||% "rows"])
+}
+
+# A count for each cell of a crossing of factors is a summary of that many observations (Raftery, 1995).
+is_contingency_table <- function(design) {
+  if (any(design$offset != 0) || !any(design$response > 0)) {
+    return(FALSE)
+  }
+  isTRUE(design$tabulated) || is_crossing(lapply(Filter(is_category, design$frame), take_rows, design$rows))
+}
+
+# As as.data.frame() makes of a table. Its models need not use every factor.
+is_tabulation <- function(data) {
+  is.data.frame(data) && length(data) > 2L && (is_category(.subset2(data, 1L)) || is_category(.subset2(data, 2L))) &&
+    sum(!vapply(data, is_category, NA)) == 1L && is_crossing(Filter(is_category, as.list(data)))
+}
+
+is_category <- function(x) {
+  (is.factor(x) || is.character(x) || is.logical(x)) && !is.matrix(x)
+}
+
+is_crossing <- function(factors) {
+  sizes <- vapply(factors, function(x) length(unique(x)), 0)
+  sum(sizes > 1) >= 2L && prod(sizes) == length(factors[[1L]]) && !anyDuplicated(list2DF(factors))
+}

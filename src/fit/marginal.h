@@ -1,0 +1,33 @@
+// Integrates group effects out of a likelihood.
+//
+// Laplace's method is exact for a Gaussian model. Otherwise each level of each factor corrects it
+// by adaptive Gauss-Hermite quadrature over its own effects (Liu and Pierce, 1994). With one factor
+// that is the quadrature itself. With several, each holds the others at their mode, so a factor of
+// no variance changes nothing.
+#pragma once
+
+#include <vector>
+
+#include "fit/effects_mode.h"
+
+namespace occam {
+
+struct Marginal {
+  Vector log_lik;  // shares by row, which mean something only when summed over whole clusters
+  double laplace;  // the total without the quadrature
+};
+
+Marginal integrate_effects(const MixedModel& model, const Executor& executor);
+
+// For each held-out row.
+struct MixedPrediction {
+  Vector log_density;
+  Vector predictor;  // at the effects' mode given the training rows
+};
+
+// Scores the rows after the first `trained`, given those. `groups` is empty to score them one at a
+// time. Otherwise it has a label for each, and a group's rows share their joint density equally.
+MixedPrediction predict_held_out(const MixedModel& model, Index trained, const Indices& groups,
+                                 const Executor& executor);
+
+}  // namespace occam

@@ -1,0 +1,206 @@
+// Terms are grouped so that what does not vary by row is computed once, and so that large counts
+// and shapes do not cancel.
+#include "model/densities.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace occam {
+namespace {
+
+Term operator+(Term a, Term b) { return a.tape->apply("+", a, b); }
+Term operator-(Term a, Term b) { return a.tape->apply("-", a, b); }
+Term operator*(Term a, Term b) { return a.tape->apply("*", a, b); }
+Term operator/(Term a, Term b) { return a.tape->apply("/", a, b); }
+Term operator-(Term a) { return a.tape->apply("-", a); }
+Term operator+(Term a, double b) { return a + a.tape->constant(b); }
+Term operator-(Term a, double b) { return a + -b; }
+Term operator-(double a, Term b) { return b.tape->constant(a) - b; }
+Term operator*(double a, Term b) { return b.tape->constant(a) * b; }
+Term exp(Term a) { return a.tape->apply("exp", a); }
+Term log(Term a) { return a.tape->apply("log", a); }
+Term log1p(Term a) { return a.tape->apply("log1p", a); }
+Term log_complement(Term a) { return a.tape->apply("log1m_exp", a); }
+Term lgamma(Term a) { return a.tape->apply("lgamma", a); }
+Term square(Term a) { return a.tape->apply("square", a); }
+Term pow(Term a, Term b) { return a.tape->apply("^", a, b); }
+Term is_zero(Term a) { return a.tape->apply("==", a, a.tape->constant(0)); }
+Term rising_excess(Term a, Term n) { return a.tape->apply("log_rising_excess", a, n); }
+
+Term normal(Term x, Term mean, Term sd) {
+  const Term factor = sd.tape->constant(-0.5) / square(sd);
+  return square(x - mean) * factor - (log(sd) + 0.5 * std::log(2 * kPi));
+}
+
+Term lognormal(Term x, Term mean, Term sd) { return normal(log(x), mean, sd) - log(x); }
+
+Term uniform(Term /*x*/, Term lower, Term upper) { return -log(upper - lower); }
+
+Term student_t(Term x, Term df, Term location, Term scale) {
+  const Term half = 0.5 * df;
+  const Term constant =
+      rising_excess(half, x.tape->constant(0.5)) - 0.5 * std::log(2 * kPi) - log(scale);
+  return constant - (half + 0.5) * log1p(square(x - location) / (df * square(scale)));
+}
+
+Term logistic(Term x, Term location, Term scale) {
+  const Term z = (x - location) / scale;
+  return z - 2 * x.tape->apply("softplus", z) - log(scale);
+}
+
+// Of minima: the logarithm of a Weibull variable.
+Term extreme_value(Term x, Term location, Term scale) {
+  const Term z = (x - location) / scale;
+  return z - exp(z) - log(scale);
+}
+
+Term gamma(Term x, Term shape, Term rate) {
+  const Term inverse_mean = rate / shape;
+  const Term ratio = x * inverse_mean;
+  return (shape - 1) * log(ratio) + shape * (1 - ratio) +
+         (x.tape->apply("stirling_gap", shape) + log(inverse_mean));
+}
+
+Term inverse_gaussian(Term x, Term mean, Term shape) {
+  return 0.5 * (log(shape) - std::log(2 * kPi) - 3 * log(x) - shape * square(x / mean - 1) / x);
+}
+
+Term beta(Term x, Term a, Term b) {
+  return (lgamma(a + b) - lgamma(a) - lgamma(b)) + (a - 1) * log(x) + (b - 1) * log1p(-x);
+}
+
+// A Poisson sum of gamma variables, for a power between 1 and 2 (Dunn and Smyth, 2005). At 0 it is
+// a probability.
+Term tweedie(Term x, Term mean, Term dispersion, Term power) {
+  const Term shape = (2 - power) / (power - 1);
+  const Term positive = x + is_zero(x);
+  const Term log_z =
+      shape * log(positive / (power - 1)) - (shape + 1) * log(dispersion) - log(2 - power);
+  const Term series = x.tape->apply("log_wright", log_z, shape) - log(positive);
+  const Term kernel = x * pow(mean, 1 - power) / (1 - power) - pow(mean, 2 - power) / (2 - power);
+  return kernel / dispersion + (1 - is_zero(x)) * series;
+}
+
+Term binomial(Term x, Term size, Term chance) {
+  const Term failures = size - x;
+  const Term ways = lgamma(size + 1) - lgamma(x + 1) - lgamma(failures + 1);
+  return ways + x * log(chance) + failures * log1p(-chance);
+}
+
+// The chance has a beta distribution whose two shapes add up to `precision`.
+Term beta_binomial(Term x, Term size, Term chance, Term precision) {
+  return binomial(x, size, chance) + rising_excess(chance * precision, x) +
+         rising_excess((1 - chance) * precision, size - x) - rising_excess(precision, size);
+}
+
+Term poisson(Term x, Term mean) {
+  const Term zero = is_zero(x);
+  const Term divisor = x + zero;
+  const Term ratio = mean / divisor;
+  return x * log(ratio) + divisor * ((1 - zero) - ratio) + x.tape->apply("log_poisson_peak", x);
+}
+
+// Consul's, with variance mean / (1 - lambda)^2 and mean rate / (1 - lambda).
+Term generalised_poisson(Term x, Term rate, Term lambda) {
+  const Term total = rate + lambda * x;
+  return poisson(x, total) + log(rate / total);
+}
+
+Term negative_binomial(Term x, Term size, Term mean) {
+  // Grouped to become the Poisson's terms, with nothing cancelling, as the size grows.
+  const Term ways = rising_excess(size, x) - lgamma(x + 1);
+  return ways + x * (log(mean) - log1p(mean / size)) - x.tape->apply("scaled_log1p", size, mean);
+}
+
+// The next three modify the `log_density` of x under another distribution.
+Term zero_inflated(Term x, Term chance, Term log_density) {
+  return x.tape->apply("log_sum_exp", log(chance) + log(is_zero(x)), log1p(-chance) + log_density);
+}
+
+Term zero_truncated(Term x, Term log_density, Term log_density_at_zero) {
+  return log_density - log_complement(log_density_at_zero) + log(1 - is_zero(x));
+}
+
+Term hurdle(Term x, Term chance_of_zero, Term log_density) {
+  const Term zero = is_zero(x);
+  return zero * log(chance_of_zero) + (1 - zero) * (log1p(-chance_of_zero) + log_density);
+}
+
+// An ordered category or a censored time, from the distribution function at its two ends.
+Term interval(Term at_lower, Term at_upper) {
+  const Term log_upper = log(at_upper);
+  return log_upper + log_complement(log(at_lower) - log_upper);
+}
+
+Term flat_in_the_log(Term x) { return -log(x); }
+
+using Terms = const std::vector<Term>&;
+
+struct Density {
+  const char* name;
+  Index arity;  // x included
+  Term (*log_density)(Terms);
+  Term (*mean)(Terms);  // null for those that alist() does not name
+};
+
+template <auto f, std::size_t... k>
+Term unpack(Terms arguments, std::index_sequence<k...>) {
+  return f(arguments[k]...);
+}
+
+template <auto f, Index arity>
+constexpr Density row(const char* name, Term (*mean)(Terms) = nullptr) {
+  return {name, arity, [](Terms a) { return unpack<f>(a, std::make_index_sequence<arity>()); },
+          mean};
+}
+
+const Density* find_density(const std::string& name) {
+  static const std::vector<Density> table = {
+      row<normal, 3>("normal", [](Terms a) { return a[1]; }),
+      row<lognormal, 3>("lognormal", [](Terms a) { return exp(a[1] + 0.5 * square(a[2])); }),
+      row<uniform, 3>("uniform", [](Terms a) { return 0.5 * (a[1] + a[2]); }),
+      row<student_t, 4>("student t", [](Terms a) { return a[2]; }),
+      row<gamma, 3>("gamma", [](Terms a) { return a[1] / a[2]; }),
+      row<beta, 3>("beta", [](Terms a) { return a[1] / (a[1] + a[2]); }),
+      row<binomial, 3>("binomial", [](Terms a) { return a[1] * a[2]; }),
+      row<poisson, 2>("poisson", [](Terms a) { return a[1]; }),
+      row<negative_binomial, 3>("negative binomial", [](Terms a) { return a[2]; }),
+      row<logistic, 3>("logistic"),
+      row<extreme_value, 3>("extreme value"),
+      row<inverse_gaussian, 3>("inverse gaussian"),
+      row<tweedie, 4>("tweedie"),
+      row<beta_binomial, 4>("beta binomial"),
+      row<generalised_poisson, 3>("generalised poisson"),
+      row<zero_inflated, 3>("zero inflated"),
+      row<zero_truncated, 3>("zero truncated"),
+      row<hurdle, 3>("hurdle"),
+      row<interval, 2>("interval"),
+      row<flat_in_the_log, 1>("flat in the log"),
+  };
+  const auto found = std::find_if(table.begin(), table.end(),
+                                  [&](const Density& density) { return name == density.name; });
+  return found == table.end() ? nullptr : &*found;
+}
+
+Term evaluate(Term (*Density::*part)(Terms), const std::string& name, Terms arguments) {
+  const Density* density = find_density(name);
+  if (density == nullptr || density->arity != length(arguments) || density->*part == nullptr) {
+    throw std::invalid_argument("There is no distribution called " + name + ".");
+  }
+  return (density->*part)(arguments);
+}
+
+}  // namespace
+
+bool is_distribution(const std::string& name) { return find_density(name) != nullptr; }
+
+Term log_density(const std::string& distribution, const std::vector<Term>& arguments) {
+  return evaluate(&Density::log_density, distribution, arguments);
+}
+
+Term expectation(const std::string& distribution, const std::vector<Term>& arguments) {
+  return evaluate(&Density::mean, distribution, arguments);
+}
+
+}  // namespace occam
