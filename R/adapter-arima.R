@@ -1,9 +1,11 @@
-# arima(), and forecast's Arima() and ets(). A series's likelihood is the product of each value's density given
-# the earlier ones.
+# arima(), and forecast's Arima() and ets(). A series's likelihood is the product of each value's
+# density given the earlier ones.
 
 #' @export
 as_model.Arima <- function(x, ...) {
-  if (is.na(x$aic)) refuse_likelihood(x, "conditional sums of squares are not its likelihood", "Use `method = \"CSS-ML\"`.")
+  if (is.na(x$aic)) {
+    refuse_likelihood(x, "conditional sums of squares are not its likelihood", "Use `method = \"CSS-ML\"`.")
+  }
   steps <- or_null(arima_innovations(x, series <- arima_series(x)))
   claimed <- claimed_log_lik(x)
   pointwise <- if (!is.null(steps)) ifelse(steps$given, 0, normal_deviance(steps$errors, steps$sd))
@@ -12,9 +14,14 @@ as_model.Arima <- function(x, ...) {
     return(unchecked_model(x, variant, "Its series can't be found from its call."))
   }
   partial <- if (any(steps$given)) {
-    c(paste("its first", count_of(sum(steps$given), "value")), "Give rolling-origin `folds`: see `?score_kfold`.")
+    c(
+      paste("its first", count_of(sum(steps$given), "value")),
+      "Give rolling-origin `folds`: see `?score_kfold`."
+    )
   }
-  series_model(x, "occam_model_arima", series, pointwise, attr(claimed, "df"), given = steps$given, partial = partial)
+  series_model(
+    x, "occam_model_arima", series, pointwise, attr(claimed, "df"), given = steps$given, partial = partial
+  )
 }
 
 # Its logLik() lacks a constant, and a multiplicative error is a share of the forecast.
@@ -46,7 +53,9 @@ box_cox_jacobian <- function(y, lambda) {
 series_model <- function(x, class, series, pointwise, df, notes = NULL, given = NULL, ...) {
   ids <- which(!is.na(series$y))
   formula <- stats::as.formula(call("~", series$expression %||% quote(y), 1), user_frame())
-  design <- list(ids = ids, response = series$y[ids], origin = c(response_origin(formula, NULL), list(rows = ids)))
+  design <- list(
+    ids = ids, response = series$y[ids], origin = c(response_origin(formula, NULL), list(rows = ids))
+  )
   basis <- design_basis(design, "density", "real", "copies", NULL, foreign = TRUE, given = given, ...)
   if (!is.null(series$lambda)) notes <- c(notes, "Its score includes the Jacobian of its Box-Cox transform.")
   pointwise <- pointwise + box_cox_jacobian(design$response, series$lambda) * !(given %||% FALSE)
@@ -60,7 +69,9 @@ series_model <- function(x, class, series, pointwise, df, notes = NULL, given = 
 arima_series <- function(x) {
   find <- function(name) x[[name]] %||% eval(x$call[[name]], user_frame())
   y <- as.double(find("x"))
-  columns <- cbind(matrix(1, length(y), "intercept" %in% names(x$coef)), if (!is.null(find("xreg"))) as.matrix(find("xreg")))
+  columns <- cbind(
+    matrix(1, length(y), "intercept" %in% names(x$coef)), if (!is.null(find("xreg"))) as.matrix(find("xreg"))
+  )
   list(y = y, columns = columns, lambda = x$lambda, expression = x$call$x %||% x$call$y)
 }
 
@@ -86,7 +97,9 @@ arima_innovations <- function(x, series) {
 #' @export
 model_held_out.occam_model_arima <- function(model, runs, groups) {
   times <- model$basis$ids
-  splits <- lapply(run_splits(runs), function(split) list(train = times[split$train %||% -split$test], test = times[split$test]))
+  splits <- lapply(run_splits(runs), function(split) {
+    list(train = times[split$train %||% -split$test], test = times[split$test])
+  })
   if (!is.null(groups) || !all(vapply(splits, function(split) max(split$train) < min(split$test), NA))) {
     decline(
       "A time series must be tested on rows that follow its training rows.",
@@ -104,7 +117,8 @@ arima_forecast <- function(x, series, split) {
   z <- box_cox(series$y, series$lambda)
   window <- min(split$train):max(split$train)
   refit <- stats::arima(
-    replace(z, -split$train, NA)[window], x$arma[c(1L, 6L, 2L)], list(order = x$arma[c(3L, 7L, 4L)], period = x$arma[5L]),
+    replace(z, -split$train, NA)[window], x$arma[c(1L, 6L, 2L)],
+    list(order = x$arma[c(3L, 7L, 4L)], period = x$arma[5L]),
     if (ncol(series$columns) > 0L) series$columns[window, , drop = FALSE], FALSE, all(x$mask),
     ifelse(x$mask, NA, x$coef), method = "ML"
   )
@@ -112,5 +126,8 @@ arima_forecast <- function(x, series, split) {
   forecast <- stats::KalmanForecast(max(ahead), refit$model)
   mean <- forecast$pred[ahead] + regression_part(refit, series$columns)[split$test]
   deviance <- normal_deviance(z[split$test] - mean, sqrt(forecast$var[ahead] * refit$sigma2))
-  list(pointwise = deviance + box_cox_jacobian(series$y[split$test], series$lambda), mean = if (is.null(series$lambda)) mean)
+  list(
+    pointwise = deviance + box_cox_jacobian(series$y[split$test], series$lambda),
+    mean = if (is.null(series$lambda)) mean
+  )
 }

@@ -86,9 +86,13 @@ model_draws.occam_model_bayes <- function(model, newdata = NULL, ...) {
   rows <- bayes_rows(model, newdata)
   list(
     log_lik = list(likelihood = rows$likelihood, draws = fit$draws), chains = fit$chains, basis = rows$basis,
-    at_mean = function() point_log_lik(rows$likelihood, colMeans(fit$draws)), efficiency = fit_efficiency(fit),
+    at_mean = function() {
+      point_log_lik(rows$likelihood, colMeans(fit$draws))
+    }, efficiency = fit_efficiency(fit),
     refit = if (!is.null(model$mode)) {
-      function(units) core_refit_rows(rows$likelihood, fit$priors, fit$peaks, units, new_seed(), runtime("Refitting"))
+      function(units) {
+        core_refit_rows(rows$likelihood, fit$priors, fit$peaks, units, new_seed(), runtime("Refitting"))
+      }
     }
   )
 }
@@ -127,8 +131,12 @@ bayes_folds <- function(fit, design, folds, groups) {
       return(list(status = "failed"))
     }
     test <- design_rows(design, rows)
-    source <- list(log_lik = list(likelihood = model_likelihood(fit, test), draws = draws), chains = nrow(draws))
-    means <- lapply(row_chunks(test, nrow(draws)), function(part) colMeans(draw_rows(fit, part, draws, "response")))
+    source <- list(
+      log_lik = list(likelihood = model_likelihood(fit, test), draws = draws), chains = nrow(draws)
+    )
+    means <- lapply(row_chunks(test, nrow(draws)), function(part) {
+      colMeans(draw_rows(fit, part, draws, "response"))
+    })
     trials <- if (!is.null(fit$program)) scored_design(fit, test)$weights
     list(
       pointwise = averaged_deviance(source, groups[rows]), mean = unlist(means) / (trials %||% 1),

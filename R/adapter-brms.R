@@ -3,7 +3,8 @@
 #' @export
 as_model.brmsfit <- function(x, ...) {
   rlang::check_installed("brms")
-  basis <- or_null(brms_basis(x, x$data)) %||% list(unchecked = paste("brmsfit", toString(or_null(x$family$family))))
+  basis <- or_null(brms_basis(x, x$data)) %||%
+    list(unchecked = paste("brmsfit", toString(or_null(x$family$family))))
   model_of(x, "occam_model_brms", basis, NA_real_, c("dic", "loo"), bayesian = TRUE, data = x$data)
 }
 
@@ -27,7 +28,9 @@ brms_basis <- function(x, data) {
   if (!is.null(additions$trials)) response <- bquote(cbind(.(response), .(additions$trials) - .(response)))
   formula[[2L]] <- response
   flat <- stats::as.formula(call("~", response, 1), environment(formula))
-  extras <- lapply(additions[intersect("weights", names(additions))], rlang::new_quosure, environment(formula))
+  extras <- lapply(
+    additions[intersect("weights", names(additions))], rlang::new_quosure, environment(formula)
+  )
   frame <- read_frame(flat, data, extras)
   model <- list(
     likelihood = likelihood_of(NULL, kind),
@@ -58,7 +61,11 @@ model_draws.occam_model_brms <- function(model, newdata = NULL, ...) {
   basis <- if (is.null(newdata) || !is.null(model$basis$unchecked)) model$basis else brms_basis(x, newdata)
   log_lik <- function(...) {
     values <- stan_log_lik(brms::log_lik(x, newdata = newdata, ...))
-    if (is.null(basis$unweighted)) values else values[, !row.names(newdata %||% x$data) %in% basis$unweighted, drop = FALSE]
+    if (is.null(basis$unweighted)) {
+      values
+    } else {
+      values[, !row.names(newdata %||% x$data) %in% basis$unweighted, drop = FALSE]
+    }
   }
   values <- log_lik()
   list(

@@ -15,11 +15,12 @@
 #' | MASS, nnet | `glm.nb()`, `polr()`, `multinom()` | |
 #' | pscl | `zeroinfl()`, `hurdle()` | |
 #' | ordinal | `clm()`, `clmm()` | |
-#' | survival, AER | `survreg()`, `tobit()`, `coxph()`, `clogit()` | Cox fits have no pointwise values, and need the same strata and ties |
+#' | survival, AER | `survreg()`, `tobit()` | Weights are copies |
+#' | survival | `coxph()`, `clogit()` | No pointwise values. Strata and ties must be the same |
 #' | VGAM | `vglm()` of common families | In sample only |
 #' | rstanarm, brms | Any fit with `log_lik()` | Weights are copies. For brms's k-fold, pass `brms::kfold()` |
 #' | loo | Results of `loo()`, `waic()`, `kfold()` | They are finished scores, whose data can't be checked |
-#' | coda, rjags, posterior | Draws with columns such as `log_lik[1]`, or `deviance` | Other draws are refused |
+#' | coda, rjags, posterior | Draws of `log_lik[1]`, ... or of `deviance` | Other draws are refused |
 #'
 #' A fit by REML is refitted by maximum likelihood. One that has not converged is named, and scores `NA`.
 #'
@@ -69,7 +70,8 @@ unchecked_model <- function(x, variant = NULL, notes = NULL, claimed = claimed_l
   design <- or_null(adopt_observations(x, stats::model.frame(x), "real")) %||%
     or_null(adopt_observations(x, stats::model.frame(x), "category"))
   size <- attr(claimed, "nobs") %||% or_null(stats::nobs(x))
-  basis <- if (is.null(design) || !is.null(size) && size != row_count(design) && size != sum(design$weights)) {
+  basis <- if (is.null(design) ||
+    !is.null(size) && size != row_count(design) && size != sum(design$weights)) {
     list(size = size)
   } else {
     copies <- !is.null(size) && size != row_count(design)
@@ -131,6 +133,8 @@ model_mean.default <- function(model, newdata = NULL) {
     as.double(stats::predict(fit, newdata = as.data.frame(newdata), type = "response")),
     error = function(error) refuse("predict", "Can't predict {.arg newdata}.", parent = error)
   )
-  if (length(means) != nrow(newdata)) refuse("predict", "The model's {.fn predict} did not give a mean for each row.")
+  if (length(means) != nrow(newdata)) {
+    refuse("predict", "The model's {.fn predict} did not give a mean for each row.")
+  }
   stats::setNames(means, row.names(newdata))
 }

@@ -24,7 +24,9 @@ formula_criteria <- function(formula, by) {
 # With `detach`, the model is fit to be kept.
 formula_model <- function(frame, family, bayesian, detach = FALSE) {
   if (!is.null(frame$mixed)) {
-    if (bayesian) refuse("formula", c("Can't sample a model with group effects.", i = "Use AIC, BIC or k-fold."))
+    if (bayesian) {
+      refuse("formula", c("Can't sample a model with group effects.", i = "Use AIC, BIC or k-fold."))
+    }
     return(as_model(fit_mixed(frame, family)))
   }
   design <- new_design(frame, family)
@@ -45,7 +47,10 @@ fit_mixed <- function(frame, family) {
     quote(lme4::glmer())
   }
   if (!is_least_squares(family) && has_precisions(family) && !is.null(design$weights)) {
-    refuse("weights", c("Can't fit precision weights with this link and group effects.", i = "Drop {.arg weights}."))
+    refuse("weights", c(
+      "Can't fit precision weights with this link and group effects.",
+      i = "Drop {.arg weights}."
+    ))
   }
   rlang::check_installed(as.character(fitter[[1L]][[2L]]), "to fit group effects.")
   data <- design_data(design)

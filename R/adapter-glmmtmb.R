@@ -6,7 +6,9 @@ glmmtmb_likelihoods <- function() {
     gaussian = likelihood_of(~ normal(y, mean, phi^power), "real"),
     t = likelihood_of(~ student_t(y, shape, mean, phi), "real"),
     Gamma = likelihood_of(~ gamma(y, phi, phi / mean), "positive"),
-    lognormal = likelihood_of(~ lognormal(y, log(mean) - log1p((phi / mean)^2) / 2, sqrt(log1p((phi / mean)^2))), "positive"),
+    lognormal = likelihood_of(
+      ~ lognormal(y, log(mean) - log1p((phi / mean)^2) / 2, sqrt(log1p((phi / mean)^2))), "positive"
+    ),
     beta = likelihood_of(~ beta(y, mean * phi, (1 - mean) * phi), "positive"),
     tweedie = likelihood_of(~ tweedie(y, mean, phi, shape), "mass at zero"),
     binomial = likelihood_of(~ binomial(y, trials, mean), "proportion", "trials"),
@@ -27,30 +29,39 @@ as_model.glmmTMB <- function(x, ...) {
     call[[1L]] <- quote(glmmTMB::glmmTMB)
     return(refit_by_ml(x, call, list(REML = FALSE)))
   }
-  if (length(about$priors) > 0L) refuse_likelihood(x, "its priors move it off the maximum", "Fit it without `priors`.")
+  if (length(about$priors) > 0L) {
+    refuse_likelihood(x, "its priors move it off the maximum", "Fit it without `priors`.")
+  }
   likelihood <- glmmtmb_likelihood(x)
   if (is.null(likelihood)) {
     return(unchecked_model(x))
   }
   effects <- glmmtmb_effects(x)
-  simple <- !is.null(link_means[[about$family$link]]) && all(lengths(about$reStruc[-1L]) == 0L) &&
-    all(vapply(effects$factors, function(factor) ncol(factor$columns) <= 50L, NA)) &&
-    !identical(about$allForm$dispformula[[2L]], 0)
-  if (!simple) likelihood$density <- NULL
-  laplace <- is.null(likelihood$density) && any(lengths(about$reStruc) > 0L) && !likelihood$gaussian
-  claimed <- stats::logLik(x)
-  converged <- !is.na(claimed) && (x$fit$convergence == 0 || is_near_maximum(x$sdr$gradient.fixed, x$sdr$cov.fixed))
+  if (!glmmtmb_has_rows(about, effects)) likelihood$density <- NULL
+  laplace <- all(is.null(likelihood$density), any(lengths(about$reStruc) > 0L), !likelihood$gaussian)
   # Earlier versions model the Gaussian's variance, and later ones its SD.
   for (power in c(0.5, if (about$family$family == "gaussian") 1)) {
     model <- regression_model(
-      x, x$frame, likelihood, glmmtmb_values(x, power), effects,
-      if (converged) TRUE else "See `glmmTMB::diagnose()`, and simplify it.", claimed,
+      x, x$frame, likelihood, glmmtmb_values(x, power), effects, glmmtmb_converged(x), stats::logLik(x),
       basis = if (length(about$reStruc$ziReStruc) > 0L) list(focus = "marginal"),
       notes = if (laplace) "Its group effects are integrated out only by Laplace's approximation."
     )
     if (is.null(model$basis$unchecked)) break
   }
   model
+}
+
+# The core integrates a few effects for each group, on one predictor, and needs a dispersion above 0.
+glmmtmb_has_rows <- function(about, effects) {
+  !is.null(link_means[[about$family$link]]) && all(lengths(about$reStruc[-1L]) == 0L) &&
+    all(vapply(effects$factors, function(factor) ncol(factor$columns) <= 50L, NA)) &&
+    !identical(about$allForm$dispformula[[2L]], 0)
+}
+
+# It gives no likelihood where its Hessian is not positive definite.
+glmmtmb_converged <- function(x) {
+  stopped <- x$fit$convergence != 0 && !is_near_maximum(x$sdr$gradient.fixed, x$sdr$cov.fixed)
+  if (stopped || is.na(stats::logLik(x))) "See `glmmTMB::diagnose()`, and simplify it." else TRUE
 }
 
 glmmtmb_likelihood <- function(x) {
@@ -87,11 +98,16 @@ glmmtmb_values <- function(x, power) {
       coefficients <- glmmTMB::fixef(x)[[part]]
       contrasts <- attr(x$obj$env$data[[matrix]], "contrasts") %||% about$contrasts
       terms <- about$terms[[part]]$fixed
-      if (part == "cond" || length(coefficients) > 0L) linear_predictor(rows, terms, coefficients, contrasts, FALSE) else 0
+      if (part == "cond" || length(coefficients) > 0L) {
+        linear_predictor(rows, terms, coefficients, contrasts, FALSE)
+      } else {
+        0
+      }
     }
     list(
       eta = predictor("cond", "X"), mean = link_means[[about$family$link]], power = power,
-      log_phi = predictor("disp", grep("^Xd(isp)?$", names(x$obj$env$data), value = TRUE)), phi = quote(exp(log_phi)),
+      log_phi = predictor("disp", grep("^Xd(isp)?$", names(x$obj$env$data), value = TRUE)),
+      phi = quote(exp(log_phi)),
       logit_zero = predictor("zi", "Xzi"), zero = quote(plogis(logit_zero)), shape = glmmTMB::family_params(x)
     )
   }

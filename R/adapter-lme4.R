@@ -1,10 +1,14 @@
-# lme4, and lmerTest's and afex's fits by it. The weights of lmer() are precisions, and those of glmer() are as
-# in glm().
+# lme4, and lmerTest's and afex's fits by it. The weights of lmer() are precisions, and those of glmer()
+# are as in glm().
 
 #' @export
 as_model.merMod <- function(x, ...) {
   if (!class(x)[1L] %in% c("lmerMod", "lmerModLmerTest", "glmerMod")) {
-    return(unchecked_model(x, if (lme4::isREML(x)) refuse("reml", "Fit this model by maximum likelihood, not REML.")))
+    return(
+      unchecked_model(
+        x, if (lme4::isREML(x)) refuse("reml", "Fit this model by maximum likelihood, not REML.")
+      )
+    )
   }
   if (lme4::isREML(x)) {
     return(ml_model(lme4::refitML(x)))
@@ -30,7 +34,8 @@ as_model.merMod <- function(x, ...) {
   regression_model(
     x, stats::model.frame(x), likelihood, values, lme4_effects(x), lme4_converged(x),
     df = attr(stats::logLik(x), "df") - (!is.null(likelihood$size) && !estimated),
-    differs = if (nodes > 1L) "leaves out a constant when nAGQ > 1", class = if (lme4::isLMM(x)) "occam_model_lmer",
+    differs = if (nodes > 1L) "leaves out a constant when nAGQ > 1",
+    class = if (lme4::isLMM(x)) "occam_model_lmer",
     call = call
   )
 }
@@ -47,7 +52,9 @@ check_glmer <- function(x, likelihood, nodes) {
       "Fit it with `glmmTMB::glmmTMB()`, or pass its formula with `data` and `family`."
     )
   }
-  if (nodes == 0L) refuse_likelihood(x, "with nAGQ = 0 it does not maximise the likelihood", "Use `nAGQ = 1`.")
+  if (nodes == 0L) {
+    refuse_likelihood(x, "with nAGQ = 0 it does not maximise the likelihood", "Use `nAGQ = 1`.")
+  }
 }
 
 lme4_effects <- function(x) {
@@ -84,7 +91,9 @@ model_held_out.occam_model_lmer <- function(model, runs, groups) {
     offset = take_rows(as.double(lme4::getME(model$fit, "offset")), rows), effects = likelihood$effects,
     precisions = rep_len(likelihood$values$precisions, size), variance = likelihood$values$dispersion
   )
-  parts <- if (!model$effects$structured) core_mixed_folds(linear, run_splits(runs), groups, runtime("Refitting"))
+  parts <- if (!model$effects$structured) {
+    core_mixed_folds(linear, run_splits(runs), groups, runtime("Refitting"))
+  }
   # lme4 copes with a fold that loses a column.
   if (is.null(parts) || any(lengths(parts) == 0L)) NextMethod() else gather_runs(runs, parts)
 }

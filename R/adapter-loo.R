@@ -2,9 +2,14 @@
 
 #' @export
 as_model.loo <- function(x, ...) {
-  criterion <- Find(function(name) paste0("elpd_", name) %in% colnames(x$pointwise), c("loo", "waic", "kfold"))
+  criterion <- Find(
+    function(name) paste0("elpd_", name) %in% colnames(x$pointwise), c("loo", "waic", "kfold")
+  )
   if (is.null(criterion) || inherits(x, "psis_loo_ss")) {
-    refuse("argument", c("This {.cls {class(x)[1]}} does not score every row.", i = "Pass a result of {.fn loo::loo}."))
+    refuse("argument", c(
+      "This {.cls {class(x)[1]}} does not score every row.",
+      i = "Pass a result of {.fn loo::loo}."
+    ))
   }
   column <- function(prefix) as.data.frame(x$pointwise)[[paste0(prefix, criterion)]]
   pointwise <- -2 * column("elpd_")

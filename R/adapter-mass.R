@@ -12,7 +12,8 @@ as_model.polr <- function(x, ...) {
     c(category_bounds(rows, x$lev, x$zeta), list(eta = eta, scale = 1))
   }
   regression_model(
-    x, x$model %||% frame_from_call(x, x$terms), cumulative_likelihood(sub("logistic", "logit", x$method)), values,
+    x, x$model %||% frame_from_call(x, x$terms), cumulative_likelihood(sub("logistic", "logit", x$method)),
+    values,
     converged = x$convergence == 0, differs = if (x$method == "cauchit") "cuts off the Cauchy's tails"
   )
 }

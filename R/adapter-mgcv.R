@@ -2,7 +2,9 @@
 
 #' @export
 as_model.gam <- function(x, ...) {
-  if (is.null(x[["aic"]])) refuse_likelihood(x, "it is only the smooth part of a mixed model", "Pass the whole `gamm()` fit.")
+  if (is.null(x[["aic"]])) {
+    refuse_likelihood(x, "it is only the smooth part of a mixed model", "Pass the whole `gamm()` fit.")
+  }
   likelihood <- if (class(x)[1L] %in% c("gam", "bam")) gam_likelihood(x)
   random <- any(vapply(x$smooth, inherits, NA, c("random.effect", "fs.interaction")))
   if (is.null(likelihood)) {
@@ -18,7 +20,8 @@ as_model.gam <- function(x, ...) {
   call <- x$call
   call[c("formula", "family")] <- list(x$formula, x$family)
   regression_model(
-    x, x$model, likelihood, values, converged = !isFALSE(x$converged), basis = if (random) list(focus = "conditional"),
+    x, x$model, likelihood, values, converged = !isFALSE(x$converged),
+    basis = if (random) list(focus = "conditional"),
     differs = if ("dispersion" %in% all.vars(likelihood$density)) other_dispersion, call = call
   )
 }
@@ -43,14 +46,20 @@ gam_likelihood <- function(x) {
   if (!is.null(likelihood)) {
     dispersion <- if (name == "Tweedie") x$scale else best_dispersion(x, likelihood)
     size <- theta[1L] %||% environment(family$variance)$.Theta
-    c(likelihood, list(constants = list(dispersion = dispersion, size = size, scale = if (length(theta) > 1L) theta[2L])))
+    c(
+      likelihood,
+      list(constants = list(dispersion = dispersion, size = size, scale = if (length(theta) > 1L) theta[2L]))
+    )
   }
 }
 
 # Its predict() ignores an `offset` argument, and gives a new level of a smooth no effect.
 gam_predictor <- function(x, rows) {
   predictors <- rows$frame[setdiff(names(rows$frame), names(rows$fitted)[1L])]
-  seen <- do.call(stats::complete.cases, c(list(seq_len(nrow(predictors))), unname(with_fitted_levels(predictors, rows$fitted))))
+  seen <- do.call(
+    stats::complete.cases,
+    c(list(seq_len(nrow(predictors))), unname(with_fitted_levels(predictors, rows$fitted)))
+  )
   eta <- rep(NA_real_, length(seen))
   if (any(seen)) eta[seen] <- stats::predict(x, droplevels(rows$data[seen, , drop = FALSE]))
   eta + (rows$frame[["(offset)"]] %||% 0)

@@ -4,7 +4,9 @@
 as_model.lme <- function(x, ...) {
   # gamm() leaves the working weights of penalised quasi-likelihood in its data.
   if (inherits(x, "glmmPQL") || all(c("zz", "invwt") %in% names(x[["data"]]))) {
-    refuse_likelihood(x, "penalised quasi-likelihood is not a likelihood of the data", "Use `lme4::glmer()` or `mgcv::gam()`.")
+    refuse_likelihood(
+      x, "penalised quasi-likelihood is not a likelihood of the data", "Use `lme4::glmer()` or `mgcv::gam()`."
+    )
   }
   if (!class(x)[1L] %in% c("lme", "gls", "nlme", "gnls")) {
     return(unchecked_model(x))
@@ -29,7 +31,11 @@ linear_nlme_model <- function(x, call) {
   effects <- if (!is.null(structures$reStruct)) lme_effects(x, frame, slopes)
   likelihood <- c(likelihood_of(~ normal(y, mean, sd), "real", "precisions"), gaussian = TRUE)
   values <- function(rows) {
-    sd <- if (is.null(rows$data)) attr(x$residuals, "std") else x$sigma * relative_sd(structures$varStruct, rows$data)
+    sd <- if (is.null(rows$data)) {
+      attr(x$residuals, "std")
+    } else {
+      x$sigma * relative_sd(structures$varStruct, rows$data)
+    }
     list(eta = linear_predictor(rows, x$terms, nlme_coefficients(x), x$contrasts), mean = quote(eta), sd = sd)
   }
   if (is.null(structures$corStruct)) {
@@ -50,7 +56,9 @@ nlme_coefficients <- function(x) {
 # nlme drops the rows that lack any variable before it computes a term.
 nlme_frame <- function(x, formula) {
   data <- x[["data"]] %||% recover_data(x)
-  others <- lapply(x$modelStruct[names(x$modelStruct) != "reStruct"], function(part) nlme::asOneFormula(stats::formula(part)))
+  others <- lapply(x$modelStruct[names(x$modelStruct) != "reStruct"], function(part) {
+    nlme::asOneFormula(stats::formula(part))
+  })
   grouping <- if (is.data.frame(x$groups)) nlme::getGroupsFormula(x)
   formula <- with_variables(formula, lapply(unique(unlist(lapply(c(others, grouping), all.vars))), as.name))
   used <- intersect(c(all.vars(fitted_formula(x)), all.vars(formula)), names(data))
@@ -112,7 +120,9 @@ correlated_deviance <- function(x, groups, factors, sd = attr(x$residuals, "std"
   owner <- rep(0:length(factors), c(1L, vapply(factors, function(factor) ncol(factor$columns), 0L)))
   for (k in seq_along(factors)) factors[[k]]$columns <- columns[, owner == k, drop = FALSE]
   values <- list(y = columns[, 1L], eta = double(length(sd)), sd = as.double(sd))
-  likelihood <- list(density = quote(normal(y, eta, 1) - log(sd)), values = values, effects = factors, gaussian = TRUE)
+  likelihood <- list(
+    density = quote(normal(y, eta, 1) - log(sd)), values = values, effects = factors, gaussian = TRUE
+  )
   likelihood_deviance(likelihood)$pointwise
 }
 
@@ -128,7 +138,11 @@ nonlinear_nlme_model <- function(x) {
     # Its sigma is not the maximum-likelihood one.
     sd <- attr(x$residuals, "std") * sqrt(1 - x$dims$p / x$dims$N)
     basis <- if (!is.null(x$modelStruct$corStruct) && !is.null(x$groups)) list(clusters = as_codes(x$groups))
-    return(regression_model(x, frame, likelihood, pointwise = or_null(correlated_deviance(x, x$groups, NULL, sd)), basis = basis))
+    return(
+      regression_model(
+        x, frame, likelihood, pointwise = or_null(correlated_deviance(x, x$groups, NULL, sd)), basis = basis
+      )
+    )
   }
   # A parameter that varies between groups is limited by their number, as its variance is.
   structure <- x$modelStruct$reStruct

@@ -2,7 +2,9 @@
 
 #' @export
 as_model.multinom <- function(x, ...) {
-  if (any(x$decay != 0)) refuse_likelihood(x, "weight decay moves it off the maximum", "Fit it with `decay = 0`.")
+  if (any(x$decay != 0)) {
+    refuse_likelihood(x, "weight decay moves it off the maximum", "Fit it with `decay = 0`.")
+  }
   frame <- x[["model"]] %||% frame_from_call(x, x$terms)
   # For a matrix of counts it leaves out the multinomial coefficient.
   if (is.matrix(frame[[1L]])) {
@@ -19,5 +21,7 @@ as_model.multinom <- function(x, ...) {
     c(stats::setNames(predictors, names), list(eta = do.call(cbind, c(0, predictors))[chosen]))
   }
   likelihood <- list(density = call("-", quote(eta), total), response = "category", weights = "copies")
-  regression_model(x, frame, likelihood, values, converged = if (x$convergence == 0) TRUE else "Raise `maxit`.")
+  regression_model(
+    x, frame, likelihood, values, converged = if (x$convergence == 0) TRUE else "Raise `maxit`."
+  )
 }

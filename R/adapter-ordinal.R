@@ -3,7 +3,9 @@
 #' @export
 as_model.clm <- function(x, ...) {
   values <- function(rows) {
-    part <- function(terms, coefficients, contrasts) linear_predictor(rows, terms, coefficients, contrasts, FALSE)
+    part <- function(terms, coefficients, contrasts) {
+      linear_predictor(rows, terms, coefficients, contrasts, FALSE)
+    }
     thresholds <- if (is.null(x$nom.terms)) {
       drop(x$Theta)
     } else {
@@ -12,10 +14,14 @@ as_model.clm <- function(x, ...) {
     }
     sign <- if (identical(x$control$sign.location, "positive")) -1 else 1
     scale <- if (is.null(x$S.terms)) 1 else exp(part(x$S.terms, x$zeta, x$S.contrasts))
-    c(category_bounds(rows, x$y.levels, thresholds), list(eta = part(x$terms, sign * x$beta, x$contrasts), scale = scale))
+    c(
+      category_bounds(rows, x$y.levels, thresholds),
+      list(eta = part(x$terms, sign * x$beta, x$contrasts), scale = scale)
+    )
   }
   regression_model(
-    x, x$model %||% stats::model.frame(x), cumulative_likelihood(x$link), values, converged = all(x$convergence$code >= 0),
+    x, x$model %||% stats::model.frame(x), cumulative_likelihood(x$link), values,
+    converged = all(x$convergence$code >= 0),
     differs = if (x$link == "cauchit") "cuts off the Cauchy's tails"
   )
 }
@@ -29,7 +35,9 @@ as_model.clmm <- function(x, ...) {
   groups <- as.list(x$gfList)[attr(x$gfList, "assign")]
   # It keeps no Z for a lone intercept.
   zt <- x[["Zt"]] %||% Matrix::fac2sparse(groups[[1L]])
-  terms <- sparse_terms(zt, groups, covariances, choose(vapply(covariances, nrow, 0) + 1, 2), by_level = FALSE)
+  terms <- sparse_terms(
+    zt, groups, covariances, choose(vapply(covariances, nrow, 0) + 1, 2), by_level = FALSE
+  )
   columns <- term_matrix(stats::delete.response(x$terms), frame, frame, x$contrasts)
   fixed <- cbind(matrix(1, nrow(frame), length(x$alpha)), columns[, names(x$beta), drop = FALSE])
   values <- function(rows) {

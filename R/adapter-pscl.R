@@ -11,7 +11,9 @@ as_model.hurdle <- function(x, ...) {
   zero <- if (x$dist$zero == "binomial") {
     call("-", 1, rewrite(link_means[[x$link]], eta = quote(zero_eta)))
   } else {
-    at_zero <- rewrite(pscl_counts(x$dist$zero)$density, y = 0, mean = quote(exp(zero_eta)), size = quote(zero_size))
+    at_zero <- rewrite(
+      pscl_counts(x$dist$zero)$density, y = 0, mean = quote(exp(zero_eta)), size = quote(zero_size)
+    )
     call("exp", at_zero)
   }
   sizes <- as.list(x$theta)
@@ -28,11 +30,16 @@ pscl_counts <- function(name) {
 
 pscl_model <- function(x, likelihood, zero, size, zero_size = NULL) {
   values <- function(rows) {
-    predictor <- function(part) linear_predictor(rows, x$terms[[part]], x$coefficients[[part]], x$contrasts[[part]], part == "count")
+    predictor <- function(part) {
+      linear_predictor(rows, x$terms[[part]], x$coefficients[[part]], x$contrasts[[part]], part == "count")
+    }
     list(
-      eta = predictor("count"), mean = quote(exp(eta)), size = size, zero_eta = predictor("zero"), zero = zero,
+      eta = predictor("count"), mean = quote(exp(eta)), size = size, zero_eta = predictor("zero"),
+      zero = zero,
       zero_size = zero_size
     )
   }
-  regression_model(x, x$model %||% frame_from_call(x, x$terms$full), likelihood, values, converged = x$converged)
+  regression_model(
+    x, x$model %||% frame_from_call(x, x$terms$full), likelihood, values, converged = x$converged
+  )
 }

@@ -12,7 +12,9 @@ model_loo.occam_model_ridge <- function(model, how) {
   refit <- how$refit %||% "auto"
   nested <- is_tuned(fit) && (refit == "all" || can_nest_loo(fit))
   method <- if (nested) "nested" else refit_method(fit, refit)
-  linear_loo_score(model, how, method, function() ridge_loo(fit, method), tuned_by_tenths = is_tuned(fit) && !nested)
+  linear_loo_score(
+    model, how, method, function() ridge_loo(fit, method), tuned_by_tenths = is_tuned(fit) && !nested
+  )
 }
 
 # Whether lambda can be tuned again for every row in about ten seconds.

@@ -5,16 +5,26 @@
 as_model.stanreg <- function(x, ...) {
   rlang::check_installed("rstanarm")
   likelihood <- rstanarm_likelihood(x)
-  design <- if (!is.null(likelihood)) or_null(adopt_observations(x, stats::model.frame(x), likelihood$response))
+  design <- if (!is.null(likelihood)) {
+    or_null(adopt_observations(x, stats::model.frame(x), likelihood$response))
+  }
   call <- x$call
   call[[1L]] <- call("::", quote(rstanarm), as.name(x$stan_function))
   call[c("refresh", "seed")] <- list(0, or_null(x$stanfit@stan_args[[1L]]$seed))
   model <- model_of(
     x, "occam_model_rstanarm", NULL, NA_real_, c(if (!is.null(likelihood$density)) "dic", "loo", "kfold"),
-    bayesian = TRUE, design = design, likelihood = likelihood, call = call, data = if (is.data.frame(x$data)) x$data,
-    fields = list(foreign = TRUE, formula = stats::formula(x), focus = if (inherits(x, c("lmerMod", "nlmerMod"))) "conditional")
+    bayesian = TRUE, design = design, likelihood = likelihood, call = call,
+    data = if (is.data.frame(x$data)) x$data,
+    fields = list(
+      foreign = TRUE, formula = stats::formula(x),
+      focus = if (inherits(x, c("lmerMod", "nlmerMod"))) "conditional"
+    )
   )
-  model$basis <- if (is.null(design)) list(unchecked = x$stan_function) else regression_basis(model, design, NULL)
+  model$basis <- if (is.null(design)) {
+    list(unchecked = x$stan_function)
+  } else {
+    regression_basis(model, design, NULL)
+  }
   model
 }
 
@@ -53,9 +63,12 @@ model_draws.occam_model_rstanarm <- function(model, newdata = NULL, ...) {
   if (new && !is.null(copies)) log_lik <- sweep(log_lik, 2L, copies, `*`)
   rows <- counted_rows(design)
   list(
-    log_lik = log_lik[, rows %||% TRUE, drop = FALSE], chains = equal_chains(nrow(log_lik), or_null(ncol(as.array(x)))),
+    log_lik = log_lik[, rows %||% TRUE, drop = FALSE],
+    chains = equal_chains(nrow(log_lik), or_null(ncol(as.array(x)))),
     basis = if (new) regression_basis(model, design, NULL),
-    at_mean = if (!is.null(model$likelihood$density)) function() rstanarm_at_mean(model, log_lik[1L, rows %||% TRUE])
+    at_mean = if (!is.null(model$likelihood$density)) {
+      function() rstanarm_at_mean(model, log_lik[1L, rows %||% TRUE])
+    }
   )
 }
 
@@ -76,7 +89,9 @@ rstanarm_at_mean <- function(model, first_draw) {
   draws <- as.matrix(model$fit)
   scale <- draws[, intersect(c("sigma", "shape", "lambda", "reciprocal_dispersion"), colnames(draws))]
   log_lik <- function(eta, scale) {
-    model$values <- function(rows) list(eta = eta, mean = stats::family(model$fit)$linkinv(eta), scale = scale)
+    model$values <- function(rows) {
+      list(eta = eta, mean = stats::family(model$fit)$linkinv(eta), scale = scale)
+    }
     likelihood_deviance(row_likelihood(model, model$design))$pointwise / -2
   }
   scale <- c(scale, if (length(scale) == 0L) 1)

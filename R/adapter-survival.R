@@ -17,13 +17,18 @@ censored_response <- function(y) {
 # The density is that of the time itself, even where the model is of its logarithm.
 #' @export
 as_model.survreg <- function(x, ...) {
-  about <- if (rlang::is_string(x$dist) && class(x)[1L] %in% c("survreg", "tobit")) survival::survreg.distributions[[x$dist]]
+  about <- if (rlang::is_string(x$dist) && class(x)[1L] %in% c("survreg", "tobit")) {
+    survival::survreg.distributions[[x$dist]]
+  }
   errors <- about[["dist"]] %||% x$dist
   link <- if (!is.null(about)) c(extreme = "cloglog", gaussian = "probit", logistic = "logit")[errors]
   if (is.null(link) || is.na(link)) {
     return(unchecked_model(x, if (is.character(x$dist)) x$dist))
   }
-  exact <- call(c(extreme = "extreme_value", gaussian = "normal", logistic = "logistic")[[errors]], quote(time), quote(eta), quote(scale))
+  exact <- call(
+    c(extreme = "extreme_value", gaussian = "normal", logistic = "logistic")[[errors]], quote(time),
+    quote(eta), quote(scale)
+  )
   density <- bquote(observed * (.(exact) - log_slope) + (1 - observed) * .(interval_density(link)))
   strata <- variable_names(x$terms)[attr(x$terms, "specials")$strata]
   values <- function(rows) {
@@ -33,7 +38,8 @@ as_model.survreg <- function(x, ...) {
     list(
       eta = linear_predictor(rows, x$terms, x$coefficients, x$contrasts, ignore = strata),
       scale = if (length(strata) > 0L) x$scale[as.character(rows$frame[[strata[1L]]])] else x$scale,
-      observed = observed, time = transform(y$response), log_slope = if (is.null(about$trans)) 0 else log(y$response),
+      observed = observed, time = transform(y$response),
+      log_slope = if (is.null(about$trans)) 0 else log(y$response),
       lower = ifelse(y$censoring > 0, transform(y$response), -Inf),
       upper = ifelse(observed, Inf, transform(y$response + pmax(y$censoring, 0)))
     )
@@ -50,7 +56,9 @@ with_fixed_events <- function(x) {
     written <- match.call(survival::Surv, written)
     name <- intersect(c("event", "time2"), names(written))[1L]
     status <- or_null(eval(written[[name]], recover_data(x), environment(x$terms)))
-    if (is.numeric(status) && any(status == 2, na.rm = TRUE)) written[[name]] <- call("==", written[[name]], 2)
+    if (is.numeric(status) && any(status == 2, na.rm = TRUE)) {
+      written[[name]] <- call("==", written[[name]], 2)
+    }
     attr(attr(frame, "terms"), "predvars")[[2L]] <- written
   }
   frame

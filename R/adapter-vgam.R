@@ -2,9 +2,12 @@
 
 vgam_responses <- list(
   real = c("uninormal", "logistic", "studentt2", "studentt3", "cauchy", "gumbel"),
-  positive = c("gamma2", "gammaR", "lognormal", "weibullR", "exponential", "inv.gaussianff", "betaff", "betaR"),
+  positive = c(
+    "gamma2", "gammaR", "lognormal", "weibullR", "exponential", "inv.gaussianff", "betaff", "betaR"
+  ),
   count = c(
-    "poissonff", "negbinomial", "geometric", "pospoisson", "posnegbinomial", "genpoisson0", "genpoisson1", "genpoisson2",
+    "poissonff", "negbinomial", "geometric", "pospoisson", "posnegbinomial", "genpoisson0", "genpoisson1",
+    "genpoisson2",
     paste0(c("zi", "za"), rep(c("poisson", "negbinomial"), each = 2L), rep(c("", "ff"), each = 4L))
   ),
   proportion = c("binomialff", "betabinomial", "betabinomialff"),

@@ -17,11 +17,15 @@ adopt_frame <- function(x, columns, response) {
   given <- c("weights", "offset")[c("(weights)", "(offset)") %in% names(variables)]
   if (length(given) > 0L) frame$extras <- as.list(stats::getCall(x))[given]
   # glm() takes every level but the first for a success.
-  if (response == "proportion" && nlevels(variables[[1L]]) > 2L) frame$variables[[1L]] <- as.integer(variables[[1L]]) > 1L
+  if (response == "proportion" && nlevels(variables[[1L]]) > 2L) {
+    frame$variables[[1L]] <- as.integer(variables[[1L]]) > 1L
+  }
   frame <- drop_missing(frame)
   computed <- !all(all.vars(terms) %in% names(variables))
   data <- if (computed || response == "count") recover_data(x)
-  rows <- if (is.data.frame(data)) fitted_positions(list(ids = frame$ids, terms = terms, frame = frame$variables), data)
+  rows <- if (is.data.frame(data)) {
+    fitted_positions(list(ids = frame$ids, terms = terms, frame = frame$variables), data)
+  }
   if (!is.null(rows)) {
     frame$raw <- lapply(as.list(data)[intersect(all.vars(terms), names(data))], take_rows, rows)
     frame$tabulated <- is_tabulation(data)
@@ -42,7 +46,9 @@ with_sources <- function(design, x) {
 }
 
 # For a fit that keeps no frame of all the variables in `formula`.
-frame_from_call <- function(x, formula, data = recover_data(x), arguments = c("subset", "weights", "offset")) {
+frame_from_call <- function(x, formula, data = recover_data(x), arguments = c(
+  "subset", "weights", "offset"
+)) {
   given <- as.list(stats::getCall(x))
   made <- as.call(c(
     list(quote(stats::model.frame), formula, data = quote(.data), na.action = quote(stats::na.omit)),

@@ -27,7 +27,8 @@ check_not_hierarchical <- function(line, parameters) {
   inner <- intersect(all.vars(line[[3L]]), parameters)
   if (length(inner) > 0L) {
     refuse_line(
-      line, "Its distribution depends on {.var {inner}}, and hierarchical priors are not supported.", "Give it fixed numbers, or fit the model with rstanarm or brms and score that fit."
+      line, "Its distribution depends on {.var {inner}}, and hierarchical priors are not supported.",
+      "Give it fixed numbers, or fit the model with rstanarm or brms and score that fit."
     )
   }
 }
@@ -79,10 +80,7 @@ read_definitions <- function(lines) {
       name <- name[[2L]]
     }
     if (!is.name(name)) {
-      refuse_line(
-        line,
-        "A definition's left side is a name, or {.or {.fn {names(inverse_links)}}} of one."
-      )
+      refuse_line(line, "A definition's left side is a name, or {.or {.fn {names(inverse_links)}}} of one.")
     }
     if (as.character(name) %in% names(definitions)) {
       refuse_line(line, "{.var {name}} is defined twice.")
@@ -98,9 +96,7 @@ find_likelihood <- function(lines, definitions, data, start, env) {
     if (is_call_to(line[[2L]], "[")) all.vars(line[[2L]][[2L]]) else all.vars(line[[2L]])
   })
   unknowns <- c(unlist(lefts), names(definitions), names(start))
-  modelled <- vapply(
-    lines, function(line) any(all.vars(line[[3L]]) %in% setdiff(unknowns, names(data))), NA
-  )
+  modelled <- vapply(lines, function(line) any(all.vars(line[[3L]]) %in% setdiff(unknowns, names(data))), NA)
   in_data <- vapply(lefts, function(names) length(names) == 0L || any(names %in% names(data)), NA)
   used <- unlist(lapply(c(lapply(lines, `[[`, 3L), lapply(definitions, `[[`, "value")), all.vars))
   found <- which(modelled & in_data)

@@ -38,9 +38,7 @@ bound_by_likelihood <- function(priors, read, model, compiler, firsts) {
     places <- direct_parameters(read$written[[k]], compiler, firsts)
     computed <- has_parameter(inline_definitions(read$written[[k]], compiler$sorted$definitions), compiler)
     if (read$name == "uniform" && computed && length(places) != 1L) {
-      refuse_line(
-        compiler$line, "The limits of a uniform likelihood must be data or plain parameters."
-      )
+      refuse_line(compiler$line, "The limits of a uniform likelihood must be data or plain parameters.")
     }
     for (j in places) {
       priors[[j]] <- restrict_prior(priors[[j]], ranges[[k]], names(priors)[j])

@@ -167,9 +167,7 @@ compile_parameter <- function(name, size, compiler, ...) {
 # The index of `a[index]`, as a factor or as whole numbers.
 read_index <- function(x, compiler) {
   if (length(x) != 3L || !is.name(x[[2L]]) || has_parameter(x[[3L]], compiler)) {
-    refuse_expression(
-      compiler, x, "{.code {deparse1(x)}} must be a parameter with one index, which is data."
-    )
+    refuse_expression(compiler, x, "{.code {deparse1(x)}} must be a parameter with one index, which is data.")
   }
   index <- unlabel(data_value(x[[3L]], compiler))
   if (is.character(index)) index <- factor(index)

@@ -19,10 +19,7 @@ afex_arguments <- function(fit) {
     formula = formula, data = data,
     covariates = covariates_formula(variable_expressions(between)[measured]),
     notes = if (any(off_centre) && length(within) > 0L) {
-      announce(
-        "centred",
-        "The covariates are centred here, so the within-subject F differs from the fit's."
-      )
+      announce("centred", "The covariates are centred here, so the within-subject F differs from the fit's.")
     },
     type = if (attr(fit, "type") %in% c("2", "II")) 2L else 3L
   )

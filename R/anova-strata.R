@@ -15,9 +15,7 @@ test_effects <- function(study, subjects, type) {
     factors <- which(names(subjects$levels) %in% rownames(effects)[effects[, own[1L]]])
     plan_stratum(factors, term_of[own], terms, model$assign, type)
   })
-  sums <- core_anova(
-    subjects$cells, subjects$levels, model$profiles, model$columns, strata, runtime("ANOVA")
-  )
+  sums <- core_anova(subjects$cells, subjects$levels, model$profiles, model$columns, strata, runtime("ANOVA"))
   tables <- Map(function(stratum, result, own) {
     check_stratum(result, stratum, model, terms, study)
     labels <- effect_labels(effects[, own, drop = FALSE])

@@ -6,17 +6,12 @@ bayes_formula_model <- function(design, family, priors, start, data, env) {
   names <- c(design$columns, scale)
   if (length(names) == 0L) refuse("model", "The model has no parameters.")
   if (anyDuplicated(names)) {
-    refuse(
-      "model",
-      c("Two parameters are called {.var {names[duplicated(names)]}}.", i = "Rename one.")
-    )
+    refuse("model", c("Two parameters are called {.var {names[duplicated(names)]}}.", i = "Rename one."))
   }
   model <- list(design = design, family = family)
   model$priors <- formula_priors(model, names, priors, data, env)
   if (!is.null(scale)) {
-    model$priors$parameters[[scale]] <- restrict_prior(
-      model$priors$parameters[[scale]], c(0, Inf), scale
-    )
+    model$priors$parameters[[scale]] <- restrict_prior(model$priors$parameters[[scale]], c(0, Inf), scale)
   }
   unknown <- setdiff(names(start), c(names, "Intercept"))
   if (length(unknown) > 0L || any(lengths(start) != 1L)) {

@@ -51,10 +51,7 @@ bf_from_t <- function(t, df, n, method = c("bic", "pearson"), prior_odds = 1) {
   method <- check_choice(method, c("bic", "pearson"))
   if (missing(n) && method == "pearson") n <- NA
   given <- read_statistics(c("t", "df", "n"))
-  tests <- c(
-    given[c("effect", "n", "t")],
-    list(df1 = rep(1, length(given$t)), df2 = given$df, f = given$t^2)
-  )
+  tests <- c(given[c("effect", "n", "t")], list(df1 = rep(1, length(given$t)), df2 = given$df, f = given$t^2))
   published_factor(tests, method, prior_odds)
 }
 

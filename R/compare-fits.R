@@ -67,31 +67,39 @@ compare_fits <- function(..., data = NULL, family = NULL, criteria = NULL, by = 
   settings <- list(predictive = check_choice(predictive, c("plugin", "student")), n = n)
   models <- gather_models(rlang::list2(...), rlang::enexprs(...))
   check_flag(stacking)
-  folded <- !(missing(folds) && missing(repeats) && missing(strata))
-  implied <- if (folded || (!missing(groups) && is.null(by))) "kfold" else if (stacking) "loo"
+  folded <- !all(missing(folds), missing(repeats), missing(strata))
+  grouped <- !missing(groups)
+  implied <- if (folded || (grouped && is.null(by))) "kfold" else if (stacking) "loo"
   chosen <- choose_criteria(models, criteria, by, implied)
   check_cross_validated(chosen, folded, stacking)
-  formulas <- vapply(models, inherits, NA, "formula")
-  # Finished fits may be given the data in which to find their strata and groups.
-  spare <- (folded || !missing(groups)) && !any(formulas)
-  fitted <- fit_models(models, if (!spare) data, family, given_extras(), criterion_is(chosen$by, "bayesian"))
-  models <- fitted$models
-  if (spare && !is.null(data)) models <- lapply(models, replace, "data", list(data))
+  finished <- check_unfinished(models, any(folded, grouped, !is.null(n)))
+  bayesian <- criterion_is(chosen$by, "bayesian")
+  fitted <- fit_models(models, data, family, given_extras(), bayesian, any(folded, grouped))
   # Labels and row numbers are read against the first model's rows.
-  if (!formulas[1L] && !spare) data <- NULL
-  finished <- all(vapply(models, function(model) !is.null(model$finished), NA))
-  if (finished && (spare || !is.null(n))) refuse("argument", "Scores are finished. Pass the fits to score them anew.")
-  settings$groups <- group_codes(rlang::enquo(groups), models[[1L]], data)
+  first <- fitted$models[[1L]]
+  settings$groups <- group_codes(rlang::enquo(groups), first, fitted$data)
   if ("kfold" %in% chosen$criteria && !finished) {
     folds <- if (!missing(folds)) value_or_name(rlang::enquo(folds))
-    settings$plan <- plan_folds(folds, repeats, rlang::enquo(strata), settings$groups, models[[1L]], data)
+    settings$plan <- plan_folds(folds, repeats, rlang::enquo(strata), settings$groups, first, fitted$data)
   }
+  rank_models(fitted, chosen, settings, stacking)
+}
+
+rank_models <- function(fitted, chosen, settings, stacking) {
+  models <- fitted$models
   scored <- score_models(models, chosen$criteria, chosen$by, settings)
   stacked <- if (stacking) stacking_weights(lapply(scored$scores, `[[`, chosen$by))
   notes <- c(fitted$notes, scored$notes, if (stacking) "The weights are stacking weights.")
   instead <- c("aicc", if (all(vapply(models, function(model) "loo" %in% model$criteria, NA))) "loo")
   average <- averaging_parts(models, scored$orders)
   new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked, average, instead)
+}
+
+# Whether the models are all finished scores, which take no `settings`.
+check_unfinished <- function(models, settings) {
+  finished <- all(vapply(models, function(x) is.list(x) && !is.null(x$finished), NA))
+  if (finished && settings) refuse("argument", "Scores are finished. Pass the fits to score them anew.")
+  finished
 }
 
 check_cross_validated <- function(chosen, folded, stacking) {

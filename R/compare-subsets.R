@@ -52,9 +52,7 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
     inclusion = inclusion_table(found$inclusion, space), count = found$count, by = by,
     average = c(list(design = searched, family = family), averaged_subsets(found, family)),
     notes = c(dropped_note(design$dropped), if (found$unscored > 0) {
-      paste0(
-        "Gave no weight to ", count_of(found$unscored, "model"), " that saturated or did not converge."
-      )
+      paste0("Gave no weight to ", count_of(found$unscored, "model"), " that saturated or did not converge.")
     })
   )
   structure(result, class = c("occam_subsets", "occam_result"))
@@ -100,9 +98,7 @@ best_subsets <- function(found, space, design, family, by, best) {
 inclusion_table <- function(sums, space) {
   log_odds <- sums[, 1L] - sums[, 2L]
   prob <- replace(rep(1, length(space$labels)), space$free, stats::plogis(log_odds))
-  log_bf <- replace(
-    rep(NA_real_, length(space$labels)), space$free, log_odds - log(sums[, 3L] / sums[, 4L])
-  )
+  log_bf <- replace(rep(NA_real_, length(space$labels)), space$free, log_odds - log(sums[, 3L] / sums[, 4L]))
   list2DF(list(term = space$labels, prob = prob, log_bf = log_bf))
 }
 

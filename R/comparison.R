@@ -58,7 +58,8 @@ ranking_notes <- function(columns, by, n, instead) {
     if (by %in% c("aic", "bic") && isTRUE(n < 2 * columns$df[1L])) {
       paste0(
         "The best model has ", describe_df(columns$df[1L]), " for n = ", format_count(n), ", where ",
-        criterion_label(by), " is too lenient. Try ", paste0("`by = \"", instead, "\"`", collapse = " or "), "."
+        criterion_label(by), " is too lenient. Try ", paste0("`by = \"", instead, "\"`", collapse = " or "),
+        "."
       )
     },
     if (length(tied) > 0L) {

@@ -30,7 +30,7 @@
 #' |---|---|
 #' | Binomial counts | The trials |
 #' | Weights that count copies of a row | Their sum |
-#' | A contingency table: a count for each cell of two or more crossed factors, and no offset | The total count |
+#' | A contingency table: a count for each cell of crossed factors, and no offset | The total count |
 #' | A Cox model | The events |
 #'
 #' So a Bayes factor does not depend on how the data are tabulated (Raftery, 1995).
@@ -82,13 +82,16 @@ NULL
 criterion_table <- list(
   deviance = list(label = "Deviance", likelihood = TRUE, score = function(...) deviance_score(...)),
   test = list(label = "Out-of-sample deviance", likelihood = TRUE, score = function(...) test_score(...)),
-  aic = list(label = "AIC", likelihood = TRUE, penalty = "2 * k", score = function(...) penalised_score("aic", ...)),
+  aic = list(label = "AIC", likelihood = TRUE, penalty = "2 * k", score = function(...) {
+    penalised_score("aic", ...)
+  }),
   aicc = list(
     label = "AICc", likelihood = TRUE, sized = TRUE, penalty = "2 * k + 2 * k * (k + 1) / max(N - k - 1, 0)",
     score = function(...) penalised_score("aicc", ...)
   ),
   bic = list(
-    label = "BIC", likelihood = TRUE, sized = TRUE, penalty = "k * ln(N)", score = function(...) bic_score(...)
+    label = "BIC", likelihood = TRUE, sized = TRUE, penalty = "k * ln(N)",
+    score = function(...) bic_score(...)
   ),
   loo = list(label = "LOO", held_out = TRUE, score = function(...) loo_score(...)),
   dic = list(label = "DIC", likelihood = TRUE, bayesian = TRUE, score = function(...) dic_score(...)),
@@ -132,7 +135,9 @@ model_score <- function(model, criterion, how) {
   }
   if (!is.null(model$failure)) {
     note <- caution("convergence", model$failure)
-    return(new_score(criterion, model, NULL, NA_real_, NA_real_, notes = note, size = how$size, failed = TRUE))
+    return(
+      new_score(criterion, model, NULL, NA_real_, NA_real_, notes = note, size = how$size, failed = TRUE)
+    )
   }
   criterion_table[[criterion]]$score(model, how)
 }

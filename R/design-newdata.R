@@ -48,10 +48,7 @@ complete_list <- function(newdata, defaults) {
   if (is.data.frame(newdata)) {
     return(newdata)
   }
-  structure(
-    lapply(newdata, function(x) if (length(x) == 1L) rep(x, rows) else x),
-    row.names = seq_len(rows)
-  )
+  structure(lapply(newdata, function(x) if (length(x) == 1L) rep(x, rows) else x), row.names = seq_len(rows))
 }
 
 # A variable of the fitted rows must not stand in for a column that the new data lack.

@@ -72,17 +72,13 @@ quadratic_caution <- function(result, names) {
   reason <- if (length(result$sample$improper) > 0L) {
     paste("the true posterior is improper in", enumerate(backtick(names[result$sample$improper])))
   } else if (max(shifts) > 0.5) {
-    sprintf(
-      "the true mean of `%s` is at least %.1f SD from its mode", names[which.max(shifts)], max(shifts)
-    )
+    sprintf("the true mean of `%s` is at least %.1f SD from its mode", names[which.max(shifts)], max(shifts))
   } else if (check$impossible > 0.02) {
     sprintf("%.0f%% of its draws were impossible, and were drawn again", 100 * check$impossible)
   } else if (check$efficiency < 0.25) {
     "the true posterior is far from normal"
   }
   if (!is.null(reason)) {
-    caution(
-      "quadratic", "The quadratic approximation is poor: ", reason, ". Use `posterior = \"sampled\"`."
-    )
+    caution("quadratic", "The quadratic approximation is poor: ", reason, ". Use `posterior = \"sampled\"`.")
   }
 }

@@ -116,7 +116,9 @@ formula_draws <- function(fit, design, draws, what) {
   }
   dispersions <- draws[, ncol(draws)]^fit_distribution(fit)$glm$power
   weights <- design$trials %||% design$weights
-  random_responses(fit$family, means, dispersions, if (is.null(weights)) 1 else rep(weights, each = nrow(draws)))
+  random_responses(
+    fit$family, means, dispersions, if (is.null(weights)) 1 else rep(weights, each = nrow(draws))
+  )
 }
 
 program_draws <- function(program, design, draws, what) {

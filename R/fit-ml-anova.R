@@ -10,7 +10,9 @@ anova.occam_ml <- function(object, ..., test = NULL) {
   }
   models <- lapply(list(object, ...), read_model)
   fits <- lapply(models, `[[`, "fit")
-  if (!all(vapply(fits, function(fit) inherits(fit, "occam_ml") && identical(fit$family, object$family), NA))) {
+  if (!all(
+    vapply(fits, function(fit) inherits(fit, "occam_ml") && identical(fit$family, object$family), NA)
+  )) {
     refuse("argument", c(
       "{.fn anova} needs nested fits of one family.",
       i = "Use {.fn compare_fits} for other models."

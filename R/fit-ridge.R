@@ -145,8 +145,8 @@ predict.occam_ridge <- function(object, newdata = NULL, type = c("link", "respon
 
 # What needs only estimates is as for maximum likelihood. What needs their errors is refused.
 #' @evalNamespace sprintf("S3method(%s, occam_ridge, %1$s.occam_ml)", c(
-#'   "augment", "case.names", "deviance", "df.residual", "extractAIC", "family", "fitted", "formula", "glance",
-#'   "logLik", "model.frame", "model.matrix", "nobs", "residuals", "sigma", "simulate", "terms",
+#'   "augment", "case.names", "deviance", "df.residual", "extractAIC", "family", "fitted", "formula",
+#'   "glance", "logLik", "model.frame", "model.matrix", "nobs", "residuals", "sigma", "simulate", "terms",
 #'   "variable.names", "weights"
 #' ))
 #' @evalNamespace sprintf("S3method(%s, occam_ridge, refuse_ridge_inference)", c(

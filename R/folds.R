@@ -7,11 +7,14 @@ plan_folds <- function(folds, repeats, strata, groups, model, data) {
   check_count(repeats)
   if (is.null(model$basis$ids)) {
     decline(
-      "Can't refit this model, whose rows are not known.", "Give `score_kfold()` `fit` and `log_lik` functions."
+      "Can't refit this model, whose rows are not known.",
+      "Give `score_kfold()` `fit` and `log_lik` functions."
     )
   }
   strata <- group_codes(strata, model, data, "strata", least = 1L)
-  if (rlang::is_string(folds)) folds <- evaluate_variable(as.name(folds), data %||% model_data(model), emptyenv())
+  if (rlang::is_string(folds)) {
+    folds <- evaluate_variable(as.name(folds), data %||% model_data(model), emptyenv())
+  }
   if (!is.list(folds) && length(folds) <= 1L) {
     return(matrix_plan(random_folds(folds, repeats, strata, groups, length(model$basis$ids))))
   }
@@ -25,7 +28,10 @@ plan_folds <- function(folds, repeats, strata, groups, model, data) {
   for (run in if (!is.null(groups)) plan$runs) {
     pairs <- unique(cbind(take_rows(groups, run$rows), run$folds))
     if (anyDuplicated(pairs[, 1L])) {
-      refuse("folds", c("These {.arg folds} split a group.", i = "Keep each group whole, or leave out {.arg groups}."))
+      refuse("folds", c(
+        "These {.arg folds} split a group.",
+        i = "Keep each group whole, or leave out {.arg groups}."
+      ))
     }
   }
   plan
@@ -40,15 +46,20 @@ splits_plan <- function(splits, model, data) {
   if (inherits(splits, "rset")) {
     rlang::check_installed("rsample")
     data <- splits$splits[[1L]]$data
-    splits <- lapply(splits$splits, function(split) list(train = split$in_id, test = rsample::complement(split)))
+    splits <- lapply(splits$splits, function(split) {
+      list(train = split$in_id, test = rsample::complement(split))
+    })
   }
+  if (isTRUE(attr(data, "rebuilt"))) data <- NULL
   ids <- ids_in_data(model, data)
-  all_ids <- attr(data, "row.names") %||% if (is.numeric(ids)) seq_len(max(ids, model$basis$dropped$ids)) else ids
+  all_ids <- attr(data, "row.names") %||%
+    if (is.numeric(ids)) seq_len(max(ids, model$basis$dropped$ids)) else ids
   places <- match(all_ids, ids)
   valid <- function(rows) is.numeric(rows) && length(rows) > 0L && all(rows %in% seq_along(places))
   runs <- lapply(seq_along(splits), function(k) {
     split <- splits[[k]]
-    if (!is.list(split) || !valid(split[["train"]]) || !valid(split[["test"]]) || any(split$test %in% split$train)) {
+    if (!is.list(split) || !valid(split[["train"]]) || !valid(split[["test"]]) ||
+      any(split$test %in% split$train)) {
       refuse("folds", c(
         "Split {k} of {.arg folds} must be {.code list(train = , test = )}.",
         i = "Each holds row numbers from 1 to {length(places)}, and no row may be in both."
@@ -57,8 +68,13 @@ splits_plan <- function(splits, model, data) {
     sides <- lapply(list(split$train, unique(split$test)), function(rows) stats::na.omit(places[rows]))
     if (all(lengths(sides) > 0L)) list(rows = unlist(sides), folds = rep(c(NA, 1L), lengths(sides)))
   })
-  if (all(lengths(runs) == 0L)) refuse("folds", "No split has rows of the model both to train on and to test.")
-  list(runs = Filter(length, runs), splits = lapply(unname(splits), function(x) lapply(x[c("train", "test")], as.integer)))
+  if (all(lengths(runs) == 0L)) {
+    refuse("folds", "No split has rows of the model both to train on and to test.")
+  }
+  list(
+    runs = Filter(length, runs),
+    splits = lapply(unname(splits), function(x) lapply(x[c("train", "test")], as.integer))
+  )
 }
 
 # The same plan for a model whose row `order[i]` is the plan's row `i`.

@@ -90,7 +90,9 @@ transform_slopes <- function(basis, variable, values, name) {
     origin$rows <- NULL
   }
   by_row <- function(inputs) {
-    replace(lapply(inputs, function(x) if (length(x) > 1L) take_rows(x, origin$rows) else x), variable, list(values))
+    replace(
+      lapply(inputs, function(x) if (length(x) > 1L) take_rows(x, origin$rows) else x), variable, list(values)
+    )
   }
   inputs <- recover_constant(origin$computed, inputs, by_row, basis$response)
   expression <- or_null(differentiable_form(origin$computed, inputs))
@@ -125,7 +127,9 @@ recover_constant <- function(expression, inputs, by_row, response) {
   row <- which.max(abs(response - stats::median(response)))
   one <- lapply(rows, function(x) x[min(row, length(x))])
   for (name in if (!is.null(leaves) && !matches(rows)) constants) {
-    miss <- function(value) or_null(evaluate_inputs(leaves, replace(one, name, value)) - response[row]) %||% NA
+    miss <- function(value) {
+      or_null(evaluate_inputs(leaves, replace(one, name, value)) - response[row]) %||% NA
+    }
     for (k in which(diff(sign(vapply(grid, miss, 0))) != 0)) {
       value <- or_null(suppressWarnings(stats::uniroot(miss, grid[k + 0:1], tol = 1e-300)$root)) %||% NA
       if (matches(replace(rows, name, value))) {

@@ -40,7 +40,10 @@ unchecked_notes <- function(bases, names, known) {
   if (is.na(first)) {
     # Whoever writes a log likelihood knows that the package can't see its data.
     return(if (length(known) < length(bases)) {
-      announce("unchecked", "Can't check that the data are the same for ", enumerate(backtick(names[setdiff(seq_along(names), known)])), ".")
+      announce(
+        "unchecked", "Can't check that the data are the same for ",
+        enumerate(backtick(names[setdiff(seq_along(names), known)])), "."
+      )
     })
   }
   other <- match(FALSE, vapply(kinds, identical, NA, kinds[[first]]))
@@ -51,7 +54,10 @@ unchecked_notes <- function(bases, names, known) {
     ))
   }
   if (length(bases) > 1L) {
-    caution("unchecked", "Can't check the likelihoods of ", kinds[[first]], " fits, so this comparison is unchecked.")
+    caution(
+      "unchecked", "Can't check the likelihoods of ", kinds[[first]],
+      " fits, so this comparison is unchecked."
+    )
   }
 }
 
@@ -63,7 +69,9 @@ as_counts_if_needed <- function(bases) {
     basis <- bases[[k]]
     if (is.null(basis$trials) && !is.null(counts$copies) && all(basis$response %in% 0:1)) next
     trials <- basis$trials %||% basis$copies
-    basis[c("response", "copies", "trials")] <- list(round(basis$response * trials), basis$copies / trials, trials)
+    basis[c("response", "copies", "trials")] <- list(
+      round(basis$response * trials), basis$copies / trials, trials
+    )
     bases[[k]] <- replace(basis, "binomial", FALSE)
   }
   bases
@@ -106,7 +114,9 @@ check_same_focus <- function(bases, names, needed) {
     advice <- unlist(lapply(partial[pair], `[`, 2L))[1L]
     details <- c(x = "The first is conditional on {given[1]}, and the second on {given[2]}.", i = "{advice}")
   }
-  if (!anyNA(pair) && needed) refuse_pair("measure", names[pair], "their likelihoods are of different things", details)
+  if (!anyNA(pair) && needed) {
+    refuse_pair("measure", names[pair], "their likelihoods are of different things", details)
+  }
   anyNA(pair)
 }
 
@@ -167,7 +177,8 @@ refuse_rows <- function(pair) {
   first_lacks <- lacks(pair$first, pair$second)
   second_lacks <- lacks(pair$second, pair$first)
   observations <- function(basis) sum(basis$copies %||% length(basis$ids))
-  tabulated <- length(pair$first$ids) != length(pair$second$ids) && observations(pair$first) == observations(pair$second)
+  tabulated <- length(pair$first$ids) != length(pair$second$ids) &&
+    observations(pair$first) == observations(pair$second)
   if (tabulated) first_lacks <- second_lacks <- NULL
   shared <- length(intersect(pair$first$ids, pair$second$ids))
   refuse_pair("rows", pair$names, "they were fitted to different rows", c(
@@ -177,7 +188,9 @@ refuse_rows <- function(pair) {
       "One has as counts what the other has row by row. Fit both to the data in one of these forms."
     } else if (shared == 0L) {
       "Fit both to the same data frame."
-    } else if (is.null(pair$first$label %||% pair$second$label %||% pair$first$foreign %||% pair$second$foreign)) {
+    } else if (is.null(
+      pair$first$label %||% pair$second$label %||% pair$first$foreign %||% pair$second$foreign
+    )) {
       "Pass the formulas with {.code data =} to fit both to the {shared} shared row{?s}."
     } else {
       "Fit both to the {shared} shared row{?s}."
@@ -213,5 +226,6 @@ check_same_copies <- function(pair) {
 same_response <- function(first, second) {
   same_values(first$response, second$response) ||
     ((first$binomial || second$binomial) && same_values(first$response, 1 - second$response)) ||
-    ((first$categorical || second$categorical) && identical(as_codes(first$response), as_codes(second$response)))
+    ((first$categorical || second$categorical) &&
+      identical(as_codes(first$response), as_codes(second$response)))
 }

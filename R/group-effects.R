@@ -1,6 +1,8 @@
 # The group effects of a mixed model, as the core reads them.
 
-covariance_structures <- c("us", "diag", "homdiag", "cs", "homcs", "ar1", "hetar1", "ou", "exp", "gau", "mat", "toep", "rr")
+covariance_structures <- c(
+  "us", "diag", "homdiag", "cs", "homcs", "ar1", "hetar1", "ou", "exp", "gau", "mat", "toep", "rr"
+)
 
 # A formula's terms such as `x | g`, without any structure around them.
 group_terms <- function(formula) {
@@ -23,7 +25,8 @@ without_bars <- function(x) {
 }
 
 # Each of the `terms` has its factor's `name` and `codes`, its `columns`, their `covariance` and its number of
-# `parameters`. `slopes` are the expressions that make those columns, and `fixed` is the fixed effects' matrix.
+# `parameters`. `slopes` are the expressions that make those columns, and `fixed` is the fixed
+# effects' matrix.
 group_effects <- function(terms, slopes, fixed) {
   names <- vapply(terms, `[[`, "", "name")
   factors <- lapply(split(terms, factor(names, unique(names))), function(own) {
@@ -50,7 +53,10 @@ sparse_terms <- function(zt, groups, covariances, parameters, by_level = TRUE) {
       place <- if (by_level) level * widths[k] + j else j * nlevels(groups[[k]]) + level
       zt[cbind(sum(sizes[seq_len(k - 1L)]) + place + 1L, seq_along(level))]
     }, double(length(level)))
-    list(name = names(groups)[k], codes = level, columns = columns, covariance = covariances[[k]], parameters = parameters[k])
+    list(
+      name = names(groups)[k], codes = level, columns = columns, covariance = covariances[[k]],
+      parameters = parameters[k]
+    )
   })
 }
 
@@ -64,14 +70,18 @@ new_effects <- function(effects, rows) {
   if (is.null(effects)) {
     return(NULL)
   }
-  labels <- unlist(lapply(effects$slopes, function(x) attr(stats::terms(stats::as.formula(call("~", x))), "term.labels")))
+  labels <- unlist(
+    lapply(effects$slopes, function(x) attr(stats::terms(stats::as.formula(call("~", x))), "term.labels"))
+  )
   terms <- stats::terms(stats::reformulate(c("1", labels)))
   fitted <- term_matrix(terms, rows$fitted, rows$fitted)
   new <- term_matrix(terms, rows$frame, rows$fitted)
   lapply(effects$factors, function(factor) {
     both <- carry_over(factor$columns, fitted, rbind(fitted, new))
     if (!isTRUE(all.equal(both[seq_len(nrow(fitted)), ], drop(factor$columns), check.attributes = FALSE))) {
-      decline("Can't compute this model's group effects for new rows.", "Make its slopes columns of the data.")
+      decline(
+        "Can't compute this model's group effects for new rows.", "Make its slopes columns of the data."
+      )
     }
     factor$codes <- as_codes(group_labels(factor$name, rows$frame))
     replace(factor, "columns", list(both[-seq_len(nrow(fitted)), , drop = FALSE]))

@@ -22,6 +22,7 @@ group_codes <- function(quosure, model, data, name = "groups", least = 2L) {
 
 # One label for each of the model's rows, from labels for those or for all the rows of the data.
 row_labels <- function(labels, name, model, data) {
+  if (isTRUE(attr(data, "rebuilt")) && length(labels) != nrow(data)) data <- NULL
   ids <- ids_in_data(model, data)
   labels <- unlabel(labels)
   all_ids <- attr(data, "row.names") %||% seq_along(labels)
@@ -32,10 +33,7 @@ row_labels <- function(labels, name, model, data) {
     return(labels[positions])
   }
   if (!is.atomic(labels) || length(labels) != length(ids)) {
-    refuse(
-      "folds",
-      "{.arg {name}} has {length(labels)} value{?s}, but the model has {length(ids)} rows."
-    )
+    refuse("folds", "{.arg {name}} has {length(labels)} value{?s}, but the model has {length(ids)} rows.")
   }
   labels
 }

@@ -51,10 +51,7 @@ table_markdown <- function(table, labels) {
 inline_markdown <- function(text) {
   vapply(strsplit(paste0(text, rep_len(" ", length(text))), "`", fixed = TRUE), function(parts) {
     code <- seq_along(parts) %% 2L == 0L & length(parts) %% 2L == 1L & nzchar(parts)
-    trimws(paste(
-      ifelse(code, backtick(gsub("[\r\n]+", " ", parts)), escape_markdown(parts)),
-      collapse = ""
-    ))
+    trimws(paste(ifelse(code, backtick(gsub("[\r\n]+", " ", parts)), escape_markdown(parts)), collapse = ""))
   }, "")
 }
 

@@ -23,7 +23,7 @@ predict.occam_comparison <- function(object, newdata = NULL, type = "response", 
   if (is.null(average) || !is_intact(object) || anyNA(object$weight)) {
     refuse("unsupported", c(
       "Can't average these models.",
-      i = "They must be fits that predict a mean, not scores, and none may transform or recode the response of another."
+      i = "They must be fits that predict a mean, and none may transform or recode another's response."
     ))
   }
   used <- object$weight > 0
@@ -66,7 +66,8 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
   coefficients <- t(average$coefficients)
   parts <- row_chunks(design, length(average$weights) + nrow(average$coefficients))
   means <- lapply(parts, function(part) {
-    proportions(average$weights) %*% core_predict_draws(part, average$family, coefficients, TRUE, runtime("Predicting"))
+    proportions(average$weights) %*%
+      core_predict_draws(part, average$family, coefficients, TRUE, runtime("Predicting"))
   })
   pad_rows(unlist(means), design)
 }

@@ -17,13 +17,19 @@ score_models <- function(models, criteria, by, settings) {
   scores <- for_each_model(names, "Scoring models", function(k) {
     order <- footing$orders[[k]]
     how <- settings
-    if (!is.null(order)) how[c("plan", "groups")] <- list(reorder_plan(how$plan, order), reorder_groups(how$groups, order))
+    if (!is.null(order)) {
+      how[c("plan", "groups")] <- list(reorder_plan(how$plan, order), reorder_groups(how$groups, order))
+    }
     own <- model_scores(models[[k]], criteria, how)
     said <- attr(own, "declined")
     for (score in own) said <- c(said, .subset2(score, "notes"))
     if (length(said) > 0L) notes <<- c(notes, sprintf("`%s`: %s", names[k], unique(said)))
     jacobian <- footing$jacobians[[k]]
-    if (is.null(order) && is.null(jacobian)) own else lapply(own, move_score, order, jacobian, length(bases[[k]]$ids))
+    if (is.null(order) && is.null(jacobian)) {
+      own
+    } else {
+      lapply(own, move_score, order, jacobian, length(bases[[k]]$ids))
+    }
   })
   ranked <- Filter(function(score) is.null(.subset2(score, "failed")), lapply(scores, .subset2, by))
   if (any(lengths(lapply(bases, .subset2, "response")) == 0L)) check_same_size(vapply(bases, sample_size, 0))
@@ -40,9 +46,13 @@ check_same_scheme <- function(scores) {
     if (length(other) > 0L) names(scores)[c(1L, other[1L])]
   }
   grouped <- vapply(scores, function(score) isTRUE(.subset2(score, "grouped")), NA)
-  pair <- if (any(grouped)) differing(scores, function(score) if (isTRUE(score$grouped)) as_codes(score$units))
+  pair <- if (any(grouped)) {
+    differing(scores, function(score) if (isTRUE(score$grouped)) as_codes(score$units))
+  }
   if (!is.null(pair)) {
-    refuse_pair("groups", pair, "they predict different units", c(i = "Give both the same {.arg groups}, or none."))
+    refuse_pair(
+      "groups", pair, "they predict different units", c(i = "Give both the same {.arg groups}, or none.")
+    )
   }
   folded <- Filter(function(score) !is.null(.subset2(score, "folds") %||% .subset2(score, "splits")), scores)
   grouping <- function(fold) as_codes(stats::na.omit(fold))

@@ -52,19 +52,21 @@ fit_label.default <- function(x) {
   if (length(formula) > 0L) deparse1(formula, backtick = TRUE)
 }
 
-# Fits the formulas to the rows that they share. Gives the `models` and `notes`.
-fit_models <- function(models, data, family, extras, bayesian = FALSE) {
+# Fits the formulas to the rows that they share. Gives the `models`, `notes`, and the first model's `data`.
+# Where rows are `labelled`, finished fits may be given the data in which to find the labels.
+fit_models <- function(models, data, family, extras, bayesian = FALSE, labelled = FALSE) {
   formulas <- vapply(models, inherits, NA, "formula")
   if (!any(formulas)) {
-    check_no_model_arguments(data, family, extras)
-    return(list(models = models))
+    check_no_model_arguments(if (!labelled) data, family, extras)
+    check_data(data)
+    return(list(models = if (is.null(data)) models else lapply(models, replace, "data", list(data))))
   }
   family <- as_family(family)
   shared <- share_rows(lapply(models[formulas], formula_frame, data, extras))
   models[formulas] <- for_each_model(names(models)[formulas], "Fitting models", function(k) {
     formula_model(shared$frames[[k]], family, bayesian, detach = TRUE)
   })
-  list(models = models, notes = shared$note)
+  list(models = models, notes = shared$note, data = if (formulas[1L]) data)
 }
 
 share_rows <- function(frames) {

@@ -7,7 +7,7 @@
 #' | Generic | Returns | Gives |
 #' |---|---|---|
 #' | `as_model()` | A `new_model()` | The checks of [compare_fits()] |
-#' | `model_deviance()` | A list of `pointwise`, -2 times each row's log likelihood | Deviance, AIC, AICc, BIC |
+#' | `model_deviance()` | A list of `pointwise`, each row's deviance | Deviance, AIC, AICc, BIC |
 #' | `model_draws()` | A list of `log_lik`, a matrix of draws by rows | WAIC, LOO |
 #' | `model_refit()` | A fit of the same class, to `data` | K-fold |
 #'
@@ -115,10 +115,7 @@ model_draws <- function(model, newdata = NULL, ...) {
 
 #' @export
 model_draws.default <- function(model, newdata = NULL, ...) {
-  refuse_as_declined("criterion", c(
-    "This score needs posterior draws and their model.",
-    i = "Give a Bayesian fit, or a formula with {.arg data} and {.arg draws}."
-  ))
+  refuse_no_draws()
 }
 
 #' @rdname occam-protocol
@@ -170,9 +167,13 @@ read_model <- function(x, data = NULL, family = NULL, ..., bayesian = FALSE) {
   model
 }
 
+# The data frame that a model was fitted to; or failing that, one that is `rebuilt` of its own rows.
 model_data <- function(model) {
   design <- model$design
   data <- model[["data"]] %||% recover_data(model$original %||% model$fit)
   # The name in its call may now stand for something else altogether.
-  if (is.null(design$terms) || any(all.vars(design$terms) %in% names(data))) data else design_data(design)
+  if (is.null(design$terms) || any(all.vars(design$terms) %in% names(data))) {
+    return(data)
+  }
+  structure(design_data(design), rebuilt = TRUE)
 }

@@ -41,9 +41,7 @@ plot_ridge_path <- function(fit) {
   marked$term <- factor(marked$term, named)
   new_plot(lines, .data$lambda, .data$value) +
     (if (fit$lambda > 0) ggplot2::geom_vline(xintercept = fit$lambda, colour = "grey40")) +
-    ggplot2::geom_line(
-      ggplot2::aes(group = .data$term), lines[!lines$term %in% named, ], colour = "grey75"
-    ) +
+    ggplot2::geom_line(ggplot2::aes(group = .data$term), lines[!lines$term %in% named, ], colour = "grey75") +
     ggplot2::geom_line(ggplot2::aes(colour = .data$term, linetype = .data$term), marked, linewidth = 0.9) +
     ggplot2::geom_line(data = scores, linewidth = 0.9) +
     ggplot2::facet_wrap("panel", scales = "free_y") +

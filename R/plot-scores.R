@@ -140,8 +140,6 @@ plot_probabilities <- function(labels, prob, title) {
   new_plot(data.frame(label = top_down(labels), prob = prob), .data$prob, .data$label) +
     ggplot2::geom_col(fill = plot_blue, width = 0.65) +
     ggplot2::geom_text(ggplot2::aes(label = format_fixed(.data$prob)), hjust = -0.2) +
-    ggplot2::scale_x_continuous(
-      title, seq(0, 1, 0.25), limits = c(0, 1.1), expand = ggplot2::expansion(0)
-    ) +
+    ggplot2::scale_x_continuous(title, seq(0, 1, 0.25), limits = c(0, 1.1), expand = ggplot2::expansion(0)) +
     ggplot2::labs(y = NULL)
 }

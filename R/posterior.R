@@ -1,34 +1,35 @@
 # What the scores of posterior draws share.
 
 # What a Bayesian score's `x`, `data`, `draws`, `family` and dots stand for.
-read_posterior <- function(x, data, draws, family, ...) {
+read_posterior <- function(x, data, draws, family, ..., labelled = FALSE) {
   if (missing(x)) x <- NULL
-  formula <- inherits(x, "formula")
+  if (!inherits(x, "formula")) {
+    return(with_draws(read_model(x, NULL, family, ...), data, draws, labelled))
+  }
   # A family may stand third, as in every other score.
-  if (formula && is.null(family) && is_family_like(draws)) {
-    return(read_model(x, data, draws, ..., bayesian = TRUE))
+  if (is.null(draws) || (is.null(family) && is_family_like(draws))) {
+    return(read_model(x, data, family %||% draws, ..., bayesian = TRUE))
   }
-  if (formula && is.null(draws)) {
-    return(read_model(x, data, family, ..., bayesian = TRUE))
-  }
-  if (formula) {
-    family <- as_family(family)
-    return(user_draws_model(read_design(x, data, family, model_extras(...), NULL), family, draws))
-  }
-  model <- read_model(x, NULL, family, ...)
+  family <- as_family(family)
+  user_draws_model(read_design(x, data, family, model_extras(...), NULL), family, draws)
+}
+
+# A fit has its own data, so its draws may come second; unless they are where its rows are `labelled`.
+with_draws <- function(model, data, draws, labelled) {
   if (model$bayesian || !is.null(model$finished)) {
-    check_no_model_arguments(NULL, NULL, if (!is.null(draws)) list(draws = draws))
+    check_no_model_arguments(if (!labelled) data, NULL, if (!is.null(draws)) list(draws = draws))
     return(model)
   }
-  # A fit has its own data, so its draws come second.
-  if (is.null(model$linear) || is.null(draws %||% data)) {
-    refuse("argument", c(
-      "This score needs posterior draws and their model.",
-      i = "Give a Bayesian fit, or a formula with {.arg data} and {.arg draws}."
-    ))
-  }
+  if (is.null(model$linear) || is.null(draws %||% data)) refuse_no_draws()
   check_no_model_arguments(if (!is.null(draws)) data, NULL, NULL)
   user_draws_model(model$design, model$fit$family, draws %||% data)
+}
+
+refuse_no_draws <- function() {
+  refuse_as_declined(c("criterion", "argument"), c(
+    "This score needs posterior draws and their model.",
+    i = "Give a Bayesian fit, or a formula with {.arg data} and {.arg draws}."
+  ))
 }
 
 # A model's draws, fetched once for all its scores. Our own `log_lik` is not a matrix but a likelihood and
@@ -42,7 +43,9 @@ scored_draws <- function(model, how, pointwise = TRUE) {
     size <- dim(draws$log_lik)
     rows <- size[length(size)]
     if (length(size) < 2L || is.null(draws$basis) || rows != length(draws$basis$ids %||% seq_len(rows))) {
-      refuse("protocol", "{.fn model_draws} must give a column for each row, and the {.var basis} of any new rows.")
+      refuse(
+        "protocol", "{.fn model_draws} must give a column for each row, and the {.var basis} of any new rows."
+      )
     }
     if (length(draws$log_lik) < 2L * rows || rows == 0L) {
       refuse("draws", "The log likelihoods must have at least two draws and one observation.")
@@ -79,10 +82,13 @@ name_units <- function(draws, which, name = name_rows) {
 
 # One pass over the units. `criterion` is "waic", "loo" or "test".
 predictive_pass <- function(draws, criterion, efficiencies = double(), most_k = Inf) {
-  result <- core_predictive(draws$log_lik, criterion, efficiencies, most_k, draws$chains, runtime("Scoring draws"))
+  result <- core_predictive(
+    draws$log_lik, criterion, efficiencies, most_k, draws$chains, runtime("Scoring draws")
+  )
   if (anyNA(result$pointwise)) {
+    units <- name_units(draws, is.na(result$pointwise))
     refuse("draws", c(
-      "The log likelihood of {name_units(draws, is.na(result$pointwise))} is missing or infinite in some draws.",
+      "The log likelihood of {units} is missing or infinite in some draws.",
       i = "Check that the draws are from this model."
     ))
   }

@@ -29,8 +29,12 @@ training_data <- function(model) {
   }
   data <- data[match(ids_in_data(model, data), attr(data, "row.names")), , drop = FALSE]
   # A fit's own record of them outlives the names in its call.
-  kept <- if (!is.null(model$design$frame)) design_frame(design_rows(model$design, counted_rows(model$design)))
-  for (name in intersect(names(model$design$extras), names(arguments))) data[[paste0(".", name)]] <- kept[[paste0("(", name, ")")]]
+  kept <- if (!is.null(model$design$frame)) {
+    design_frame(design_rows(model$design, counted_rows(model$design)))
+  }
+  for (name in intersect(names(model$design$extras), names(arguments))) {
+    data[[paste0(".", name)]] <- kept[[paste0("(", name, ")")]]
+  }
   data
 }
 
@@ -89,7 +93,10 @@ refitted_fold <- function(train, test, groups, model) {
     return(list(status = "failed"))
   }
   scored <- model_predictive(refit, train, test, groups)
-  c(scored[intersect(c("pointwise", "mean"), names(scored))], status = if (!is.null(refit$failure)) "unconverged")
+  c(
+    scored[intersect(c("pointwise", "mean"), names(scored))],
+    status = if (!is.null(refit$failure)) "unconverged"
+  )
 }
 
 #' @export
@@ -120,7 +127,9 @@ refit_splits <- function(data, runs, groups, score, ...) {
     })
   }
   failed <- Position(function(part) !is.null(part$error), parts)
-  if (!is.na(failed)) refuse("refit", "Fold {failed} could not be fitted and scored.", parent = parts[[failed]]$error)
+  if (!is.na(failed)) {
+    refuse("refit", "Fold {failed} could not be fitted and scored.", parent = parts[[failed]]$error)
+  }
   gather_runs(runs, parts)
 }
 
@@ -152,6 +161,9 @@ refit_by_ml <- function(fit, call, changes) {
 
 ml_model <- function(refit) {
   model <- as_model(refit)
-  note <- "Refitted by maximum likelihood, since REML likelihoods of different fixed effects can't be compared."
-  replace(model, "notes", list(c(announce("reml", note), model$notes)))
+  note <- announce(
+    "reml", "Refitted by maximum likelihood, since REML likelihoods of different fixed effects ",
+    "can't be compared."
+  )
+  replace(model, "notes", list(c(note, model$notes)))
 }

@@ -15,7 +15,9 @@ linear_predictor <- function(rows, terms, coefficients, contrasts = NULL, main =
   eta <- drop(x[, known, drop = FALSE] %*% estimates[known])
   if (!all(known) && !is.null(rows$data)) {
     fitted <- columns(rows$fitted)
-    implied <- carry_over(fitted[, !known, drop = FALSE], fitted[, known, drop = FALSE], x[, known, drop = FALSE])
+    implied <- carry_over(
+      fitted[, !known, drop = FALSE], fitted[, known, drop = FALSE], x[, known, drop = FALSE]
+    )
     eta[rowSums(abs(implied - x[, !known]) > 1e-6 * (1 + abs(implied))) > 0] <- NA
   }
   offsets <- c(variable_names(terms)[attr(terms, "offset")], if (main) "(offset)")
@@ -31,7 +33,11 @@ term_matrix <- function(terms, frame, fitted, contrasts = NULL) {
 
 with_fitted_levels <- function(frame, fitted) {
   Map(function(x, before) {
-    if (is.factor(before)) `mostattributes<-`(match(as.character(x), levels(before)), attributes(before)) else x
+    if (is.factor(before)) {
+      `mostattributes<-`(match(as.character(x), levels(before)), attributes(before))
+    } else {
+      x
+    }
   }, frame, fitted[names(frame)])
 }
 
@@ -46,7 +52,10 @@ category_bounds <- function(rows, levels, thresholds) {
   category <- match(as.character(rows$frame[[1L]]), levels)
   if (!is.matrix(thresholds)) thresholds <- matrix(thresholds, length(category), length(thresholds), TRUE)
   ends <- cbind(-Inf, thresholds, Inf)
-  list(lower = ends[cbind(seq_along(category), category)], upper = ends[cbind(seq_along(category), category + 1L)])
+  list(
+    lower = ends[cbind(seq_along(category), category)],
+    upper = ends[cbind(seq_along(category), category + 1L)]
+  )
 }
 
 # The log probability that a latent variable lies between `lower` and `upper`. NULL for an unknown link.

@@ -13,9 +13,9 @@ likelihood_of <- function(density, response, weights = "copies") {
 #
 # The rows' deviances must add up to the `claimed` log likelihood, unless `differs` says why they need not.
 # An adapter may bring its own `pointwise` deviances, and more fields for the `basis` and the model.
-regression_model <- function(fit, frame, likelihood, values = NULL, effects = NULL, 
-                             converged = TRUE, claimed = claimed_log_lik(fit), df = attr(claimed, "df"),
-                             differs = NULL, pointwise = NULL, basis = NULL, class = NULL, notes = NULL, ...) {
+regression_model <- function(fit, frame, likelihood, values = NULL, effects = NULL, converged = TRUE,
+                             claimed = claimed_log_lik(fit), df = attr(claimed, "df"), differs = NULL,
+                             pointwise = NULL, basis = NULL, class = NULL, notes = NULL, ...) {
   design <- adopt_observations(fit, frame, likelihood$response)
   expected <- if (!likelihood$response %in% c("category", "censored")) likelihood$expected %||% quote(mean)
   model <- model_of(
@@ -33,7 +33,11 @@ regression_model <- function(fit, frame, likelihood, values = NULL, effects = NU
   claim <- -2 * as.numeric(claimed)
   if (is.null(likelihood$density)) {
     pointwise <- take_rows(pointwise, counted_rows(design))
-    model$in_sample <- if (same_values(claim, sum(pointwise), 1e-6)) list(pointwise = pointwise) else list(deviance = claim)
+    model$in_sample <- if (same_values(claim, sum(pointwise), 1e-6)) {
+      list(pointwise = pointwise)
+    } else {
+      list(deviance = claim)
+    }
     return(model)
   }
   model$in_sample <- or_null(likelihood_deviance(row_likelihood(model, design)))
@@ -53,7 +57,9 @@ prove_claim <- function(model, claim, differs) {
   }
   if (abs(deviance - claim) > 0.01) {
     reason <- differs %||% if (approximate) "is Laplace's approximation"
-    model$notes <- c(model$notes, sprintf("`logLik()` %s, and gives a deviance of %s.", reason, format_fixed(claim)))
+    model$notes <- c(
+      model$notes, sprintf("`logLik()` %s, and gives a deviance of %s.", reason, format_fixed(claim))
+    )
   }
   model
 }
@@ -105,7 +111,9 @@ observed_values <- function(design, weights) {
 }
 
 likelihood_rows <- function(likelihood, rows) {
-  by_row <- lengths(likelihood$values) == length(likelihood$values$eta) & !vapply(likelihood$values, is.language, NA)
+  by_row <- lengths(likelihood$values) == length(likelihood$values$eta) & !vapply(
+    likelihood$values, is.language, NA
+  )
   likelihood$values[by_row] <- lapply(likelihood$values[by_row], take_rows, rows)
   likelihood$effects <- lapply(likelihood$effects, function(factor) {
     replace(factor, c("codes", "columns"), lapply(factor[c("codes", "columns")], take_rows, rows))
@@ -163,9 +171,14 @@ model_deviance.occam_model_regression <- function(model, newdata = NULL, ...) {
   likelihood <- row_likelihood(model, design, newdata)
   basis <- regression_basis(model, design, NULL)
   if (length(likelihood$effects) > 0L) {
-    basis[c("focus", "clusters")] <- list("marginal", core_clusters(lapply(likelihood$effects, `[[`, "codes")))
+    basis[c("focus", "clusters")] <- list(
+      "marginal", core_clusters(lapply(likelihood$effects, `[[`, "codes"))
+    )
   }
-  list(pointwise = likelihood_deviance(likelihood)$pointwise, mean = evaluate(model$expected, likelihood$values), basis = basis)
+  list(
+    pointwise = likelihood_deviance(likelihood)$pointwise, mean = evaluate(model$expected, likelihood$values),
+    basis = basis
+  )
 }
 
 #' @export
@@ -180,7 +193,10 @@ model_predictive.occam_model_regression <- function(model, train, test, groups) 
     trained <- sum(kept[-held])
     predicted <- core_predict_held_out(usable, trained, groups[kept[held]], runtime("Integrating"))
     values <- likelihood_rows(usable, -seq_len(trained))$values
-    list(pointwise = predicted$pointwise, mean = evaluate(model$expected, replace(values, "eta", predicted["mean"])))
+    list(
+      pointwise = predicted$pointwise,
+      mean = evaluate(model$expected, replace(values, "eta", predicted["mean"]))
+    )
   })
 }
 

@@ -22,10 +22,7 @@ new_seed <- function() {
 # `values` is how many numbers a result or its work space would hold.
 check_memory <- function(values, what, remedy) {
   if (values > 2^30) {
-    refuse(
-      "too_large",
-      c("{what} would take {round(values / 2^27)} GB; the limit is 8 GB.", i = "{remedy}")
-    )
+    refuse("too_large", c("{what} would take {round(values / 2^27)} GB; the limit is 8 GB.", i = "{remedy}"))
   }
 }
 

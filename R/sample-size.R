@@ -41,7 +41,11 @@ shared_size <- function(bases, n = NULL) {
 }
 
 describe_size <- function(n, counts, symbol = "n") {
-  if (!is.na(n)) paste0(symbol, " = ", if (is_whole(n)) format_count(n) else format_df(n), size_phrases[counts %||% "rows"])
+  if (!is.na(n)) {
+    paste0(
+      symbol, " = ", if (is_whole(n)) format_count(n) else format_df(n), size_phrases[counts %||% "rows"]
+    )
+  }
 }
 
 # A count for each cell of a crossing of factors is a summary of that many observations (Raftery, 1995).
@@ -54,8 +58,13 @@ is_contingency_table <- function(design) {
 
 # As as.data.frame() makes of a table. Its models need not use every factor.
 is_tabulation <- function(data) {
-  is.data.frame(data) && length(data) > 2L && (is_category(.subset2(data, 1L)) || is_category(.subset2(data, 2L))) &&
-    sum(!vapply(data, is_category, NA)) == 1L && is_crossing(Filter(is_category, as.list(data)))
+  # Most data are ruled out by a glance at their first columns.
+  if (!is.data.frame(data) || length(data) < 3L || !any(vapply(.subset(data, 1:2), is_category, NA))) {
+    return(FALSE)
+  }
+  counts <- .subset(data, !vapply(data, is_category, NA))
+  length(counts) == 1L && is.numeric(counts[[1L]]) && all(is_whole(utils::head(counts[[1L]]))) %in% TRUE &&
+    is_crossing(Filter(is_category, as.list(data)))
 }
 
 is_category <- function(x) {
@@ -63,6 +72,10 @@ is_category <- function(x) {
 }
 
 is_crossing <- function(factors) {
+  most_cells <- prod(vapply(factors, function(x) if (is.factor(x)) nlevels(x) else Inf, 0))
+  if (length(factors) < 2L || most_cells < length(factors[[1L]])) {
+    return(FALSE)
+  }
   sizes <- vapply(factors, function(x) length(unique(x)), 0)
   sum(sizes > 1) >= 2L && prod(sizes) == length(factors[[1L]]) && !anyDuplicated(list2DF(factors))
 }

@@ -46,7 +46,11 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
       refuse("argument", "Name the rows to fit as {.arg data}, and those to score as {.arg newdata}.")
     }
   }
-  model <- if (is.null(draws)) read_model(x, data, family, ...) else read_posterior(x, data, draws, family, ...)
+  model <- if (is.null(draws)) {
+    read_model(x, data, family, ...)
+  } else {
+    read_posterior(x, data, draws, family, ...)
+  }
   check_data(newdata)
   if (!is.null(average)) {
     check_flag(average)

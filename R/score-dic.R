@@ -14,7 +14,8 @@
 #' autocorrelation and for chains that disagree. Keep the draws in the order in which they were
 #' made.
 #'
-#' Given only draws with a column called `deviance`, as JAGS monitors it, the penalty is pV, half its variance.
+#' Given only draws with a column called `deviance`, as JAGS monitors it, the penalty is pV, half its
+#' variance.
 #'
 #' A negative pD means that the posterior mean is a poor summary of the draws. DIC is then invalid,
 #' and a warning says so.
@@ -51,7 +52,7 @@
 #' @export
 score_dic <- function(x, data = NULL, draws = NULL, family = NULL, log_lik = NULL, ..., groups = NULL) {
   if (is.null(log_lik)) {
-    model <- read_posterior(x, data, draws, family, ...)
+    model <- read_posterior(x, data, draws, family, ..., labelled = !missing(groups))
     return(single_score(model, "dic", groups = group_codes(rlang::enquo(groups), model, data)))
   }
   check_no_model_arguments(data, family, c(model_extras(...), if (!missing(groups)) list(groups = NULL)))

@@ -27,10 +27,7 @@ score_forecast <- function(prob, outcome) {
   if (!is.numeric(prob)) refuse_argument("prob", "probabilities", prob)
   outcome <- unlabel(outcome)
   if (!is.atomic(outcome) || !NROW(prob) %in% c(1L, length(outcome))) {
-    refuse(
-      "argument",
-      "There must be one forecast, or one for each of the {length(outcome)} outcomes."
-    )
+    refuse("argument", "There must be one forecast, or one for each of the {length(outcome)} outcomes.")
   }
   labels <- if (NCOL(prob) == 1L) {
     event_classes(outcome, colnames(prob))

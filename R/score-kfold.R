@@ -23,13 +23,15 @@
 #' @param folds The number of folds, or a column or vector of labels. A row labelled `NA` is never
 #'   left out. `TRUE` for some rows and `FALSE` for the rest makes one validation set. The default is
 #'   10, or with `groups` a fold for each group. For rolling-origin or blocked validation, give a list of
-#'   `list(train = , test = )` row numbers, or an rsample set. A row that is tested more than once scores its mean.
+#'   `list(train = , test = )` row numbers, or an rsample set. A row that is tested more than once
+#'   scores its mean.
 #' @param data With a formula, its data frame. With a fit, the data that it was fitted to, if they
 #'   can't be found from its call.
 #' @param family With a formula, its family, as in [fit_ml()].
 #' @param repeats How many times to draw the folds afresh, a whole number.
 #' @param strata A column or vector whose values are each spread evenly over the folds.
-#' @param groups A column or vector, such as a subject's ID, whose rows stay in one fold and are scored as one unit.
+#' @param groups A column or vector, such as a subject's ID, whose rows stay in one fold and are scored
+#'   as one unit.
 #' @param fit,log_lik For any other model: `fit(train)` returns a model of a data frame, and
 #'   `log_lik(model, test)` the log density of each row of another.
 #' @return A [score][occam_score] of the rows left out, which also holds
@@ -86,7 +88,9 @@ held_out_score <- function(criterion, model, plan, groups, ...) {
   pointwise <- average(function(result, run) result$pointwise)
   basis <- basis_rows(model$basis, tested)
   if (is.null(basis$response)) basis <- list(size = length(pointwise))
-  weights <- take_rows(take_rows(model$design$weights, counted_rows(model$design)) %||% model$basis$copies, tested)
+  weights <- take_rows(
+    take_rows(model$design$weights, counted_rows(model$design)) %||% model$basis$copies, tested
+  )
   total_weight <- sum(weights %||% length(pointwise))
   weighted_sum <- function(f) nan_as_na(sum((weights %||% 1) * average(f)))
   squared_error <- weighted_sum(function(result, run) (response(run) - result$mean)^2)
@@ -125,7 +129,9 @@ gather_folds <- function(folds, parts) {
     values <- Map(function(part, rows) rep_len(part[[field]] %||% NA_real_, length(rows)), parts, members)
     replace(rep(NA_real_, length(folds)), unlist(members), unlist(values))
   }
-  list(pointwise = gather("pointwise"), mean = gather("mean"), statuses = unlist(lapply(parts, `[[`, "status")))
+  list(
+    pointwise = gather("pointwise"), mean = gather("mean"), statuses = unlist(lapply(parts, `[[`, "status"))
+  )
 }
 
 kfold_cautions <- function(model, tested, pointwise, results) {
@@ -139,7 +145,10 @@ kfold_cautions <- function(model, tested, pointwise, results) {
       } else {
         describe_lone_levels(design_rows(model$design, counted_rows(model$design)), rows(is.na(pointwise)))
       }
-      caution("inestimable", "The other folds can't predict ", named(is.na(pointwise)), ", so the score is NA.", cause)
+      caution(
+        "inestimable", "The other folds can't predict ", named(is.na(pointwise)), ", so the score is NA.",
+        cause
+      )
     },
     if (any(pointwise == Inf, na.rm = TRUE)) {
       cause <- if ("separated" %in% statuses) {
@@ -157,7 +166,11 @@ kfold_cautions <- function(model, tested, pointwise, results) {
 #' @export
 report.occam_kfold <- function(x) {
   folds <- max(x$folds, length(x$splits), na.rm = TRUE)
-  scheme <- if (folds == 1L) "One validation set" else count_of(folds, if (is.null(x$splits)) "fold" else "split")
+  scheme <- if (folds == 1L) {
+    "One validation set"
+  } else {
+    count_of(folds, if (is.null(x$splits)) "fold" else "split")
+  }
   repeats <- if (NCOL(x$folds) > 1L) {
     paste0(", drawn ", ncol(x$folds), " times, with a Monte Carlo error of ", format_digits(x$mcse, 2L))
   }

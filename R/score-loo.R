@@ -74,7 +74,8 @@ score_loo <- function(x, data = NULL, family = NULL, predictive = c("plugin", "s
   }
   if (spare && !is.null(data)) model$data <- data
   single_score(
-    model, "loo", predictive = predictive, refit = refit, r_eff = r_eff, groups = group_codes(groups, model, data)
+    model, "loo", predictive = predictive, refit = refit, r_eff = r_eff,
+    groups = group_codes(groups, model, data)
   )
 }
 
@@ -94,9 +95,7 @@ loo_score <- function(model, how) {
 
 #' @export
 model_loo.default <- function(model, how) {
-  decline(
-    "LOO by rows needs a linear model, a GLM or posterior draws.", "Use k-fold, or leave out `groups`."
-  )
+  decline("LOO by rows needs a linear model, a GLM or posterior draws.", "Use k-fold, or leave out `groups`.")
 }
 
 # Of one of our linear models. `leave_out()` gives what core_loo() does.

@@ -22,7 +22,11 @@ psis_score <- function(model, how) {
     which(result$pareto_k > trusted_k & rank(-result$pareto_k) <= max_refits)
   }
   if (length(refitted) > 0L) {
-    members <- if (is.null(draws$units)) as.list(refitted) else split(seq_along(draws$units), draws$units)[refitted]
+    members <- if (is.null(draws$units)) {
+      as.list(refitted)
+    } else {
+      split(seq_along(draws$units), draws$units)[refitted]
+    }
     exact <- draws$refit(members)
     result$pointwise[refitted] <- nan_as_na(-2 * exact[1L, ])
     result$mcse <- sqrt(result$mcse^2 + sum((2 * exact[2L, ])^2))
@@ -56,14 +60,17 @@ psis_cautions <- function(draws, pointwise, unrepaired, most_k) {
 
 unit_efficiencies <- function(draws, r_eff) {
   r_eff <- r_eff %||% draws$efficiency %||% 1
-  if (!is.numeric(r_eff) || !length(r_eff) %in% c(1L, length(draws$ids)) || !all(is.finite(r_eff) & r_eff > 0)) {
+  if (!is.numeric(r_eff) || !length(r_eff) %in% c(1L, length(draws$ids)) ||
+    !all(is.finite(r_eff) & r_eff > 0)) {
     refuse_argument("r_eff", "a positive number, or one for each observation", r_eff)
   }
   rep_len(as.double(r_eff), length(draws$ids))
 }
 
 psis_findings <- function(x) {
-  refits <- if (length(x$refitted) > 0L) paste0("; refitted without ", name_each_row(x$refitted, if (x$grouped) "group" else "row"))
+  refits <- if (length(x$refitted) > 0L) {
+    paste0("; refitted without ", name_each_row(x$refitted, if (x$grouped) "group" else "row"))
+  }
   c(draws_findings(x), paste0(
     "By importance sampling, with a largest Pareto k of ", format_fixed(max(x$pareto_k)), refits, "."
   ))

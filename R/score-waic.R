@@ -18,7 +18,7 @@
 #' score_waic(fit_bayes(dist ~ speed, cars))
 #' @export
 score_waic <- function(x, data = NULL, draws = NULL, family = NULL, ..., groups = NULL) {
-  model <- read_posterior(x, data, draws, family, ...)
+  model <- read_posterior(x, data, draws, family, ..., labelled = !missing(groups))
   single_score(model, "waic", groups = group_codes(rlang::enquo(groups), model, data))
 }
 

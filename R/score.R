@@ -23,11 +23,13 @@ NULL
 
 
 # `shares` has a value for each row of the `basis`, or is NULL. They are summed within any `units`.
-new_score <- function(criterion, model, shares, estimate = NULL, penalty = 0, basis = model$basis, notes = NULL,
-                      mcse = NA_real_, units = NULL, size = NULL, ...) {
+new_score <- function(criterion, model, shares, estimate = NULL, penalty = 0, basis = model$basis,
+                      notes = NULL, mcse = NA_real_, units = NULL, size = NULL, ...) {
   score <- list(
-    criterion = criterion, estimate = estimate, se = NA_real_, penalty = penalty, mcse = mcse, pointwise = NULL,
-    units = NULL, n = size$n %||% sample_size(basis), counts = size$counts %||% basis$counts, df = model$df, ...,
+    criterion = criterion, estimate = estimate, se = NA_real_, penalty = penalty, mcse = mcse,
+    pointwise = NULL,
+    units = NULL, n = size$n %||% sample_size(basis), counts = size$counts %||% basis$counts, df = model$df,
+    ...,
     basis = basis, notes = c(model$notes, notes)
   )
   score <- with_shares(score, shares, units)
@@ -75,7 +77,9 @@ score_report <- function(x, findings = NULL) {
 
 units_note <- function(score) {
   if (isTRUE(score$grouped)) {
-    paste0("Each of the ", count_of(max(score$units), "group"), " is predicted whole, and is a unit of the SE.")
+    paste0(
+      "Each of the ", count_of(max(score$units), "group"), " is predicted whole, and is a unit of the SE."
+    )
   } else if (!is.null(score$units) && !is.null(score$pointwise)) {
     paste0("The units of the SE are the ", count_of(max(score$units), "group"), ".")
   }

@@ -109,10 +109,7 @@ factor_equations <- function(row, group_counts) {
 
 bic_equations <- function(values, group_counts) {
   squares <- if (!is.null(values$SSeffect)) {
-    list(
-      c("SS1", "SSerror", format_step(values$SS1)),
-      equation("SS0", "SS1 + SSeffect", values, values$SS0)
-    )
+    list(c("SS1", "SSerror", format_step(values$SS1)), equation("SS0", "SS1 + SSeffect", values, values$SS0))
   }
   fit <- if (!is.null(values$SS0)) "N * ln(SS#)" else if (!is.null(values$D0)) "D#"
   bics <- lapply(if (!is.null(fit)) c("0", "1"), function(h) {

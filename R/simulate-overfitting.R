@@ -31,9 +31,7 @@ simulate_overfitting <- function(n = 20, prior_sd = Inf, replicates = 10000,
                                  measures = c("train", "test"), coefficients = c(0.15, -0.4, 0, 0),
                                  noise_sd = sqrt(0.8175), sigma = 1) {
   all_measures <- c("train", "test", "aic", "dic", "waic", "loo")
-  check_numbers(
-    coefficients, "up to 1,000 finite numbers", function(x) is.finite(x) & length(x) <= 1000L
-  )
+  check_numbers(coefficients, "up to 1,000 finite numbers", function(x) is.finite(x) & length(x) <= 1000L)
   size <- length(coefficients) + 1L
   least <- size + if (is.null(sigma)) 3L else 0L
   check_numbers(
@@ -94,9 +92,7 @@ report.occam_overfitting <- function(x) {
     table[[measure]] <- format_fixed(x$mean[own])[match(unique(key), key[own])]
   }
   replicates <- attr(x, "about")$replicates
-  error <- paste0(
-    "The Monte Carlo errors are at most ", format_digits(max(x$sd) / sqrt(replicates), 2L), "."
-  )
+  error <- paste0("The Monte Carlo errors are at most ", format_digits(max(x$sd) / sqrt(replicates), 2L), ".")
   new_report(paste("Mean deviance over", count_of(replicates, "replicate")), table, error, labels = 0L)
 }
 

@@ -79,9 +79,7 @@ check_search_size <- function(space, design, family, best) {
   if (count > limit) refuse_search(format_count(count), length(space$free), limit)
   triangles <- if (is_least_squares(family)) 2 * (length(space$free) + 2) else 0
   check_memory(triangles * length(design$columns)^2, "This search", "Use fewer terms or levels.")
-  check_memory(
-    min(best, count) * (length(design$ids) + 1000), "Listing so many models", "Lower `best`."
-  )
+  check_memory(min(best, count) * (length(design$ids) + 1000), "Listing so many models", "Lower `best`.")
 }
 
 refuse_search <- function(count, terms, limit = 2^35) {

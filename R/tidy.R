@@ -64,10 +64,7 @@ tidy.occam_bayes <- function(x, conf.int = TRUE, conf.level = 0.89, ...) {
 
 tidy_coefficients <- function(table, terms = rownames(table)) {
   columns <- lapply(1:4, function(j) unname(table[match(terms, rownames(table)), j]))
-  list2DF(c(
-    list(term = terms),
-    stats::setNames(columns, c("estimate", "std.error", "statistic", "p.value"))
-  ))
+  list2DF(c(list(term = terms), stats::setNames(columns, c("estimate", "std.error", "statistic", "p.value"))))
 }
 
 #' @export

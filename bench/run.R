@@ -4,7 +4,8 @@ source("tools/setup.R")
 install_occam()
 
 written <- unlist(lapply(Sys.glob("bench/suites/*.R"), function(file) all.names(parse(file))))
-untimed <- setdiff(getNamespaceExports("occam"), written)
+# These two are only ever implemented, or signalled, by others.
+untimed <- setdiff(getNamespaceExports("occam"), c(written, "model_draws", "decline"))
 if (length(untimed) > 0L) stop("No suite times ", toString(untimed), ".", call. = FALSE)
 
 suites <- list.files("bench/suites", paste(commandArgs(TRUE), collapse = "|"), full.names = TRUE)

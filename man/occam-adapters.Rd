@@ -20,11 +20,12 @@ of every row, or of every group, from the fit's estimates, and those must add up
    MASS, nnet \tab \code{glm.nb()}, \code{polr()}, \code{multinom()} \tab  \cr
    pscl \tab \code{zeroinfl()}, \code{hurdle()} \tab  \cr
    ordinal \tab \code{clm()}, \code{clmm()} \tab  \cr
-   survival, AER \tab \code{survreg()}, \code{tobit()}, \code{coxph()}, \code{clogit()} \tab Cox fits have no pointwise values, and need the same strata and ties \cr
+   survival, AER \tab \code{survreg()}, \code{tobit()} \tab Weights are copies \cr
+   survival \tab \code{coxph()}, \code{clogit()} \tab No pointwise values. Strata and ties must be the same \cr
    VGAM \tab \code{vglm()} of common families \tab In sample only \cr
    rstanarm, brms \tab Any fit with \code{log_lik()} \tab Weights are copies. For brms's k-fold, pass \code{brms::kfold()} \cr
    loo \tab Results of \code{loo()}, \code{waic()}, \code{kfold()} \tab They are finished scores, whose data can't be checked \cr
-   coda, rjags, posterior \tab Draws with columns such as \code{log_lik[1]}, or \code{deviance} \tab Other draws are refused \cr
+   coda, rjags, posterior \tab Draws of \code{log_lik[1]}, ... or of \code{deviance} \tab Other draws are refused \cr
 }
 
 

@@ -36,7 +36,7 @@ which the printout names, and \verb{n =} overrides it.\tabular{ll}{
    Data \tab \code{N} \cr
    Binomial counts \tab The trials \cr
    Weights that count copies of a row \tab Their sum \cr
-   A contingency table: a count for each cell of two or more crossed factors, and no offset \tab The total count \cr
+   A contingency table: a count for each cell of crossed factors, and no offset \tab The total count \cr
    A Cox model \tab The events \cr
 }
 

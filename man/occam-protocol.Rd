@@ -81,7 +81,7 @@ have one already.
 \tabular{lll}{
    Generic \tab Returns \tab Gives \cr
    \code{as_model()} \tab A \code{new_model()} \tab The checks of \code{\link[=compare_fits]{compare_fits()}} \cr
-   \code{model_deviance()} \tab A list of \code{pointwise}, -2 times each row's log likelihood \tab Deviance, AIC, AICc, BIC \cr
+   \code{model_deviance()} \tab A list of \code{pointwise}, each row's deviance \tab Deviance, AIC, AICc, BIC \cr
    \code{model_draws()} \tab A list of \code{log_lik}, a matrix of draws by rows \tab WAIC, LOO \cr
    \code{model_refit()} \tab A fit of the same class, to \code{data} \tab K-fold \cr
 }

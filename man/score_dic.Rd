@@ -52,7 +52,8 @@ The Monte Carlo error is \verb{2 sd(D) / sqrt(effective draws)}, where the effec
 autocorrelation and for chains that disagree. Keep the draws in the order in which they were
 made.
 
-Given only draws with a column called \code{deviance}, as JAGS monitors it, the penalty is pV, half its variance.
+Given only draws with a column called \code{deviance}, as JAGS monitors it, the penalty is pV, half its
+variance.
 
 A negative pD means that the posterior mean is a poor summary of the draws. DIC is then invalid,
 and a warning says so.

@@ -23,7 +23,8 @@ score_kfold(
 \item{folds}{The number of folds, or a column or vector of labels. A row labelled \code{NA} is never
 left out. \code{TRUE} for some rows and \code{FALSE} for the rest makes one validation set. The default is
 10, or with \code{groups} a fold for each group. For rolling-origin or blocked validation, give a list of
-\code{list(train = , test = )} row numbers, or an rsample set. A row that is tested more than once scores its mean.}
+\code{list(train = , test = )} row numbers, or an rsample set. A row that is tested more than once
+scores its mean.}
 
 \item{data}{With a formula, its data frame. With a fit, the data that it was fitted to, if they
 can't be found from its call.}
@@ -34,7 +35,8 @@ can't be found from its call.}
 
 \item{strata}{A column or vector whose values are each spread evenly over the folds.}
 
-\item{groups}{A column or vector, such as a subject's ID, whose rows stay in one fold and are scored as one unit.}
+\item{groups}{A column or vector, such as a subject's ID, whose rows stay in one fold and are scored
+as one unit.}
 
 \item{fit, log_lik}{For any other model: \code{fit(train)} returns a model of a data frame, and
 \code{log_lik(model, test)} the log density of each row of another.}

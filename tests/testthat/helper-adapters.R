@@ -10,7 +10,9 @@ adapter_data <- function() {
   d$inflated <- d$count * rbinom(120, 1, 0.7)
   d$semicontinuous <- d$positive * (d$inflated > 0)
   d$hits <- rbinom(120, 6, rbeta(120, 5 * plogis(eta), 5 * plogis(-eta)))
-  d$rating <- cut(eta + rlogis(120), c(-Inf, -0.7, 0.7, Inf), c("low", "middle", "high"), ordered_result = TRUE)
+  d$rating <- cut(
+    eta + rlogis(120), c(-Inf, -0.7, 0.7, Inf), c("low", "middle", "high"), ordered_result = TRUE
+  )
   d$event <- rbinom(120, 1, 0.75)
   d$heavy <- eta + rt(120, 2)
   d
@@ -36,11 +38,17 @@ held_numbers <- function(x, seen = rlang::env(all = list(environment(formula(x))
       return(NULL)
     }
     seen$all <- c(seen$all, x)
-    x <- lapply(sort(ls(x, all.names = TRUE)), function(name) tryCatch(silently(x[[name]]), error = function(e) NULL))
+    x <- lapply(sort(ls(x, all.names = TRUE)), function(name) {
+      tryCatch(silently(x[[name]]), error = function(e) NULL)
+    })
   } else if (isS4(x) && !is.numeric(x)) {
     x <- if (startsWith(class(x), "ref")) NULL else attributes(x)
   }
-  if (is.list(x)) unlist(lapply(unclass(x), held_numbers, seen), use.names = FALSE) else if (is.double(x)) unclass(x) + 0
+  if (is.list(x)) {
+    unlist(lapply(unclass(x), held_numbers, seen), use.names = FALSE)
+  } else {
+    if (is.double(x)) unclass(x) + 0
+  }
 }
 
 expect_untouched <- function(fit, code) {
@@ -49,6 +57,7 @@ expect_untouched <- function(fit, code) {
   before <- held_numbers(fit)
   force(code)
   expect_true(identical(held_numbers(fit), before), info = class(fit)[1])
+  invisible(code)
 }
 
 silently <- function(code) {

@@ -19,3 +19,12 @@ with_sampler <- function(fit, sampler, draws = 20000) {
   fit$draws <- core_run_sampler(likelihood, fit$priors, fit$peaks, sampler, draws, new_seed(), runtime(""))
   fit
 }
+
+# Draws scattered about a fit, with a column for its scale.
+draws_near <- function(fit, count = 60) {
+  withr::with_seed(1, {
+    noise <- matrix(rnorm(count * fit$rank), count) %*% chol(vcov(fit)) / 2
+    sigma <- sigma(fit) * runif(count, 0.9, 1.1)
+    cbind(sweep(noise, 2, coef(fit), "+"), sigma, shape = runif(count, 9, 12))
+  })
+}

@@ -38,3 +38,24 @@ loo_by_refits <- function(formula, data, family = gaussian(), w = rep(1, nrow(da
   y <- model.response(model.frame(formula, data))
   as.data.frame(do.call(rbind, lapply(rows, held_out_by_refit, x, y, family, w, offset)))
 }
+
+# Ridge as least squares on rows with the penalty stacked below them.
+ridge_by_stacking <- function(x, y, lambda, scales, w = rep(1, length(y))) {
+  drop(qr.coef(
+    qr(rbind(sqrt(w) * x, diag(sqrt(lambda) * scales, ncol(x))), tol = 0),
+    c(sqrt(w) * y, 0 * scales)
+  ))
+}
+
+column_scales <- function(x, w = rep(1, nrow(x))) {
+  c(0, sqrt(diag(cov.wt(x[, -1, drop = FALSE], w / sum(w), method = "ML")$cov)))
+}
+
+ridge_held_out <- function(test, x, y, lambda, scales, w = rep(1, length(y))) {
+  errors <- drop(y - x %*% ridge_by_stacking(x[-test, ], y[-test], lambda, scales, w[-test]))
+  -2 * dnorm(errors[test], 0, sqrt(mean((w * errors^2)[-test]) / w[test]), log = TRUE)
+}
+
+ridge_loo_by_refits <- function(x, y, lambda, scales, w = rep(1, length(y))) {
+  vapply(seq_along(y), ridge_held_out, 0, x, y, lambda, scales, w)
+}

@@ -1,7 +1,9 @@
 needs("coda", "posterior")
 
 log_lik <- withr::with_seed(1, outer(rnorm(400, 0, 0.3), small$z / 5, function(m, y) dnorm(y, m, log = TRUE)))
-chains <- function(x) coda::mcmc.list(coda::mcmc(x[1:200, , drop = FALSE]), coda::mcmc(x[201:400, , drop = FALSE]))
+chains <- function(x) {
+  coda::mcmc.list(coda::mcmc(x[1:200, , drop = FALSE]), coda::mcmc(x[201:400, , drop = FALSE]))
+}
 jags_array <- function(x, name) {
   structure(t(x), dim = c(ncol(x), iteration = 200L, chain = 2L), varname = name, class = "mcarray")
 }
@@ -18,10 +20,15 @@ test_that("each class of draws is read by its own layout", {
 })
 
 test_that("draws of parameters are refused, and the advice works", {
-  draws <- withr::with_seed(1, cbind("(Intercept)" = rnorm(400, -17), speed = rnorm(400, 4, 0.1), sigma2 = 230))
+  draws <- withr::with_seed(
+    1, cbind("(Intercept)" = rnorm(400, -17), speed = rnorm(400, 4, 0.1), sigma2 = 230)
+  )
   forms <- list(draws, coda::mcmc(draws), chains(draws), as.array(chains(draws)), jags_array(draws, "beta"))
   for (x in forms) expect_refusal(score_waic(x), "draws", "no log likelihoods")
-  expect_identical(score_waic(dist ~ speed, cars, as.array(chains(draws)))$estimate, score_waic(dist ~ speed, cars, draws)$estimate)
+  expect_identical(
+    score_waic(dist ~ speed, cars, as.array(chains(draws)))$estimate,
+    score_waic(dist ~ speed, cars, draws)$estimate
+  )
   odd <- chains(`colnames<-`(log_lik, letters[1:8]))
   expect_identical(score_waic(unname(as.matrix(odd)))$estimate, score_waic(log_lik)$estimate)
 })

@@ -16,13 +16,17 @@ test_that("weights that are copies are not compared with precisions, and the adv
   expect_refusal(compare_fits(copies, lm(mpg ~ wt, mtcars, weights = gear)), "weights", "repeat the rows")
   expect_refusal(compare_fits(copies, tmb(mpg ~ wt, mtcars)), "weights")
   repeated <- mtcars[rep(1:32, mtcars$gear), ]
-  expect_close(compare_fits(tmb(mpg ~ wt, repeated), lm(mpg ~ wt, repeated))$bic, rep(score_bic(copies)$estimate, 2))
+  expect_close(
+    compare_fits(tmb(mpg ~ wt, repeated), lm(mpg ~ wt, repeated))$bic, rep(score_bic(copies)$estimate, 2)
+  )
   expect_refusal(score_deviance(copies, mtcars[c("mpg", "wt")]), "unknown_name", "gear")
 })
 
 test_that("a mass at zero compares only with another", {
   d <- data.frame(x = 1:10, y = c(0, 31, 0, 42, 38, 0, 56, 49, 70, 64))
-  expect_refusal(compare_fits(inflated = tmb(y ~ x, d, ziformula = ~1), lm(y ~ x, d)), "no_likelihood", "`inflated`")
+  expect_refusal(
+    compare_fits(inflated = tmb(y ~ x, d, ziformula = ~1), lm(y ~ x, d)), "no_likelihood", "`inflated`"
+  )
   hurdle <- function(formula) tmb(formula, d, glmmTMB::ziGamma("log"), ziformula = ~1)
   expect_refusal(compare_fits(hurdle(y ~ x), lm(y ~ x, d)), "measure", "rows 1, 3 and 6")
   expect_close(compare_fits(hurdle(y ~ x), hurdle(y ~ 1))$aic, c(AIC(hurdle(y ~ x)), AIC(hurdle(y ~ 1))))
@@ -32,7 +36,8 @@ test_that("a mass at zero compares only with another", {
 test_that("families of one measure compare", {
   d <- adapter_data()
   counts <- list(
-    glm(cbind(hits, 6 - hits) ~ x, binomial, d), tmb(hits / 6 ~ x, d, glmmTMB::betabinomial, weights = rep(6, 120)),
+    glm(cbind(hits, 6 - hits) ~ x, binomial, d),
+    tmb(hits / 6 ~ x, d, glmmTMB::betabinomial, weights = rep(6, 120)),
     glm(hits ~ x, poisson, d)
   )
   shares <- list(tmb(share ~ x, d, glmmTMB::beta_family()), lm(share ~ x, d))
@@ -70,6 +75,8 @@ test_that("dispersion models, structures and offset arguments reach new rows", {
     expect_close(score_deviance(fit, d[11:30, ])$pointwise, expected[2:3])
   }
   inflated <- tmb(count ~ mined, glmmTMB::Salamanders, poisson, ziformula = ~ (1 | site))
-  expect_close(compare_fits(inflated, glm(count ~ mined, poisson, glmmTMB::Salamanders))$aic[1], AIC(inflated))
+  expect_close(
+    compare_fits(inflated, glm(count ~ mined, poisson, glmmTMB::Salamanders))$aic[1], AIC(inflated)
+  )
   expect_refusal(score_kfold(inflated), "unsupported")
 })

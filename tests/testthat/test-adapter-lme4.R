@@ -58,7 +58,9 @@ test_that("new rows keep the fitted basis, contrasts and structure", {
   variance <- lme4::VarCorr(fit)
   covariance <- sigma(fit)^2 * diag(18) + variance$plate[1] * outer(test$plate, test$plate, "==") +
     variance$sample[1] * outer(test$sample, test$sample, "==")
-  expect_close(score_deviance(fit, test)$estimate, dense_deviance(test$diameter - lme4::fixef(fit), covariance))
+  expect_close(
+    score_deviance(fit, test)$estimate, dense_deviance(test$diameter - lme4::fixef(fit), covariance)
+  )
   expect_null(score_aic(fit)$pointwise)
 })
 
@@ -72,7 +74,8 @@ test_that("leaving out groups equals lme4's own refits", {
       refit <- lme4::lmer(formula, d[d$Subject != subject, ], FALSE, tight, weights = w)
       test <- d[d$Subject == subject, ]
       z <- cbind(1, test$Days)
-      covariance <- z %*% as.matrix(Matrix::bdiag(lme4::VarCorr(refit))) %*% t(z) + diag(sigma(refit)^2 / test$w)
+      covariance <- z %*% as.matrix(Matrix::bdiag(lme4::VarCorr(refit))) %*% t(z) +
+        diag(sigma(refit)^2 / test$w)
       dense_deviance(test$Reaction - predict(refit, test, re.form = NA), covariance)
     }, 0)
     expect_close(score_loo(formula, d, weights = w, groups = Subject)$pointwise[1:4], expected, 1e-6)
@@ -114,7 +117,9 @@ test_that("a GLMM gets its true likelihood, whatever nAGQ leaves out", {
     silently(lme4::glmer(y ~ lbase + (1 | subject), MASS::epil, MASS::negative.binomial(size), nAGQ = 9))
   }
   truth <- function(fit, size) {
-    log_density <- function(shift) dnbinom(MASS::epil$y, size, mu = exp(predict(fit, re.form = NA) + shift), log = TRUE)
+    log_density <- function(shift) {
+      dnbinom(MASS::epil$y, size, mu = exp(predict(fit, re.form = NA) + shift), log = TRUE)
+    }
     -2 * sum(integrate_intercept(log_density, lme4::getME(fit, "theta"), MASS::epil$subject))
   }
   fits <- list(large = fit(8), small = fit(0.1))
@@ -147,7 +152,9 @@ test_that("what glmer() does not maximise is refused, and the advice works", {
     expect_refusal(score_aic(silently(lme4::glmer(formula, sleep, family))), "no_likelihood", "glmmTMB")
   }
   expect_digits(score_deviance(formula, data = sleep, family = Gamma("log"))$estimate, "1767.2")
-  expect_refusal(score_aic(lme4::glmer(incidence ~ (1 | herd), lme4::cbpp, poisson, nAGQ = 0)), "no_likelihood")
+  expect_refusal(
+    score_aic(lme4::glmer(incidence ~ (1 | herd), lme4::cbpp, poisson, nAGQ = 0)), "no_likelihood"
+  )
 })
 
 test_that("an unconverged fit is named and takes no weight, but a false alarm changes nothing", {
@@ -156,7 +163,9 @@ test_that("an unconverged fit is named and takes no weight, but a false alarm ch
   }
   stopped <- fit("Nelder_Mead", optCtrl = list(maxfun = 8), nAGQ0initStep = FALSE)
   alarmed <- fit(check.conv.grad = lme4::.makeCC("warning", 1e-12))
-  table <- expect_caution(compare_fits(stopped, alarmed, flat = glm(incidence ~ 1, poisson, lme4::cbpp)), "convergence", "`stopped`")
+  table <- expect_caution(
+    compare_fits(stopped, alarmed, flat = glm(incidence ~ 1, poisson, lme4::cbpp)), "convergence", "`stopped`"
+  )
   expect_identical(table$model, c("alarmed", "flat", "stopped"))
   expect_identical(table$weight[3], 0)
 })

@@ -11,5 +11,7 @@ test_that("loo's results make the table that loo_compare() does", {
   }
   expect_output(print(score_loo(loo::loo(fits$flat))), "LOO 47")
   expect_refusal(quietly(compare_fits(loo::loo(fits$flat), results$flat)), "criterion")
-  expect_refusal(quietly(compare_fits(loo::loo(fits$flat), loo::loo(fit_bayes(dist ~ 1, cars[-1, ])))), "rows")
+  expect_refusal(
+    quietly(compare_fits(loo::loo(fits$flat), loo::loo(fit_bayes(dist ~ 1, cars[-1, ])))), "rows"
+  )
 })

@@ -18,7 +18,10 @@ test_that("smooths have mgcv's AIC, and their offsets reach new rows", {
   for (family in list(mgcv::tw(), mgcv::Tweedie(1.3, "log"))) {
     fit <- mgcv::gam(semicontinuous ~ s(x), family, d)
     power <- if (is.null(family$getTheta)) 1.3 else fit$family$getTheta(TRUE)
-    expect_close(score_deviance(fit)$pointwise, -2 * mgcv::ldTweedie(d$semicontinuous, fitted(fit), power, fit$scale)[, 1])
+    expect_close(
+      score_deviance(fit)$pointwise,
+      -2 * mgcv::ldTweedie(d$semicontinuous, fitted(fit), power, fit$scale)[, 1]
+    )
   }
   logged <- mgcv::gam(log(mpg) ~ s(wt), data = mtcars)
   compared <- quietly(compare_fits(logged, lm(mpg ~ wt, mtcars)))
@@ -33,7 +36,10 @@ test_that("a likelihood given group effects is not ranked against a marginal one
   expect_refusal(score_bic(smooth), "unsupported", "Bayes factor")
   expect_refusal(bf_compare(lm(Reaction ~ Days, sleep), smooth), "unsupported", "`smooth`")
   expect_refusal(score_kfold(smooth, groups = Subject), "unsupported", "new group")
-  expect_named(compare_fits(smooth, lm(Reaction ~ Days, sleep)), c("model", "df", "deviance", "aic", "delta", "se_delta", "weight"))
+  expect_named(
+    compare_fits(smooth, lm(Reaction ~ Days, sleep)),
+    c("model", "df", "deviance", "aic", "delta", "se_delta", "weight")
+  )
 
   table <- withr::with_seed(1, compare_fits(smooth, mixed, by = "kfold"))
   expect_true(all(is.na(table$deviance)))
@@ -43,7 +49,9 @@ test_that("a likelihood given group effects is not ranked against a marginal one
 test_that("only a Gaussian gamm() has a likelihood", {
   sleep <- lme4::sleepstudy
   fit <- mgcv::gamm(Reaction ~ Days, random = list(Subject = ~1), data = sleep)
-  expect_close(compare_fits(fit, lme4::lmer(Reaction ~ Days + (1 | Subject), sleep, FALSE))$delta, c(0, 0), 1e-5)
+  expect_close(
+    compare_fits(fit, lme4::lmer(Reaction ~ Days + (1 | Subject), sleep, FALSE))$delta, c(0, 0), 1e-5
+  )
   smooth <- mgcv::gamm(mpg ~ s(wt), data = mtcars)
   expect_close(compare_fits(smooth, lm(mpg ~ 1, mtcars))$aic[1], AIC(smooth$lme))
   counts <- silently(mgcv::gamm(carb ~ s(wt, k = 4), family = poisson, data = mtcars, verbosePQL = FALSE))

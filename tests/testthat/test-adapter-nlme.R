@@ -5,16 +5,27 @@ test_that("lme() ties with lmer(), and gls() with lm(), by every criterion", {
   sleep <- lme4::sleepstudy
   oats <- as.data.frame(nlme::Oats)[72:1, ]
   pairs <- list(
-    list(nlme::lme(Reaction ~ poly(Days, 2), sleep, ~ Days | Subject), lme4::lmer(Reaction ~ poly(Days, 2) + (Days | Subject), sleep)),
-    list(nlme::lme(yield ~ nitro, oats, ~ 1 | Block / Variety), lme4::lmer(yield ~ nitro + (1 | Block / Variety), oats)),
+    list(
+      nlme::lme(Reaction ~ poly(Days, 2), sleep, ~ Days | Subject),
+      lme4::lmer(Reaction ~ poly(Days, 2) + (Days | Subject), sleep)
+    ),
+    list(
+      nlme::lme(yield ~ nitro, oats, ~ 1 | Block / Variety),
+      lme4::lmer(yield ~ nitro + (1 | Block / Variety), oats)
+    ),
     list(
       nlme::lme(distance ~ Sex, teeth, ~ 1 | Subject, weights = nlme::varFixed(~age)),
       lme4::lmer(distance ~ Sex + (1 | Subject), teeth, weights = 1 / age)
     ),
-    list(nlme::gls(distance ~ age, teeth, weights = ~age, subset = age > 8), lm(distance ~ age, teeth, age > 8, 1 / age))
+    list(
+      nlme::gls(distance ~ age, teeth, weights = ~age, subset = age > 8),
+      lm(distance ~ age, teeth, age > 8, 1 / age)
+    )
   )
   for (pair in pairs) {
-    table <- withr::with_seed(1, silently(compare_fits(pair, criteria = c("aic", "bic", "kfold"), by = "aic", folds = 3)))
+    table <- withr::with_seed(
+      1, silently(compare_fits(pair, criteria = c("aic", "bic", "kfold"), by = "aic", folds = 3))
+    )
     expect_close(table[1, c("aic", "bic", "kfold")], table[2, c("aic", "bic", "kfold")], 1e-4)
     expect_lt(table$se_delta[2], 0.01)
   }
@@ -42,7 +53,8 @@ test_that("correlated errors give a value for each group", {
   expect_close(score_aic(symmetric)$pointwise, score_aic(mixed)$pointwise, 1e-5)
 
   both <- nlme::lme(
-    distance ~ age, shuffled, ~ 1 | Subject, nlme::corCAR1(form = ~ age | Subject), nlme::varIdent(form = ~ 1 | Sex),
+    distance ~ age, shuffled, ~ 1 | Subject, nlme::corCAR1(form = ~ age | Subject),
+    nlme::varIdent(form = ~ 1 | Sex),
     method = "ML"
   )
   expect_close(sum(score_aic(both)$pointwise), AIC(both))
@@ -55,7 +67,9 @@ test_that("nonlinear models are scored, by maximum likelihood", {
   fit <- function(method) {
     nlme::nlme(model, Loblolly, Asym + R0 + lrc ~ 1, Asym ~ 1, start = c(103, -8.5, -3.3), method = method)
   }
-  reml <- nlme::nlme(model, Loblolly, Asym + R0 + lrc ~ 1, Asym ~ 1, start = c(103, -8.5, -3.3), method = "REML")
+  reml <- nlme::nlme(
+    model, Loblolly, Asym + R0 + lrc ~ 1, Asym ~ 1, start = c(103, -8.5, -3.3), method = "REML"
+  )
   expect_close(quietly(score_aic(reml))$estimate, AIC(fit("ML")))
   expect_close(score_bic(fit("ML"))$penalty, 2 * log(14) + 3 * log(84))
   table <- compare_fits(nlme::gnls(model, Loblolly), nls(model, Loblolly))
@@ -66,7 +80,9 @@ test_that("a REML refit is of the model that was fitted, whatever its call now m
   formulas <- list(distance ~ age, distance ~ age + Sex)
   fits <- list()
   for (i in 1:2) fits[[i]] <- nlme::gls(formulas[[i]], teeth)
-  expect_close(quietly(compare_fits(fits))$aic, sort(vapply(formulas, function(formula) AIC(lm(formula, teeth)), 0)))
+  expect_close(
+    quietly(compare_fits(fits))$aic, sort(vapply(formulas, function(formula) AIC(lm(formula, teeth)), 0))
+  )
 
   structure <- nlme::corAR1(form = ~ 1 | Subject)
   fit <- nlme::gls(distance ~ age, teeth, structure)

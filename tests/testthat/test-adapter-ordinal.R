@@ -8,7 +8,9 @@ test_that("scale and nominal effects, and structured thresholds, reach new rows"
     ordinal::clm(rating ~ 1, nominal = ~contact, data = wine, threshold = "symmetric"),
     ordinal::clm(rating ~ temp, data = wine, sign.location = "positive")
   )
-  for (fit in fits) expect_close(score_deviance(fit, droplevels(wine[9:4, ]))$pointwise, -2 * log(fitted(fit)[9:4]))
+  for (fit in fits) {
+    expect_close(score_deviance(fit, droplevels(wine[9:4, ]))$pointwise, -2 * log(fitted(fit)[9:4]))
+  }
 })
 
 test_that("clmm() gets the likelihood that its own quadrature gives", {

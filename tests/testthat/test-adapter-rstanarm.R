@@ -1,7 +1,9 @@
 skip_on_cran()
 needs("rstanarm", "lme4", "MASS", "future.apply")
 
-sample <- function(f, ...) silently(eval(substitute(f(..., chains = 2, iter = 600, refresh = 0, seed = 1)), parent.frame()))
+sample <- function(f, ...) {
+  silently(eval(substitute(f(..., chains = 2, iter = 600, refresh = 0, seed = 1)), parent.frame()))
+}
 
 test_that("rstanarm fits get the scores of their own draws", {
   fit <- sample(rstanarm::stan_glm, mpg ~ wt, data = mtcars)

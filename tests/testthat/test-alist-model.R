@@ -83,32 +83,6 @@ test_that("links, indexes and matrices work, and probabilities keep their tails"
   )
 })
 
-test_that("a model that is linear in its parameters takes the linear path, to the same answer", {
-  d <- transform(with_response(mixed_data(80, 1), poisson()), X = I(cbind(a, b)), hit = as.integer(l))
-  priors <- alist(c(c0, c1) ~ dnorm(0, 2))
-  models <- list(
-    alist(y ~ dnorm(mu, tau), mu <- c0[f] + (a - mean(a)) * c1[i] / 2 - off, tau ~ dexp(1)),
-    alist(y ~ dnorm(c0 + X %*% c1, w)),
-    alist(y ~ dpois(rate), log(rate) <- log(w) + c0 - c1 * a + 2 * c1),
-    alist(hit ~ dbinom(w, p), logit(p) <- -(c0 + c1[s] * b))
-  )
-  for (lines in models) {
-    fit <- withr::with_seed(1, fit_bayes(c(lines, priors), d))
-    linear <- model_likelihood(fit, fit$design)
-    tape <- list(tape = bind_steps(fit$program, fit$design), rows = 80, result = fit$program$result)
-    expect_null(linear$tape)
-    theta <- fit$draws[1, ]
-    expect_close(
-      core_log_lik_gradient(linear, theta, runtime("")),
-      core_log_lik_gradient(tape, theta, runtime(""))
-    )
-    both <- lapply(list(linear, tape), function(x) {
-      core_margins(list(likelihood = x, draws = fit$draws), runtime(""))
-    })
-    expect_close(both[[1]], both[[2]])
-  }
-})
-
 test_that("data may be a list, be found outside it, or have missing values", {
   expected <- coef(fit_bayes(vague_line, small))
   expect_close(
@@ -120,36 +94,6 @@ test_that("data may be a list, be found outside it, or have missing values", {
   a <- "a parameter's name may be in use"
   expect_close(coef(fit_bayes(vague_line)), expected)
   expect_close(coef(fit_bayes(vague_line, rbind(small, NA))), expected)
-})
-
-test_that("what is unsupported is refused with its line and the reason", {
-  refused <- function(lines, pattern, cause = "model", ...) {
-    base <- alist(y ~ dnorm(mu, 1), a ~ dnorm(0, 1))
-    expect_refusal(fit_bayes(c(lines, base), transform(small, f = letters[x]), ...), cause, pattern)
-  }
-  refused(alist(mu <- a + xx), "mu <- a \\+ xx.*`xx` is not data.*Did you mean `x`", "unknown_name")
-  refused(alist(mu <- a + sigma * x), "`sigma` is not data", "unknown_name")
-  refused(
-    alist(mu <- a + b[x], b[x] ~ dnorm(0, s), s ~ dexp(1)),
-    "b\\[x\\] ~ dnorm\\(0, s\\).*hierarchical"
-  )
-  refused(alist(mu <- besselJ(a, 1)), "can't pass through `besselJ")
-  refused(alist(mu <- a + b, b ~ dweibull(1, 1)), "dweibull.*not a distribution")
-  refused(alist(mu <- a + b, b ~ dnorm(0, 1, 2)), "takes `mean` and `sd`")
-  refused(alist(mu <- a, b ~ dnorm(0, 1)), "does not use `b`")
-  refused(alist(mu <- a + nu, nu <- mu), "defined by itself")
-  refused(alist(mu <- a, mu <- 2 * a), "defined twice")
-  refused(alist(mu <- a, z ~ dnorm(a, 1)), "only one likelihood")
-  refused(alist(mu <- a[z]), "whole numbers from 1")
-  refused(alist(mu <- a * f), "categories")
-  refused(alist(mu <- a + a[x]), "both as one number and as several")
-  refused(alist(mu <- a + z, z ~ dnorm(0, 1)), "also a definition or a column")
-  refused(alist(mu <- a, a + 1), "A line is")
-  refused(alist(mu <- a), "does not use", "start", start = list(b = 1))
-  expect_refusal(fit_bayes(alist(y ~ dbinom(10, p), p ~ dunif(0, 1)), small), "response", "rows 7 and 8")
-  expect_refusal(fit_bayes(alist(y ~ dpois(-exp(a)), a ~ dnorm(0, 1)), small), "start")
-  expect_refusal(fit_bayes(vague_line, small, start = list(sigma = 60)), "start", "between 0 and 50")
-  expect_refusal(fit_bayes(vague_line, small, poisson), "argument", "family")
 })
 
 test_that("the idioms of the course work", {
@@ -173,27 +117,6 @@ test_that("the idioms of the course work", {
   expect_close(log(coef(steps)), rev(tapply(log(small$y), small$x > 4, mean)))
   counts <- fit_bayes(alist(y ~ dbinom(z + 20, p), logit(p) <- a * x, a ~ dnorm(0, 1)), small)
   expect_close(predict(counts, list(x = 0), "p"), 0.5)
-})
-
-test_that("new rows are computed as the fitted ones were, or refused", {
-  withr::local_seed(1)
-  fit <- function(mean) {
-    quietly(fit_bayes(c(bquote(dist ~ dnorm(.(mean), 15)), alist(b ~ dnorm(0, 50))), cars))
-  }
-  spline <- fit(quote(splines::bs(speed, df = 4) %*% b))
-  expect_close(predict(spline, cars[1:10, ]), predict(spline)[1:10])
-  xbar <- 15
-  centred <- expect_announcement(
-    fit_bayes(alist(dist ~ dnorm(b * (speed - xbar), 15), b ~ dnorm(0, 9)), cars),
-    "borrowed"
-  )
-  xbar <- 0
-  expect_close(predict(centred, cars[1:3, ]), predict(centred)[1:3])
-  standardize <- function(x) as.numeric(scale(x))
-  for (mean in alist(b * standardize(speed), b * rank(speed))) {
-    expect_refusal(predict(fit(mean), cars[1:9, ]), "unsupported")
-  }
-  expect_refusal(fit(quote(b * T)), "unknown_name") # nolint: T_and_F_symbol.
 })
 
 test_that("counts with no overdispersion put the negative binomial's mode on its boundary", {

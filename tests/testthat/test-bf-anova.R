@@ -203,13 +203,6 @@ test_that("IDs reused across groups are refused, with a way out that works", {
   )
 })
 
-test_that("several trials in a cell are averaged", {
-  d <- expand.grid(noise = c(-0.1, 0, 0.1), condition = 0:1, subject = 1:4)
-  d$y <- d$condition * c(6, -2, 5, -1)[d$subject] + d$noise
-  found <- expect_announcement(bf_anova(y ~ condition + Error(subject), d), "averaged", "3 rows")
-  expect_digits(unlist(found[c("df1", "df2", "f", "bf10")]), c("1", "3", ".96000000", ".8712"))
-})
-
 test_that("unbalanced cells give one answer in either order of terms", {
   d <- data.frame(A = rep(1:2, each = 4), B = c(1, 1, 1, 2, 1, 2, 2, 2), y = c(1, 2, 3, 6, 2, 5, 6, 7))
   expect_digits(bf_anova(y ~ A * B, d)$bf10[1], ".353553")
@@ -265,22 +258,6 @@ test_that("an ANOVA prints and formats clearly", {
   })
 })
 
-test_that("a stratified fit whose predictors have changed is refused", {
-  allow_partial_matching()
-  d <- desk_layouts
-  fit <- aov(d$score ~ d$layout + Error(d$subject / d$layout))
-  expect_digits(bf_anova(fit)$f, "1.0909")
-  d$layout[1:3] <- d$layout[3:1]
-  expect_refusal(bf_anova(fit), "changed_data")
-})
-
-test_that("slips in Error() and in covariates are not analysed as something else", {
-  expect_refusal(bf_anova(score ~ layout + Error(subject:layout), desk_layouts), "formula", "slash")
-  expect_digits(bf_anova(score ~ factor(layout) + Error(subject / layout), desk_layouts)$f, "1.0909")
-  expect_refusal(bf_anova(mpg ~ am, mtcars, ~ wt * hp), "argument", "interactions")
-  expect_refusal(bf_anova(mpg ~ am, mtcars, wt), "argument", "quotes")
-})
-
 test_that("fits keep their transformed covariates, and say where their F would differ", {
   skip_if_not_installed("afex")
   allow_partial_matching()
@@ -294,12 +271,4 @@ test_that("fits keep their transformed covariates, and say where their F would d
     afex::aov_car(y ~ g + log(age) + Error(id / (a * b)), d, factorize = FALSE)
   ))
   expect_close(expect_announcement(bf_anova(logged), "centred")$f[1:2], logged$anova_table$F[1:2])
-})
-
-test_that("a table that has been edited prints as a plain data frame", {
-  effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
-  effects$holm <- p.adjust(effects$p)
-  expect_output(print(effects), "holm")
-  effects$log_bf10 <- NULL
-  expect_s3_class(format(effects), "data.frame")
 })

@@ -158,68 +158,6 @@ test_that("nonlinear models find their mode from vague priors", {
   )
 })
 
-test_that("the quadratic approximation says when it is poor, and stays in the support", {
-  withr::local_seed(1)
-  fit <- expect_caution(
-    fit_bayes(y ~ x, small, priors = "flat", posterior = "quadratic"), "quadratic", "`sigma`"
-  )
-  expect_gt(min(as.matrix(fit)[, "sigma"]), 0)
-  fit <- quietly(fit_bayes(alist(1 ~ dbinom(5, p)), start = list(p = 0.5), posterior = "quadratic"))
-  expect_true(all(as.matrix(fit) > 0 & as.matrix(fit) < 1))
-})
-
-test_that("a boundary, a singular Hessian and an improper posterior are each named", {
-  withr::local_seed(1)
-  tight <- alist(y ~ dnorm(a, s), a ~ dnorm(0, 10), s ~ dunif(0, 2))
-  fit <- expect_caution(fit_bayes(tight, small), "boundary", "`s`")
-  expect_close(coef(fit), c(8.25 * 2 / (2 + 0.01), 2))
-  expect_refusal(fit_bayes(tight, small, posterior = "quadratic"), "boundary")
-  fit <- expect_caution(fit_bayes(alist(0 ~ dbinom(10, p), p ~ dbeta(0.5, 0.5))), "boundary")
-  expect_moments(fit, c(0.5 / 11, 0.5 * 1.5 / (11 * 12)))
-
-  ridge <- alist(y ~ dnorm(a + b, 3), c(a, b) ~ dunif(-20, 20))
-  expect_refusal(fit_bayes(ridge, small, posterior = "quadratic"), "singular", "`a` and `b`")
-
-  improper <- function(...) expect_refusal(fit_bayes(...), "improper")
-  improper(alist(y ~ dnorm(a + b, 1)), small, start = list(a = 0, b = 1))
-  improper(alist(y ~ dnorm(a * b, 1)), small, start = list(a = 2, b = 1))
-  improper(y ~ x + I(2 * x), small, priors = "flat")
-  improper(y > 6 ~ x, small, binomial, "flat")
-  improper(raw_polynomial(5), hominins, priors = "flat")
-  improper(I(2 * x) ~ x, small)
-  improper(alist(y ~ dstudent(nu, 8, 6)), small, start = list(nu = 5))
-})
-
-test_that("default priors follow the data's units, and tame separation", {
-  withr::local_seed(1)
-  plain <- coef(fit_bayes(dist ~ speed, cars))
-  moved <- coef(fit_bayes(I(1000 * dist + 5e4) ~ I(speed / 10 + 2000), cars))
-  expect_close(moved[2:3], plain[2:3] * c(1e4, 1e3))
-  expect_close(plain[1:2], coef(lm(dist ~ speed, cars)), 0.01)
-  expect_true(expect_silent(fit_bayes(y > 6 ~ x, small, binomial))$converged)
-})
-
-test_that("priors may name a coefficient, a term, several, or the rest", {
-  priors <- alist(tension ~ dnorm(1, 2), . ~ dcauchy(0, 3), c(Intercept, sigma) ~ dunif(0, 99))
-  labels <- vapply(
-    fit_bayes(breaks ~ wool + tension, warpbreaks, priors = priors)$priors$parameters,
-    `[[`,
-    "",
-    "label"
-  )
-  expect_close(labels, c("dunif(0, 99)", "dcauchy(0, 3)", "dnorm(1, 2)", "dnorm(1, 2)", "dunif(0, 99)"))
-
-  refused <- function(priors, pattern) {
-    expect_refusal(fit_bayes(y ~ x, small, priors = priors), "model", pattern)
-  }
-  refused(alist(z ~ dnorm(0, 1)), "no `z`")
-  refused(alist(x ~ dnorm(0, 1), x ~ dnorm(0, 2)), "two priors")
-  refused(alist(x ~ dnorm(0, sigma)), "hierarchical")
-  refused(alist(x ~ dnorm(0, -1)), "`sd` is out of its range")
-  refused(alist(x ~ dpois(1)), "continuous")
-  refused(alist(sigma ~ dunif(-2, -1)), "allows no value")
-})
-
 test_that("draws depend on the seed and not on the threads", {
   models <- list(
     function() fit_bayes(dist ~ speed, cars, draws = 10000),

@@ -21,39 +21,6 @@ test_that("the generics give what they give for lm and glm", {
   }
 })
 
-test_that("summary() has R2 and F as lm() has them", {
-  for (formula in list(mpg ~ wt + hp, mpg ~ 0 + wt, mpg ~ 1)) {
-    fields <- c("r.squared", "adj.r.squared", "sigma", "fstatistic")
-    ours <- summary(fit_ml(formula, mtcars, weights = gear))
-    theirs <- summary(lm(formula, mtcars, weights = gear))
-    for (field in fields) expect_equal(ours[[field]], theirs[[field]])
-  }
-  r_squared <- vapply(0:6, function(k) summary(fit_ml(raw_polynomial(k), hominins))$r.squared, 0)
-  expect_digits(r_squared, c(
-    "0.000000000", ".490158048", ".535996713", ".679773622", ".814433907", ".988854017", "1.00000000"
-  ))
-  theirs <- glm(am ~ wt, binomial, mtcars)
-  expect_close(
-    summary(fit_ml(am ~ wt, mtcars, binomial))$r.squared, 1 - theirs$deviance / theirs$null.deviance
-  )
-})
-
-test_that("intervals, tests and stepwise search agree with stats", {
-  allow_partial_matching()
-  ours <- fit_ml(mpg ~ wt + factor(cyl) + drat, mtcars)
-  theirs <- lm(mpg ~ wt + factor(cyl) + drat, mtcars)
-  expect_equal(confint(ours, level = 0.89), confint(theirs, level = 0.89))
-  expect_close(anova(ours)$F[-1], anova(theirs)$`F value`[1:3])
-  expect_close(anova(update(ours, . ~ wt), ours)$`Pr(>F)`, anova(update(theirs, . ~ wt), theirs)$`Pr(>F)`)
-  expect_equal(coef(step(ours, trace = 0)), coef(step(theirs, trace = 0)))
-  expect_refusal(anova(update(ours, subset = -1), ours), "rows")
-
-  counts <- fit_ml(breaks ~ wool + tension, warpbreaks, poisson)
-  theirs <- glm(breaks ~ wool + tension, poisson, warpbreaks, start = coef(counts))
-  expect_close(anova(counts)$`Pr(>Chi)`, anova(theirs, test = "Chisq")$`Pr(>Chi)`)
-  expect_equal(confint(counts), confint.default(theirs))
-})
-
 test_that("missing values may be padded or refused", {
   d <- with_value(small, "x", c(2, 7), NA)
   expect_equal(

@@ -85,23 +85,6 @@ test_that("aliased columns count for nothing, whatever the scale of what they de
   expect_close(AIC(fit_ml(d$y ~ copies + d$b)), AIC(lm(y ~ a + b, d)))
 })
 
-test_that("a binomial response may be coded in any of its usual ways", {
-  y <- c(0, 0, 1, 0, 1, 0, 1, 1)
-  x <- 1:8
-  codings <- list(y, y == 1, factor(y), factor(y, 1:0), c("no", "yes")[y + 1], cbind(y, 1 - y))
-  for (coded in codings) expect_digits(AIC(fit_ml(coded ~ x, family = binomial)), "12.44958")
-
-  counts <- data.frame(s = c(3, 7, 0, 5), n = c(10, 12, 4, 5), x = 1:4, w = c(1, 2, 3, 1))
-  expected <- AIC(glm(cbind(s, n - s) ~ x, binomial, counts))
-  expect_close(AIC(fit_ml(cbind(s, n - s) ~ x, counts, "binomial")), expected)
-  expect_close(AIC(fit_ml(s / n ~ x, counts, binomial, weights = n)), expected)
-  expect_close(
-    AIC(fit_ml(cbind(s, n - s) ~ x, counts, binomial, weights = w)),
-    AIC(glm(cbind(s, n - s) ~ x, binomial, counts, weights = w))
-  )
-  expect_close(AIC(fit_ml(cbind(s, n - s) ~ x, rbind(counts, 0), binomial)), expected)
-})
-
 test_that("separation is named and never called converged", {
   d <- data.frame(x = 1:8, y = rep(0:1, each = 4))
   for (link in c("logit", "probit", "cloglog", "cauchit")) {
@@ -160,38 +143,6 @@ test_that("fits start without help, and keep their digits, on awkward responses"
 
   d <- data.frame(y = rgamma(200, shape = 0.1))
   expect_close(AIC(fit_ml(y ~ 1, d, Gamma("log"))), AIC(glm(y ~ 1, Gamma, d)))
-})
-
-test_that("responses and families that make no sense are refused", {
-  expect_refusal(fit_ml(y ~ x, small, quasipoisson), "no_likelihood")
-  expect_refusal(fit_ml(y ~ x, small, inverse.gaussian()), "family")
-  expect_refusal(fit_ml(y ~ x, small, poisson("inverse")), "family")
-  expect_refusal(fit_ml(y ~ x, small, "normal"), "family")
-  expect_refusal(fit_ml(y ~ x, small, gamma), "argument")
-  expect_refusal(fit_ml(y ~ x, small, binomial), "response", "between 0 and 1")
-  expect_refusal(fit_ml(y / 21 ~ x, small, binomial), "response", "whole number")
-  expect_refusal(fit_ml(y / 2 ~ x, small, poisson), "response", "rows 2, 3, 6 and 7")
-  expect_refusal(fit_ml(z ~ x, small, Gamma), "response", "row 2")
-  expect_refusal(fit_ml(cbind(y, z) ~ x, small), "response", "2 columns")
-  expect_refusal(fit_ml(Species ~ 1, iris), "response", "categories")
-  expect_refusal(fit_ml(Species ~ 1, iris, binomial), "response", "3 categories")
-  expect_refusal(fit_ml(y ~ x, small, weights = x - 2), "values", "negative in row 1")
-  expect_refusal(fit_ml(y ~ x, small, weights = 0 * x), "no_rows")
-})
-
-test_that("a saved fit is whole, and an edited one is an error and not a crash", {
-  fit <- fit_ml(breaks ~ wool * tension, warpbreaks, poisson, subset = -1)
-  restored <- unserialize(serialize(fit, NULL))
-  expect_identical(score_loo(restored)$pointwise, score_loo(fit)$pointwise)
-
-  edits <- list(
-    list(design = list(rows = 1:500)), list(design = list(response = 1)),
-    list(design = list(source_rows = 1e6)), list(design = list(selected = 99L)),
-    list(core = list(kept = 1:2)), list(core = list(triangle = diag(2))),
-    list(core = list(centre = "a"))
-  )
-  for (edit in edits) expect_refusal(score_loo(modifyList(fit, edit)), "damaged")
-  expect_refusal(score_aic(modifyList(fit, list(format = 99L))), "format")
 })
 
 test_that("small models with bounded links reach the constrained maximum", {

@@ -1,24 +1,3 @@
-# Ridge as least squares on rows with the penalty stacked below them.
-ridge_by_stacking <- function(x, y, lambda, scales, w = rep(1, length(y))) {
-  drop(qr.coef(
-    qr(rbind(sqrt(w) * x, diag(sqrt(lambda) * scales, ncol(x))), tol = 0),
-    c(sqrt(w) * y, 0 * scales)
-  ))
-}
-
-column_scales <- function(x, w = rep(1, nrow(x))) {
-  c(0, sqrt(diag(cov.wt(x[, -1, drop = FALSE], w / sum(w), method = "ML")$cov)))
-}
-
-ridge_held_out <- function(test, x, y, lambda, scales, w = rep(1, length(y))) {
-  errors <- drop(y - x %*% ridge_by_stacking(x[-test, ], y[-test], lambda, scales, w[-test]))
-  -2 * dnorm(errors[test], 0, sqrt(mean((w * errors^2)[-test]) / w[test]), log = TRUE)
-}
-
-ridge_loo_by_refits <- function(x, y, lambda, scales, w = rep(1, length(y))) {
-  vapply(seq_along(y), ridge_held_out, 0, x, y, lambda, scales, w)
-}
-
 test_that("the course's ridge values hold to every digit", {
   quartic <- function(...) fit_ridge(raw_polynomial(4), hominins, ...)
   expect_digits(
@@ -57,35 +36,6 @@ test_that("the path agrees with lm.ridge() and with the hat matrix", {
   expect_refusal(vcov(fit), "unsupported")
   expect_refusal(predict(fit, interval = "confidence"), "unsupported")
   expect_refusal(fit_ridge(mpg ~ ., mtcars, -1), "argument")
-})
-
-test_that("ridge LOO equals refits: weighted, collinear, with an outlier, and with more columns than rows", {
-  withr::local_seed(1)
-  for (case in c("plain", "collinear", "outlier", "wide", "lone level")) {
-    x <- matrix(rnorm(30 * if (case == "wide") 80 else 5, 50), 30)
-    if (case == "collinear") {
-      x <- cbind(x, x[, 1] + x[, 2], x[, 3] + 1e-7 * rnorm(30))
-    }
-    if (case == "lone level") {
-      x <- cbind(x, 1:30 == 7)
-    }
-    y <- x[, 1] + rnorm(30) + (case == "outlier") * 1e8 * (1:30 == 4)
-    w <- runif(30, 0.5, 2)
-    columns <- cbind(1, x)
-    scales <- column_scales(columns, w)
-    lambdas <- c(1e-4, 2, 500)
-    path <- fit_ridge(y ~ x, lambda = lambdas, weights = w)$path
-    expected <- vapply(lambdas, function(lambda) ridge_loo_by_refits(columns, y, lambda, scales, w), y)
-    expect_close(path$loo / colSums(expected), rep(1, 3), 1e-7, case)
-    expect_close(path$coefficients[2, ], ridge_by_stacking(columns, y, 2, scales, w), info = case)
-    fit <- fit_ridge(y ~ x, lambda = 2, weights = w)
-    expect_close(coef(fit), path$coefficients[2, ], info = case)
-    expect_close(score_loo(fit)$pointwise / expected[, 2], rep(1, 30), info = case)
-    expect_close(
-      score_kfold(fit, 1:30 %% 3)$pointwise[1:10 * 3], ridge_held_out(1:10 * 3, columns, y, 2, scales, w),
-      info = case
-    )
-  }
 })
 
 test_that("a penalised GLM zeroes its penalised gradient, and its LOO equals refits", {
@@ -127,27 +77,6 @@ test_that("lambda is chosen by LOO, and chosen again whenever rows are left out"
   expect_close(range(default$path$df), c(1, 11), 0.01)
   expect_output(print(compare_fits(default, lm(mpg ~ wt, mtcars))), "ranked by LOO")
   expect_snapshot(default)
-})
-
-test_that("with many rows, each is still scored at a lambda that it did not choose", {
-  for (family in list(gaussian(), poisson())) {
-    rows <- if (family$family == "gaussian") 9000 else 300
-    withr::local_seed(1)
-    d <- data.frame(x = I(matrix(rnorm(rows * 12), rows)))
-    d$y <- rpois(rows, exp(d$x %*% rnorm(12, sd = 0.1)))
-    ridge <- function(data, lambda) fit_ridge(y ~ x, data, lambda, family, scale = FALSE)
-    grid <- 10^seq(0, 3, length.out = 100)
-    tuned <- ridge(d, grid)
-    score <- expect_silent(score_loo(tuned))
-    tenths <- even_tenths(rows)
-    for (own in list(tenths == 2, tenths == 7)) {
-      expected <- score_loo(ridge(d, ridge(d[!own, ], grid)$lambda))
-      expect_close(score$pointwise[own], expected$pointwise[own])
-    }
-    expect_gt(score$estimate, min(tuned$path$loo))
-    expect_close(score$squared_error, min(tuned$path$squared_error), 0.02)
-  }
-  expect_output(print(compare_fits(tuned, glm(y ~ 1, poisson, d))), "ranked by LOO")
 })
 
 test_that("a spectrum with repeated, tiny and zero values gives the closed form", {

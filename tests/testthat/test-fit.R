@@ -12,3 +12,18 @@ for (path in list.files(test_path("fixtures"), "^format-", full.names = TRUE)) {
     expect_close(coef(update(saved$fits$rates, . ~ . - wt)), log(sum(mtcars$carb) / sum(mtcars$hp)))
   })
 }
+
+test_that("a saved fit is whole, and an edited one is an error and not a crash", {
+  fit <- fit_ml(breaks ~ wool * tension, warpbreaks, poisson, subset = -1)
+  restored <- unserialize(serialize(fit, NULL))
+  expect_identical(score_loo(restored)$pointwise, score_loo(fit)$pointwise)
+
+  edits <- list(
+    list(design = list(rows = 1:500)), list(design = list(response = 1)),
+    list(design = list(source_rows = 1e6)), list(design = list(selected = 99L)),
+    list(core = list(kept = 1:2)), list(core = list(triangle = diag(2))),
+    list(core = list(centre = "a"))
+  )
+  for (edit in edits) expect_refusal(score_loo(modifyList(fit, edit)), "damaged")
+  expect_refusal(score_aic(modifyList(fit, list(format = 99L))), "format")
+})

@@ -1,7 +1,11 @@
 # A logistic model with the given factors, and its deviance by the core.
 integrated <- function(y, eta, ...) {
-  factors <- lapply(list(...), function(x) list(codes = x[[1]], columns = cbind(x[[2]]), covariance = cbind(x[[3]])))
-  likelihood <- list(density = quote(binomial(y, 1, plogis(eta))), values = list(y = y + 0, eta = eta), effects = factors)
+  factors <- lapply(list(...), function(x) {
+    list(codes = x[[1]], columns = cbind(x[[2]]), covariance = cbind(x[[3]]))
+  })
+  likelihood <- list(
+    density = quote(binomial(y, 1, plogis(eta))), values = list(y = y + 0, eta = eta), effects = factors
+  )
   core_integrate_effects(c(likelihood, gaussian = FALSE), runtime(""))
 }
 
@@ -12,7 +16,9 @@ test_that("quadrature matches a fine grid, where Laplace's method is far off", {
     sd <- c(0, 0.5, 2, 4, 6)[seed]
     eta <- rnorm(60)
     y <- rbinom(60, 1, plogis(eta + rnorm(20, 0, sd)[g]))
-    truth <- -2 * integrate_intercept(function(shift) plogis((2 * y - 1) * (eta + shift), log.p = TRUE), sd, g)
+    truth <- -2 * integrate_intercept(
+      function(shift) plogis((2 * y - 1) * (eta + shift), log.p = TRUE), sd, g
+    )
     result <- integrated(y, eta, list(g, rep(1, 60), sd^2))
     expect_close(rowsum(result$pointwise, g), truth, 1e-4)
     # A second factor of no variance changes nothing.
@@ -27,10 +33,14 @@ test_that("correlated slopes and crossed factors match a grid or simulation", {
   x <- rnorm(8)
   y <- rbinom(8, 1, 0.7)
   covariance <- matrix(c(2, -0.8, -0.8, 1), 2)
-  mean_likelihood <- function(shifts, weights) sum(weights * exp(colSums(plogis((2 * y - 1) * shifts, log.p = TRUE))))
+  mean_likelihood <- function(shifts, weights) {
+    sum(weights * exp(colSums(plogis((2 * y - 1) * shifts, log.p = TRUE))))
+  }
   z <- as.matrix(expand.grid(seq(-6, 6, 0.2), seq(-6, 6, 0.2)))
   truth <- mean_likelihood(cbind(1, x) %*% t(z %*% chol(covariance)), 0.04 * dnorm(z[, 1]) * dnorm(z[, 2]))
-  expect_close(sum(integrated(y, double(8), list(rep(1L, 8), cbind(1, x), covariance))$pointwise), -2 * log(truth), 1e-7)
+  expect_close(
+    sum(integrated(y, double(8), list(rep(1L, 8), cbind(1, x), covariance))$pointwise), -2 * log(truth), 1e-7
+  )
 
   a <- rep(1:4, 2)
   b <- rep(1:2, each = 4)

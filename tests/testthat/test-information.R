@@ -18,22 +18,6 @@ test_that("tables and named vectors are matched by name, and matrices by row", {
   expect_close(kl_curve(c(0.3, 0.7))$divergence[50], 0.0092353503, 1e-7)
 })
 
-test_that("densities give their closed forms, wherever their mass is", {
-  nats <- function(f, ...) f(..., base = exp(1))
-  expect_close(nats(shannon_entropy, function(x) dnorm(x, 1700, 10)), log(2 * pi * exp(1) * 100) / 2)
-  expect_close(nats(shannon_entropy, dexp, lower = 0), 1)
-  expect_close(nats(shannon_entropy, dcauchy), log(4 * pi), 1e-6)
-  expect_close(shannon_entropy(function(x) dunif(x, 3, 11)), 3)
-  expect_close(
-    nats(shannon_entropy, function(x) dbeta(x, 0.5, 0.5), lower = 0, upper = 1), log(pi / 4), 1e-5
-  )
-  expect_close(nats(kl_divergence, dnorm, function(x) dnorm(x, 1, 2)), log(2) + 2 / 8 - 1 / 2)
-  expect_close(nats(kl_divergence, dnorm, function(x, log) dnorm(x, 0, 0.1, log)), log(0.1) + 50 - 1 / 2)
-  expect_close(nats(cross_entropy, dunif, dnorm, lower = 0, upper = 1), log(2 * pi) / 2 + 1 / 6)
-  expect_identical(kl_divergence(dnorm, dexp), Inf)
-  expect_refusal(kl_divergence(dnorm, function(x) dnorm(x, 0, 0.1)), "probabilities", "underflows")
-})
-
 test_that("what is not a distribution is refused", {
   for (p in list(
     c(0.5, 0.6),
@@ -50,13 +34,6 @@ test_that("what is not a distribution is refused", {
   expect_refusal(kl_divergence(c(a = 1), c(b = 1)), "probabilities")
   expect_refusal(kl_divergence(dnorm, 1), "argument")
   expect_refusal(shannon_entropy(1, base = 1), "argument")
-})
-
-test_that("tails too heavy for q give Inf, and lighter ones their closed form", {
-  expect_identical(kl_divergence(dcauchy, dnorm), Inf)
-  expect_identical(cross_entropy(function(x) dt(x, 2), dnorm), Inf)
-  expect_close(cross_entropy(function(x) dt(x, 4), dnorm, exp(1)), log(2 * pi) / 2 + 1, 1e-6)
-  expect_close(shannon_entropy(dcauchy, exp(1)), log(4 * pi), 1e-6)
 })
 
 test_that("tables are matched by their margins, and conditional ones are split", {

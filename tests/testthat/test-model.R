@@ -5,18 +5,24 @@ outside <- new.env(parent = as.environment("package:occam"))
 local(envir = outside, {
   fit_laplace <- function(data) {
     centre <- stats::median(data$dist)
-    structure(list(centre = centre, scale = base::mean(abs(data$dist - centre)), data = data), class = "laplace_fit")
+    structure(
+      list(centre = centre, scale = base::mean(abs(data$dist - centre)), data = data), class = "laplace_fit"
+    )
   }
   basis_of <- function(data) new_basis(data$dist, "density", row.names(data))
   deviances <- function(fit, y) 2 * (log(2 * fit$scale) + abs(y - fit$centre) / fit$scale)
-  .S3method("as_model", "laplace_fit", function(x, ...) new_model(x, "laplace", basis_of(x$data), 2, data = x$data))
+  .S3method("as_model", "laplace_fit", function(x, ...) {
+    new_model(x, "laplace", basis_of(x$data), 2, data = x$data)
+  })
   .S3method("model_deviance", "laplace", function(model, newdata = NULL, ...) {
     rows <- if (is.null(newdata)) model$data else newdata
     list(pointwise = deviances(model$fit, rows$dist), mean = model$fit$centre, basis = basis_of(rows))
   })
   .S3method("model_refit", "laplace", function(model, data, ...) fit_laplace(data))
 
-  .S3method("as_model", "rate_draws", function(x, ...) new_model(x, "rates", basis_of(x$data), 1, bayesian = TRUE))
+  .S3method("as_model", "rate_draws", function(x, ...) {
+    new_model(x, "rates", basis_of(x$data), 1, bayesian = TRUE)
+  })
   .S3method("model_draws", "rates", function(model, newdata = NULL, ...) {
     if (!is.null(newdata)) decline("No {new} rows.", "Use LOO.")
     y <- model$fit$data$dist

@@ -1,7 +1,9 @@
 # Every adapter, by family, weights and offset, against a likelihood that is written out here and maximised by
 # brute force. The packages of one row fit the same model, so they must tie with it and with each other.
 skip_on_cran()
-needs("future.apply", "glmmTMB", "lme4", "MASS", "mgcv", "nlme", "nnet", "ordinal", "pscl", "survival", "VGAM")
+needs(
+  "future.apply", "glmmTMB", "lme4", "MASS", "mgcv", "nlme", "nnet", "ordinal", "pscl", "survival", "VGAM"
+)
 
 d <- adapter_data()
 mixing <- function(y, zero, log_density) log(zero * (y == 0) + (1 - zero) * exp(log_density))
@@ -13,10 +15,11 @@ ordinal <- function(cdf) {
   }
 }
 
-# `density(y, eta, a)` has `extra` further parameters in `a`. The fitters lack their formula, data and weights.
+# `density(y, eta, a)` has `extra` further parameters in `a`. The fitters lack formula, data and weights.
 family_case <- function(response, extra, density, ..., mixed = FALSE, precisions = FALSE, tolerance = 2e-3) {
   list(
-    response = response, extra = extra, density = density, fitters = eval(substitute(alist(...))), mixed = mixed,
+    response = response, extra = extra, density = density, fitters = eval(substitute(alist(...))),
+    mixed = mixed,
     precisions = precisions, tolerance = if (mixed && !precisions) max(tolerance, 0.02) else tolerance,
     y = as.double(d[[all.vars(response)[1]]])
   )
@@ -32,7 +35,8 @@ times <- quote(survival::Surv(positive, event))
 
 cases <- list(
   family_case(
-    quote(real), 1, normal, lm(), glm(), mgcv::gam(), mgcv::gam(method = "REML"), mgcv::bam(), precisions = TRUE
+    quote(real), 1, normal, lm(), glm(), mgcv::gam(), mgcv::gam(method = "REML"), mgcv::bam(),
+    precisions = TRUE
   ),
   family_case(quote(real), 1, normal, glmmTMB::glmmTMB(), VGAM::vglm(family = VGAM::uninormal(zero = 2))),
   family_case(
@@ -42,7 +46,8 @@ cases <- list(
   family_case(quote(real), 1, normal, lme4::lmer(), mixed = TRUE, precisions = TRUE),
   family_case(quote(real), 1, normal, glmmTMB::glmmTMB(REML = TRUE), mixed = TRUE),
   family_case(
-    quote(positive), 1, gamma_density, mgcv::gam(family = Gamma("log")), glmmTMB::glmmTMB(family = Gamma("log"))
+    quote(positive), 1, gamma_density, mgcv::gam(family = Gamma("log")),
+    glmmTMB::glmmTMB(family = Gamma("log"))
   ),
   family_case(quote(positive), 1, gamma_density, glmmTMB::glmmTMB(family = Gamma("log")), mixed = TRUE),
   family_case(
@@ -90,7 +95,8 @@ cases <- list(
   ),
   family_case(
     quote(inflated), 2, function(y, eta, a) mixing(y, plogis(a[2]), nbinom(y, eta, a[1])),
-    pscl::zeroinfl(dist = "negbin", link = "probit"), glmmTMB::glmmTMB(family = glmmTMB::nbinom2, ziformula = ~1),
+    pscl::zeroinfl(dist = "negbin", link = "probit"),
+    glmmTMB::glmmTMB(family = glmmTMB::nbinom2, ziformula = ~1),
     tolerance = 0.05
   ),
   family_case(
@@ -104,10 +110,12 @@ cases <- list(
     glmmTMB::glmmTMB(family = glmmTMB::truncated_nbinom2, ziformula = ~1)
   ),
   family_case(
-    trials, 0, logistic, glm(family = binomial), mgcv::gam(family = binomial), glmmTMB::glmmTMB(family = binomial)
+    trials, 0, logistic, glm(family = binomial), mgcv::gam(family = binomial),
+    glmmTMB::glmmTMB(family = binomial)
   ),
   family_case(
-    trials, 0, probit, lme4::glmer(family = binomial("probit")), glmmTMB::glmmTMB(family = binomial("probit")),
+    trials, 0, probit, lme4::glmer(family = binomial("probit")),
+    glmmTMB::glmmTMB(family = binomial("probit")),
     mixed = TRUE
   ),
   family_case(
@@ -122,7 +130,9 @@ cases <- list(
   family_case(quote(rating), 1, ordinal(pnorm), ordinal::clmm(link = "probit"), mixed = TRUE),
   family_case(
     times, 1,
-    function(y, eta, a) ifelse(d$event, dweibull(y, exp(a), exp(eta), TRUE), pweibull(y, exp(a), exp(eta), FALSE, TRUE)),
+    function(y, eta, a) {
+      ifelse(d$event, dweibull(y, exp(a), exp(eta), TRUE), pweibull(y, exp(a), exp(eta), FALSE, TRUE))
+    },
     survival::survreg()
   ),
   family_case(
@@ -155,50 +165,60 @@ fit_case <- function(case, fitter, weighted, offset, data = d) {
   if (identical(fitter[[1]], quote(VGAM::vglm)) && offset) {
     return(NULL) # Its offset applies to every parameter.
   }
-  call <- as.call(c(fitter[[1]], formula, data = quote(data), weights = if (weighted) quote(w), as.list(fitter)[-1]))
+  call <- as.call(
+    c(fitter[[1]], formula, data = quote(data), weights = if (weighted) quote(w), as.list(fitter)[-1])
+  )
   silently(eval(call, environment(formula)))
 }
 
-for (case in cases) {
-  title <- paste(deparse(case$response), "by", toString(vapply(case$fitters, deparse1, "")), if (case$mixed) "in groups")
-  test_that(title, {
-    for (weighted in c(FALSE, TRUE)) for (offset in c(FALSE, TRUE)) {
-      truth <- true_deviances(case, weighted, offset)
-      for (fitter in case$fitters) {
-        fit <- fit_case(case, fitter, weighted, offset)
-        if (is.null(fit)) next
-        info <- paste(deparse1(fitter), "weighted:", weighted, "offset:", offset)
-        expect_untouched(fit, score <- quietly(score_deviance(fit)))
-        expect_lt(abs(sum(score$pointwise) - sum(truth)), case$tolerance, label = info)
-        expect_close(score$pointwise, truth, 0.03, info)
-        expect_close(score$df, 2 + case$extra + case$mixed, 1e-6, info)
-        if (!isS4(fit) || case$mixed) {
-          expect_close(quietly(score_deviance(fit, d))$pointwise, score$pointwise, 1e-7, info)
-        }
-      }
+expect_true_likelihood <- function(case, weighted, offset) {
+  truth <- true_deviances(case, weighted, offset)
+  for (fitter in case$fitters) {
+    fit <- fit_case(case, fitter, weighted, offset)
+    if (is.null(fit)) next
+    info <- paste(deparse1(fitter), "weighted:", weighted, "offset:", offset)
+    score <- expect_untouched(fit, quietly(score_deviance(fit)))
+    expect_lt(abs(sum(score$pointwise) - sum(truth)), case$tolerance, label = info)
+    expect_close(score$pointwise, truth, 0.03, info)
+    expect_close(score$df, 2 + case$extra + case$mixed, 1e-6, info)
+    if (!inherits(fit, "vglm")) {
+      expect_close(quietly(score_deviance(fit, d))$pointwise, score$pointwise, 1e-7, info)
     }
-  })
-
-  test_that(paste(title, "ties in one table, by AIC and by k-fold"), {
-    fits <- Filter(Negate(is.null), lapply(case$fitters, fit_case, case = case, weighted = TRUE, offset = TRUE))
-    expect_untouched(fits[[1]], {
-      table <- silently(compare_fits(fits, data = d, criteria = c("aic", "bic", "kfold"), by = "aic", folds = rep(1:2, 60)))
-    })
-    spread <- vapply(table[c("aic", "bic", "kfold")], function(x) diff(range(x)), 0)
-    expect_true(all(spread < c(1, 1, 40) * case$tolerance), info = toString(spread))
-    expect_true(all(is.finite(table$se_delta)))
-  })
-
-  variable <- all.vars(case$response)[1]
-  if (variable %in% c("real", "heavy", "positive", "semicontinuous")) {
-    test_that(paste(title, "moves by the same Jacobian as any model when the units change"), {
-      scaled <- replace(d, variable, list(10 * d[[variable]]))
-      has_density <- case$y != 0 & (d$event == 1 | !identical(case$response, times))
-      for (fitter in case$fitters) {
-        scores <- lapply(list(d, scaled), function(data) quietly(score_aic(fit_case(case, fitter, TRUE, FALSE, data))))
-        copies <- if (case$precisions) 1 else d$w
-        expect_close(scores[[2]]$estimate - scores[[1]]$estimate, 2 * log(10) * sum(copies * has_density), 1e-5)
-      }
-    })
   }
+}
+
+expect_tie <- function(case) {
+  fits <- lapply(case$fitters, fit_case, case = case, weighted = TRUE, offset = TRUE)
+  fits <- Filter(Negate(is.null), fits)
+  criteria <- c("aic", "bic", "kfold")
+  table <- expect_untouched(
+    fits[[length(fits)]],
+    silently(compare_fits(fits, data = d, criteria = criteria, by = "aic", folds = rep(1:2, 60)))
+  )
+  ranges <- vapply(table[criteria], function(x) diff(range(x)), 0)
+  expect_true(all(ranges < c(1, 1, 40) * case$tolerance), info = toString(ranges))
+  expect_true(all(is.finite(table$se_delta)))
+}
+
+# Every model of the same rows moves by the same Jacobian, so no ranking changes.
+expect_unit_free <- function(case, variable) {
+  scaled <- replace(d, variable, list(10 * d[[variable]]))
+  has_density <- case$y != 0 & (d$event == 1 | !identical(case$response, times))
+  jacobian <- 2 * log(10) * sum(has_density * if (case$precisions) 1 else d$w)
+  for (fitter in case$fitters) {
+    aic <- function(data) quietly(score_aic(fit_case(case, fitter, TRUE, FALSE, data)))$estimate
+    expect_close(aic(scaled) - aic(d), jacobian, 1e-5)
+  }
+}
+
+for (case in cases) {
+  fitters <- toString(vapply(case$fitters, deparse1, ""))
+  test_that(paste(deparse(case$response), if (case$mixed) "in groups", "by", fitters), {
+    for (weighted in c(FALSE, TRUE)) for (offset in c(FALSE, TRUE)) {
+      expect_true_likelihood(case, weighted, offset)
+    }
+    expect_tie(case)
+    variable <- all.vars(case$response)[1]
+    if (variable %in% c("real", "heavy", "positive", "semicontinuous")) expect_unit_free(case, variable)
+  })
 }

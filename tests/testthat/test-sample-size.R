@@ -2,7 +2,10 @@ test_that("a table and its rows written out give one Bayes factor", {
   d <- transform(small, w = c(3, 1, 2, 5, 1, 1, 4, 2))
   rows <- d[rep(1:8, d$w), ]
   for (family in list(poisson(), Gamma("log"))) {
-    expect_close(bf_compare(y ~ x, y ~ x + z, d, family, weights = w)$bf10, bf_compare(y ~ x, y ~ x + z, rows, family)$bf10)
+    expect_close(
+      bf_compare(y ~ x, y ~ x + z, d, family, weights = w)$bf10,
+      bf_compare(y ~ x, y ~ x + z, rows, family)$bf10
+    )
   }
   expect_identical(score_bic(y ~ x, d, weights = w)$n, 8L)
 })

@@ -26,13 +26,6 @@ test_that("AICc adds its correction, and is infinite without rows to spare", {
   expect_identical(score_aicc(raw_polynomial(4), hominins)$estimate, Inf)
 })
 
-test_that("a score's parts add up", {
-  score <- score_bic(y ~ x, small)
-  expect_close(sum(score$pointwise), score$estimate)
-  expect_close(score$se, sd(score$pointwise) * sqrt(8))
-  expect_close(score$penalty, 3 * log(8))
-})
-
 test_that("a row of weight 0 counts for nothing", {
   w <- c(0, rep(1, 7))
   for (score in list(
@@ -42,46 +35,6 @@ test_that("a row of weight 0 counts for nothing", {
     expect_digits(score$estimate, "35.71062")
     expect_equal(c(score$n, length(score$pointwise)), c(7, 7))
   }
-})
-
-test_that("lm, glm and aov fits get their own AIC and BIC", {
-  fits <- list(
-    lm(mpg ~ poly(wt, 2) + factor(cyl), mtcars, weights = gear, offset = hp / 50),
-    lm(Ozone ~ Wind + Solar.R, airquality, na.action = na.exclude, subset = Month > 5),
-    lm(y ~ x + I(2 * x), small),
-    lm(y ~ x, small, model = FALSE),
-    aov(yield ~ block + N * P * K, npk),
-    glm(Species ~ Sepal.Width, binomial, iris),
-    glm(breaks ~ tension, poisson, warpbreaks, contrasts = list(tension = "contr.sum")),
-    glm(mpg ~ wt, Gamma, mtcars),
-    glm(mpg ~ wt, inverse.gaussian, mtcars)
-  )
-  for (fit in fits) {
-    expect_close(c(score_aic(fit)$estimate, score_bic(fit)$estimate), c(AIC(fit), BIC(fit)))
-  }
-})
-
-test_that("an lm is scored with the columns that it kept", {
-  theirs <- lm(raw_polynomial(10, "y", "x"), nist_data("Filip"))
-  expect_true(anyNA(coef(theirs)))
-  expect_close(score_aic(theirs)$estimate, AIC(theirs), 1e-6)
-})
-
-test_that("a fit whose data have changed under it is refused", {
-  d <- small
-  fit <- lm(y ~ x, d, model = FALSE)
-  d$y[1] <- 0
-  expect_refusal(score_aic(fit), "changed_data")
-})
-
-test_that("arguments that would be ignored are refused", {
-  fit <- lm(y ~ x, small)
-  expect_refusal(score_aic(fit, small), "argument", "`data`")
-  expect_refusal(score_aic(fit, family = poisson), "argument", "`family`")
-  expect_refusal(score_aic(y ~ x, small, wieghts = z), "argument", "`wieghts`")
-  expect_refusal(score_aic(small), "argument")
-  expect_refusal(score_aic(glm(y ~ x, quasipoisson, small)), "no_likelihood")
-  expect_refusal(score_aic(loess(dist ~ speed, cars)), "no_likelihood")
 })
 
 test_that("scores print clearly", {

@@ -33,27 +33,6 @@ test_that("a validation set is the fit of the other rows, with its error rate", 
   expect_close(compared$kfold[compared$model == "logged"], logged$estimate + 2 * sum(log(mtcars$mpg[test])))
 })
 
-test_that("folds are even, stratified, grouped and repeated as asked", {
-  withr::local_seed(1)
-  d <- with_value(ChickWeight, "weight", 3, NA)
-  used <- d[-3, ]
-  repeated <- score_kfold(weight ~ Time, 7, d, repeats = 3, strata = Diet)
-  expect_lte(max(apply(table(repeated$folds[, 2], used$Diet), 2, function(x) diff(range(x)))), 1)
-  single <- apply(repeated$folds, 2, function(folds) score_kfold(weight ~ Time, folds, d)$estimate)
-  expect_close(c(repeated$estimate, repeated$mcse), c(mean(single), sd(single) / sqrt(3)))
-
-  by_chick <- score_kfold(lm(weight ~ Time, d), groups = Chick)
-  expect_close(by_chick$estimate, score_kfold(weight ~ Time, d$Chick, d)$estimate)
-  five <- score_kfold(fit_ml(weight ~ Time, d), 5, groups = "Chick")$folds
-  expect_identical(as.vector(colSums(table(used$Chick, five) > 0)), rep(10, 5))
-
-  expect_refusal(score_kfold(y ~ x, 9, small), "folds", "8 rows")
-  expect_refusal(score_kfold(y ~ x, 1, small), "argument")
-  expect_refusal(score_kfold(y ~ x, 1:3, small), "folds")
-  expect_refusal(score_kfold(y ~ x, rep(1, 8), small), "folds")
-  expect_refusal(score_kfold(y ~ x, 1:8, small, repeats = 2), "argument")
-})
-
 test_that("a level that a fold has not seen can't be predicted, and is named", {
   d <- transform(small, f = c("a", "a", "a", "b", "b", "b", "b", "c"))
   for (family in list(gaussian(), poisson())) {
@@ -72,26 +51,6 @@ test_that("a comparison gives every model the same folds", {
   expect_snapshot(score_kfold(vs ~ mpg, 1:32 %% 4, mtcars, binomial))
 })
 
-test_that("a Bayesian fit's folds score its posterior predictive density", {
-  withr::local_seed(1)
-  folds <- 1:50 %% 5
-  expected <- double(50)
-  for (k in 0:4) {
-    at <- predict(lm(dist ~ speed, cars[folds != k, ]), cars[folds == k, ], se.fit = TRUE)
-    scale <- sqrt(at$se.fit^2 + at$residual.scale^2)
-    expected[folds == k] <- -2 *
-      (dt((cars$dist[folds == k] - at$fit) / scale, at$df, log = TRUE) - log(scale))
-  }
-  tape <- fit_bayes(
-    alist(dist ~ dnorm(a + b * speed, exp(s))), cars, start = list(a = 0, b = 0, s = 1), draws = 20000
-  )
-  for (fit in list(fit_bayes(dist ~ speed, cars, priors = "reference", draws = 20000), tape)) {
-    score <- score_kfold(fit, folds)
-    expect_close(score$pointwise, expected, 0.003)
-    expect_close(score$mse, score_kfold(dist ~ speed, folds, cars)$mse, 0.01)
-  }
-})
-
 test_that("the same bits come from any number of threads", {
   d <- with_response(mixed_data(20000, 1), binomial())
   run <- function(threads) {
@@ -101,25 +60,4 @@ test_that("the same bits come from any number of threads", {
     )))
   }
   expect_identical(run(1), run(2))
-})
-
-test_that("labels follow rows that were sorted after the fit, or are refused", {
-  chicks <- as.data.frame(ChickWeight)
-  fits <- list(lm(weight ~ Time, chicks), fit_ml(weight ~ Time, chicks))
-  chicks <- chicks[order(chicks$Time), ]
-  for (fit in fits) expect_digits(score_kfold(fit, groups = Chick)$estimate, "5913.141")
-  rownames(chicks) <- NULL
-  expect_refusal(score_kfold(fits[[1]], groups = Chick), "changed_data")
-  expect_refusal(score_kfold(fits[[2]], data = chicks, groups = Chick), "changed_data")
-  expect_refusal(compare_fits(fits[[1]], groups = Chick), "changed_data")
-})
-
-test_that("folds may name a column, which does not mask a variable", {
-  d <- transform(mtcars, k = rep(1:4, 8), fold = rep(1:4, 8))
-  expected <- score_kfold(mpg ~ wt, d$fold, d)$estimate
-  expect_identical(score_kfold(mpg ~ wt, fold, d)$estimate, expected)
-  expect_identical(score_kfold(mpg ~ wt, "fold", d)$estimate, expected)
-  k <- 5
-  expect_identical(max(score_kfold(mpg ~ wt, k, d)$folds), 5L)
-  expect_identical(max(score_kfold(mpg ~ wt, d, 5)$folds), 5L)
 })

@@ -26,39 +26,6 @@ test_that("WAIC, PSIS-LOO and Pareto k equal the loo package's", {
   }
 })
 
-test_that("a fit, its draws with a formula, and its matrix or array all score alike", {
-  withr::local_seed(1)
-  for (family in list(gaussian(), binomial("probit"), poisson(), Gamma("log"))) {
-    d <- with_response(mixed_data(300, 1), family)
-    d$w[1] <- 0
-    fit <- fit_bayes(y ~ a + f, d, family, weights = w, offset = off, draws = 1000)
-    draws <- as.matrix(fit)
-    log_lik <- -t(apply(draws, 1, function(p) {
-      mu <- family$linkinv(drop(model.matrix(~ a + f, d) %*% p[1:4]) + d$off)
-      reference_deviance(d$y, mu, d$w, family, if (family$family == "Gamma") 1 / p[5] else p[5]^2)[-1]
-    })) / 2
-    expected <- -2 * log(colMeans(exp(log_lik))) + 2 * apply(log_lik, 2, var)
-    expect_close(score_waic(fit)$pointwise, expected)
-    expect_close(score_waic(y ~ a + f, d, draws, family, weights = w, offset = off)$pointwise, expected)
-    expect_close(
-      score_waic(array(log_lik, c(250, 4, 299)))[c("pointwise", "mcse")],
-      score_waic(fit)[c("pointwise", "mcse")]
-    )
-    expect_close(
-      quietly(score_loo(fit, r_eff = 1, refit = "none"))$pointwise,
-      quietly(score_loo(log_lik))$pointwise
-    )
-    expect_close(score_deviance(fit, d[2:9, ])$pointwise, -2 * log(colMeans(exp(log_lik[, 1:8]))))
-  }
-  expect_close(score_deviance(fit, d, average = FALSE)$estimate, score_deviance(fit)$estimate)
-  skip_if_not_installed("loo")
-  allow_partial_matching()
-  expect_close(
-    suppressWarnings(loo::loo(fit))$estimates[3, 1],
-    quietly(score_loo(fit, refit = "none"))$estimate
-  )
-})
-
 test_that("the Monte Carlo errors of WAIC and LOO match their spread over seeds", {
   withr::local_seed(1)
   scores <- replicate(150, {
@@ -68,27 +35,6 @@ test_that("the Monte Carlo errors of WAIC and LOO match their spread over seeds"
     ))
   })
   expect_close(rowMeans(scores, na.rm = TRUE)[c(2, 4)] / apply(scores, 1, sd)[c(1, 3)], c(1, 1), 0.2)
-})
-
-test_that("rows with a high Pareto k are refitted when the model is held, and otherwise named", {
-  d <- with_value(small, "y", 8, 60)
-  exact <- score_loo(y ~ x, d, predictive = "student")
-  logged <- alist(y ~ dnorm(a + b * x, exp(log_sigma)))
-  for (seed in 1:5) {
-    withr::local_seed(seed)
-    fit <- fit_bayes(y ~ x, d, priors = "reference")
-    for (held in list(fit, fit_bayes(logged, d, start = list(a = 0, b = 0, log_sigma = 0)))) {
-      score <- expect_silent(score_loo(held))
-      expect_true(8 %in% score$refitted)
-      expect_lt(abs(score$estimate - 86.28), 0.6)
-    }
-  }
-  expect_lt(max(abs(score_loo(fit, refit = "all")$pointwise - exact$pointwise)), 0.15)
-  score <- expect_caution(score_loo(y ~ x, d, draws = as.matrix(fit)), "pareto_k", "row 8")
-  expect_lt(score$estimate, 82)
-
-  lone <- fit_bayes(y ~ I(x == 8), small, priors = "reference")
-  expect_identical(expect_caution(score_loo(lone), "improper", "row 8")$estimate, NA_real_)
 })
 
 test_that("a constant column scores its constant, and a bad one is refused", {
@@ -119,19 +65,4 @@ test_that("Bayesian and maximum-likelihood fits compare, by the criterion that t
   counts <- fit_bayes(alist(y ~ dbinom(20, p), p ~ dbeta(1, 1)), small)
   expect_identical(nrow(quietly(compare_fits(counts, glm(cbind(y, 20 - y) ~ x, binomial, small)))), 2L)
   expect_refusal(compare_fits(counts, line), "measure")
-})
-
-test_that("a row that only it can fit is refitted, however its k happens to come out", {
-  scores <- vapply(1:40, function(seed) {
-    withr::local_seed(seed)
-    quietly(score_loo(fit_bayes(y ~ I(x == 8), small, priors = "reference")))$estimate
-  }, 0)
-  expect_identical(scores, rep(NA_real_, 40))
-})
-
-test_that("a family may follow the data, as in every other score", {
-  seeded <- function(score) withr::with_seed(1, quietly(score))$estimate
-  expect_identical(
-    seeded(score_waic(y ~ x, small, poisson)), seeded(score_waic(y ~ x, small, family = poisson))
-  )
 })

@@ -1,0 +1,31 @@
+test_that("the quadratic approximation says when it is poor, and stays in the support", {
+  withr::local_seed(1)
+  fit <- expect_caution(
+    fit_bayes(y ~ x, small, priors = "flat", posterior = "quadratic"), "quadratic", "`sigma`"
+  )
+  expect_gt(min(as.matrix(fit)[, "sigma"]), 0)
+  fit <- quietly(fit_bayes(alist(1 ~ dbinom(5, p)), start = list(p = 0.5), posterior = "quadratic"))
+  expect_true(all(as.matrix(fit) > 0 & as.matrix(fit) < 1))
+})
+
+test_that("a boundary, a singular Hessian and an improper posterior are each named", {
+  withr::local_seed(1)
+  tight <- alist(y ~ dnorm(a, s), a ~ dnorm(0, 10), s ~ dunif(0, 2))
+  fit <- expect_caution(fit_bayes(tight, small), "boundary", "`s`")
+  expect_close(coef(fit), c(8.25 * 2 / (2 + 0.01), 2))
+  expect_refusal(fit_bayes(tight, small, posterior = "quadratic"), "boundary")
+  fit <- expect_caution(fit_bayes(alist(0 ~ dbinom(10, p), p ~ dbeta(0.5, 0.5))), "boundary")
+  expect_moments(fit, c(0.5 / 11, 0.5 * 1.5 / (11 * 12)))
+
+  ridge <- alist(y ~ dnorm(a + b, 3), c(a, b) ~ dunif(-20, 20))
+  expect_refusal(fit_bayes(ridge, small, posterior = "quadratic"), "singular", "`a` and `b`")
+
+  improper <- function(...) expect_refusal(fit_bayes(...), "improper")
+  improper(alist(y ~ dnorm(a + b, 1)), small, start = list(a = 0, b = 1))
+  improper(alist(y ~ dnorm(a * b, 1)), small, start = list(a = 2, b = 1))
+  improper(y ~ x + I(2 * x), small, priors = "flat")
+  improper(y > 6 ~ x, small, binomial, "flat")
+  improper(raw_polynomial(5), hominins, priors = "flat")
+  improper(I(2 * x) ~ x, small)
+  improper(alist(y ~ dstudent(nu, 8, 6)), small, start = list(nu = 5))
+})

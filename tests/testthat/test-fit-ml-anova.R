@@ -1,0 +1,15 @@
+test_that("intervals, tests and stepwise search agree with stats", {
+  allow_partial_matching()
+  ours <- fit_ml(mpg ~ wt + factor(cyl) + drat, mtcars)
+  theirs <- lm(mpg ~ wt + factor(cyl) + drat, mtcars)
+  expect_equal(confint(ours, level = 0.89), confint(theirs, level = 0.89))
+  expect_close(anova(ours)$F[-1], anova(theirs)$`F value`[1:3])
+  expect_close(anova(update(ours, . ~ wt), ours)$`Pr(>F)`, anova(update(theirs, . ~ wt), theirs)$`Pr(>F)`)
+  expect_equal(coef(step(ours, trace = 0)), coef(step(theirs, trace = 0)))
+  expect_refusal(anova(update(ours, subset = -1), ours), "rows")
+
+  counts <- fit_ml(breaks ~ wool + tension, warpbreaks, poisson)
+  theirs <- glm(breaks ~ wool + tension, poisson, warpbreaks, start = coef(counts))
+  expect_close(anova(counts)$`Pr(>Chi)`, anova(theirs, test = "Chisq")$`Pr(>Chi)`)
+  expect_equal(confint(counts), confint.default(theirs))
+})
