@@ -61,8 +61,12 @@ core_clusters <- function(codes) {
     .Call(`_occam_core_clusters`, codes)
 }
 
-core_mixed_folds <- function(model, splits, groups, runtime) {
-    .Call(`_occam_core_mixed_folds`, model, splits, groups, runtime)
+core_maximise_effects <- function(likelihood, runtime) {
+    .Call(`_occam_core_maximise_effects`, likelihood, runtime)
+}
+
+core_mixed_folds <- function(likelihood, splits, groups, runtime) {
+    .Call(`_occam_core_mixed_folds`, likelihood, splits, groups, runtime)
 }
 
 core_magnitudes <- function(variables, runtime) {

@@ -20,7 +20,7 @@ as_model.Arima <- function(x, ...) {
     )
   }
   series_model(
-    x, "occam_model_arima", series, pointwise, attr(claimed, "df"), given = steps$given, partial = partial
+    x, arima_forecast, series, pointwise, attr(claimed, "df"), given = steps$given, partial = partial
   )
 }
 
@@ -35,7 +35,7 @@ as_model.ets <- function(x, ...) {
   pointwise <- normal_deviance(errors * scale, sqrt(mean(errors^2)) * scale)
   series <- list(y = as.double(x$x), lambda = x$lambda, expression = or_null(str2lang(x$series)))
   note <- "`logLik()` leaves out a constant, which is restored."
-  series_model(x, NULL, series, pointwise, attr(stats::logLik(x), "df"), note)
+  series_model(x, ets_forecast, series, pointwise, attr(stats::logLik(x), "df"), note)
 }
 
 normal_deviance <- function(errors, sd) {
@@ -50,7 +50,8 @@ box_cox_jacobian <- function(y, lambda) {
   if (is.null(lambda)) 0 else -2 * (c(lambda) - 1) * log(abs(y))
 }
 
-series_model <- function(x, class, series, pointwise, df, notes = NULL, given = NULL, ...) {
+# `forecast(x, series, z, split)` gives the `mean` and `sd` of the test values of `z`, the transformed series.
+series_model <- function(x, forecast, series, pointwise, df, notes = NULL, given = NULL, ...) {
   ids <- which(!is.na(series$y))
   formula <- stats::as.formula(call("~", series$expression %||% quote(y), 1), user_frame())
   design <- list(
@@ -60,7 +61,8 @@ series_model <- function(x, class, series, pointwise, df, notes = NULL, given = 
   if (!is.null(series$lambda)) notes <- c(notes, "Its score includes the Jacobian of its Box-Cox transform.")
   pointwise <- pointwise + box_cox_jacobian(design$response, series$lambda) * !(given %||% FALSE)
   model_of(
-    x, c(class, "occam_model_claimed"), basis, df, in_sample = list(pointwise = pointwise), series = series,
+    x, c("occam_model_series", "occam_model_claimed"), basis, df, in_sample = list(pointwise = pointwise),
+    series = series, forecast = forecast,
     notes = notes, failure = if ((x[["code"]] %||% 0) != 0) "The fit has not converged, so it has no score."
   )
 }
@@ -95,7 +97,7 @@ arima_innovations <- function(x, series) {
 }
 
 #' @export
-model_held_out.occam_model_arima <- function(model, runs, groups) {
+model_held_out.occam_model_series <- function(model, runs, groups) {
   times <- model$basis$ids
   splits <- lapply(run_splits(runs), function(split) {
     list(train = times[split$train %||% -split$test], test = times[split$test])
@@ -109,12 +111,35 @@ model_held_out.occam_model_arima <- function(model, runs, groups) {
   progress <- runtime("Refitting")$report
   gather_runs(runs, lapply(seq_along(splits), function(k) {
     progress((k - 1) / length(splits))
-    or_null(arima_forecast(model$fit, model$series, splits[[k]])) %||% list(status = "failed")
+    or_null(forecast_deviance(model, splits[[k]])) %||% list(status = "failed")
   }))
 }
 
-arima_forecast <- function(x, series, split) {
+forecast_deviance <- function(model, split) {
+  series <- model$series
   z <- box_cox(series$y, series$lambda)
+  forecast <- model$forecast(model$fit, series, z, split)
+  jacobian <- box_cox_jacobian(series$y[split$test], series$lambda)
+  list(
+    pointwise = normal_deviance(z[split$test] - forecast$mean, forecast$sd) + jacobian,
+    mean = if (is.null(series$lambda)) forecast$mean
+  )
+}
+
+ets_forecast <- function(x, series, z, split) {
+  stopifnot(diff(split$train) == 1L)
+  past <- stats::ts(z[split$train], frequency = stats::frequency(x$x))
+  refit <- forecast::ets(
+    past, paste(x$components[1:3], collapse = ""), as.logical(x$components[4L]), restrict = FALSE
+  )
+  ahead <- split$test - max(split$train)
+  forecast <- forecast::forecast(refit, max(ahead), level = 100 * (2 * stats::pnorm(1) - 1))
+  # Its intervals use the unbiased variance.
+  shrinkage <- sqrt(mean(refit$residuals^2) / refit$sigma2)
+  list(mean = forecast$mean[ahead], sd = shrinkage * (forecast$upper[ahead] - forecast$lower[ahead]) / 2)
+}
+
+arima_forecast <- function(x, series, z, split) {
   window <- min(split$train):max(split$train)
   refit <- stats::arima(
     replace(z, -split$train, NA)[window], x$arma[c(1L, 6L, 2L)],
@@ -125,9 +150,19 @@ arima_forecast <- function(x, series, split) {
   ahead <- split$test - max(split$train)
   forecast <- stats::KalmanForecast(max(ahead), refit$model)
   mean <- forecast$pred[ahead] + regression_part(refit, series$columns)[split$test]
-  deviance <- normal_deviance(z[split$test] - mean, sqrt(forecast$var[ahead] * refit$sigma2))
-  list(
-    pointwise = deviance + box_cox_jacobian(series$y[split$test], series$lambda),
-    mean = if (is.null(series$lambda)) mean
+  list(mean = mean, sd = sqrt(forecast$var[ahead] * refit$sigma2))
+}
+
+#' @export
+fit_label.Arima <- function(x) {
+  seasonal <- x$arma[c(3L, 7L, 4L)]
+  paste0(
+    "ARIMA(", toString(x$arma[c(1L, 6L, 2L)]), ")",
+    if (any(seasonal > 0L)) paste0("(", toString(seasonal), ")")
   )
+}
+
+#' @export
+fit_label.ets <- function(x) {
+  x$method
 }

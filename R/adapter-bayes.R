@@ -106,7 +106,7 @@ fit_efficiency <- function(fit) {
 }
 
 #' @export
-model_mean.occam_model_bayes <- function(model, newdata = NULL) {
+model_mean.occam_model_bayes <- function(model, newdata = NULL, ...) {
   stats::predict(model$fit, newdata)
 }
 

@@ -25,10 +25,15 @@
 #' A fit by REML is refitted by maximum likelihood. One that has not converged is named, and scores `NA`.
 #'
 #' @section Group effects:
-#' Group effects are integrated out: exactly in a Gaussian model, and otherwise by adaptive quadrature at the
-#' fit's estimates. So a GLMM's score can differ from `AIC()`, which uses Laplace's approximation, and a note
-#' gives both. It does not depend on the package, or on a constant that `nAGQ > 1` leaves out. With several
-#' grouping factors, each is integrated with the others at their mode, within one Laplace approximation.
+#' Group effects are integrated out: exactly in a Gaussian model, and otherwise by adaptive quadrature. So a
+#' GLMM's score does not depend on the package or on `nAGQ`, and can differ from `AIC()`, which uses Laplace's
+#' approximation. A note gives both. Crossed factors, and nests of over three factors or four effects, have no
+#' such quadrature: each factor then corrects Laplace's approximation with the others held at their mode.
+#'
+#' Estimates can fall short of the maximum, as Laplace's do in small groups, and as an optimiser's do on a
+#' slope in calendar years. The score is then taken at the maximum over the coefficients, the covariances
+#' and the scale, and a note says so. Other parameters, such as zero inflation, keep their estimates, and so
+#' does a fit with a structured covariance such as `ar1()`. Your fit is never changed.
 #'
 #' A `gam()` with `bs = "re"` or `"fs"`, a frailty and a Stan fit with group effects have likelihoods that are
 #' conditional on those effects. They have no BIC, and are ranked against mixed models only by k-fold.
@@ -120,7 +125,7 @@ refuse_likelihood <- function(fit, reason, advice) {
 }
 
 #' @export
-model_mean.default <- function(model, newdata = NULL) {
+model_mean.default <- function(model, newdata = NULL, ...) {
   fit <- model$fit
   if (is.null(newdata)) {
     return(stats::setNames(as.double(stats::na.omit(stats::fitted(fit))), model$design$ids))
@@ -130,7 +135,7 @@ model_mean.default <- function(model, newdata = NULL) {
     decline("This model's `predict()` may ignore its `offset` argument.", "Write `offset()` in the formula.")
   }
   means <- withCallingHandlers(
-    as.double(stats::predict(fit, newdata = as.data.frame(newdata), type = "response")),
+    as.double(stats::predict(fit, newdata = as.data.frame(newdata), type = "response", ...)),
     error = function(error) refuse("predict", "Can't predict {.arg newdata}.", parent = error)
   )
   if (length(means) != nrow(newdata)) {

@@ -64,6 +64,9 @@ fit_mixed <- function(frame, family) {
   if (!is_least_squares(family)) arguments$family <- stats_family(family)
   withCallingHandlers(
     eval(as.call(c(fitter[[1L]], arguments)), environment(formula)),
-    error = function(error) refuse("formula", "Can't fit the group effects.", parent = error)
+    error = function(error) {
+      advice <- "Check the grouping factors, and give the slopes moderate units."
+      refuse("formula", c("Can't fit the group effects.", i = advice), parent = error)
+    }
   )
 }

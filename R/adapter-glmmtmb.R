@@ -3,7 +3,7 @@
 
 glmmtmb_likelihoods <- function() {
   list(
-    gaussian = likelihood_of(~ normal(y, mean, phi^power), "real"),
+    gaussian = likelihood_of(~ normal(y, mean, exp(power * log_phi) * stretch), "real"),
     t = likelihood_of(~ student_t(y, shape, mean, phi), "real"),
     Gamma = likelihood_of(~ gamma(y, phi, phi / mean), "positive"),
     lognormal = likelihood_of(
@@ -89,28 +89,25 @@ glmmtmb_likelihood <- function(x) {
   if (!is.null(likelihood)) c(likelihood, gaussian = name == "gaussian" && family$link == "identity")
 }
 
-glmmtmb_values <- function(x, power) {
-  force(power)
-  about <- x$modelInfo
-  function(rows) {
-    # Its `offset` argument is written into the formula too.
-    predictor <- function(part, matrix) {
-      coefficients <- glmmTMB::fixef(x)[[part]]
-      contrasts <- attr(x$obj$env$data[[matrix]], "contrasts") %||% about$contrasts
-      terms <- about$terms[[part]]$fixed
-      if (part == "cond" || length(coefficients) > 0L) {
-        linear_predictor(rows, terms, coefficients, contrasts, FALSE)
-      } else {
-        0
-      }
+# Its `offset` argument is written into the formula too.
+glmmtmb_predictor <- function(x, part) {
+  matrix <- grep(c(cond = "^X$", zi = "^Xzi$", disp = "^Xd(isp)?$")[[part]], names(x$obj$env$data))
+  contrasts <- attr(x$obj$env$data[[matrix]], "contrasts") %||% x$modelInfo$contrasts
+  function(rows, coefficients = glmmTMB::fixef(x)[[part]]) {
+    if (part != "cond" && length(coefficients) == 0L) {
+      return(0)
     }
-    list(
-      eta = predictor("cond", "X"), mean = link_means[[about$family$link]], power = power,
-      log_phi = predictor("disp", grep("^Xd(isp)?$", names(x$obj$env$data), value = TRUE)),
-      phi = quote(exp(log_phi)),
-      logit_zero = predictor("zi", "Xzi"), zero = quote(plogis(logit_zero)), shape = glmmTMB::family_params(x)
-    )
+    linear_predictor(rows, x$modelInfo$terms[[part]]$fixed, coefficients, contrasts, FALSE)
   }
+}
+
+glmmtmb_values <- function(x, power) {
+  constants <- list(
+    mean = link_means[[x$modelInfo$family$link]], power = power, phi = quote(exp(log_phi) * stretch),
+    zero = quote(plogis(logit_zero)), shape = glmmTMB::family_params(x)
+  )
+  parts <- c(eta = "cond", log_phi = "disp", logit_zero = "zi")
+  function(rows) c(constants, lapply(parts, function(part) glmmtmb_predictor(x, part)(rows)))
 }
 
 glmmtmb_effects <- function(x) {
@@ -122,5 +119,8 @@ glmmtmb_effects <- function(x) {
   parameters <- vapply(x$modelInfo$reStruc$condReStruc, `[[`, 0, "blockNumTheta")
   groups <- as.list(factors)[attr(factors, "assign")]
   terms <- sparse_terms(Matrix::t(glmmTMB::getME(x, "Z")), groups, covariances, parameters)
-  group_effects(terms, formula_slopes(x$modelInfo$allForm$formula), glmmTMB::getME(x, "X"))
+  group_effects(
+    terms, formula_slopes(x$modelInfo$allForm$formula), glmmTMB::getME(x, "X"),
+    if (is.null(x$modelInfo$map)) glmmtmb_predictor(x, "cond")
+  )
 }

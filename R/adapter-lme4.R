@@ -18,25 +18,25 @@ as_model.merMod <- function(x, ...) {
   nodes <- if (lme4::isGLMM(x)) lme4::getME(x, "devcomp")$dims[["nAGQ"]] else 1L
   check_glmer(x, likelihood, nodes)
   link <- link_means[[family$link]]
-  if (is.null(likelihood) || is.null(link)) {
-    return(unchecked_model(x, paste("nAGQ", nodes > 1L)))
+  effects <- lme4_effects(x)
+  if (is.null(likelihood) || is.null(link) || is.null(effects)) {
+    return(unchecked_model(x, if (nodes > 1L) "with nAGQ > 1"))
   }
   likelihood$gaussian <- lme4::isLMM(x)
-  contrasts <- attr(lme4::getME(x, "X"), "contrasts")
-  values <- function(rows) {
-    eta <- linear_predictor(rows, stats::terms(x), lme4::fixef(x), contrasts)
-    list(eta = eta, mean = link, dispersion = stats::sigma(x)^2, size = likelihood$size)
-  }
   # glmer.nb() leaves a call of glmer() with its estimate, and logLik() counts a size that was only given.
   estimated <- !is.null(attr(x, "nevals"))
   call <- stats::getCall(x)
   if (estimated) call <- as.call(c(quote(lme4::glmer.nb), as.list(call)[-1L][names(call)[-1L] != "family"]))
+  constants <- list(
+    mean = link, dispersion = bquote((.(stats::sigma(x)) * stretch)^2),
+    size = if (estimated) bquote(.(likelihood$size) * stretch) else likelihood$size
+  )
+  values <- function(rows) c(constants, list(eta = effects$predictor(rows, lme4::fixef(x))))
   regression_model(
-    x, stats::model.frame(x), likelihood, values, lme4_effects(x), lme4_converged(x),
+    x, stats::model.frame(x), likelihood, values, effects, lme4_converged(x),
     df = attr(stats::logLik(x), "df") - (!is.null(likelihood$size) && !estimated),
-    differs = if (nodes > 1L) "leaves out a constant when nAGQ > 1",
-    class = if (lme4::isLMM(x)) "occam_model_lmer",
-    call = call
+    differs = if (nodes > 1L) "leaves out a constant or has too few nodes",
+    class = if (lme4::isLMM(x)) "occam_model_lmer", call = call
   )
 }
 
@@ -66,7 +66,11 @@ lme4_effects <- function(x) {
   parameters[which.max(parameters)] <- max(parameters) - spared
   groups <- as.list(factors)[attr(factors, "assign")]
   terms <- sparse_terms(lme4::getME(x, "Zt"), groups, covariances, parameters)
-  c(group_effects(terms, formula_slopes(stats::formula(x)), lme4::getME(x, "X")), structured = spared != 0)
+  fixed <- lme4::getME(x, "X")
+  predictor <- function(rows, coefficients) {
+    linear_predictor(rows, stats::terms(x), coefficients, attr(fixed, "contrasts"))
+  }
+  if (!is.null(terms)) group_effects(terms, formula_slopes(stats::formula(x)), fixed, predictor)
 }
 
 # lme4's own test of the gradient gives many false alarms, so an alarm is put to a Newton step.
@@ -83,16 +87,8 @@ is_near_maximum <- function(gradient, covariance) {
 
 #' @export
 model_held_out.occam_model_lmer <- function(model, runs, groups) {
-  rows <- counted_rows(model$design)
-  likelihood <- row_likelihood(model, model$design)
-  size <- length(model$basis$ids)
-  linear <- list(
-    columns = take_rows(model$effects$fixed, rows), response = likelihood$values$y,
-    offset = take_rows(as.double(lme4::getME(model$fit, "offset")), rows), effects = likelihood$effects,
-    precisions = rep_len(likelihood$values$precisions, size), variance = likelihood$values$dispersion
-  )
   parts <- if (!model$effects$structured) {
-    core_mixed_folds(linear, run_splits(runs), groups, runtime("Refitting"))
+    core_mixed_folds(refit_problem(model), run_splits(runs), groups, runtime("Refitting"))
   }
   # lme4 copes with a fold that loses a column.
   if (is.null(parts) || any(lengths(parts) == 0L)) NextMethod() else gather_runs(runs, parts)

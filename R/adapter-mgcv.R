@@ -3,7 +3,10 @@
 #' @export
 as_model.gam <- function(x, ...) {
   if (is.null(x[["aic"]])) {
-    refuse_likelihood(x, "it is only the smooth part of a mixed model", "Pass the whole `gamm()` fit.")
+    refuse_likelihood(
+      x, "it is only the smooth part of a mixed model",
+      "Pass the whole `gamm()` fit, or the `mer` of a `gamm4()` fit."
+    )
   }
   likelihood <- if (class(x)[1L] %in% c("gam", "bam")) gam_likelihood(x)
   random <- any(vapply(x$smooth, inherits, NA, c("random.effect", "fs.interaction")))
@@ -28,7 +31,9 @@ as_model.gam <- function(x, ...) {
 
 #' @export
 as_model.gamm <- function(x, ...) {
-  as_model(x$lme)
+  model <- as_model(x$lme)
+  model$basis$label <- fit_label(x)
+  model
 }
 
 # mgcv writes a family's estimates into its name.
@@ -63,4 +68,9 @@ gam_predictor <- function(x, rows) {
   eta <- rep(NA_real_, length(seen))
   if (any(seen)) eta[seen] <- stats::predict(x, droplevels(rows$data[seen, , drop = FALSE]))
   eta + (rows$frame[["(offset)"]] %||% 0)
+}
+
+#' @export
+fit_label.gamm <- function(x) {
+  fit_label(x$gam)
 }

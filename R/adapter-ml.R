@@ -8,18 +8,30 @@ as_model.occam_ml <- function(x, ...) {
 linear_model <- function(x, class, criteria, ...) {
   fit <- unclass(check_format(x)) # so that each `$` looks for no method
   model_of(
-    x, c(class, "occam_model_linear"), fit_basis(fit), parameter_count(fit), criteria,
+    x, c(class, "occam_model_linear"), linear_basis(fit), parameter_count(fit), criteria,
     design = fit$design, notes = fit$notes, dispersion = fit$dispersion, linear = TRUE, native = TRUE,
     averages = TRUE, ...
   )
 }
 
+linear_basis <- function(fit, design = fit$design) {
+  basis <- fit_basis(fit, design)
+  if (!is.null(fit_distribution(fit)$glm$maximise)) basis$mean_deviance <- TRUE
+  basis
+}
+
 # Our Gamma dispersion is that of logLik(), which falls short of the maximum that other packages reach.
 at_best_dispersion <- function(model) {
-  maximise <- if (!is.null(model$linear)) fit_distribution(model$fit)$glm$maximise
-  if (!is.null(maximise)) {
-    model$dispersion <- maximise(model$dispersion)
-    model$notes <- c(model$notes, "Its dispersion is maximised, to match the other packages' fits.")
+  if (!is.null(model$finished) && isTRUE(model$basis$mean_deviance)) {
+    refuse("measure", c(
+      "A finished score of a Gamma GLM is not at its best dispersion, as other packages' fits are.",
+      i = "Pass the fits, and not their scores."
+    ))
+  }
+  if (isTRUE(model$basis$mean_deviance)) {
+    model$dispersion <- model$fit$dispersion <- fit_distribution(model$fit)$glm$maximise(model$dispersion)
+    model$fit$family$maximised <- TRUE
+    model$notes <- c(model$notes, "The dispersion is maximised, to match the other packages' fits.")
   }
   model
 }
@@ -42,11 +54,11 @@ model_deviance.occam_model_linear <- function(model, newdata = NULL, ...) {
   } else {
     row_values(fit, "deviance", design, model$dispersion)
   }
-  list(pointwise = take_rows(pointwise, counted_rows(design)), basis = if (new) fit_basis(fit, design))
+  list(pointwise = take_rows(pointwise, counted_rows(design)), basis = if (new) linear_basis(fit, design))
 }
 
 #' @export
-model_mean.occam_model_linear <- function(model, newdata = NULL) {
+model_mean.occam_model_linear <- function(model, newdata = NULL, ...) {
   fit <- model$fit
   fit$na.action <- NULL
   stats::predict(fit, newdata, type = "response")

@@ -29,7 +29,7 @@ linear_nlme_model <- function(x, call) {
   slopes <- lapply(unlist(if (!is.null(structures$reStruct)) stats::formula(structures$reStruct)), `[[`, 2L)
   frame <- nlme_frame(x, with_variables(x$terms, lapply(slopes, function(x) call("(", x))))
   effects <- if (!is.null(structures$reStruct)) lme_effects(x, frame, slopes)
-  likelihood <- c(likelihood_of(~ normal(y, mean, sd), "real", "precisions"), gaussian = TRUE)
+  likelihood <- c(likelihood_of(~ normal(y, mean, sd * stretch), "real", "precisions"), gaussian = TRUE)
   values <- function(rows) {
     sd <- if (is.null(rows$data)) {
       attr(x$residuals, "std")
@@ -45,8 +45,24 @@ linear_nlme_model <- function(x, call) {
   regression_model(
     x, frame, likelihood_of(NULL, "real", "precisions"), values, effects, data = x[["data"]],
     pointwise = or_null(correlated_deviance(x, groups, effects$factors)),
-    basis = if (is.null(effects) && !is.null(groups)) list(clusters = as_codes(groups))
+    basis = if (is.null(effects) && !is.null(groups)) list(clusters = as_codes(groups)),
+    group_counts = if (is.null(effects)) symmetric_counts(x, frame, groups)
   )
+}
+
+# Compound symmetry is a random intercept by another name, and has its BIC.
+symmetric_counts <- function(x, frame, groups) {
+  if (inherits(x$modelStruct$corStruct, "corCompSymm") && !is.null(groups)) {
+    term <- list(
+      name = "", codes = groups, columns = matrix(1, length(groups)), covariance = diag(1), parameters = 1
+    )
+    group_counts(
+      group_effects(
+        list(term), NULL, term_matrix(stats::delete.response(x$terms), frame, frame, x$contrasts)
+      ),
+      NULL
+    )
+  }
 }
 
 nlme_coefficients <- function(x) {
@@ -73,7 +89,9 @@ nlme_frame <- function(x, formula) {
 lme_effects <- function(x, frame, slopes) {
   structure <- x$modelStruct$reStruct
   data <- as.data.frame(x[["data"]] %||% recover_data(x) %||% frame)[row.names(frame), , drop = FALSE]
-  z <- stats::model.matrix(structure, droplevels(data), x$contrasts)
+  z <- stats::model.matrix(
+    structure, droplevels(data), x$contrasts[intersect(names(x$contrasts), unlist(lapply(slopes, all.vars)))]
+  )
   term <- rep(seq_along(structure), attr(z, "ncols"))
   terms <- lapply(seq_along(structure), function(k) {
     outer <- names(x$groups)[seq_len(match(names(structure)[k], names(x$groups)))]
@@ -83,7 +101,13 @@ lme_effects <- function(x, frame, slopes) {
       parameters = length(stats::coef(structure[[k]]))
     )
   })
-  group_effects(terms, slopes, term_matrix(stats::delete.response(x$terms), frame, frame, x$contrasts))
+  # A sigma that was fixed must stay so.
+  predictor <- if (!isTRUE(attr(x$modelStruct, "fixedSigma"))) {
+    function(rows, coefficients) linear_predictor(rows, x$terms, coefficients, x$contrasts)
+  }
+  group_effects(
+    terms, slopes, term_matrix(stats::delete.response(x$terms), frame, frame, x$contrasts), predictor
+  )
 }
 
 # Of new rows, over sigma.

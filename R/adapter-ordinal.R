@@ -39,13 +39,16 @@ as_model.clmm <- function(x, ...) {
     zt, groups, covariances, choose(vapply(covariances, nrow, 0) + 1, 2), by_level = FALSE
   )
   columns <- term_matrix(stats::delete.response(x$terms), frame, frame, x$contrasts)
-  fixed <- cbind(matrix(1, nrow(frame), length(x$alpha)), columns[, names(x$beta), drop = FALSE])
+  # The thresholds are so many intercepts.
+  fixed <- columns[, c(rep("(Intercept)", length(x$alpha)), names(x$beta)), drop = FALSE]
+  predictor <- function(rows, coefficients) linear_predictor(rows, x$terms, coefficients, x$contrasts)
   values <- function(rows) {
-    eta <- linear_predictor(rows, x$terms, x$beta, x$contrasts)
-    c(category_bounds(rows, x$y.levels, drop(x$Theta)), list(eta = eta, scale = 1))
+    c(
+      category_bounds(rows, x$y.levels, drop(x$Theta)),
+      list(eta = predictor(rows, x$beta), scale = quote(stretch))
+    )
   }
-  regression_model(
-    x, frame, cumulative_likelihood(x$link), values, group_effects(terms, formula_slopes(formula), fixed),
-    x$optRes$convergence == 0 || is_near_maximum(x$gradient, or_null(solve(x$Hessian)))
-  )
+  effects <- group_effects(terms, formula_slopes(formula), fixed, predictor)
+  converged <- x$optRes$convergence == 0 || is_near_maximum(x$gradient, or_null(solve(x$Hessian)))
+  regression_model(x, frame, cumulative_likelihood(x$link), values, effects, converged)
 }

@@ -7,6 +7,8 @@
 #   categorical    whether the response's values are mere labels
 #   focus, clusters  as for new_basis()
 #   partial        in words, what the likelihood is conditional on, such as the rows that are `given`
+#   foreign        whether the fit is another package's
+#   mean_deviance  whether a Gamma dispersion is the mean deviance, and not the maximum
 #   unchecked      for a fit without an adapter, its class and family
 # A basis of unknown rows has only their number, `size`.
 
@@ -26,7 +28,7 @@ new_basis <- function(response, measure, ids = seq_along(response), copies = NUL
   )
   design_basis(
     design, measure, if (categorical) "category" else "real", "copies",
-    focus = focus, clusters = if (!is.null(clusters)) as_codes(clusters)
+    foreign = TRUE, focus = focus, clusters = if (!is.null(clusters)) as_codes(clusters)
   )
 }
 

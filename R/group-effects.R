@@ -25,29 +25,59 @@ without_bars <- function(x) {
 }
 
 # Each of the `terms` has its factor's `name` and `codes`, its `columns`, their `covariance` and its number of
-# `parameters`. `slopes` are the expressions that make those columns, and `fixed` is the fixed
-# effects' matrix.
-group_effects <- function(terms, slopes, fixed) {
+# `parameters`. `slopes` are the expressions that make those columns. `fixed` is the fixed effects' matrix,
+# and `predictor(rows, coefficients)` their predictor.
+group_effects <- function(terms, slopes, fixed, predictor = NULL) {
+  terms <- unlist(lapply(terms, independent_terms), recursive = FALSE)
   names <- vapply(terms, `[[`, "", "name")
-  factors <- lapply(split(terms, factor(names, unique(names))), function(own) {
-    part <- function(field) lapply(own, `[[`, field)
-    term <- rep(seq_along(own), vapply(part("columns"), ncol, 0L))
+  factors <- lapply(split(terms, factor(names, unique(names))), function(same) {
+    part <- function(field) lapply(same, `[[`, field)
+    term <- rep(seq_along(same), vapply(part("columns"), ncol, 0L))
     covariance <- matrix(0, length(term), length(term))
-    for (k in seq_along(own)) covariance[term == k, term == k] <- own[[k]]$covariance
+    for (k in seq_along(same)) covariance[term == k, term == k] <- same[[k]]$covariance
     list(
-      name = own[[1L]]$name, codes = as_codes(own[[1L]]$codes), columns = do.call(cbind, part("columns")) + 0,
+      name = same[[1L]]$name, codes = as_codes(same[[1L]]$codes),
+      columns = do.call(cbind, part("columns")) + 0,
       covariance = covariance, terms = term, parameters = sum(unlist(part("parameters")))
     )
   })
-  list(factors = unname(factors), slopes = slopes, fixed = as.matrix(fixed) + 0)
+  list(
+    factors = unname(factors), slopes = slopes, fixed = as.matrix(fixed) + 0, predictor = predictor,
+    structured = !all(vapply(terms, is_unstructured, NA))
+  )
+}
+
+is_unstructured <- function(term) {
+  term$parameters == choose(ncol(term$columns) + 1, 2)
+}
+
+# A diagonal term is several. An unstructured one gets orthonormal columns, in which the search for its
+# covariance does not depend on the origin or units of its slopes.
+independent_terms <- function(term) {
+  width <- ncol(term$columns)
+  if (width > 1L && term$parameters == width && all(term$covariance[lower.tri(term$covariance)] == 0)) {
+    return(unlist(recursive = FALSE, lapply(seq_len(width), function(j) {
+      part <- list(
+        columns = term$columns[, j, drop = FALSE], covariance = term$covariance[j, j, drop = FALSE],
+        parameters = 1
+      )
+      independent_terms(replace(term, names(part), part))
+    })))
+  }
+  decomposition <- qr(term$columns / sqrt(nrow(term$columns)), 1e-11)
+  if (is_unstructured(term) && decomposition$rank == width) {
+    term$columns <- qr.Q(decomposition) * sqrt(nrow(term$columns))
+    term$covariance <- qr.R(decomposition) %*% term$covariance %*% t(qr.R(decomposition))
+  }
+  list(term)
 }
 
 # The terms of a fit that keeps Z', with a block of rows for each term. Within a block, effects stand level by
-# level, or else column by column. `groups` are the terms' factors, by name.
+# level, or else column by column. `groups` are the terms' factors, by name. NULL if Z' has anything else.
 sparse_terms <- function(zt, groups, covariances, parameters, by_level = TRUE) {
   widths <- vapply(covariances, nrow, 0L)
   sizes <- widths * vapply(groups, nlevels, 0L)
-  lapply(seq_along(groups), function(k) {
+  terms <- lapply(seq_along(groups), function(k) {
     level <- as.integer(groups[[k]]) - 1L
     columns <- vapply(seq_len(widths[k]) - 1L, function(j) {
       place <- if (by_level) level * widths[k] + j else j * nlevels(groups[[k]]) + level
@@ -58,6 +88,7 @@ sparse_terms <- function(zt, groups, covariances, parameters, by_level = TRUE) {
       parameters = parameters[k]
     )
   })
+  if (same_values(sum(abs(zt)), sum(abs(unlist(lapply(terms, `[[`, "columns")))))) terms
 }
 
 formula_slopes <- function(formula) {
@@ -100,6 +131,11 @@ group_labels <- function(name, frame) {
 # For BIC, the number of groups behind each parameter that they limit.
 group_counts <- function(effects, rows) {
   factors <- likelihood_rows(list(values = list(), effects = effects$factors), rows)$effects
+  # A smooth is written as the effects of a single group.
+  factors <- Filter(function(factor) any(factor$codes != factor$codes[1L]), factors)
+  if (length(factors) == 0L) {
+    return(NULL)
+  }
   levels <- vapply(factors, function(factor) length(unique(factor$codes)), 0)
   by_column <- core_column_groups(factors, take_rows(effects$fixed, rows))
   c(rep(levels, vapply(factors, `[[`, 0, "parameters")), by_column[is.finite(by_column)])

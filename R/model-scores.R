@@ -6,7 +6,7 @@ score_models <- function(models, criteria, by, settings) {
   names <- names(models)
   bases <- lapply(models, .subset2, "basis")
   footing <- common_footing(bases, names)
-  if (any(lengths(lapply(models, .subset2, "native")) == 0L)) models <- lapply(models, at_best_dispersion)
+  if (any(lengths(lapply(bases, .subset2, "foreign")) > 0L)) models <- lapply(models, at_best_dispersion)
   settings$size <- shared_size(bases, settings$n)
   notes <- footing$notes
   criteria <- c(by, criteria[criteria != by])
@@ -14,6 +14,7 @@ score_models <- function(models, criteria, by, settings) {
     criteria <- criteria[!vapply(criteria, criterion_is, NA, "likelihood")]
     notes <- c(notes, "The models' own likelihoods are of different things, so they are not shown.")
   }
+  remarks <- list()
   scores <- for_each_model(names, "Scoring models", function(k) {
     order <- footing$orders[[k]]
     how <- settings
@@ -23,7 +24,7 @@ score_models <- function(models, criteria, by, settings) {
     own <- model_scores(models[[k]], criteria, how)
     said <- attr(own, "declined")
     for (score in own) said <- c(said, .subset2(score, "notes"))
-    if (length(said) > 0L) notes <<- c(notes, sprintf("`%s`: %s", names[k], unique(said)))
+    if (length(said) > 0L) remarks[[names[k]]] <<- unique(said)
     jacobian <- footing$jacobians[[k]]
     if (is.null(order) && is.null(jacobian)) {
       own
@@ -35,7 +36,17 @@ score_models <- function(models, criteria, by, settings) {
   if (any(lengths(lapply(bases, .subset2, "response")) == 0L)) check_same_size(vapply(bases, sample_size, 0))
   if (criterion_is(by, "sized")) check_same_size(vapply(ranked, .subset2, 0, "n"))
   check_same_scheme(ranked)
-  list(scores = share_units(scores, by), notes = notes, orders = footing$orders)
+  list(scores = share_units(scores, by), notes = c(notes, merge_remarks(remarks)), orders = footing$orders)
+}
+
+# Each remark once, after the models that it is about.
+merge_remarks <- function(remarks) {
+  said <- unlist(remarks, use.names = FALSE)
+  models <- rep(names(remarks), lengths(remarks))
+  vapply(
+    unique(said), function(text) paste0(enumerate(backtick(models[said == text])), ": ", text), "",
+    USE.NAMES = FALSE
+  )
 }
 
 # Finished scores may have been made in different ways.

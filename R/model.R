@@ -134,7 +134,7 @@ decline <- function(reason, advice = NULL) {
 # The generics below have general defaults, and faster methods for some models.
 
 # Each row's mean response, by name.
-model_mean <- function(model, newdata = NULL) {
+model_mean <- function(model, newdata = NULL, ...) {
   UseMethod("model_mean")
 }
 

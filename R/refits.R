@@ -13,7 +13,8 @@ model_held_out.default <- function(model, runs, groups) {
   if (!same_values(fingerprint(model), or_null(fingerprint(again)), 1e-5)) {
     refuse("changed_data", c(
       "Can't get this {.cls {class(model$fit)[1]}} again from its call and its data.",
-      i = "Pass its data frame as {.arg data}, with every variable that it uses."
+      i = "Pass its data frame as {.arg data}, with every variable that it uses.",
+      i = "If its call names a loop's variable, which has moved on, make the fits with {.fn lapply}."
     ))
   }
   refit_splits(data, runs, groups, refitted_fold, model = model)

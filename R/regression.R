@@ -26,10 +26,6 @@ regression_model <- function(fit, frame, likelihood, values = NULL, effects = NU
   )
   model$basis <- regression_basis(model, design, effects$factors)
   if (!is.null(effects)) model$group_counts <- group_counts(effects, counted_rows(design))
-  if (!isTRUE(converged)) {
-    advice <- if (is.character(converged)) converged else "Allow it more iterations, or simplify it."
-    return(replace(model, "failure", paste("The fit has not converged, so it has no score.", advice)))
-  }
   claim <- -2 * as.numeric(claimed)
   if (is.null(likelihood$density)) {
     pointwise <- take_rows(pointwise, counted_rows(design))
@@ -38,30 +34,58 @@ regression_model <- function(fit, frame, likelihood, values = NULL, effects = NU
     } else {
       list(deviance = claim)
     }
-    return(model)
+    return(with_convergence(model, converged))
   }
   model$in_sample <- or_null(likelihood_deviance(row_likelihood(model, design)))
-  prove_claim(model, claim, differs)
+  if (!isTRUE(converged) && (!isTRUE(likelihood$gaussian) || is.na(claim))) {
+    return(with_convergence(model, converged))
+  }
+  if (!bears_out(model, claim, differs)) {
+    note <- "Its rows do not add up to its `logLik()`, perhaps because its data have changed."
+    return(unchecked_model(fit, notes = c(notes, note)))
+  }
+  settle_likelihood(model, claim, differs, converged)
+}
+
+# `converged` is TRUE, FALSE or advice.
+with_convergence <- function(model, converged) {
+  advice <- if (is.character(converged)) converged else "Rescale its predictors, or simplify it."
+  if (!isTRUE(converged)) model$failure <- paste("The fit has not converged, so it has no score.", advice)
+  model
 }
 
 # Packages differ in the curvature that they give Laplace's method, and in how far they iterate it.
-prove_claim <- function(model, claim, differs) {
+bears_out <- function(model, claim, differs) {
   deviance <- sum(model$in_sample$pointwise %||% NA)
-  laplace <- model$in_sample$laplace
-  approximate <- !is.null(laplace) && !isTRUE(model$likelihood$gaussian)
-  miss <- min(abs(c(deviance, laplace) - claim))
-  tolerance <- if (approximate) 0.1 + 0.005 * length(model$basis$ids) else 1e-4 + 1e-6 * abs(claim)
-  if (!is.finite(deviance) || (is.null(differs) && miss > tolerance)) {
-    note <- "Its rows do not add up to its `logLik()`, perhaps because its data have changed."
-    return(unchecked_model(model$fit, notes = c(model$notes, note)))
+  tolerance <- if (uses_quadrature(model)) 0.1 + 0.005 * length(model$basis$ids) else 1e-4 + 1e-6 * abs(claim)
+  is.finite(deviance) &&
+    (!is.null(differs) || min(abs(c(deviance, model$in_sample$laplace) - claim)) <= tolerance)
+}
+
+uses_quadrature <- function(model) {
+  !is.null(model$effects) && !isTRUE(model$likelihood$gaussian)
+}
+
+# Moves to the maximum if need be, and says where that leaves the claim.
+settle_likelihood <- function(model, claim, differs, converged) {
+  best <- if (may_fall_short(model, isTRUE(converged))) at_maximum(model)
+  if (!is.null(best) && sum(best$in_sample$pointwise) < sum(model$in_sample$pointwise) - 0.01) {
+    model <- best
+    differs <- "is short of the maximum, which is scored in its place"
   }
-  if (abs(deviance - claim) > 0.01) {
-    reason <- differs %||% if (approximate) "is Laplace's approximation"
+  if (abs(sum(model$in_sample$pointwise) - claim) > 0.01) {
+    reason <- differs %||% if (uses_quadrature(model)) "is Laplace's approximation"
+    if (uses_quadrature(model) && !is.null(model$moved)) {
+      reason <- "and the estimates are those of an approximation"
+    }
     model$notes <- c(
-      model$notes, sprintf("`logLik()` %s, and gives a deviance of %s.", reason, format_fixed(claim))
+      model$notes, sprintf("`logLik()` %s. It gives a deviance of %s.", reason, format_fixed(claim))
     )
   }
-  model
+  if (isTRUE(model$in_sample$approximate)) {
+    model$notes <- c(model$notes, "The integral over these group effects is approximate.")
+  }
+  with_convergence(model, if (is.null(best)) converged else TRUE)
 }
 
 regression_basis <- function(model, design, factors) {
@@ -95,7 +119,7 @@ model_rows <- function(model, design, newdata) {
 }
 
 row_parameters <- function(model, rows) {
-  lapply(model$values(rows), function(x) if (is.language(x)) x else as.double(x))
+  lapply(moved_values(model, model$values(rows), rows), function(x) if (is.language(x)) x else as.double(x))
 }
 
 observed_values <- function(design, weights) {
@@ -201,8 +225,11 @@ model_predictive.occam_model_regression <- function(model, train, test, groups) 
 }
 
 #' @export
-model_mean.occam_model_regression <- function(model, newdata = NULL) {
-  if (!is.null(model$effects) || is.null(model$values) || is.null(newdata)) {
+model_mean.occam_model_regression <- function(model, newdata = NULL, ...) {
+  if (!is.null(model$effects)) {
+    return(NextMethod(allow.new.levels = TRUE))
+  }
+  if (is.null(model$values) || is.null(newdata)) {
     return(NextMethod())
   }
   design <- design_for(model$design, newdata)

@@ -47,9 +47,7 @@ penalised_score <- function(criterion, model, how, counts = NULL) {
   penalty <- core_penalty(criterion, model$df - length(counts), n)
   for (count in counts) penalty <- penalty + core_penalty(criterion, 1, count)
   notes <- c(model$penalty_note, if (length(counts) > 0L) {
-    paste0(
-      "BIC takes N to be the ", enumerate(unique(counts)), " groups for ", describe_df(length(counts)), "."
-    )
+    "BIC counts groups, and not rows, for the parameters that the groups limit."
   })
   likelihood_score(criterion, model, how, penalty, notes, group_counts = counts)
 }

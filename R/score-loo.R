@@ -109,7 +109,7 @@ linear_loo_score <- function(model, how, method, leave_out, ...) {
     leave_out()
   }
   counted <- counted_rows(design)
-  how$in_sample <- if (is.null(result$in_sample) || !identical(model$dispersion, fit$dispersion)) {
+  how$in_sample <- if (is.null(result$in_sample)) {
     model_deviance(model)
   } else {
     list(pointwise = take_rows(result$in_sample, counted))

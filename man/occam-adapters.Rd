@@ -33,10 +33,15 @@ A fit by REML is refitted by maximum likelihood. One that has not converged is n
 }
 \section{Group effects}{
 
-Group effects are integrated out: exactly in a Gaussian model, and otherwise by adaptive quadrature at the
-fit's estimates. So a GLMM's score can differ from \code{AIC()}, which uses Laplace's approximation, and a note
-gives both. It does not depend on the package, or on a constant that \code{nAGQ > 1} leaves out. With several
-grouping factors, each is integrated with the others at their mode, within one Laplace approximation.
+Group effects are integrated out: exactly in a Gaussian model, and otherwise by adaptive quadrature. So a
+GLMM's score does not depend on the package or on \code{nAGQ}, and can differ from \code{AIC()}, which uses Laplace's
+approximation. A note gives both. Crossed factors, and nests of over three factors or four effects, have no
+such quadrature: each factor then corrects Laplace's approximation with the others held at their mode.
+
+Estimates can fall short of the maximum, as Laplace's do in small groups, and as an optimiser's do on a
+slope in calendar years. The score is then taken at the maximum over the coefficients, the covariances
+and the scale, and a note says so. Other parameters, such as zero inflation, keep their estimates, and so
+does a fit with a structured covariance such as \code{ar1()}. Your fit is never changed.
 
 A \code{gam()} with \code{bs = "re"} or \code{"fs"}, a frailty and a Stan fit with group effects have likelihoods that are
 conditional on those effects. They have no BIC, and are ranked against mixed models only by k-fold.

@@ -199,16 +199,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_mixed_folds
-Rcpp::List core_mixed_folds(SEXP model, Rcpp::List splits, SEXP groups, SEXP runtime);
-RcppExport SEXP _occam_core_mixed_folds(SEXP modelSEXP, SEXP splitsSEXP, SEXP groupsSEXP, SEXP runtimeSEXP) {
+// core_maximise_effects
+SEXP core_maximise_effects(SEXP likelihood, SEXP runtime);
+RcppExport SEXP _occam_core_maximise_effects(SEXP likelihoodSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_maximise_effects(likelihood, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_mixed_folds
+Rcpp::List core_mixed_folds(SEXP likelihood, Rcpp::List splits, SEXP groups, SEXP runtime);
+RcppExport SEXP _occam_core_mixed_folds(SEXP likelihoodSEXP, SEXP splitsSEXP, SEXP groupsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
     Rcpp::traits::input_parameter< Rcpp::List >::type splits(splitsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_mixed_folds(model, splits, groups, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_mixed_folds(likelihood, splits, groups, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -646,6 +657,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_predict_held_out", (DL_FUNC) &_occam_core_predict_held_out, 4},
     {"_occam_core_column_groups", (DL_FUNC) &_occam_core_column_groups, 2},
     {"_occam_core_clusters", (DL_FUNC) &_occam_core_clusters, 1},
+    {"_occam_core_maximise_effects", (DL_FUNC) &_occam_core_maximise_effects, 2},
     {"_occam_core_mixed_folds", (DL_FUNC) &_occam_core_mixed_folds, 4},
     {"_occam_core_magnitudes", (DL_FUNC) &_occam_core_magnitudes, 2},
     {"_occam_core_model_matrix", (DL_FUNC) &_occam_core_model_matrix, 2},

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "convert.h"
+#include "linalg/products.h"
 #include "model/densities.h"
 #include "study/mixed_folds.h"
 
@@ -12,10 +13,12 @@ using Rcpp::Named;
 namespace {
 
 // A name is `eta`, the linear predictor, or one of the `values`: numbers or another expression.
+// `stretch` is a factor on the scale, which a refit may change.
 Term expression_from(SEXP x, SEXP values, Index rows, Term eta) {
   Tape& tape = *eta.tape;
   if (TYPEOF(x) == SYMSXP) {
     const std::string name = CHAR(PRINTNAME(x));
+    if (name == "stretch") return tape.constant(Rf_asReal(r::field(values, "stretch")), true);
     return name == "eta" ? eta : expression_from(r::field(values, name.c_str()), values, rows, eta);
   }
   if (TYPEOF(x) != LANGSXP) {
@@ -56,16 +59,28 @@ GroupEffects effects_from(Rcpp::List factors, Index rows) {
   return effects;
 }
 
-MixedModel mixed_model_from(SEXP likelihood, const Executor& executor) {
+std::vector<Matrix> covariances_from(SEXP likelihood) {
+  std::vector<Matrix> covariances;
+  for (SEXP factor : Rcpp::List(r::field(likelihood, "effects"))) {
+    covariances.emplace_back(r::matrix_view(r::field(factor, "covariance")));
+  }
+  return covariances;
+}
+
+// Its effects' columns lack the roots of their covariances.
+MixedModel unscaled_model_from(SEXP likelihood) {
   SEXP values = r::field(likelihood, "values");
   const Vector fixed = r::vector_view(r::field(values, "eta"));
-  const Rcpp::List factors(r::field(likelihood, "effects"));
-  MixedModel model{densities_from(r::field(likelihood, "density"), values), fixed,
-                   effects_from(factors, fixed.size()),
-                   Rcpp::as<bool>(r::field(likelihood, "gaussian"))};
-  for (Index f = 0; f < factors.size(); ++f) {
-    model.effects[f].columns *=
-        covariance_root(r::matrix_view(r::field(factors[f], "covariance")), executor);
+  return {densities_from(r::field(likelihood, "density"), values), fixed,
+          effects_from(r::field(likelihood, "effects"), fixed.size()),
+          Rcpp::as<bool>(r::field(likelihood, "gaussian"))};
+}
+
+MixedModel mixed_model_from(SEXP likelihood, const Executor& executor) {
+  MixedModel model = unscaled_model_from(likelihood);
+  const std::vector<Matrix> covariances = covariances_from(likelihood);
+  for (Index f = 0; f < length(covariances); ++f) {
+    model.effects[f].columns *= covariance_root(covariances[f], executor);
   }
   return model;
 }
@@ -75,6 +90,33 @@ Indices labels_from(SEXP groups, Index rows) {
   r::require(Rf_xlength(groups) == rows, "a group for each row");
   return r::counts_from(groups);
 }
+
+// A likelihood with its `fixed` columns, and for a Gaussian model its `residuals` and `precisions`.
+struct Refit {
+  explicit Refit(SEXP likelihood)
+      : model(unscaled_model_from(likelihood)),
+        fixed(r::matrix_view(r::field(likelihood, "fixed"))) {
+    r::require(fixed.rows() == model.rows(), "fixed columns for each row");
+    std::vector<Indices> terms;
+    for (SEXP factor : Rcpp::List(r::field(likelihood, "effects"))) {
+      terms.push_back(r::counts_from(r::field(factor, "terms")));
+      r::require(length(terms.back()) == Rf_ncols(r::field(factor, "columns")),
+                 "a term for each effect");
+    }
+    start = starting_estimates(fixed.cols(), covariances_from(likelihood), terms);
+    if (SEXP values = r::field(likelihood, "residuals"); !Rf_isNull(values)) {
+      residuals = {r::vector_view(values), r::vector_view(r::field(likelihood, "precisions"))};
+      r::require(
+          residuals->values.size() == model.rows() && residuals->precisions.size() == model.rows(),
+          "a residual for each row");
+    }
+  }
+
+  MixedModel model;
+  Eigen::Map<Matrix> fixed;
+  MixedEstimates start;
+  std::optional<Residuals> residuals;
+};
 
 Rcpp::List prediction_to_r(const MixedPrediction& prediction) {
   return Rcpp::List::create(Named("pointwise") = r::to_r(-2 * prediction.log_density),
@@ -94,7 +136,8 @@ Rcpp::List core_integrate_effects(SEXP likelihood, SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   const Marginal marginal = integrate_effects(mixed_model_from(likelihood, executor), executor);
   return Rcpp::List::create(Named("pointwise") = r::to_r(-2 * marginal.log_lik),
-                            Named("laplace") = -2 * marginal.laplace);
+                            Named("laplace") = -2 * marginal.laplace,
+                            Named("approximate") = marginal.approximate);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -124,28 +167,29 @@ Rcpp::IntegerVector core_clusters(Rcpp::List codes) {
   return r::positions_to_r(find_clusters(groupings));
 }
 
+// NULL if the search fails.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_mixed_folds(SEXP model, Rcpp::List splits, SEXP groups, SEXP runtime) {
-  const auto columns = r::matrix_view(r::field(model, "columns"));
-  const Index rows = columns.rows();
-  const auto by_row = [&](const char* name) {
-    r::require(r::vector_view(r::field(model, name)).size() == rows, "a value for each row");
-    return r::vector_view(r::field(model, name));
-  };
-  const Rcpp::List factors(r::field(model, "effects"));
-  GaussianMixedModel read{columns,
-                          by_row("response"),
-                          by_row("offset"),
-                          by_row("precisions"),
-                          effects_from(factors, rows),
-                          {},
-                          {}};
-  for (SEXP factor : factors) {
-    read.covariances.emplace_back(r::matrix_view(r::field(factor, "covariance")) /
-                                  Rf_asReal(r::field(model, "variance")));
-    read.terms.push_back(labels_from(r::field(factor, "terms"), read.covariances.back().rows()));
-    r::require(!read.terms.back().empty(), "a term for each effect");
+SEXP core_maximise_effects(SEXP likelihood, SEXP runtime) {
+  const Executor executor = r::executor_from(runtime);
+  const Refit refit(likelihood);
+  const auto best = refit.residuals
+                        ? maximise_gaussian(*refit.residuals, refit.fixed, refit.model.effects,
+                                            refit.start, executor)
+                        : maximise_marginal(refit.model, refit.fixed, refit.start, executor);
+  if (!best) return R_NilValue;
+  Rcpp::List covariances(length(best->roots));
+  for (Index f = 0; f < covariances.size(); ++f) {
+    covariances[f] = r::matrix_to_r(outer_square(best->roots[f], executor));
   }
+  return Rcpp::List::create(Named("coefficients") = r::to_r(best->coefficients),
+                            Named("covariances") = covariances, Named("stretch") = best->stretch);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_mixed_folds(SEXP likelihood, Rcpp::List splits, SEXP groups, SEXP runtime) {
+  const Refit refit(likelihood);
+  const Index rows = refit.model.rows();
+  r::require(refit.residuals.has_value(), "Gaussian residuals");
   std::vector<Split> sets;
   for (SEXP split : splits) {
     Split& set = sets.emplace_back(Split{{}, r::positions_from(r::field(split, "test"), rows)});
@@ -154,7 +198,8 @@ Rcpp::List core_mixed_folds(SEXP model, Rcpp::List splits, SEXP groups, SEXP run
     }
   }
   const auto predictions =
-      cross_validate(read, sets, labels_from(groups, rows), r::executor_from(runtime));
+      cross_validate(refit.model, *refit.residuals, refit.fixed, refit.start, sets,
+                     labels_from(groups, rows), r::executor_from(runtime));
   Rcpp::List results(length(predictions));
   for (Index k = 0; k < results.size(); ++k) {
     if (predictions[k]) results[k] = prediction_to_r(*predictions[k]);

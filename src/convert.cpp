@@ -151,7 +151,7 @@ Design design_from(SEXP design) {
 
 Family family_from(SEXP family) {
   return {Rcpp::as<std::string>(field(family, "family")),
-          Rcpp::as<std::string>(field(family, "link"))};
+          Rcpp::as<std::string>(field(family, "link")), !Rf_isNull(field(family, "maximised"))};
 }
 
 LinearModel model_from(SEXP design, SEXP family) {

@@ -11,6 +11,7 @@
 #include "fit/nuts.cpp"
 #include "fit/proposal.cpp"
 #include "fit/quadratic.cpp"
+#include "fit/quasi_newton.cpp"
 #include "fit/ridge.cpp"
 #include "fit/separation.cpp"
 #include "fit/variance_components.cpp"

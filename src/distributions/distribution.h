@@ -39,6 +39,8 @@ class Distribution {
     return Block::Zero(dispersion.size());
   }
   virtual double dispersion_term_slope(double /*dispersion*/) const { return 0; }
+  // The maximum-likelihood dispersion, from the mean loss.
+  virtual double best_dispersion(double mean_loss) const { return mean_loss; }
   // The dispersion is the distribution's own parameter, such as sigma, to this power.
   virtual int scale_power() const { return 0; }
   // How many observations each row stands for.

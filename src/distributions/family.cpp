@@ -23,9 +23,10 @@ void tidy_deviance(const Outcomes& outcomes, Block& deviance) {
 
 }  // namespace
 
-Family::Family(const std::string& distribution, const std::string& link)
+Family::Family(const std::string& distribution, const std::string& link, bool maximised)
     : distribution_(make_distribution(distribution)),
       link_(&find_link(link)),
+      maximised_(maximised),
       least_squares_(distribution == "gaussian" && link == "identity"),
       canonical_(least_squares_ || (distribution == "binomial" && link == "logit") ||
                  (distribution == "poisson" && link == "log") ||

@@ -27,7 +27,7 @@ struct FixedTerms {
 class Family {
  public:
   // Takes R's names.
-  Family(const std::string& distribution, const std::string& link);
+  Family(const std::string& distribution, const std::string& link, bool maximised = false);
 
   const Distribution& distribution() const { return *distribution_; }
   const Link& link() const { return *link_; }
@@ -41,10 +41,15 @@ class Family {
   Block copies(const Outcomes& outcomes) const;
   Derivatives derivatives(const Outcomes& outcomes, const Block& eta, Information kind) const;
 
-  // The estimate from a fit's total loss: maximum likelihood for the Gaussian, and the mean
-  // deviance, as logLik() of a glm takes it, for the Gamma.
+  // The estimate from a fit's total loss: the mean deviance, as logLik() of a glm takes it. For
+  // the Gamma that is not the maximum-likelihood estimate, unless the family is `maximised`.
   double dispersion(double loss, double copies) const {
-    return distribution_->has_dispersion() ? loss / copies : 1;
+    if (!distribution_->has_dispersion()) return 1;
+    return maximised_ ? distribution_->best_dispersion(loss / copies) : loss / copies;
+  }
+  Block dispersion(const Block& loss, const Block& copies) const {
+    if (!maximised_) return loss / copies;
+    return loss.binaryExpr(copies, [this](double a, double b) { return dispersion(a, b); });
   }
 
   double dispersion_term(double dispersion) const {
@@ -62,6 +67,7 @@ class Family {
  private:
   std::shared_ptr<const Distribution> distribution_;
   const Link* link_;
+  bool maximised_;
   bool least_squares_;
   bool canonical_;
   bool reachable_end_;

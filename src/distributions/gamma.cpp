@@ -25,6 +25,7 @@ class Gamma : public Distribution {
     const double shape = 1 / dispersion;
     return 2 * shape * shape * (std::log(shape) - digamma(shape));
   }
+  double best_dispersion(double mean_loss) const override { return gamma_dispersion(mean_loss); }
   int scale_power() const override { return -1; }
 
   Block variance(const Mean& mean) const override { return mean.value.square(); }

@@ -109,7 +109,9 @@ double gamma_dispersion(double mean_deviance) {
     const double shape = 1 / dispersion;
     const double gap = shape < kLarge ? std::log(shape) - digamma(shape)
                                       : dispersion / 2 - stirling_series_slope(shape);
-    dispersion *= mean_deviance / (2 * gap);
+    const double ratio = mean_deviance / (2 * gap);
+    dispersion *= ratio;
+    if (std::abs(ratio - 1) < 1e-14) break;
   }
   return dispersion;
 }

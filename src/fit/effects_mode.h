@@ -37,6 +37,7 @@ class EffectsMode {
 
   // Each effect's share of the log determinant of the Hessian's Cholesky factor.
   Vector log_pivots() const;
+  Matrix times_covariance(const Matrix& x) const { return hessian_.solve(x); }
   // Of the predictors of the unobserved rows, under the normal approximation.
   Vector predictor_variances() const;
 

@@ -4,8 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <optional>
 #include <set>
+#include <utility>
 
+#include "base/log_sum.h"
 #include "linalg/spectral.h"
 #include "linalg/triangle.h"
 
@@ -14,6 +18,11 @@ namespace {
 
 // Along each axis, by the number of a level's effects. More than these get no quadrature.
 constexpr std::array<Index, 7> kNodesPerAxis = {61, 21, 11, 7, 5, 3, 3};
+
+// An outer factor's integrand is smoother, and each of its nodes costs a whole inner integral.
+constexpr std::array<Index, 3> kOuterNodesPerAxis = {11, 5, 3};
+constexpr Index kMostNestedFactors = 3;
+constexpr Index kMostNestedEffects = 4;
 
 // Given more rows than this, a group's effects are as good as normal.
 constexpr Index kRowsForNormality = 500;
@@ -40,30 +49,18 @@ struct HermiteRule {
   Vector log_weights;
 };
 
-const HermiteRule& hermite_rule(Index dimensions) {
-  static const std::vector<HermiteRule> rules(kNodesPerAxis.begin(), kNodesPerAxis.end());
-  return rules[dimensions - 1];
-}
+using ConstMatrixMap = Eigen::Map<const Matrix>;
 
-// For each level, the log of its integral over Laplace's. `effects` has a column for each level.
-Vector quadrature_corrections(const EffectsMode& mode, const GroupFactor& factor,
-                              const Matrix& effects, const Executor& executor) {
+// For each level, the log of the integral over its effects of exp(log_lik) times their density.
+// `log_lik` gives shares by row, for a change in each row's predictor. The rule is centred on
+// `effects`, which has a column for each level, and scaled by `axes`, a square for each level.
+Vector integrate_levels(const GroupFactor& factor, const ConstMatrixMap& effects,
+                        const Matrix& axes, const HermiteRule& rule,
+                        const std::function<Vector(const Vector&)>& log_lik,
+                        const Executor& executor) {
   const Index width = factor.columns.cols();
-  std::vector<Matrix> axes(factor.levels, Matrix::Identity(width, width));
-  for (Index row = 0; row < length(factor.codes); ++row) {
-    axes[factor.codes[row]].noalias() +=
-        mode.information()[row] * factor.columns.row(row).transpose() * factor.columns.row(row);
-  }
-  Matrix stacked(width * factor.levels, width);
-  for (Index level = 0; level < factor.levels; ++level) {
-    stacked.middleRows(level * width, width) =
-        invert_upper(Matrix(axes[level].llt().matrixU()), executor);
-  }
-
-  const HermiteRule& rule = hermite_rule(width);
   const Index size = rule.nodes.size();
-  const Vector at_mode = mode.log_densities(mode.predictors());
-  Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(factor.levels);
+  std::vector<LogSum> sums(factor.levels);
   Vector node(width);
   for (Index point = 0; point < std::lround(std::pow(size, width)); ++point) {
     executor.checkpoint();
@@ -72,22 +69,92 @@ Vector quadrature_corrections(const EffectsMode& mode, const GroupFactor& factor
       node[j] = rule.nodes[rest % size];
       log_weight += rule.log_weights[rest % size] + node[j] * node[j] / 2;
     }
-    const Vector flat = stacked * node;
-    const Eigen::Map<const Matrix> shifts(flat.data(), width, factor.levels);
-    Vector predictors = mode.predictors();
-    for (Index j = 0; j < width; ++j) {
-      for (Index row = 0; row < predictors.size(); ++row) {
-        predictors[row] += factor.columns(row, j) * shifts(j, factor.codes[row]);
-      }
-    }
-    const Vector changes = mode.log_densities(predictors) - at_mode;
-    Eigen::ArrayXd logs =
-        log_weight - (shifts.array() * (effects + shifts / 2).array()).colwise().sum().transpose();
-    for (Index row = 0; row < changes.size(); ++row) logs[factor.codes[row]] += changes[row];
+    const Vector flat = axes * node;
+    const ConstMatrixMap shifts(flat.data(), width, factor.levels);
+    const Vector shares = log_lik(factor.times(shifts));
+    Vector logs = log_weight - (effects + shifts).colwise().squaredNorm().array() / 2;
+    for (Index row = 0; row < shares.size(); ++row) logs[factor.codes[row]] += shares[row];
     // A mean outside its range gives NaN, and no likelihood.
-    sums += logs.unaryExpr([](double x) { return std::isnan(x) ? 0 : std::exp(x); });
+    for (Index level = 0; level < factor.levels; ++level) {
+      if (logs[level] > -kInfinity) sums[level].add({logs[level], 1});
+    }
   }
-  return sums.log();
+  Vector result(factor.levels);
+  for (Index level = 0; level < factor.levels; ++level) {
+    result[level] =
+        sums[level].log() + axes.middleRows(level * width, width).diagonal().array().log().sum();
+  }
+  return result;
+}
+
+// For each level, the log of its integral over Laplace's, with the other factors at their mode.
+Vector quadrature_corrections(const EffectsMode& mode, const GroupFactor& factor,
+                              const ConstMatrixMap& effects, const Executor& executor) {
+  static const std::vector<HermiteRule> rules(kNodesPerAxis.begin(), kNodesPerAxis.end());
+  const Index width = factor.columns.cols();
+  Matrix axes = Matrix::Identity(width, width).replicate(factor.levels, 1);
+  for (Index row = 0; row < length(factor.codes); ++row) {
+    axes.middleRows(factor.codes[row] * width, width).noalias() +=
+        mode.information()[row] * factor.columns.row(row).transpose() * factor.columns.row(row);
+  }
+  Vector laplace = -effects.colwise().squaredNorm() / 2;
+  for (Index level = 0; level < factor.levels; ++level) {
+    auto square = axes.middleRows(level * width, width);
+    square = invert_upper(Matrix(Matrix(square).llt().matrixU()), executor);
+    laplace[level] += square.diagonal().array().log().sum();
+  }
+  const Vector at_mode = mode.log_densities(mode.predictors());
+  const auto change = [&](const Vector& shifts) -> Vector {
+    return mode.log_densities(mode.predictors() + shifts) - at_mode;
+  };
+  return integrate_levels(factor, effects, axes, rules[width - 1], change, executor) - laplace;
+}
+
+// The factor within whose levels all the others lie, if its quadrature is affordable.
+std::optional<Index> outermost_factor(const GroupEffects& effects) {
+  if (length(effects) < 2 || length(effects) > kMostNestedFactors) return {};
+  const Indices clusters = find_clusters(effects);
+  Index width = 0;
+  for (const GroupFactor& factor : effects) width += factor.columns.cols();
+  for (Index f = 0; f < length(effects) && width <= kMostNestedEffects; ++f) {
+    if (effects[f].codes == clusters) return f;
+  }
+  return {};
+}
+
+// Given the outer factor's effects, which start at `first`, the rest are integrated as a model of
+// their own.
+Vector integrate_nested(const MixedModel& model, const EffectsMode& mode, Index outer, Index first,
+                        bool& approximate, const Executor& executor) {
+  static const std::vector<HermiteRule> rules(kOuterNodesPerAxis.begin(), kOuterNodesPerAxis.end());
+  const GroupFactor& factor = model.effects[outer];
+  const Index width = factor.columns.cols();
+  // The levels are independent, so one solve gives all their marginal covariances.
+  Matrix picks = Matrix::Zero(mode.effects().size(), width);
+  picks.middleRows(first, width * factor.levels) =
+      Matrix::Identity(width, width).replicate(factor.levels, 1);
+  Matrix axes = mode.times_covariance(picks).middleRows(first, width * factor.levels);
+  for (Index level = 0; level < factor.levels; ++level) {
+    auto square = axes.middleRows(level * width, width);
+    square = Matrix(Matrix(square).llt().matrixL());
+  }
+  const ConstMatrixMap effects(mode.effects().data() + first, width, factor.levels);
+  const Vector centre = model.fixed + factor.times(effects);
+  MixedModel inner = model;
+  inner.effects.erase(inner.effects.begin() + outer);
+  const auto log_lik = [&](const Vector& shifts) {
+    inner.fixed = centre + shifts;
+    Marginal given = integrate_effects(inner, executor);
+    approximate = given.approximate;
+    return std::move(given.log_lik);
+  };
+  return integrate_levels(factor, effects, axes, rules[width - 1], log_lik, executor);
+}
+
+void add_to_first_rows(const GroupFactor& factor, const Vector& by_level, Vector& shares) {
+  for (Index row = 0, level = 0; level < factor.levels; ++row) {
+    if (factor.codes[row] == level) shares[row] += by_level[level++];
+  }
 }
 
 std::vector<Indices> members_of(const Indices& codes) {
@@ -149,18 +216,27 @@ Marginal integrate_effects(const MixedModel& model, const Executor& executor) {
   Marginal result{mode.log_densities(mode.predictors()), 0};
   const Vector by_effect = -mode.effects().cwiseAbs2() / 2 - mode.log_pivots();
   result.laplace = result.log_lik.sum() + by_effect.sum();
+  const std::optional<Index> outer =
+      model.gaussian ? std::nullopt : outermost_factor(model.effects);
+  if (outer) result.log_lik.setZero();
   Index first = 0;
-  for (const GroupFactor& factor : model.effects) {
+  for (Index f = 0; f < length(model.effects); ++f) {
+    const GroupFactor& factor = model.effects[f];
     const Index width = factor.columns.cols();
-    const auto by_level = [&](const Vector& values) {
-      return Eigen::Map<const Matrix>(values.data() + first, width, factor.levels);
-    };
-    Vector shares = by_level(by_effect).colwise().sum();
-    if (!model.gaussian && width <= length(kNodesPerAxis)) {
-      shares += quadrature_corrections(mode, factor, by_level(mode.effects()), executor);
-    }
-    for (Index row = 0, level = 0; level < factor.levels; ++row) {
-      if (factor.codes[row] == level) result.log_lik[row] += shares[level++];
+    if (outer == f) {
+      add_to_first_rows(factor,
+                        integrate_nested(model, mode, f, first, result.approximate, executor),
+                        result.log_lik);
+    } else if (!outer) {
+      Vector shares =
+          ConstMatrixMap(by_effect.data() + first, width, factor.levels).colwise().sum();
+      const bool affordable = width <= length(kNodesPerAxis);
+      if (!model.gaussian && affordable) {
+        const ConstMatrixMap effects(mode.effects().data() + first, width, factor.levels);
+        shares += quadrature_corrections(mode, factor, effects, executor);
+      }
+      result.approximate = !model.gaussian && (!affordable || length(model.effects) > 1);
+      add_to_first_rows(factor, shares, result.log_lik);
     }
     first += width * factor.levels;
   }

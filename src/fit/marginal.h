@@ -1,9 +1,9 @@
 // Integrates group effects out of a likelihood.
 //
-// Laplace's method is exact for a Gaussian model. Otherwise each level of each factor corrects it
-// by adaptive Gauss-Hermite quadrature over its own effects (Liu and Pierce, 1994). With one factor
-// that is the quadrature itself. With several, each holds the others at their mode, so a factor of
-// no variance changes nothing.
+// Laplace's method is exact for a Gaussian model. Otherwise the integral is by adaptive
+// Gauss-Hermite quadrature (Liu and Pierce, 1994), one inside another where factors are nested.
+// Crossed factors have no such integral. Each then corrects Laplace's method by quadrature with the
+// others held at their mode, so that a factor of no variance changes nothing.
 #pragma once
 
 #include <vector>
@@ -15,6 +15,7 @@ namespace occam {
 struct Marginal {
   Vector log_lik;  // shares by row, which mean something only when summed over whole clusters
   double laplace;  // the total without the quadrature
+  bool approximate = false;  // some factors are crossed, or have too many effects for quadrature
 };
 
 Marginal integrate_effects(const MixedModel& model, const Executor& executor);

@@ -2,7 +2,9 @@
 
 #include <Eigen/Cholesky>
 #include <cmath>
+#include <utility>
 
+#include "fit/quasi_newton.h"
 #include "linalg/products.h"
 #include "linalg/streaming_qr.h"
 #include "linalg/triangle.h"
@@ -10,39 +12,55 @@
 namespace occam {
 namespace {
 
-constexpr int kMostQuasiNewtonSteps = 500;
+using Roots = std::vector<Matrix>;
+
 constexpr double kAliasedShare = 1e-9;  // of a column's length, left after the earlier columns
-// Of the fall in deviance that a step promises: where the search stops, and where it may stall.
-constexpr double kConvergedFall = 1e-12;
-constexpr double kTolerableFall = 1e-5;
+constexpr double kTypicalRoot = 0.1;
+
+// The elements that are not zero. They have no bounds, since a root's sign does not matter.
+Vector free_elements(const Roots& roots) {
+  std::vector<double> values;
+  for (const Matrix& root : roots) {
+    for (Index k = 0; k < root.size(); ++k) {
+      if (root(k) != 0) values.push_back(root(k));
+    }
+  }
+  return Eigen::Map<const Vector>(values.data(), length(values));
+}
+
+Roots with_elements(Roots roots, ConstVectorRef values) {
+  Index next = 0;
+  for (Matrix& root : roots) {
+    for (Index k = 0; k < root.size(); ++k) {
+      if (root(k) != 0) root(k) = values[next++];
+    }
+  }
+  return roots;
+}
+
+std::optional<Matrix> full_rank_triangle(ConstMatrixRef columns, const Executor& executor) {
+  Matrix triangle = triangle_of(columns, executor);
+  const Vector lengths = columns.colwise().norm();
+  if (!(triangle.diagonal().cwiseAbs().array() > kAliasedShare * lengths.array()).all()) return {};
+  return triangle;
+}
 
 class ProfiledDeviance {
  public:
   // The columns are orthonormal, so that their cross products lose no digits.
-  ProfiledDeviance(const Matrix& columns, const GroupEffects& effects, const RelativeRoots& start)
-      : rows_(static_cast<double>(columns.rows())), effects_(effects), roots_(start) {
+  ProfiledDeviance(const Matrix& columns, const GroupEffects& effects, Roots start)
+      : rows_(static_cast<double>(columns.rows())), effects_(effects), roots_(std::move(start)) {
     const SparseMatrix design = transposed_design(effects);
     squares_ = design * design.transpose();
     products_ = design * columns;
     identity_.resize(design.rows(), design.rows());
     identity_.setIdentity();
-    for (Matrix& root : roots_) {
-      for (Index k = 0; k < root.size(); ++k) {
-        if (root(k) != 0) free_.push_back(&root(k));
-      }
-    }
     cholesky_.analyzePattern(precision(transposed_roots()));
   }
 
-  Vector parameters() const {
-    Vector values(length(free_));
-    for (Index k = 0; k < values.size(); ++k) values[k] = *free_[k];
-    return values;
-  }
-
-  // Less a constant.
-  double operator()(const Vector& parameters) {
-    for (Index k = 0; k < parameters.size(); ++k) *free_[k] = parameters[k];
+  // Less a constant, at roots relative to sigma.
+  double operator()(Roots relative) {
+    roots_ = std::move(relative);
     const SparseMatrix roots = transposed_roots();
     cholesky_.factorize(precision(roots));
     const Matrix projected = roots * products_;
@@ -55,8 +73,7 @@ class ProfiledDeviance {
     return 2 * (pivots.array().log().sum() + rows_ * std::log(triangle_(size - 1, size - 1)));
   }
 
-  // These two are of the last evaluation. The triangle is that of generalised least squares.
-  const RelativeRoots& roots() const { return roots_; }
+  // That of generalised least squares, at the last evaluation.
   const Matrix& triangle() const { return triangle_; }
 
  private:
@@ -83,8 +100,7 @@ class ProfiledDeviance {
 
   double rows_;
   const GroupEffects& effects_;
-  RelativeRoots roots_;
-  std::vector<double*> free_;
+  Roots roots_;
   SparseMatrix squares_;
   SparseMatrix identity_;
   Matrix products_;
@@ -92,83 +108,85 @@ class ProfiledDeviance {
   Matrix triangle_;
 };
 
-// BFGS on central differences. A root has no bounds, since its sign does not matter. `scales` are
-// the parameters' typical sizes.
-bool minimise(ProfiledDeviance& deviance, const Vector& scales, const Executor& executor) {
-  Vector at = deviance.parameters();
-  double value = deviance(at);
-  Vector gradient(at.size());
-  Vector curvatures(at.size());
-  const auto differentiate = [&] {
-    for (Index k = 0; k < at.size(); ++k) {
-      executor.checkpoint();
-      const Vector step = 1e-4 * std::hypot(at[k], scales[k]) * Vector::Unit(at.size(), k);
-      const double above = deviance(at + step);
-      const double below = deviance(at - step);
-      gradient[k] = (above - below) / (2 * step[k]);
-      curvatures[k] = (std::abs(above + below - 2 * value) + 1e-8) / (step[k] * step[k]);
-    }
-  };
-  differentiate();
-  Matrix inverse = curvatures.cwiseInverse().asDiagonal();
-  double fall = kInfinity;
-  for (int steps = 0; steps < kMostQuasiNewtonSteps; ++steps) {
-    Vector step = -inverse * gradient;
-    fall = -gradient.dot(step);
-    if (!(fall > kConvergedFall)) break;
-    double next = deviance(at + step);
-    for (int halvings = 0; halvings < 30 && !(next < value); ++halvings) {
-      step /= 2;
-      next = deviance(at + step);
-    }
-    if (!(next < value)) break;
-    at += step;
-    value = next;
-    const Vector before = gradient;
-    differentiate();
-    const Vector change = gradient - before;
-    if (const double along = step.dot(change); along > 0) {
-      const Matrix turn =
-          Matrix::Identity(at.size(), at.size()) - step * change.transpose() / along;
-      inverse = turn * inverse * turn.transpose() + step * step.transpose() / along;
-    } else {
-      inverse *= 2;  // the deviance is concave here, so longer steps are safe to try
-    }
-  }
-  return std::isfinite(deviance(at)) && fall < kTolerableFall;
-}
-
-// A root's element is of typical size if its effect varies as much as the residuals do.
-Vector typical_sizes(const GroupEffects& effects, const RelativeRoots& start) {
-  std::vector<double> sizes;
-  for (Index f = 0; f < length(effects); ++f) {
-    const Matrix& columns = effects[f].columns;
-    for (Index k = 0; k < start[f].size(); ++k) {
-      const double norm = columns.col(k % columns.cols()).norm();
-      if (start[f](k) != 0) sizes.push_back(0.1 * std::sqrt(columns.rows()) / norm);
-    }
-  }
-  return Eigen::Map<const Vector>(sizes.data(), length(sizes));
-}
-
 }  // namespace
 
-std::optional<VarianceComponents> refit_variance_components(const Matrix& columns,
-                                                            const GroupEffects& effects,
-                                                            const RelativeRoots& start,
-                                                            const Executor& executor) {
-  const Matrix ordinary = triangle_of(columns, executor);
-  const Vector lengths = columns.colwise().norm();
-  if (!(ordinary.diagonal().cwiseAbs().array() > kAliasedShare * lengths.array()).all()) return {};
-  ProfiledDeviance deviance(product(columns, invert_upper(ordinary, executor), executor), effects,
-                            start);
-  if (!minimise(deviance, typical_sizes(effects, start), executor)) return {};
-  const Matrix triangle = deviance.triangle() * ordinary;
+MixedModel MixedEstimates::apply(MixedModel model, ConstMatrixRef fixed) const {
+  model.fixed += fixed * coefficients;
+  model.densities.stretch(stretch);
+  for (Index f = 0; f < length(roots); ++f) model.effects[f].columns *= roots[f];
+  return model;
+}
+
+MixedEstimates starting_estimates(Index coefficients, const std::vector<Matrix>& covariances,
+                                  const std::vector<Indices>& terms) {
+  constexpr double kInside = 1e-3;
+  MixedEstimates start{Vector::Zero(coefficients), {}};
+  for (Index f = 0; f < length(covariances); ++f) {
+    const Index size = covariances[f].rows();
+    Matrix& root = start.roots.emplace_back(
+        Matrix(covariances[f] + kInside * Matrix::Identity(size, size)).llt().matrixL());
+    for (Index i = 0; i < size; ++i) {
+      for (Index j = 0; j < i; ++j) {
+        if (root(i, j) == 0 && terms[f][i] == terms[f][j]) root(i, j) = kInside * root(i, i);
+      }
+    }
+  }
+  return start;
+}
+
+std::optional<MixedEstimates> maximise_gaussian(const Residuals& residuals, ConstMatrixRef fixed,
+                                                GroupEffects effects, const MixedEstimates& start,
+                                                const Executor& executor) {
+  const Eigen::ArrayXd scales = residuals.precisions.cwiseSqrt();
+  Matrix columns(fixed.rows(), fixed.cols() + 1);
+  columns << fixed, residuals.values;
+  columns.array().colwise() *= scales;
+  for (GroupFactor& factor : effects) factor.columns.array().colwise() *= scales;
+  const std::optional<Matrix> ordinary = full_rank_triangle(columns, executor);
+  if (!ordinary) return {};
+
+  ProfiledDeviance deviance(product(columns, invert_upper(*ordinary, executor), executor), effects,
+                            start.roots);
+  const auto at = [&](const Vector& elements) {
+    return deviance(with_elements(start.roots, elements));
+  };
+  const Vector first = free_elements(start.roots);
+  const QuasiNewtonSettings settings{Vector::Constant(first.size(), kTypicalRoot), 1e-4, 1e-12,
+                                     1e-5, 0};
+  const std::optional<Vector> best = minimise(at, first, settings, executor);
+  if (!best) return {};
+  at(*best);
+  const Matrix triangle = deviance.triangle() * *ordinary;
   const Index last = triangle.cols() - 1;
-  return VarianceComponents{
-      deviance.roots(),
+  const double sigma = std::abs(triangle(last, last)) / std::sqrt(columns.rows());
+  return MixedEstimates{
       solve_upper(triangle.topLeftCorner(last, last), triangle.col(last).head(last)),
-      std::abs(triangle(last, last)) / std::sqrt(columns.rows())};
+      with_elements(start.roots, sigma * *best), sigma};
+}
+
+// The parameters are the coefficients of orthogonal columns, the roots, and the log of the stretch.
+std::optional<MixedEstimates> maximise_marginal(const MixedModel& model, ConstMatrixRef fixed,
+                                                const MixedEstimates& start,
+                                                const Executor& executor) {
+  const std::optional<Matrix> triangle = full_rank_triangle(fixed, executor);
+  if (!triangle) return {};
+  const Vector elements = free_elements(start.roots);
+  const Index count = fixed.cols();
+  Vector first = Vector::Zero(count + elements.size() + (model.densities.has_scale() ? 1 : 0));
+  first.segment(count, elements.size()) = elements;
+  const auto estimates = [&](const Vector& at) {
+    return MixedEstimates{solve_upper(*triangle, at.head(count) * std::sqrt(fixed.rows())),
+                          with_elements(start.roots, at.segment(count, elements.size())),
+                          std::exp(model.densities.has_scale() ? at[at.size() - 1] : 0)};
+  };
+  const auto deviance = [&](const Vector& at) {
+    return -2 * integrate_effects(estimates(at).apply(model, fixed), executor).log_lik.sum();
+  };
+  // Each evaluation is dear, and a thousandth of a unit of deviance changes no comparison.
+  const QuasiNewtonSettings settings{Vector::Ones(first.size()), 1e-3, 1e-3, 0.1, kInfinity};
+  const std::optional<Vector> best = minimise(deviance, first, settings, executor);
+  if (!best) return {};
+  return estimates(*best);
 }
 
 }  // namespace occam

@@ -16,6 +16,15 @@ GroupFactor::GroupFactor(const Indices& labels, Matrix values) : columns(std::mo
   levels = length(seen);
 }
 
+Vector GroupFactor::times(ConstMatrixRef effects) const {
+  Vector result = Vector::Zero(columns.rows());
+  for (Index j = 0; j < columns.cols(); ++j) {
+    for (Index row = 0; row < result.size(); ++row)
+      result[row] += columns(row, j) * effects(j, codes[row]);
+  }
+  return result;
+}
+
 GroupEffects select_rows(const GroupEffects& effects, const Indices& rows) {
   GroupEffects part;
   for (const GroupFactor& factor : effects) {

@@ -18,6 +18,9 @@ struct GroupFactor {
   // Numbers the levels from 0, in order of appearance.
   GroupFactor(const Indices& labels, Matrix values);
 
+  // Each row's share of the predictor, given a column of effects for each level.
+  Vector times(ConstMatrixRef effects) const;
+
   Indices codes;
   Index levels = 0;
   Matrix columns;

@@ -1,5 +1,6 @@
 #include "model/row_densities.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace occam {
@@ -32,6 +33,16 @@ RowDensities RowDensities::select(const Indices& rows) const {
     node.data = part.gathered_.back()->data();
   }
   return part;
+}
+
+void RowDensities::stretch(double factor) {
+  for (Node& node : nodes_) {
+    if (node.is_scale) node.constant *= factor;
+  }
+}
+
+bool RowDensities::has_scale() const {
+  return std::any_of(nodes_.begin(), nodes_.end(), [](const Node& node) { return node.is_scale; });
 }
 
 Vector RowDensities::values(const Vector& predictors, const Executor& executor) const {

@@ -19,6 +19,10 @@ class RowDensities {
   Index rows() const { return rows_; }
   RowDensities select(const Indices& rows) const;
 
+  // Multiplies the scale, such as sigma, if the densities have one.
+  void stretch(double factor);
+  bool has_scale() const;
+
   Vector values(const Vector& predictors, const Executor& executor) const;
   Vector slopes(const Vector& predictors, const Executor& executor) const;
 

@@ -7,8 +7,9 @@ Term Tape::add(Node node) {
   return {this, length(nodes_) - 1};
 }
 
-Term Tape::constant(double value) {
+Term Tape::constant(double value, bool is_scale) {
   Node node;
+  node.is_scale = is_scale;
   node.constant = value;
   return add(node);
 }

@@ -16,6 +16,7 @@ struct Node {
   Index second = 0;
 
   double constant = 0;
+  bool is_scale = false;         // a constant that RowDensities may stretch
   const double* data = nullptr;  // a value for each row
   Index parameter = -1;
   const int* codes = nullptr;  // each row uses parameter + code - 1
@@ -39,7 +40,7 @@ struct Term {
 // It does not own the data and codes of its leaves.
 class Tape {
  public:
-  Term constant(double value);
+  Term constant(double value, bool is_scale = false);
   Term data(const double* values);
   Term parameter(Index index, const int* codes = nullptr);
   // It undoes log(exp(x)) and its like, so that probabilities stay accurate in their tails.

@@ -30,7 +30,7 @@ HeldOutScores score_held_out(const Family& family, const Outcomes& outcomes,
     clear_ignored(outcomes, scores.deviance);
   } else if (family.distribution().has_dispersion()) {
     scores.deviance = family.deviance(outcomes, family.fixed_terms(outcomes), held_out.eta,
-                                      Block(held_out.loss / held_out.copies));
+                                      family.dispersion(held_out.loss, held_out.copies));
   } else {
     scores.deviance = family.deviance(outcomes, family.fixed_terms(outcomes), held_out.eta, 1.0);
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/executor.h"
+#include "base/log_sum.h"
 #include "model/linear_model.h"
 
 namespace occam {
@@ -25,28 +26,6 @@ struct SubsetSpace {
 
   // How many subsets there are; or with too many to count, a number that they exceed.
   double count() const;
-};
-
-// A sum of exponentials that can't overflow or underflow: exp(largest) * scaled.
-struct LogSum {
-  double largest = -kInfinity;
-  double scaled = 0;
-
-  // Returns the share of the new total that `other` makes up.
-  double add(LogSum other) {
-    if (other.largest > largest) {
-      scaled *= decay(largest - other.largest);
-      largest = other.largest;
-    } else {
-      other.scaled *= decay(other.largest - largest);
-    }
-    scaled += other.scaled;
-    return other.scaled > 0 ? other.scaled / scaled : 0;
-  }
-  double log() const { return largest + std::log(scaled); }
-
- private:
-  static double decay(double difference) { return difference > -80 ? std::exp(difference) : 0; }
 };
 
 // The weights, exp(-criterion / 2), and the number of some subsets.

@@ -45,6 +45,8 @@ test_that("unequal differencing compares only by rolling origin, as the advice s
   }
   table <- compare_fits(level, change, flat = lm(LakeHuron ~ 1), folds = folds)
   expected <- c(forecast(c(1, 0, 0)), forecast(c(0, 1, 1)))
+  # Simple exponential smoothing is that ARIMA model.
+  expect_lt(compare_fits(forecast::ets(Nile, "ANN"), arima(Nile, c(0, 1, 1)), folds = folds)$delta[2], 0.3)
   expect_close(table$kfold[match(c("level", "change"), table$model)], expected, 1e-5)
 })
 

@@ -52,6 +52,9 @@ test_that("a Gamma glm ties with glmmTMB, whose dispersion is the maximum", {
   other <- tmb(positive ~ x, d, Gamma("log"))
   table <- compare_fits(glm(positive ~ x, Gamma("log"), d), other, criteria = c("aic", "loo"))
   expect_close(table$aic, rep(AIC(other), 2))
+  ours <- fit_ml(positive ~ x, d, Gamma("log"))
+  expect_close(compare_fits(ours, other, folds = rep(1:2, 60))$delta, c(0, 0), 1e-3)
+  expect_refusal(compare_fits(score_aic(ours), score_aic(other)), "measure", "Pass the fits")
 })
 
 test_that("a fit without a likelihood is named and ranks last", {

@@ -175,3 +175,9 @@ test_that("afex's mixed models are scored", {
   fit <- silently(afex::mixed(Reaction ~ Days + (1 | Subject), sleep, progress = FALSE))
   expect_digits(quietly(score_loo(fit, groups = Subject))$estimate, "1817.95498")
 })
+
+test_that("a comparison predicts a new group by the fixed effects", {
+  fit <- lme4::lmer(Reaction ~ Days + (1 | Subject), sleep, FALSE)
+  new <- data.frame(Days = 0, Subject = c("308", "new"))
+  expect_close(predict(compare_fits(fit), new), c(fitted(fit)[1], lme4::fixef(fit)[1]))
+})

@@ -54,6 +54,7 @@ test_that("only a Gaussian gamm() has a likelihood", {
   )
   smooth <- mgcv::gamm(mpg ~ s(wt), data = mtcars)
   expect_close(compare_fits(smooth, lm(mpg ~ 1, mtcars))$aic[1], AIC(smooth$lme))
+  expect_close(score_bic(smooth)$estimate, BIC(smooth$lme))
   counts <- silently(mgcv::gamm(carb ~ s(wt, k = 4), family = poisson, data = mtcars, verbosePQL = FALSE))
   for (part in list(counts, counts$lme, counts$gam)) expect_refusal(score_aic(part), "no_likelihood")
 })

@@ -51,6 +51,7 @@ test_that("correlated errors give a value for each group", {
   symmetric <- nlme::gls(distance ~ age, shuffled, nlme::corCompSymm(form = ~ 1 | Subject), method = "ML")
   mixed <- nlme::lme(distance ~ age, shuffled, ~ 1 | Subject, method = "ML")
   expect_close(score_aic(symmetric)$pointwise, score_aic(mixed)$pointwise, 1e-5)
+  expect_close(bf_compare(symmetric, mixed)$bf10, 1, 1e-5)
 
   both <- nlme::lme(
     distance ~ age, shuffled, ~ 1 | Subject, nlme::corCAR1(form = ~ age | Subject),

@@ -49,6 +49,22 @@ test_that("correlated slopes and crossed factors match a grid or simulation", {
   expect_lt(abs(sum(result$pointwise) - truth), abs(result$laplace - truth) / 2)
 })
 
+test_that("nested factors match a grid within a grid", {
+  withr::local_seed(1)
+  outer <- rep(1:6, each = 12)
+  inner <- rep(1:24, each = 3)
+  y <- rbinom(72, 1, plogis(rnorm(6, 0, 2)[outer] + rnorm(24, 0, 3)[inner]))
+  given_outer <- function(shifts) {
+    vapply(unique(shifts), function(shift) {
+      integrate_intercept(function(more) plogis((2 * y - 1) * (shift + more), log.p = TRUE), 3, inner)
+    }, double(24))
+  }
+  truth <- -2 * integrate_intercept(given_outer, 2, rep(1:6, each = 4))
+  result <- integrated(y, double(72), list(inner, rep(1, 72), 9), list(outer, rep(1, 72), 4))
+  expect_close(rowsum(result$pointwise, outer), truth, 1e-4)
+  expect_false(result$approximate)
+})
+
 test_that("BIC counts groups for whatever the group effects could stand in for", {
   needs("lme4", "nlme")
   penalty <- function(formula) silently(score_bic(formula, nlme::Orthodont))$penalty
