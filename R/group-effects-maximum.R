@@ -11,8 +11,12 @@ may_fall_short <- function(model, converged) {
     return(!converged || any(lengths(lapply(effects$slopes, all.vars)) > 0L))
   }
   singular <- function(factor) ncol(factor$covariance) > 1L && rcond(factor$covariance) < 1e-3
-  abs(sum(model$in_sample$pointwise) - model$in_sample$laplace) > 0.5 ||
+  laplace_error(model) > 0.5 ||
     any(vapply(effects$factors, singular, NA))
+}
+
+laplace_error <- function(model) {
+  abs(sum(model$in_sample$pointwise) - model$in_sample$laplace)
 }
 
 # What the core needs for a search. Gaussian covariances are relative to the stretch.

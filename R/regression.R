@@ -47,47 +47,6 @@ regression_model <- function(fit, frame, likelihood, values = NULL, effects = NU
   settle_likelihood(model, claim, differs, converged)
 }
 
-# `converged` is TRUE, FALSE or advice.
-with_convergence <- function(model, converged) {
-  advice <- if (is.character(converged)) converged else "Rescale its predictors, or simplify it."
-  if (!isTRUE(converged)) model$failure <- paste("The fit has not converged, so it has no score.", advice)
-  model
-}
-
-# Packages differ in the curvature that they give Laplace's method, and in how far they iterate it.
-bears_out <- function(model, claim, differs) {
-  deviance <- sum(model$in_sample$pointwise %||% NA)
-  tolerance <- if (uses_quadrature(model)) 0.1 + 0.005 * length(model$basis$ids) else 1e-4 + 1e-6 * abs(claim)
-  is.finite(deviance) &&
-    (!is.null(differs) || min(abs(c(deviance, model$in_sample$laplace) - claim)) <= tolerance)
-}
-
-uses_quadrature <- function(model) {
-  !is.null(model$effects) && !isTRUE(model$likelihood$gaussian)
-}
-
-# Moves to the maximum if need be, and says where that leaves the claim.
-settle_likelihood <- function(model, claim, differs, converged) {
-  best <- if (may_fall_short(model, isTRUE(converged))) at_maximum(model)
-  if (!is.null(best) && sum(best$in_sample$pointwise) < sum(model$in_sample$pointwise) - 0.01) {
-    model <- best
-    differs <- "is short of the maximum, which is scored in its place"
-  }
-  if (abs(sum(model$in_sample$pointwise) - claim) > 0.01) {
-    reason <- differs %||% if (uses_quadrature(model)) "is Laplace's approximation"
-    if (uses_quadrature(model) && !is.null(model$moved)) {
-      reason <- "and the estimates are those of an approximation"
-    }
-    model$notes <- c(
-      model$notes, sprintf("`logLik()` %s. It gives a deviance of %s.", reason, format_fixed(claim))
-    )
-  }
-  if (isTRUE(model$in_sample$approximate)) {
-    model$notes <- c(model$notes, "The integral over these group effects is approximate.")
-  }
-  with_convergence(model, if (is.null(best)) converged else TRUE)
-}
-
 regression_basis <- function(model, design, factors) {
   kind <- model$likelihood$response
   measure <- if (kind %in% c("count", "proportion", "category")) "probability" else "density"

@@ -17,7 +17,9 @@ namespace occam {
 namespace {
 
 // Along each axis, by the number of a level's effects. More than these get no quadrature.
-constexpr std::array<Index, 7> kNodesPerAxis = {61, 21, 11, 7, 5, 3, 3};
+constexpr std::array<Index, 7> kNodesPerAxis = {61, 25, 11, 7, 5, 3, 3};
+
+constexpr Index kNodesForSinh = 20;
 
 // An outer factor's integrand is smoother, and each of its nodes costs a whole inner integral.
 constexpr std::array<Index, 3> kOuterNodesPerAxis = {11, 5, 3};
@@ -27,26 +29,37 @@ constexpr Index kMostNestedEffects = 4;
 // Given more rows than this, a group's effects are as good as normal.
 constexpr Index kRowsForNormality = 500;
 
-// For expectations under the standard normal, by the method of Golub and Welsch (1969).
-struct HermiteRule {
-  explicit HermiteRule(Index size) {
-    Matrix jacobi = Matrix::Zero(size, size);
-    for (Index k = 1; k < size; ++k) jacobi(k, k - 1) = jacobi(k - 1, k) = std::sqrt(k);
-    nodes = symmetric_eigen(jacobi, Executor::serial()).values;
-    // The eigenvectors would round the outer weights away.
-    Eigen::ArrayXd previous = Eigen::ArrayXd::Zero(size);
-    Eigen::ArrayXd current = Eigen::ArrayXd::Ones(size);
-    Eigen::ArrayXd squares = Eigen::ArrayXd::Zero(size);
-    for (Index k = 0; k < size; ++k) {
-      squares += current.square();
-      previous = (nodes.array() * current - std::sqrt(k) * previous) / std::sqrt(k + 1);
-      previous.swap(current);
-    }
-    log_weights = -squares.log();
+// For integrals over the line, of functions that resemble the standard normal density. The weights
+// carry that density's constant.
+struct Rule {
+  explicit Rule(Index size) : nodes(size), log_weights(size) {
+    size < kNodesForSinh ? set_gauss_hermite() : set_sinh();
   }
 
   Vector nodes;
   Vector log_weights;
+
+ private:
+  // By the method of Golub and Welsch (1969).
+  void set_gauss_hermite() {
+    const Index size = nodes.size();
+    Matrix jacobi = Matrix::Zero(size, size);
+    for (Index k = 1; k < size; ++k) jacobi(k, k - 1) = jacobi(k - 1, k) = std::sqrt(k);
+    const Spectrum spectrum = symmetric_eigen(jacobi, Executor::serial());
+    nodes = spectrum.values;
+    log_weights =
+        2 * spectrum.vectors.row(0).transpose().array().abs().log() + nodes.array().square() / 2;
+  }
+
+  // The trapezoid rule in t, where z = 2 sinh(t / 2). A group of all successes has a cliff on one
+  // side of its mode and the prior's long tail on the other, and this resolves both.
+  void set_sinh() {
+    const auto size = static_cast<double>(nodes.size());
+    const double end = 2 * std::asinh(size / 3);
+    const Eigen::ArrayXd halves = Eigen::ArrayXd::LinSpaced(nodes.size(), -end, end) / 2;
+    nodes = 2 * halves.sinh();
+    log_weights = (halves.cosh() * (2 * end / (size - 1) / std::sqrt(2 * kPi))).log();
+  }
 };
 
 using ConstMatrixMap = Eigen::Map<const Matrix>;
@@ -55,7 +68,7 @@ using ConstMatrixMap = Eigen::Map<const Matrix>;
 // `log_lik` gives shares by row, for a change in each row's predictor. The rule is centred on
 // `effects`, which has a column for each level, and scaled by `axes`, a square for each level.
 Vector integrate_levels(const GroupFactor& factor, const ConstMatrixMap& effects,
-                        const Matrix& axes, const HermiteRule& rule,
+                        const Matrix& axes, const Rule& rule,
                         const std::function<Vector(const Vector&)>& log_lik,
                         const Executor& executor) {
   const Index width = factor.columns.cols();
@@ -67,7 +80,7 @@ Vector integrate_levels(const GroupFactor& factor, const ConstMatrixMap& effects
     double log_weight = 0;
     for (Index j = 0, rest = point; j < width; ++j, rest /= size) {
       node[j] = rule.nodes[rest % size];
-      log_weight += rule.log_weights[rest % size] + node[j] * node[j] / 2;
+      log_weight += rule.log_weights[rest % size];
     }
     const Vector flat = axes * node;
     const ConstMatrixMap shifts(flat.data(), width, factor.levels);
@@ -90,7 +103,7 @@ Vector integrate_levels(const GroupFactor& factor, const ConstMatrixMap& effects
 // For each level, the log of its integral over Laplace's, with the other factors at their mode.
 Vector quadrature_corrections(const EffectsMode& mode, const GroupFactor& factor,
                               const ConstMatrixMap& effects, const Executor& executor) {
-  static const std::vector<HermiteRule> rules(kNodesPerAxis.begin(), kNodesPerAxis.end());
+  static const std::vector<Rule> rules(kNodesPerAxis.begin(), kNodesPerAxis.end());
   const Index width = factor.columns.cols();
   Matrix axes = Matrix::Identity(width, width).replicate(factor.levels, 1);
   for (Index row = 0; row < length(factor.codes); ++row) {
@@ -126,7 +139,7 @@ std::optional<Index> outermost_factor(const GroupEffects& effects) {
 // their own.
 Vector integrate_nested(const MixedModel& model, const EffectsMode& mode, Index outer, Index first,
                         bool& approximate, const Executor& executor) {
-  static const std::vector<HermiteRule> rules(kOuterNodesPerAxis.begin(), kOuterNodesPerAxis.end());
+  static const std::vector<Rule> rules(kOuterNodesPerAxis.begin(), kOuterNodesPerAxis.end());
   const GroupFactor& factor = model.effects[outer];
   const Index width = factor.columns.cols();
   // The levels are independent, so one solve gives all their marginal covariances.

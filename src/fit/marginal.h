@@ -1,9 +1,9 @@
 // Integrates group effects out of a likelihood.
 //
 // Laplace's method is exact for a Gaussian model. Otherwise the integral is by adaptive
-// Gauss-Hermite quadrature (Liu and Pierce, 1994), one inside another where factors are nested.
-// Crossed factors have no such integral. Each then corrects Laplace's method by quadrature with the
-// others held at their mode, so that a factor of no variance changes nothing.
+// quadrature, centred and scaled as by Liu and Pierce (1994), and one inside another where factors
+// are nested. Crossed factors have no such integral. Each then corrects Laplace's method by
+// quadrature with the others held at their mode, so that a factor of no variance changes nothing.
 #pragma once
 
 #include <vector>

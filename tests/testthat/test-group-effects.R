@@ -28,6 +28,15 @@ test_that("quadrature matches a fine grid, where Laplace's method is far off", {
   expect_gt(abs(result$laplace - sum(truth)), 1)
 })
 
+test_that("a huge variance is integrated as well", {
+  for (y in list(c(1, 1, 1), c(0, 1, 1), 0)) for (sd in c(10, 40)) {
+    integrand <- function(u) vapply(u, function(u) prod(plogis((2 * y - 1) * (2 + u))), 0) * dnorm(u, 0, sd)
+    truth <- -2 * log(sum(integrand(seq(-8 * sd, 8 * sd, 0.1))) * 0.1)
+    result <- integrated(y, 2 + 0 * y, list(rep(1L, length(y)), 1 + 0 * y, sd^2))
+    expect_lt(abs(sum(result$pointwise) - truth), if (sd == 10) 1e-4 else 0.005)
+  }
+})
+
 test_that("correlated slopes and crossed factors match a grid or simulation", {
   withr::local_seed(1)
   x <- rnorm(8)
