@@ -7,14 +7,14 @@ as_model.formula <- function(x, data = NULL, family = NULL, ...) {
 
 # The frame of a mixed formula holds its grouping factors and slopes as plain variables.
 formula_frame <- function(formula, data, extras) {
-  if (length(group_terms(formula)) == 0L) {
+  if (is.null(group_terms(formula))) {
     return(read_frame(formula, data, extras))
   }
   c(read_frame(without_bars(formula), data, extras), list(mixed = formula))
 }
 
 formula_criteria <- function(formula, by) {
-  if (length(group_terms(formula)) > 0L) {
+  if (!is.null(group_terms(formula))) {
     c("aic", "kfold")
   } else {
     c(if (criterion_is(by, "bayesian")) "dic" else "aic", "loo", "kfold")

@@ -61,8 +61,11 @@ lme4_effects <- function(x) {
   factors <- lme4::getME(x, "flist")
   covariances <- lapply(lme4::VarCorr(x), function(covariance) covariance[, , drop = FALSE])
   parameters <- choose(vapply(covariances, nrow, 0) + 1, 2)
-  # A structure such as cs() has fewer, which are all put down to the first term that may have one.
-  spared <- sum(parameters) - length(lme4::getME(x, "theta"))
+  # A structure such as cs() has fewer, which are put down to the widest term.
+  spared <- sum(
+    parameters, length(lme4::fixef(x)), lme4::isLMM(x) || is_negative_binomial(stats::family(x))
+  ) -
+    attr(stats::logLik(x), "df")
   parameters[which.max(parameters)] <- max(parameters) - spared
   groups <- as.list(factors)[attr(factors, "assign")]
   terms <- sparse_terms(lme4::getME(x, "Zt"), groups, covariances, parameters)

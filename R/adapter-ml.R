@@ -2,7 +2,9 @@
 
 #' @export
 as_model.occam_ml <- function(x, ...) {
-  linear_model(x, "occam_model_ml", c("aic", "loo", "kfold"), least_squares = is_least_squares(x$family))
+  linear_model(
+    x, "occam_model_ml", c("aic", "loo", "kfold"), least_squares = is_least_squares(.subset2(x, "family"))
+  )
 }
 
 linear_model <- function(x, class, criteria, ...) {
@@ -15,9 +17,7 @@ linear_model <- function(x, class, criteria, ...) {
 }
 
 linear_basis <- function(fit, design = fit$design) {
-  basis <- fit_basis(fit, design)
-  if (!is.null(fit_distribution(fit)$glm$maximise)) basis$mean_deviance <- TRUE
-  basis
+  fit_basis(fit, design, mean_deviance = !is.null(family_row(fit$family)$glm$maximise))
 }
 
 # Our Gamma dispersion is that of logLik(), which falls short of the maximum that other packages reach.
@@ -46,6 +46,7 @@ with_unbiased_sigma <- function(model) {
 
 #' @export
 model_deviance.occam_model_linear <- function(model, newdata = NULL, ...) {
+  model <- unclass(model)
   fit <- unclass(model$fit)
   new <- !is.null(newdata)
   design <- if (new) design_for(fit$design, newdata, fit_distribution(fit)$response) else fit$design

@@ -62,7 +62,7 @@ glm_likelihood <- function(family) {
     c(row["response"], row$glm[intersect(c("density", "weights", "maximise"), names(row$glm))])
   } else if (family$family == "inverse.gaussian") {
     likelihood_of(~ inverse_gaussian(y, mean, 1 / dispersion), "positive")
-  } else if (startsWith(family$family, "Negative Binomial")) {
+  } else if (is_negative_binomial(family)) {
     c(likelihood_of(~ negative_binomial(y, size, mean), "count"), size = environment(family$variance)$.Theta)
   }
 }
@@ -73,3 +73,7 @@ best_dispersion <- function(x, likelihood) {
 }
 
 other_dispersion <- "is not taken at the best dispersion"
+
+is_negative_binomial <- function(family) {
+  startsWith(family$family, "Negative Binomial")
+}

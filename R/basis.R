@@ -61,9 +61,9 @@ design_basis <- function(design, measure, response, weights, formula = design$te
 }
 
 # Of one of our fits, or of other rows under it.
-fit_basis <- function(fit, design = fit$design) {
+fit_basis <- function(fit, design = fit$design, ...) {
   row <- fit_distribution(fit)
-  design_basis(design, row$measure, row$response, row$glm$weights %||% "copies")
+  design_basis(design, row$measure, row$response, row$glm$weights %||% "copies", ...)
 }
 
 # The basis of some of its rows, or of its rows in another order.

@@ -90,14 +90,14 @@ rank_models <- function(fitted, chosen, settings, stacking) {
   scored <- score_models(models, chosen$criteria, chosen$by, settings)
   stacked <- if (stacking) stacking_weights(lapply(scored$scores, `[[`, chosen$by))
   notes <- c(fitted$notes, scored$notes, if (stacking) "The weights are stacking weights.")
-  instead <- c("aicc", if (all(vapply(models, function(model) "loo" %in% model$criteria, NA))) "loo")
+  instead <- c("aicc", if ("loo" %in% Reduce(intersect, unique(lapply(models, .subset2, "criteria")))) "loo")
   average <- averaging_parts(models, scored$orders)
   new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked, average, instead)
 }
 
 # Whether the models are all finished scores, which take no `settings`.
 check_unfinished <- function(models, settings) {
-  finished <- all(vapply(models, function(x) is.list(x) && !is.null(x$finished), NA))
+  finished <- is.null(Find(function(x) !is.list(x) || is.null(x$finished), models))
   if (finished && settings) refuse("argument", "Scores are finished. Pass the fits to score them anew.")
   finished
 }

@@ -40,10 +40,9 @@ difference_se <- function(score, best) {
   if (identical(score, best) && is.finite(score$estimate)) {
     return(0)
   }
-  if (is.null(score$pointwise) || length(score$pointwise) != length(best$pointwise)) {
-    return(NA_real_)
-  }
-  nan_as_na(core_total(score$pointwise - best$pointwise)[2L])
+  ours <- .subset2(score, "pointwise")
+  theirs <- .subset2(best, "pointwise")
+  if (is.null(ours) || length(ours) != length(theirs)) NA_real_ else nan_as_na(core_total(ours - theirs)[2L])
 }
 
 ranking_notes <- function(columns, by, n, instead) {

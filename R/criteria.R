@@ -107,33 +107,35 @@ criterion_is <- function(criterion, property) {
   !is.null(criterion) && isTRUE(criterion_table[[criterion]][[property]])
 }
 
-# A model's scores, by criterion. Only the first is sure to have pointwise values, and only it must exist:
-# the reasons why others were declined are in the attribute `declined`.
+# A model's scores, by criterion. Only the first must exist, and the rest need have only an `estimate` and
+# `notes`. The reasons why others were declined are in the attribute `declined`.
 model_scores <- function(model, criteria, settings = list()) {
-  how <- list2env(settings, NULL, emptyenv(), FALSE)
+  how <- as.environment(settings)
   scores <- list()
   # LOO gives the deviance in sample on its way.
-  for (criterion in c(criteria[criteria == "loo"], criteria[criteria != "loo"])) {
-    how$pointwise <- criterion == criteria[1L]
-    score <- if (how$pointwise) {
-      model_score(model, criterion, how)
-    } else {
-      tryCatch(model_score(model, criterion, how), occam_error_declined = identity)
-    }
-    if (!inherits(score, "error")) {
-      scores[[criterion]] <- score
-    } else if (inherits(score, "occam_error_unsupported")) {
-      attr(scores, "declined") <- c(attr(scores, "declined"), cli::ansi_strip(score$message))
+  left <- c(criteria[criteria == "loo"], criteria[criteria != "loo"])
+  while (length(left) > 0L) {
+    declined <- tryCatch(
+      for (criterion in left) {
+        left <- left[-1L]
+        how$pointwise <- criterion == criteria[1L]
+        scores[[criterion]] <- model_score(model, criterion, how)
+      },
+      occam_error_declined = function(error) if (how$pointwise) stop(error) else error
+    )
+    if (inherits(declined, "occam_error_unsupported")) {
+      attr(scores, "declined") <- c(attr(scores, "declined"), cli::ansi_strip(declined$message))
     }
   }
   scores
 }
 
 model_score <- function(model, criterion, how) {
-  if (!is.null(model$finished)) {
-    return(if (model$finished$criterion == criterion) model$finished else refuse_criterion(criterion))
+  finished <- .subset2(model, "finished")
+  if (!is.null(finished)) {
+    return(if (finished$criterion == criterion) finished else refuse_criterion(criterion))
   }
-  if (!is.null(model$failure)) {
+  if (!is.null(.subset2(model, "failure"))) {
     note <- caution("convergence", model$failure)
     return(
       new_score(criterion, model, NULL, NA_real_, NA_real_, notes = note, size = how$size, failed = TRUE)
@@ -143,7 +145,7 @@ model_score <- function(model, criterion, how) {
 }
 
 single_score <- function(model, criterion, ...) {
-  model_scores(model, criterion, list(...))[[1L]]
+  model_score(model, criterion, as.environment(list(..., pointwise = TRUE)))
 }
 
 refuse_criterion <- function(criterion) {

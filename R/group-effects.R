@@ -11,7 +11,8 @@ group_terms <- function(formula) {
   }
   variables <- variable_expressions(or_null(stats::terms(formula, allowDotAsName = TRUE)))
   bare <- lapply(variables, function(x) if (is_call_to(x, covariance_structures)) x[[2L]] else x)
-  Filter(function(x) is_call_to(x, c("|", "||")), bare)
+  bars <- Filter(function(x) is_call_to(x, c("|", "||")), bare)
+  if (length(bars) > 0L) bars
 }
 
 # The same variables, as ordinary terms.

@@ -41,9 +41,10 @@ predict.occam_comparison <- function(object, newdata = NULL, type = "response", 
 
 # What predict() needs of a comparison's models, or NULL if their means can't be averaged.
 averaging_parts <- function(models, orders) {
+  first <- models[[1L]]$basis$response
   for (k in seq_along(models)) {
-    response <- take_rows(models[[k]]$basis$response, orders[[k]])
-    if (!isTRUE(models[[k]]$averages) || !same_values(models[[1L]]$basis$response, response)) {
+    model <- unclass(models[[k]])
+    if (!isTRUE(model$averages) || !same_values(first, take_rows(model$basis$response, orders[[k]]))) {
       return(NULL)
     }
   }

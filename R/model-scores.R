@@ -32,7 +32,8 @@ score_models <- function(models, criteria, by, settings) {
       lapply(own, move_score, order, jacobian, length(bases[[k]]$ids))
     }
   })
-  ranked <- Filter(function(score) is.null(.subset2(score, "failed")), lapply(scores, .subset2, by))
+  ranked <- lapply(scores, .subset2, by)
+  ranked <- ranked[lengths(lapply(ranked, .subset2, "failed")) == 0L]
   if (any(lengths(lapply(bases, .subset2, "response")) == 0L)) check_same_size(vapply(bases, sample_size, 0))
   if (criterion_is(by, "sized")) check_same_size(vapply(ranked, .subset2, 0, "n"))
   check_same_scheme(ranked)
@@ -56,7 +57,7 @@ check_same_scheme <- function(scores) {
     other <- which(!vapply(values, identical, NA, values[[1L]]))
     if (length(other) > 0L) names(scores)[c(1L, other[1L])]
   }
-  grouped <- vapply(scores, function(score) isTRUE(.subset2(score, "grouped")), NA)
+  grouped <- unlist(lapply(scores, .subset2, "grouped"))
   pair <- if (any(grouped)) {
     differing(scores, function(score) if (isTRUE(score$grouped)) as_codes(score$units))
   }
@@ -65,7 +66,8 @@ check_same_scheme <- function(scores) {
       "groups", pair, "they predict different units", c(i = "Give both the same {.arg groups}, or none.")
     )
   }
-  folded <- Filter(function(score) !is.null(.subset2(score, "folds") %||% .subset2(score, "splits")), scores)
+  folded <- scores[lengths(lapply(scores, .subset2, "folds")) +
+    lengths(lapply(scores, .subset2, "splits")) > 0L]
   grouping <- function(fold) as_codes(stats::na.omit(fold))
   pair <- if (length(folded) > 1L) differing(folded, function(x) x$splits %||% apply(x$folds, 2L, grouping))
   if (!is.null(pair)) {
@@ -97,8 +99,9 @@ move_score <- function(score, order, jacobian, rows) {
 
 # Differences are taken by units that are independent under every model.
 share_units <- function(scores, by) {
-  usable <- which(vapply(scores, function(own) !is.null(.subset2(own[[by]], "pointwise")), NA))
-  units <- do.call(common_units, lapply(unname(scores[usable]), function(own) .subset2(own[[by]], "units")))
+  ranked <- lapply(unname(scores), .subset2, by)
+  usable <- which(lengths(lapply(ranked, .subset2, "pointwise")) > 0L)
+  units <- do.call(common_units, lapply(ranked[usable], .subset2, "units"))
   for (k in if (!is.null(units)) usable) {
     score <- scores[[k]][[by]]
     scores[[k]][[by]] <- with_shares(score, row_shares(score$pointwise, score$units), units)

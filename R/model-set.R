@@ -20,9 +20,10 @@ gather_models <- function(values, expressions) {
     if (is.na(names[i]) || !nzchar(names[i])) names[i] <- fit_label(models[[i]]) %||% paste("model", i)
   }
   names(models) <- number_repeats(names)
-  for_each_model(names(models), "Reading models", function(k) {
-    if (inherits(models[[k]], "formula")) models[[k]] else as_model(models[[k]])
-  })
+  fits <- which(!vapply(models, inherits, NA, "formula"))
+  replace(
+    models, fits, for_each_model(names(fits), "Reading models", function(k) as_model(models[[fits[k]]]))
+  )
 }
 
 # A name that is used twice gets the place of each model among those given.
@@ -47,9 +48,14 @@ fit_label <- function(x) {
 }
 
 #' @export
+fit_label.formula <- function(x) {
+  deparse1(x, backtick = TRUE)
+}
+
+#' @export
 fit_label.default <- function(x) {
   formula <- or_null(stats::formula(x))
-  if (length(formula) > 0L) deparse1(formula, backtick = TRUE)
+  if (length(formula) > 0L) fit_label.formula(formula)
 }
 
 # Fits the formulas to the rows that they share. Gives the `models`, `notes`, and the first model's `data`.

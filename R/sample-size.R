@@ -59,7 +59,8 @@ is_contingency_table <- function(design) {
 # As as.data.frame() makes of a table. Its models need not use every factor.
 is_tabulation <- function(data) {
   # Most data are ruled out by a glance at their first columns.
-  if (!is.data.frame(data) || length(data) < 3L || !any(vapply(.subset(data, 1:2), is_category, NA))) {
+  if (!is.data.frame(data) || length(data) < 3L ||
+    is.numeric(.subset2(data, 1L)) && is.numeric(.subset2(data, 2L))) {
     return(FALSE)
   }
   counts <- .subset(data, !vapply(data, is_category, NA))
@@ -78,4 +79,10 @@ is_crossing <- function(factors) {
   }
   sizes <- vapply(factors, function(x) length(unique(x)), 0)
   sum(sizes > 1) >= 2L && prod(sizes) == length(factors[[1L]]) && !anyDuplicated(list2DF(factors))
+}
+
+# The size that the models share, or else the model's own.
+scored_size <- function(model, how) {
+  if (is.null(how$size)) how$size <- list(n = sample_size(model$basis), counts = model$basis$counts)
+  how$size
 }

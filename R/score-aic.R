@@ -37,29 +37,30 @@ score_bic <- function(x, data = NULL, family = NULL, ..., n = NULL) {
 
 # `counts` are the sample sizes of those parameters that have their own.
 penalised_score <- function(criterion, model, how, counts = NULL) {
-  if (model$bayesian) {
+  about <- unclass(model)
+  if (about$bayesian) {
     refuse_as_declined("criterion", c(
       "AIC and BIC need the maximum of the likelihood, which a Bayesian fit does not have.",
       i = "Use {.fn score_dic}, {.fn score_waic} or {.fn score_loo}, or fit it with {.fn fit_ml}."
     ))
   }
-  n <- how$size$n %||% sample_size(model$basis)
-  penalty <- core_penalty(criterion, model$df - length(counts), n)
+  penalty <- core_penalty(criterion, about$df - length(counts), scored_size(about, how)$n)
   for (count in counts) penalty <- penalty + core_penalty(criterion, 1, count)
-  notes <- c(model$penalty_note, if (length(counts) > 0L) {
+  notes <- c(about$penalty_note, if (length(counts) > 0L) {
     "BIC counts groups, and not rows, for the parameters that the groups limit."
   })
   likelihood_score(criterion, model, how, penalty, notes, group_counts = counts)
 }
 
 bic_score <- function(model, how) {
-  if (identical(model$basis$focus, "conditional") && !model$bayesian) {
+  about <- unclass(model)
+  if (identical(about$basis$focus, "conditional") && !about$bayesian) {
     decline(
       "This likelihood is conditional on group effects, so it gives no BIC or Bayes factor.",
       "Fit the effects as `(1 | group)` with lme4 or glmmTMB, which integrate them out."
     )
   }
-  penalised_score("bic", model, how, if (!identical(how$size$counts, "given")) model$group_counts)
+  penalised_score("bic", model, how, if (!identical(how$size$counts, "given")) about$group_counts)
 }
 
 #' @export

@@ -68,8 +68,9 @@ is_named_argument <- function(name, env) {
 }
 
 deviance_score <- function(model, how) {
-  if (!model$bayesian || !(how$average %||% is.null(model$mode))) {
-    return(likelihood_score("deviance", model, how, at_mode = model$bayesian))
+  bayesian <- .subset2(model, "bayesian")
+  if (!bayesian || !(how$average %||% is.null(model$mode))) {
+    return(likelihood_score("deviance", model, how, at_mode = bayesian))
   }
   draws <- scored_draws(model, how)
   draws_score("deviance", model, draws, predictive_pass(draws, "test"))
@@ -77,21 +78,25 @@ deviance_score <- function(model, how) {
 
 # The deviance in sample, plus a `penalty`.
 likelihood_score <- function(criterion, model, how, penalty = 0, notes = NULL, ...) {
-  how$in_sample <- how$in_sample %||% checked_deviance(model)
-  deviance <- how$deviance <- how$deviance %||% total_deviance(how$in_sample)
-  if (identical(deviance, -Inf)) {
+  if (is.null(how$in_sample)) how$in_sample <- checked_deviance(model)
+  if (is.null(how$deviance)) how$deviance <- total_deviance(how$in_sample)
+  model <- unclass(model)
+  if (identical(how$deviance, -Inf)) {
     notes <- c(notes, caution("saturated", saturation_note))
     if (criterion != "deviance") penalty <- NA_real_
   }
-  shares <- if (how$pointwise) how$in_sample$pointwise
+  if (!how$pointwise) {
+    return(list(estimate = how$deviance + penalty, notes = notes))
+  }
+  shares <- how$in_sample$pointwise
   units <- if (!is.null(shares)) common_units(model$basis$clusters, how$groups)
   if (!is.null(shares) && !identical(penalty, 0)) {
-    count <- if (is.null(units)) length(shares) else max(units)
-    shares <- shares + row_shares(penalty / count, units)
+    shares <- shares +
+      if (is.null(units)) penalty / length(shares) else row_shares(penalty / max(units), units)
   }
   new_score(
-    criterion, model, shares, deviance + penalty, penalty,
-    notes = notes, units = units, size = how$size, deviance = deviance, ...
+    criterion, model, shares, how$deviance + penalty, penalty, model$basis, notes, NA_real_, units,
+    scored_size(model, how), deviance = how$deviance, ...
   )
 }
 
@@ -102,7 +107,7 @@ total_deviance <- function(result) {
 # Methods may come from anywhere, so their answers are checked.
 checked_deviance <- function(model, newdata = NULL) {
   result <- model_deviance(model, newdata)
-  basis <- if (is.null(newdata)) model$basis else result$basis
+  basis <- .subset2(if (is.null(newdata)) model else result, "basis")
   by_row <- is.numeric(result$pointwise) && length(result$pointwise) == length(basis$ids)
   if (is.null(basis) || !(by_row || is.null(result$pointwise) && is.numeric(result$deviance))) {
     refuse("protocol", c(

@@ -25,14 +25,14 @@ NULL
 # `shares` has a value for each row of the `basis`, or is NULL. They are summed within any `units`.
 new_score <- function(criterion, model, shares, estimate = NULL, penalty = 0, basis = model$basis,
                       notes = NULL, mcse = NA_real_, units = NULL, size = NULL, ...) {
+  model <- unclass(model) # so that each `$` looks for no method
+  if (is.null(size)) size <- list(n = sample_size(basis), counts = basis$counts)
   score <- list(
     criterion = criterion, estimate = estimate, se = NA_real_, penalty = penalty, mcse = mcse,
-    pointwise = NULL,
-    units = NULL, n = size$n %||% sample_size(basis), counts = size$counts %||% basis$counts, df = model$df,
-    ...,
+    pointwise = NULL, units = NULL, n = size$n, counts = size$counts, df = model$df, ...,
     basis = basis, notes = c(model$notes, notes)
   )
-  score <- with_shares(score, shares, units)
+  if (!is.null(shares)) score <- with_shares(score, shares, units)
   class(score) <- c(sprintf("occam_%s", criterion), "occam_score", "occam_result")
   score
 }
@@ -58,8 +58,8 @@ row_shares <- function(values, units) {
 
 # The smallest units that split none of the groupings, of which NULL stands for single rows.
 common_units <- function(...) {
-  groupings <- Filter(length, list(...))
-  if (length(groupings) > 0L) core_clusters(groupings)
+  groupings <- list(...)
+  if (any(lengths(groupings) > 0L)) core_clusters(groupings[lengths(groupings) > 0L])
 }
 
 #' @export

@@ -39,9 +39,9 @@ std::optional<Vector> minimise(const std::function<double(const Vector&)>& devia
     if (!(next < value)) break;
     at += step;
     value = next;
-    const Vector before = gradient;
+    Vector change = -gradient;
     differentiate();
-    const Vector change = gradient - before;
+    change += gradient;
     if (const double along = step.dot(change); along > 0) {
       const Vector moved = inverse * change / along;
       const Vector rest = step * (0.5 * (1 + change.dot(moved)) / along) - moved;

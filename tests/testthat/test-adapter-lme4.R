@@ -46,6 +46,13 @@ test_that("new rows keep the fitted basis, contrasts and structure", {
     lme4::lmer(Reaction ~ Days + (Days || Subject), d, FALSE, offset = Days^2),
     lme4::lmer(Reaction ~ Days + (1 | Subject / phase), d, FALSE)
   )))
+  if (packageVersion("lme4") >= "2.0") {
+    structured <- c(
+      Reaction ~ Days + cs(0 + phase | Subject), Reaction ~ Days + ar1(0 + phase | Subject),
+      Reaction ~ Days + diag(Days | Subject), Reaction ~ Days + diag(0 + phase | Subject, hom = TRUE)
+    )
+    fits <- c(fits, silently(lapply(structured, lme4::lmer, d, FALSE)))
+  }
   for (fit in fits) {
     expected <- score_deviance(fit)$pointwise
     expect_close(sum(expected), -2 * as.numeric(logLik(fit)))

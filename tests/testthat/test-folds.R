@@ -39,7 +39,7 @@ test_that("rsample's sets are read", {
       list(train = as.integer(split), test = as.integer(split, "assessment"))
     })
   }
-  sets <- list(rsample::vfold_cv(cars, 5), rsample::rolling_origin(cars, 40), rsample::validation_split(cars))
+  sets <- list(rsample::vfold_cv(cars, 5), rsample::rolling_origin(cars, 40), rsample::mc_cv(cars, times = 1))
   for (set in sets) expect_close(score_kfold(dist ~ speed, set, cars)$estimate, sum(by_refits(as_list(set))))
 
   chicks <- rsample::group_vfold_cv(as.data.frame(ChickWeight), Chick)

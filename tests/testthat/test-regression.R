@@ -95,7 +95,7 @@ cases <- list(
   ),
   family_case(
     quote(inflated), 2, function(y, eta, a) mixing(y, plogis(a[2]), nbinom(y, eta, a[1])),
-    pscl::zeroinfl(dist = "negbin", link = "probit"),
+    pscl::zeroinfl(dist = "negbin"),
     glmmTMB::glmmTMB(family = glmmTMB::nbinom2, ziformula = ~1),
     tolerance = 0.05
   ),
