@@ -19,6 +19,11 @@ namespace {
 // Along each axis, by the number of a level's effects. More than these get no quadrature.
 constexpr std::array<Index, 7> kNodesPerAxis = {61, 25, 11, 7, 5, 3, 3};
 
+// Two small rules are tried first, and do if they agree this well for the average level.
+constexpr std::array<Index, 3> kCoarseNodesPerAxis = {9, 5, 4};
+constexpr std::array<Index, 3> kFinerNodesPerAxis = {13, 8, 6};
+constexpr double kRulesAgree = 2e-5;
+
 constexpr Index kNodesForSinh = 20;
 
 // An outer factor's integrand is smoother, and each of its nodes costs a whole inner integral.
@@ -104,6 +109,8 @@ Vector integrate_levels(const GroupFactor& factor, const ConstMatrixMap& effects
 Vector quadrature_corrections(const EffectsMode& mode, const GroupFactor& factor,
                               const ConstMatrixMap& effects, const Executor& executor) {
   static const std::vector<Rule> rules(kNodesPerAxis.begin(), kNodesPerAxis.end());
+  static const std::vector<Rule> coarse(kCoarseNodesPerAxis.begin(), kCoarseNodesPerAxis.end());
+  static const std::vector<Rule> finer(kFinerNodesPerAxis.begin(), kFinerNodesPerAxis.end());
   const Index width = factor.columns.cols();
   Matrix axes = Matrix::Identity(width, width).replicate(factor.levels, 1);
   for (Index row = 0; row < length(factor.codes); ++row) {
@@ -120,7 +127,14 @@ Vector quadrature_corrections(const EffectsMode& mode, const GroupFactor& factor
   const auto change = [&](const Vector& shifts) -> Vector {
     return mode.log_densities(mode.predictors() + shifts) - at_mode;
   };
-  return integrate_levels(factor, effects, axes, rules[width - 1], change, executor) - laplace;
+  const auto by = [&](const std::vector<Rule>& sizes) -> Vector {
+    return integrate_levels(factor, effects, axes, sizes[width - 1], change, executor) - laplace;
+  };
+  if (width <= length(finer)) {
+    Vector corrections = by(finer);
+    if ((corrections - by(coarse)).cwiseAbs().mean() < kRulesAgree) return corrections;
+  }
+  return by(rules);
 }
 
 // The factor within whose levels all the others lie, if its quadrature is affordable.
