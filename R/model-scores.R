@@ -66,8 +66,8 @@ check_same_scheme <- function(scores) {
       "groups", pair, "they predict different units", c(i = "Give both the same {.arg groups}, or none.")
     )
   }
-  folded <- scores[lengths(lapply(scores, .subset2, "folds")) +
-    lengths(lapply(scores, .subset2, "splits")) > 0L]
+  has <- function(field) lengths(lapply(scores, .subset2, field)) > 0L
+  folded <- scores[has("folds") | has("splits")]
   grouping <- function(fold) as_codes(stats::na.omit(fold))
   pair <- if (length(folded) > 1L) differing(folded, function(x) x$splits %||% apply(x$folds, 2L, grouping))
   if (!is.null(pair)) {

@@ -69,7 +69,7 @@ autoplot.occam_score <- function(object, ...) {
       check_overlap = TRUE
     ) +
     ggplot2::facet_wrap("panel", ncol = 1L, scales = "free_y") +
-    ggplot2::scale_x_continuous(unit, whole_breaks) +
+    ggplot2::scale_x_continuous(paste0(unit, if (unit == "Group") ", in order of appearance"), whole_breaks) +
     ggplot2::scale_y_continuous(NULL, expand = ggplot2::expansion(c(0.05, 0.2)))
 }
 

@@ -94,8 +94,8 @@ observed_values <- function(design, weights) {
 }
 
 likelihood_rows <- function(likelihood, rows) {
-  by_row <- lengths(likelihood$values) == length(likelihood$values$eta) & !vapply(
-    likelihood$values, is.language, NA
+  by_row <- vapply(
+    likelihood$values, function(x) is.double(x) && length(x) == length(likelihood$values$eta), NA
   )
   likelihood$values[by_row] <- lapply(likelihood$values[by_row], take_rows, rows)
   likelihood$effects <- lapply(likelihood$effects, function(factor) {
