@@ -15,7 +15,7 @@ as_model.merMod <- function(x, ...) {
   }
   family <- stats::family(x)
   likelihood <- glm_likelihood(family)
-  nodes <- if (lme4::isGLMM(x)) lme4::getME(x, "devcomp")$dims[["nAGQ"]] else 1L
+  nodes <- quadrature_nodes(x)
   check_glmer(x, likelihood, nodes)
   link <- link_means[[family$link]]
   effects <- lme4_effects(x)
@@ -25,8 +25,6 @@ as_model.merMod <- function(x, ...) {
   likelihood$gaussian <- lme4::isLMM(x)
   # glmer.nb() leaves a call of glmer() with its estimate, and logLik() counts a size that was only given.
   estimated <- !is.null(attr(x, "nevals"))
-  call <- stats::getCall(x)
-  if (estimated) call <- as.call(c(quote(lme4::glmer.nb), as.list(call)[-1L][names(call)[-1L] != "family"]))
   constants <- list(
     mean = link, dispersion = bquote((.(stats::sigma(x)) * stretch)^2),
     size = if (estimated) bquote(.(likelihood$size) * stretch) else likelihood$size
@@ -36,8 +34,21 @@ as_model.merMod <- function(x, ...) {
     x, stats::model.frame(x), likelihood, values, effects, lme4_converged(x),
     df = attr(stats::logLik(x), "df") - (!is.null(likelihood$size) && !estimated),
     differs = if (nodes > 1L) "leaves out a constant or has too few nodes",
-    class = if (lme4::isLMM(x)) "occam_model_lmer", call = call
+    class = if (lme4::isLMM(x)) "occam_model_lmer", call = lme4_call(x, estimated)
   )
+}
+
+quadrature_nodes <- function(x) {
+  if (lme4::isGLMM(x)) lme4::getME(x, "devcomp")$dims[["nAGQ"]] else 1L
+}
+
+lme4_call <- function(x, size_estimated) {
+  call <- stats::getCall(x)
+  if (size_estimated) {
+    call[[1L]] <- quote(lme4::glmer.nb)
+    call$family <- NULL
+  }
+  call
 }
 
 #' @export
@@ -61,11 +72,9 @@ lme4_effects <- function(x) {
   factors <- lme4::getME(x, "flist")
   covariances <- lapply(lme4::VarCorr(x), function(covariance) covariance[, , drop = FALSE])
   parameters <- choose(vapply(covariances, nrow, 0) + 1, 2)
+  others <- length(lme4::fixef(x)) + (lme4::isLMM(x) || is_negative_binomial(stats::family(x)))
   # A structure such as cs() has fewer, which are put down to the widest term.
-  spared <- sum(
-    parameters, length(lme4::fixef(x)), lme4::isLMM(x) || is_negative_binomial(stats::family(x))
-  ) -
-    attr(stats::logLik(x), "df")
+  spared <- sum(parameters) + others - attr(stats::logLik(x), "df")
   parameters[which.max(parameters)] <- max(parameters) - spared
   groups <- as.list(factors)[attr(factors, "assign")]
   terms <- sparse_terms(lme4::getME(x, "Zt"), groups, covariances, parameters)

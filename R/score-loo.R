@@ -95,7 +95,10 @@ loo_score <- function(model, how) {
 
 #' @export
 model_loo.default <- function(model, how) {
-  decline("LOO by rows needs a linear model, a GLM or posterior draws.", "Use k-fold, or leave out `groups`.")
+  decline(
+    "LOO by rows needs a linear model, a GLM or posterior draws.",
+    "Use k-fold, or give `groups` to leave out whole groups."
+  )
 }
 
 # Of one of our linear models. `leave_out()` gives what core_loo() does.
