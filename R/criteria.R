@@ -121,7 +121,7 @@ model_scores <- function(model, criteria, settings = list()) {
         how$pointwise <- criterion == criteria[1L]
         scores[[criterion]] <- model_score(model, criterion, how)
       },
-      occam_error_declined = function(error) if (how$pointwise) stop(error) else error
+      occam_error_declined = function(error) if (how$pointwise) rlang::cnd_signal(error) else error
     )
     if (inherits(declined, "occam_error_unsupported")) {
       attr(scores, "declined") <- c(attr(scores, "declined"), cli::ansi_strip(declined$message))

@@ -128,7 +128,7 @@ for_each_model <- function(names, label, f) {
       seen <<- c(seen, condition$message)
       invokeRestart("muffleWarning")
     },
-    occam_error = function(condition) stop(named(condition)),
+    occam_error = function(condition) rlang::cnd_signal(named(condition)),
     occam_message = function(condition) {
       message(named(condition))
       invokeRestart("muffleMessage")

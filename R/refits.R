@@ -7,7 +7,7 @@ model_held_out.default <- function(model, runs, groups) {
   data <- training_data(model)
   # A model that can't score new rows says so before any refit.
   declined <- if (!model$bayesian) tryCatch(suppressWarnings(model_deviance(model, data)), error = identity)
-  if (inherits(declined, "occam_error_declined")) stop(declined)
+  if (inherits(declined, "occam_error_declined")) rlang::cnd_signal(declined)
   model$recipe <- or_null(refit_recipe(model, data))
   again <- or_null(refitted_model(model, data))
   if (!same_values(fingerprint(model), or_null(fingerprint(again)), 1e-5)) {
