@@ -46,7 +46,9 @@
 #' @return `new_model()` returns a list of class `occam_model`, and `new_basis()` a list. `decline()`
 #'   raises an error, which a comparison shows as `NA` unless it ranks by that criterion.
 #' @examples
-#' fit_rate <- function(data) structure(list(rate = 1 / mean(data$dist), data = data), class = "rate_fit")
+#' fit_rate <- function(data) {
+#'   structure(list(rate = 1 / mean(data$dist), data = data), class = "rate_fit")
+#' }
 #' rate_basis <- function(data) new_basis(data$dist, "density", row.names(data))
 #'
 #' .S3method("as_model", "rate_fit", function(x, ...) {

@@ -100,7 +100,9 @@ sum over rows, it gives the total \code{deviance} in place of \code{pointwise}.
 Likelihoods keep all their constants, and are of the response as \code{new_basis()} has it.
 }
 \examples{
-fit_rate <- function(data) structure(list(rate = 1 / mean(data$dist), data = data), class = "rate_fit")
+fit_rate <- function(data) {
+  structure(list(rate = 1 / mean(data$dist), data = data), class = "rate_fit")
+}
 rate_basis <- function(data) new_basis(data$dist, "density", row.names(data))
 
 .S3method("as_model", "rate_fit", function(x, ...) {
