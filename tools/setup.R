@@ -36,7 +36,7 @@ install_missing <- function(least_versions) {
 install_occam <- function(also = NULL) {
   use_local_library()
   install_missing(c(declared_packages(c("Imports", "LinkingTo")), also))
-  message("Compiling occam, which takes about a minute.")
+  message("Compiling occam, which takes a minute or two.")
   arguments <- c("CMD INSTALL --preclean --clean -l", shQuote(.libPaths()[1L]), ".")
   log <- system2(file.path(R.home("bin"), "R"), arguments, stdout = TRUE, stderr = TRUE)
   if (!is.null(attr(log, "status"))) {
