@@ -1,5 +1,6 @@
 for (path in list.files(test_path("fixtures"), "^format-", full.names = TRUE)) {
   test_that(paste("fits saved in", basename(path), "open whole"), {
+    withr::local_seed(1) # some folds would hold out all the rows below a cut-off
     saved <- readRDS(path)
     for (name in names(saved$fits)) {
       fit <- saved$fits[[name]]
