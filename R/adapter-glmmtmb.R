@@ -115,10 +115,8 @@ glmmtmb_effects <- function(x) {
   if (length(factors) == 0L) {
     return(NULL)
   }
-  covariances <- lapply(glmmTMB::VarCorr(x)$cond, function(covariance) covariance[, , drop = FALSE])
   parameters <- vapply(x$modelInfo$reStruc$condReStruc, `[[`, 0, "blockNumTheta")
-  groups <- as.list(factors)[attr(factors, "assign")]
-  terms <- sparse_terms(Matrix::t(glmmTMB::getME(x, "Z")), groups, covariances, parameters)
+  terms <- sparse_terms(Matrix::t(glmmTMB::getME(x, "Z")), factors, glmmTMB::VarCorr(x)$cond, parameters)
   group_effects(
     terms, formula_slopes(x$modelInfo$allForm$formula), glmmTMB::getME(x, "X"),
     if (is.null(x$modelInfo$map)) glmmtmb_predictor(x, "cond")

@@ -4,11 +4,8 @@
 #' @export
 as_model.merMod <- function(x, ...) {
   if (!class(x)[1L] %in% c("lmerMod", "lmerModLmerTest", "glmerMod")) {
-    return(
-      unchecked_model(
-        x, if (lme4::isREML(x)) refuse("reml", "Fit this model by maximum likelihood, not REML.")
-      )
-    )
+    if (lme4::isREML(x)) refuse("reml", "Fit this model by maximum likelihood, not REML.")
+    return(unchecked_model(x))
   }
   if (lme4::isREML(x)) {
     return(ml_model(lme4::refitML(x)))
@@ -69,15 +66,13 @@ check_glmer <- function(x, likelihood, nodes) {
 }
 
 lme4_effects <- function(x) {
-  factors <- lme4::getME(x, "flist")
-  covariances <- lapply(lme4::VarCorr(x), function(covariance) covariance[, , drop = FALSE])
+  covariances <- lme4::VarCorr(x)
   parameters <- choose(vapply(covariances, nrow, 0) + 1, 2)
   others <- length(lme4::fixef(x)) + (lme4::isLMM(x) || is_negative_binomial(stats::family(x)))
   # A structure such as cs() has fewer, which are put down to the widest term.
   spared <- sum(parameters) + others - attr(stats::logLik(x), "df")
   parameters[which.max(parameters)] <- max(parameters) - spared
-  groups <- as.list(factors)[attr(factors, "assign")]
-  terms <- sparse_terms(lme4::getME(x, "Zt"), groups, covariances, parameters)
+  terms <- sparse_terms(lme4::getME(x, "Zt"), lme4::getME(x, "flist"), covariances, parameters)
   fixed <- lme4::getME(x, "X")
   predictor <- function(rows, coefficients) {
     linear_predictor(rows, stats::terms(x), coefficients, attr(fixed, "contrasts"))

@@ -14,7 +14,7 @@ as_model.loo <- function(x, ...) {
   column <- function(prefix) as.data.frame(x$pointwise)[[paste0(prefix, criterion)]]
   pointwise <- -2 * column("elpd_")
   penalty <- 2 * sum(column("p_") %||% NA)
-  most_k <- min(1 - 1 / log10(attr(x, "dims")[1L] %||% Inf), 0.7)
+  most_k <- most_pareto_k(attr(x, "dims")[1L] %||% Inf)
   flagged <- which(x$diagnostics$pareto_k > most_k)
   # rstanarm records whether the response was discrete.
   measure <- c("density", "probability")[attr(x, "discrete") + 1L]

@@ -42,7 +42,7 @@ gam_likelihood <- function(x) {
   name <- sub("[(].*", "", family$family)
   theta <- or_null(family$getTheta(TRUE)) %||% or_null(family$getTheta()) %||% environment(family$aic)$p
   likelihood <- switch(name,
-    "Negative Binomial" = c(likelihood_of(~ negative_binomial(y, size, mean), "count")),
+    "Negative Binomial" = likelihood_of(~ negative_binomial(y, size, mean), "count"),
     "Beta regression" = likelihood_of(~ beta(y, mean * size, (1 - mean) * size), "positive"),
     "Scaled t" = likelihood_of(~ student_t(y, size, mean, scale), "real"),
     Tweedie = likelihood_of(~ tweedie(y, mean, dispersion, size), "mass at zero"),

@@ -56,12 +56,7 @@ symmetric_counts <- function(x, frame, groups) {
     term <- list(
       name = "", codes = groups, columns = matrix(1, length(groups)), covariance = diag(1), parameters = 1
     )
-    group_counts(
-      group_effects(
-        list(term), NULL, term_matrix(stats::delete.response(x$terms), frame, frame, x$contrasts)
-      ),
-      NULL
-    )
+    group_counts(group_effects(list(term), NULL, fixed_columns(x, frame)), NULL)
   }
 }
 
@@ -105,9 +100,7 @@ lme_effects <- function(x, frame, slopes) {
   predictor <- if (!isTRUE(attr(x$modelStruct, "fixedSigma"))) {
     function(rows, coefficients) linear_predictor(rows, x$terms, coefficients, x$contrasts)
   }
-  group_effects(
-    terms, slopes, term_matrix(stats::delete.response(x$terms), frame, frame, x$contrasts), predictor
-  )
+  group_effects(terms, slopes, fixed_columns(x, frame), predictor)
 }
 
 # Of new rows, over sigma.

@@ -32,15 +32,13 @@ as_model.clmm <- function(x, ...) {
   formula <- stats::formula(x)
   frame <- frame_from_call(x, without_bars(formula))
   covariances <- lapply(x$ST, tcrossprod)
-  groups <- as.list(x$gfList)[attr(x$gfList, "assign")]
   # It keeps no Z for a lone intercept.
-  zt <- x[["Zt"]] %||% Matrix::fac2sparse(groups[[1L]])
+  zt <- x[["Zt"]] %||% Matrix::fac2sparse(x$gfList[[1L]])
   terms <- sparse_terms(
-    zt, groups, covariances, choose(vapply(covariances, nrow, 0) + 1, 2), by_level = FALSE
+    zt, x$gfList, covariances, choose(vapply(covariances, nrow, 0) + 1, 2), by_level = FALSE
   )
-  columns <- term_matrix(stats::delete.response(x$terms), frame, frame, x$contrasts)
   # The thresholds are so many intercepts.
-  fixed <- columns[, c(rep("(Intercept)", length(x$alpha)), names(x$beta)), drop = FALSE]
+  fixed <- fixed_columns(x, frame)[, c(rep("(Intercept)", length(x$alpha)), names(x$beta)), drop = FALSE]
   predictor <- function(rows, coefficients) linear_predictor(rows, x$terms, coefficients, x$contrasts)
   values <- function(rows) {
     c(

@@ -21,7 +21,7 @@ as_model.vglm <- function(x, ...) {
   if (!is.numeric(total)) refuse_likelihood(x, "its family has no likelihood", "Use a full family.")
   claimed <- structure(total, df = VGAM::nparam(x), nobs = nrow(x@predictors))
   frame <- if (length(x@model) > 0L) x@model else frame_from_call(x, x@terms$terms)
-  response <- c(names(Filter(function(names) any(family %in% names), vgam_responses)))[1L]
+  response <- names(Filter(function(names) any(family %in% names), vgam_responses))[1L]
   if (class(x)[1L] != "vglm" || is.na(response) || (NCOL(frame[[1L]]) > 1L && response != "proportion")) {
     return(unchecked_model(x, family[1L], claimed = claimed))
   }

@@ -46,9 +46,8 @@ with_sources <- function(design, x) {
 }
 
 # For a fit that keeps no frame of all the variables in `formula`.
-frame_from_call <- function(x, formula, data = recover_data(x), arguments = c(
-  "subset", "weights", "offset"
-)) {
+frame_from_call <- function(x, formula, data = recover_data(x),
+                            arguments = c("subset", "weights", "offset")) {
   given <- as.list(stats::getCall(x))
   made <- as.call(c(
     list(quote(stats::model.frame), formula, data = quote(.data), na.action = quote(stats::na.omit)),

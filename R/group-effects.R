@@ -74,8 +74,9 @@ independent_terms <- function(term) {
 }
 
 # The terms of a fit that keeps Z', with a block of rows for each term. Within a block, effects stand level by
-# level, or else column by column. `groups` are the terms' factors, by name. NULL if Z' has anything else.
-sparse_terms <- function(zt, groups, covariances, parameters, by_level = TRUE) {
+# level, or else column by column. `factors` is a list like lme4's `flist`. NULL if Z' has anything else.
+sparse_terms <- function(zt, factors, covariances, parameters, by_level = TRUE) {
+  groups <- as.list(factors)[attr(factors, "assign")]
   widths <- vapply(covariances, nrow, 0L)
   sizes <- widths * vapply(groups, nlevels, 0L)
   terms <- lapply(seq_along(groups), function(k) {
@@ -85,11 +86,15 @@ sparse_terms <- function(zt, groups, covariances, parameters, by_level = TRUE) {
       zt[cbind(sum(sizes[seq_len(k - 1L)]) + place + 1L, seq_along(level))]
     }, double(length(level)))
     list(
-      name = names(groups)[k], codes = level, columns = columns, covariance = covariances[[k]],
-      parameters = parameters[k]
+      name = names(groups)[k], codes = level, columns = columns, parameters = parameters[k],
+      covariance = covariances[[k]][, , drop = FALSE]
     )
   })
   if (same_values(sum(abs(zt)), sum(abs(unlist(lapply(terms, `[[`, "columns")))))) terms
+}
+
+fixed_columns <- function(x, frame) {
+  term_matrix(stats::delete.response(x$terms), frame, frame, x$contrasts)
 }
 
 formula_slopes <- function(formula) {

@@ -51,7 +51,7 @@ regression_basis <- function(model, design, factors) {
   kind <- model$likelihood$response
   measure <- if (kind %in% c("count", "proportion", "category")) "probability" else "density"
   fields <- model$fields
-  if (!is.null(factors)) {
+  if (length(factors) > 0L) {
     fields$focus <- "marginal"
     fields$clusters <- fields$clusters %||% core_clusters(lapply(factors, `[[`, "codes"))
   }
@@ -152,15 +152,9 @@ model_deviance.occam_model_regression <- function(model, newdata = NULL, ...) {
   }
   design <- new_rows_design(model, newdata)
   likelihood <- row_likelihood(model, design, newdata)
-  basis <- regression_basis(model, design, NULL)
-  if (length(likelihood$effects) > 0L) {
-    basis[c("focus", "clusters")] <- list(
-      "marginal", core_clusters(lapply(likelihood$effects, `[[`, "codes"))
-    )
-  }
   list(
     pointwise = likelihood_deviance(likelihood)$pointwise, mean = evaluate(model$expected, likelihood$values),
-    basis = basis
+    basis = regression_basis(model, design, likelihood$effects)
   )
 }
 

@@ -9,7 +9,7 @@ psis_score <- function(model, how) {
     refuse("argument", "{.code refit = \"all\"} needs a fit from {.fn fit_bayes}.")
   }
   if (!is.null(model$fixed_rows)) decline(model$fixed_rows[1L], model$fixed_rows[2L])
-  most_k <- min(1 - 1 / log10(sum(draws$chains)), 0.7)
+  most_k <- most_pareto_k(sum(draws$chains))
   can_refit <- !is.null(draws$refit) && refit != "none"
   # k is itself an estimate, so where refits are possible they start well below the limit.
   trusted_k <- if (refit == "all") -Inf else if (can_refit) most_k - 0.2 else most_k
@@ -39,6 +39,10 @@ psis_score <- function(model, how) {
     p_loo = sum(result$pointwise - result$fitted) / 2, pareto_k = result$pareto_k, most_k = most_k,
     method = "psis", refitted = draws$ids[refitted]
   )
+}
+
+most_pareto_k <- function(draws) {
+  min(1 - 1 / log10(draws), 0.7)
 }
 
 psis_cautions <- function(draws, pointwise, unrepaired, most_k) {
