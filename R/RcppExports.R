@@ -13,8 +13,12 @@ core_fit_bayes <- function(likelihood, priors, starts, quadratic, draws, seed, r
     .Call(`_occam_core_fit_bayes`, likelihood, priors, starts, quadratic, draws, seed, runtime)
 }
 
-core_refit_rows <- function(likelihood, priors, starts, units, seed, runtime) {
-    .Call(`_occam_core_refit_rows`, likelihood, priors, starts, units, seed, runtime)
+core_default_prior <- function(design, family, defaults, runtime) {
+    .Call(`_occam_core_default_prior`, design, family, defaults, runtime)
+}
+
+core_refit_units <- function(likelihood, priors, starts, units, fitted, draws, seed, runtime) {
+    .Call(`_occam_core_refit_units`, likelihood, priors, starts, units, fitted, draws, seed, runtime)
 }
 
 core_run_sampler <- function(likelihood, priors, starts, sampler, draws, seed, runtime) {
@@ -97,12 +101,16 @@ core_variance_dic <- function(deviances, chains) {
     .Call(`_occam_core_variance_dic`, deviances, chains)
 }
 
-core_dic <- function(margins, at_mean, chains) {
-    .Call(`_occam_core_dic`, margins, at_mean, chains)
+core_dic <- function(margins, at_mean, influence, chains) {
+    .Call(`_occam_core_dic`, margins, at_mean, influence, chains)
 }
 
-core_predictive <- function(source, criterion, efficiencies, most_k, chains, runtime) {
-    .Call(`_occam_core_predictive`, source, criterion, efficiencies, most_k, chains, runtime)
+core_predictive <- function(source, criterion, efficiencies, limit, set_aside, chains, runtime) {
+    .Call(`_occam_core_predictive`, source, criterion, efficiencies, limit, set_aside, chains, runtime)
+}
+
+core_diagnose <- function(draws, chains, runtime) {
+    .Call(`_occam_core_diagnose`, draws, chains, runtime)
 }
 
 core_summarise_columns <- function(values, level, runtime) {
@@ -157,8 +165,8 @@ core_k_fold <- function(design, family, options, refit_all, folds, runtime) {
     .Call(`_occam_core_k_fold`, design, family, options, refit_all, folds, runtime)
 }
 
-core_fold_draws <- function(likelihood, priors, starts, quadratic, draws, folds, seed, runtime) {
-    .Call(`_occam_core_fold_draws`, likelihood, priors, starts, quadratic, draws, folds, seed, runtime)
+core_sample_folds <- function(likelihood, priors, starts, draws, folds, seed, runtime) {
+    .Call(`_occam_core_sample_folds`, likelihood, priors, starts, draws, folds, seed, runtime)
 }
 
 core_total <- function(pointwise) {

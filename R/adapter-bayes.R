@@ -58,7 +58,7 @@ scored_design <- function(fit, design) {
   design
 }
 
-# The `basis` of the fitted rows or of `newdata`, and the `likelihood` of those that count.
+# The `basis` of the fitted rows or of `newdata`, and the `design` of those that count.
 bayes_rows <- function(model, newdata) {
   fit <- model$fit
   design <- model$design
@@ -70,30 +70,65 @@ bayes_rows <- function(model, newdata) {
   }
   list(
     basis = if (is.null(newdata)) model$basis else bayes_basis(fit, design),
-    likelihood = model_likelihood(fit, design_rows(design, counted_rows(scored_design(fit, design))))
+    design = design_rows(design, counted_rows(scored_design(fit, design)))
   )
 }
 
 #' @export
 model_deviance.occam_model_bayes <- function(model, newdata = NULL, ...) {
   rows <- bayes_rows(model, newdata)
-  list(pointwise = nan_as_na(-2 * point_log_lik(rows$likelihood, model$mode)), basis = rows$basis)
+  log_lik <- point_log_lik(model_likelihood(model$fit, rows$design), model$mode)
+  list(pointwise = nan_as_na(-2 * log_lik), basis = rows$basis)
 }
 
 #' @export
 model_draws.occam_model_bayes <- function(model, newdata = NULL, ...) {
   fit <- model$fit
   rows <- bayes_rows(model, newdata)
-  list(
-    log_lik = list(likelihood = rows$likelihood, draws = fit$draws), chains = fit$chains, basis = rows$basis,
-    at_mean = function() {
-      point_log_lik(rows$likelihood, colMeans(fit$draws))
-    }, efficiency = fit_efficiency(fit),
+  draws <- sample_draws(fit, fit, rows$design)
+  likelihood <- draws$log_lik$likelihood
+  c(draws, list(
+    basis = rows$basis, efficiency = fit_efficiency(fit),
+    at_mean = function() point_log_lik(likelihood, colMeans(fit$draws)),
+    mean_influence = function() {
+      drop(fit$draws %*% core_log_lik_gradient(likelihood, colMeans(fit$draws), runtime("Scoring"))[-1L])
+    },
     refit = if (!is.null(model$mode)) {
-      function(units) {
-        core_refit_rows(rows$likelihood, fit$priors, fit$peaks, units, new_seed(), runtime("Refitting"))
+      if (is.null(newdata)) {
+        function(units) refit_units(fit, fit, rows$design, units)
+      } else {
+        function(units) refit_units(fit, fit, bayes_rows(model, NULL)$design, units, rows$design)
       }
     }
+  ))
+}
+
+# The log likelihoods of some rows over a `sample`'s draws, and at its peaks. A fit is its own sample.
+sample_draws <- function(fit, sample, design) {
+  likelihood <- model_likelihood(fit, design)
+  list(
+    log_lik = list(likelihood = likelihood, draws = sample$draws), chains = sample$chains,
+    at_peaks = list(likelihood = likelihood, draws = sample$peaks), peak_shares = sample$peak_shares
+  )
+}
+
+refit_draws <- function(fit) {
+  max(nrow(fit$draws), 4000L)
+}
+
+# The log density of each of `units`, which are sets of rows of `test`, given the rows of `training`; or with
+# no `test`, sets of training rows given the others. `sample` is the posterior of the training rows.
+refit_units <- function(fit, sample, training, units, test = NULL) {
+  priors <- saved_priors(fit)
+  likelihood <- model_likelihood(fit, training)
+  starts <- search_starts(sample$peaks, priors, likelihood, fit$design)
+  if (!is.null(test)) {
+    rows <- unlist(units)
+    likelihood <- list(joined = list(likelihood, model_likelihood(fit, design_rows(test, rows))))
+    units <- split(length(training$ids) + seq_along(rows), rep(seq_along(units), lengths(units)))
+  }
+  core_refit_units(
+    likelihood, priors, starts, units, is.null(test), refit_draws(fit), new_seed(), runtime("Refitting")
   )
 }
 
@@ -102,7 +137,8 @@ point_log_lik <- function(likelihood, theta) {
 }
 
 fit_efficiency <- function(fit) {
-  if (is.null(fit$ess)) 1 else min(1, stats::median(fit$ess) / nrow(fit$draws), na.rm = TRUE)
+  ess <- .subset2(fit, "ess")
+  if (is.null(ess)) 1 else min(1, stats::median(ess) / nrow(fit$draws), na.rm = TRUE)
 }
 
 #' @export
@@ -113,36 +149,37 @@ model_mean.occam_model_bayes <- function(model, newdata = NULL, ...) {
 #' @export
 model_held_out.occam_model_bayes <- function(model, runs, groups) {
   if (!is.null(model$fixed_rows)) decline(model$fixed_rows[1L], model$fixed_rows[2L])
-  design <- design_rows(model$design, counted_rows(scored_design(model$fit, model$design)))
+  design <- bayes_rows(model, NULL)$design
   lapply(runs, function(run) {
     bayes_folds(model$fit, design_rows(design, run$rows), run$folds, take_rows(groups, run$rows))
   })
 }
 
 bayes_folds <- function(fit, design, folds, groups) {
-  check_memory(max(folds, na.rm = TRUE) * 3 * length(fit$draws), "The draws of so many folds", "Use fewer.")
-  refits <- core_fold_draws(
-    model_likelihood(fit, design), fit$priors, fit$peaks, fit$sampler == "quadratic",
-    nrow(fit$draws), folds, new_seed(), runtime("Cross-validating")
+  size <- max(folds, na.rm = TRUE) * 3 * refit_draws(fit) * ncol(fit$draws)
+  check_memory(size, "The draws of so many folds", "Use fewer.")
+  priors <- saved_priors(fit)
+  likelihood <- model_likelihood(fit, design)
+  samples <- core_sample_folds(
+    likelihood, priors, search_starts(fit$peaks, priors, likelihood, design), refit_draws(fit), folds,
+    new_seed(), runtime("Cross-validating")
   )
-  gather_folds(folds, Map(function(refit, rows) {
-    draws <- refit$draws
-    if (length(draws) == 0L) {
+  gather_folds(folds, Map(function(sample, rows) {
+    if (length(sample$draws) == 0L) {
       return(list(status = "failed"))
     }
     test <- design_rows(design, rows)
-    source <- list(
-      log_lik = list(likelihood = model_likelihood(fit, test), draws = draws), chains = nrow(draws)
-    )
-    means <- lapply(row_chunks(test, nrow(draws)), function(part) {
-      colMeans(draw_rows(fit, part, draws, "response"))
+    draws <- sample_draws(fit, sample, test)
+    draws$refit <- function(units) refit_units(fit, sample, design_rows(design, -rows), units, test)
+    scored <- fold_deviance(draws, groups[rows])
+    means <- lapply(row_chunks(test, nrow(sample$draws)), function(part) {
+      colMeans(draw_rows(fit, part, sample$draws, "response"))
     })
     trials <- if (!is.null(fit$program)) scored_design(fit, test)$weights
-    list(
-      pointwise = averaged_deviance(source, groups[rows]), mean = unlist(means) / (trials %||% 1),
-      status = if (refit$converged) "converged" else "unmixed"
-    )
-  }, refits, split(seq_along(folds), folds)))
+    scored$mean <- unlist(means) / (trials %||% 1)
+    scored$status <- c(scored$status, if (!sample$converged) "unmixed")
+    scored
+  }, samples, split(seq_along(folds), folds)))
 }
 
 #' @export

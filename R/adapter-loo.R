@@ -1,4 +1,5 @@
 # Results of loo(), waic() and kfold(). They hold each row's expected log predictive density, and no data.
+# loo's Monte Carlo errors are by row, and do not add up, since the rows share their draws.
 
 #' @export
 as_model.loo <- function(x, ...) {
@@ -21,8 +22,7 @@ as_model.loo <- function(x, ...) {
   basis <- list(size = length(pointwise), measure = if (length(measure) == 1L) measure)
   as_model(new_score(
     criterion, list(basis = basis, df = NA_real_), pointwise, penalty = penalty,
-    notes = psis_cautions(list(ids = seq_along(pointwise)), 0, flagged, most_k),
-    mcse = if (length(flagged) == 0L) 2 * sqrt(sum((column("mcse_elpd_") %||% NA)^2)) else NA_real_,
+    notes = psis_cautions(list(ids = seq_along(pointwise)), NULL, flagged, most_k),
     deviance = sum(pointwise) - penalty, draws = attr(x, "dims")[1L]
   ))
 }

@@ -62,13 +62,13 @@ model_draws.occam_model_rstanarm <- function(model, newdata = NULL, ...) {
   log_lik <- stan_log_lik(rstanarm::log_lik(x, newdata = newdata, offset = if (new) design$offset))
   if (new && !is.null(copies)) log_lik <- sweep(log_lik, 2L, copies, `*`)
   rows <- counted_rows(design)
+  known <- !is.null(model$likelihood$density)
+  delayedAssign("centre", rstanarm_at_mean(model, log_lik[1L, rows %||% TRUE]))
   list(
     log_lik = log_lik[, rows %||% TRUE, drop = FALSE],
     chains = equal_chains(nrow(log_lik), or_null(ncol(as.array(x)))),
     basis = if (new) regression_basis(model, design, NULL),
-    at_mean = if (!is.null(model$likelihood$density)) {
-      function() rstanarm_at_mean(model, log_lik[1L, rows %||% TRUE])
-    }
+    at_mean = if (known) function() centre$log_lik, mean_influence = if (known) function() centre$influence
   )
 }
 
@@ -98,5 +98,11 @@ rstanarm_at_mean <- function(model, first_draw) {
   if (!same_values(unname(first_draw), or_null(log_lik(eta[1L, ], scale[1L])), 1e-7)) {
     decline("Can't compute this model's deviance at its posterior mean.", "Use WAIC or LOO.")
   }
-  log_lik(colMeans(eta), mean(scale))
+  # Each row's log likelihood depends on its own predictor alone, so one difference gives all their slopes.
+  at <- function(eta_step, scale_step) log_lik(colMeans(eta) + eta_step, mean(scale) * (1 + scale_step))
+  step <- 1e-5 * max(stats::sd(eta[, 1L]), stats::sd(rowMeans(eta)))
+  by_eta <- (at(step, 0) - at(-step, 0)) / (2 * step)
+  by_scale <- sum(at(0, 1e-6) - at(0, -1e-6)) / (2e-6 * mean(scale))
+  counted <- eta[, counted_rows(model$design) %||% TRUE, drop = FALSE]
+  list(log_lik = at(0, 0), influence = drop(counted %*% by_eta) + by_scale * scale)
 }

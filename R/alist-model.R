@@ -39,10 +39,7 @@ alist_model <- function(lines, data, start, extras, env) {
   )
   check_outcomes(model, model$design)
   priors <- alist_priors(compiler, sizes, firsts)
-  model$priors <- list(
-    parameters = bound_by_likelihood(priors, read, model, compiler, firsts),
-    centre = double()
-  )
+  model$priors <- list(parameters = bound_by_likelihood(priors, read, model, compiler, firsts))
   model$likelihood <- model_likelihood(model, model$design)
   model$starts <- alist_starts(model, start, sizes, read, firsts)
   model

@@ -67,5 +67,5 @@ alist_starts <- function(model, start, sizes, read, firsts) {
     NA
   )
   centre <- unlist(Map(central_value, priors, guesses), use.names = FALSE)
-  scattered_starts(priors, apply_start(centre, given, priors))
+  t(apply_start(centre, given, priors))
 }

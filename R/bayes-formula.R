@@ -34,7 +34,8 @@ formula_likelihood <- function(design, family) {
   list(design = design, family = family, coefficients = seq_len(count), scale = scale)
 }
 
-# Gives the `parameters`' priors, and the `centre` at which a default intercept's prior applies.
+# Gives the `parameters`' priors. Those of the `combined` ones apply to rows of `combinations` times all the
+# parameters. There may be `notes` for the printout.
 formula_priors <- function(model, names, priors, data, env) {
   chosen <- stats::setNames(vector("list", length(names)), names)
   if (is.character(priors)) {
@@ -43,7 +44,7 @@ formula_priors <- function(model, names, priors, data, env) {
     if (kind == "reference" && has_dispersion(model$family)) {
       chosen[[length(names)]] <- new_prior("flat in the log", NULL, "flat in its logarithm")
     }
-    return(list(parameters = chosen, centre = double()))
+    return(list(parameters = chosen))
   }
   lines <- as_lines(priors, "priors")
   targets <- prior_targets(lines, names, model$design)
@@ -53,13 +54,10 @@ formula_priors <- function(model, names, priors, data, env) {
       chosen[targets[[k]]] <- line_priors(lines[[k]], length(targets[[k]]), data, env)
     }
   }
-  unset <- lengths(chosen) == 0L
-  if (!any(unset)) {
-    return(list(parameters = chosen, centre = double()))
+  if (all(lengths(chosen) > 0L)) {
+    return(list(parameters = chosen))
   }
-  defaults <- default_priors(model$design, model$family)
-  chosen[unset] <- defaults$parameters[unset]
-  list(parameters = chosen, centre = if (unset[1L]) defaults$centre else double())
+  with_default_priors(chosen, model$design, model$family)
 }
 
 # The positions of the parameters that each line names: a coefficient, a term, or with `.` the
@@ -91,65 +89,4 @@ prior_targets <- function(lines, names, design) {
   }
   targets[dots] <- list(setdiff(which(design$assign > 0L), named))
   targets
-}
-
-# Wide enough to allow any effect that the scale of the data makes plausible.
-default_priors <- function(design, family) {
-  intercept <- attr(design$terms, "intercept") == 1L
-  design <- design_rows(design, counted_rows(design))
-  columns <- column_moments(design)
-  response <- predictor_moments(design$response, design$offset, family)
-  # Without an intercept, the coefficients must reach the response's level as well as its spread.
-  size <- function(mean, sd) if (intercept) sd else sqrt(mean^2 + sd^2)
-  widths <- size(columns$mean, columns$sd)
-  sds <- 2.5 * size(response$mean, response$sd) / ifelse(widths > 0, widths, 1)
-  parameters <- lapply(sds, function(sd) default_prior(call("dnorm", 0, sd)))
-  if (intercept) {
-    where <- if (length(sds) > 1L) " at the mean predictors"
-    parameters[[1L]] <- default_prior(call("dnorm", response$mean, sds[1L]), where)
-  }
-  scale <- if (has_dispersion(family)) {
-    list(default_prior(family_row(family)$glm$prior(response$noise * sqrt(mean(design$weights %||% 1)))))
-  }
-  list(
-    parameters = c(parameters, scale),
-    centre = if (intercept) c(columns$mean, double(length(scale))) else double()
-  )
-}
-
-default_prior <- function(written, where = NULL) {
-  spelling <- function_name(written)
-  arguments <- as.list(written)[-1L]
-  core <- do.call(distribution_spellings[[spelling]], arguments)
-  label <- paste0(spelling, "(", toString(signif(unlist(arguments), 3L)), ")", where, ", default")
-  new_prior(core[[1L]], unlist(core[-1L]), label)
-}
-
-# The mean and SD of the linear predictor that the responses suggest, and their own SD.
-predictor_moments <- function(y, offset, family) {
-  positive_sd <- function(x) if (isTRUE(stats::sd(x) > 0)) stats::sd(x) else max(abs(x), 1)
-  if (family$link == "identity") {
-    y <- y - (offset %||% 0)
-    return(list(mean = mean(y), sd = positive_sd(y), noise = positive_sd(y)))
-  }
-  link <- stats::make.link(family$link)
-  typical <- if (any(y != 0)) mean(abs(y)) else 0.5 / length(y)
-  level <- if (has_trials(family_row(family)) && family$link != "log") 0 else link$linkfun(typical)
-  unit <- if (family$link %in% c("inverse", "sqrt")) level else 1
-  list(mean = level - mean(offset %||% 0), sd = unit, noise = positive_sd(y))
-}
-
-# The user's start if there is one, the maximum-likelihood estimates, and the priors' centre.
-linear_starts <- function(likelihood, priors, given) {
-  best <- core_fit_ml(likelihood$design, likelihood$family, runtime("Fitting"))
-  estimates <- rep(NA_real_, length(priors$parameters))
-  if (best$core$status %in% c("converged", "exact")) {
-    estimates[likelihood$coefficients] <- 0
-    estimates[likelihood$coefficients[best$core$kept]] <- best$coefficients
-    estimates[likelihood$scale] <- best$dispersion^(1 / (family_row(likelihood$family)$glm$power %||% 1))
-  }
-  fitted <- unlist(Map(central_value, priors$parameters, estimates), use.names = FALSE)
-  central <- vapply(priors$parameters, central_value, 0, USE.NAMES = FALSE)
-  started <- if (any(!is.na(given))) apply_start(fitted, given, priors$parameters)
-  rbind(started, fitted, central, deparse.level = 0L)
 }

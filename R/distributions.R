@@ -47,8 +47,9 @@ argument_range <- function(name, spelling) {
 #   response  what add_response() reads for it
 #   support   for those that can be a prior, with `quantile`
 #   outside   whether a response is impossible, given the arguments that are known
-#   glm       if it is a GLM family: its name and `links` there; what `weights` mean; its `density` in
-#             the mean; and any `scale` parameter, whose `power` is the dispersion, with its default `prior`
+#   glm       if it is a GLM family: its name and `links` there, and those under which its log likelihood is
+#             `nonconcave`; what `weights` mean; its `density` in the mean; and
+#             any `scale` parameter, whose `power` is the dispersion, with its default `prior`
 #             and, if the mean deviance is not its maximum-likelihood estimate, a way to `maximise`
 distributions <- list(
   normal = list(
@@ -56,6 +57,7 @@ distributions <- list(
     quantile = function(p, m, s) stats::qnorm(p, m, s), random = function(n, m, s) stats::rnorm(n, m, s),
     glm = list(
       family = "gaussian", links = c("identity", "log", "inverse"), weights = "precisions",
+      nonconcave = c("log", "inverse"),
       density = quote(normal(y, mean, sqrt(dispersion / precisions))),
       scale = "sigma", dispersion = "sigma2", power = 2, prior = function(sd) call("dexp", 1 / sd)
     )
@@ -65,7 +67,7 @@ distributions <- list(
     outside = function(y, size, p) y > size | !is_whole(size),
     glm = list(
       family = "binomial", links = c("logit", "probit", "cauchit", "cloglog", "log", "identity"),
-      weights = "trials", density = quote(binomial(y, trials, mean))
+      nonconcave = "cauchit", weights = "trials", density = quote(binomial(y, trials, mean))
     )
   ),
   poisson = list(
@@ -81,7 +83,7 @@ distributions <- list(
     random = function(n, a, rate) stats::rgamma(n, a, rate),
     outside = function(y, a, rate) y < 0 | (y == 0 & !identical(a, 1)),
     glm = list(
-      family = "Gamma", links = c("inverse", "identity", "log"), weights = "copies",
+      family = "Gamma", links = c("inverse", "identity", "log"), nonconcave = "identity", weights = "copies",
       density = quote(gamma(y, 1 / dispersion, 1 / (dispersion * mean))),
       scale = "shape", dispersion = "dispersion", power = -1, prior = function(sd) quote(dlnorm(2, 2.5)),
       maximise = function(mean_deviance) core_gamma_dispersion(mean_deviance)

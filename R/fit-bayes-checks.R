@@ -41,23 +41,34 @@ posterior_cautions <- function(result, posterior, fit) {
     if (!is.null(problem)) {
       caution(result$mode$status, problem, ", so `coef()` and `vcov()` are poor summaries. Use the draws.")
     },
-    if (nrow(fit$peaks) > 1L && length(result$sample$improper) == 0L) {
-      caution(
-        "modes", "The posterior has ", nrow(fit$peaks), " peaks. `coef()` is the highest",
-        if (posterior == "quadratic") ", and the draws miss the others", "."
-      )
-    },
+    peaks_caution(fit),
     if (posterior == "quadratic") quadratic_caution(result, names),
     if (!fit$converged) sampler_caution(fit)
   )
 }
 
+# Peaks with less than this share of the posterior go unmentioned.
+least_peak_share <- 0.005
+
+peaks_caution <- function(fit) {
+  shares <- fit$peak_shares
+  shown <- union(1L, which(shares >= least_peak_share))
+  if (length(shown) > 1L) {
+    percents <- sub("^0%$", "under 1%", sprintf("%.0f%%", 100 * shares[shown]))
+    caution(
+      "modes", "The posterior has ", length(shown), " peaks, with about ", enumerate(percents),
+      " of its mass. `coef()` is the highest", if (fit$sampler == "quadratic") ", and the draws miss the others",
+      "."
+    )
+  }
+}
+
 sampler_caution <- function(fit) {
+  least_ess <- min(fit$ess, fit$ess_tail, Inf, na.rm = TRUE)
   failures <- c(
-    if (!isTRUE(max(fit$rhat) < 1.01)) paste("R-hat reaches", format_fixed(max(fit$rhat))),
-    if (!isTRUE(min(fit$ess) > 0.2 * nrow(fit$draws))) {
-      paste("the effective sample size falls to", round(min(fit$ess)))
-    },
+    if (anyNA(fit$rhat)) "a chain is stuck",
+    if (any(fit$rhat >= 1.01, na.rm = TRUE)) paste("R-hat reaches", format_fixed(max(fit$rhat, na.rm = TRUE))),
+    if (least_ess < 0.2 * nrow(fit$draws)) paste("the effective sample size falls to", round(least_ess)),
     if (fit$divergences > 0) paste(count_of(fit$divergences, "transition"), "diverged")
   )
   caution(

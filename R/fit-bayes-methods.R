@@ -1,7 +1,8 @@
 #' Summaries and draws of a Bayesian fit
 #'
 #' `summary()` gives each parameter's posterior mean, standard deviation and central interval, with
-#' its R-hat and effective sample size. `as.matrix()` and `as.data.frame()` give the draws.
+#' its rank-normalised R-hat and its bulk and tail effective sample sizes, as the posterior package
+#' computes them. `as.matrix()` and `as.data.frame()` give the draws.
 #' [coef()] and `vcov()` give the mode and the inverse Hessian, and `logLik()` is taken at the mode.
 #'
 #' `posterior::as_draws()` and its relatives, `coda::as.mcmc()`, `loo::loo()` and `loo::waic()` work
@@ -12,7 +13,7 @@
 #' @param parm The names or numbers of parameters. The default is all.
 #' @param ... Must be empty.
 #' @return `summary()` returns a data frame of class `occam_bayes_summary`, with the columns `term`,
-#'   `mode`, `mean`, `sd`, `lower`, `upper`, `rhat` and `ess`.
+#'   `mode`, `mean`, `sd`, `lower`, `upper`, `rhat`, `ess` (bulk) and `ess_tail`.
 #' @examples
 #' fit <- fit_bayes(dist ~ speed, cars)
 #' summary(fit, level = 0.95)
@@ -27,10 +28,20 @@ summary.occam_bayes <- function(object, level = 0.89, ...) {
   check_level(level)
   columns <- c(
     list(term = names(object$coefficients), mode = object$coefficients),
-    summarise_columns(object$draws, level), object[c("rhat", "ess")]
+    summarise_columns(object$draws, level), draw_diagnostics(object)
   )
   about <- list(heading = bayes_heading(object), level = level, notes = bayes_notes(object))
   new_table(columns, "occam_bayes_summary", about)
+}
+
+# Independent draws need no diagnostics, so a fit has them only if they are asked for.
+draw_diagnostics <- function(fit) {
+  names <- c("rhat", "ess", "ess_tail")
+  stored <- unclass(fit)[intersect(names, names(fit))]
+  if (length(stored) == length(names)) {
+    return(stored)
+  }
+  replace(core_diagnose(fit$draws, fit$chains, runtime("Diagnosing")), names(stored), stored)
 }
 
 summarise_columns <- function(values, level) {
@@ -66,9 +77,8 @@ report.occam_bayes_summary <- function(x) {
   about <- attr(x, "about")
   formats <- rep(list(format_digits), 5L)
   names(formats) <- c("mode", "mean", "sd", "lower", "upper")
-  formats <- c(formats, rhat = function(x) format_fixed(x, 3L), ess = function(x) {
-    format_count(round(x))
-  })
+  whole <- function(x) format_count(round(x))
+  formats <- c(formats, rhat = function(x) format_fixed(x, 3L), ess = whole, ess_tail = whole)
   table <- format_columns(x[!names(x) %in% "rhat" | !all(is.na(x$rhat))], formats)
   limits <- names(table) %in% c("lower", "upper")
   names(table)[limits] <- paste0(50 + c(lower = -50, upper = 50)[names(table)[limits]] * about$level, "%")
@@ -81,13 +91,13 @@ report.occam_bayes <- function(x) {
     term = names(x$coefficients), prior = vapply(x$priors$parameters, `[[`, "", "label"),
     mode = format_digits(x$coefficients)
   )
-  mixing <- if (x$sampler != "quadratic") {
+  mixing <- if (length(x$chains) > 1L) {
     sprintf(
       "Largest R-hat %s; least effective sample size %s.",
-      format_fixed(max(x$rhat), 3L), format_count(round(min(x$ess)))
+      format_fixed(max(x$rhat), 3L), format_count(round(min(x$ess, .subset2(x, "ess_tail"), na.rm = TRUE)))
     )
   }
-  new_report(bayes_heading(x), table, mixing, bayes_notes(x), labels = 2L)
+  new_report(bayes_heading(x), table, mixing, c(x$priors$notes, bayes_notes(x)), labels = 2L)
 }
 
 #' @rdname occam_bayes-methods

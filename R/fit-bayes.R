@@ -111,25 +111,22 @@ model_likelihood <- function(model, design) {
 fit_posterior <- function(model, posterior, draws) {
   names <- names(model$priors$parameters)
   check_memory(8 * draws * length(names), "Making so many draws", "Ask for fewer.")
+  starts <- search_starts(model$starts, model$priors, model$likelihood, model$design)
   result <- core_fit_bayes(
-    model$likelihood, model$priors, model$starts, posterior == "quadratic",
-    draws, new_seed(), runtime("Sampling")
+    model$likelihood, model$priors, starts, posterior == "quadratic", draws, new_seed(), runtime("Sampling")
   )
   check_posterior(result, posterior, names)
   sample <- result$sample
   if (posterior == "quadratic") {
-    sample[c("sampler", "draws", "chains", "rhat", "ess")] <- list(
-      "quadratic",
-      result$quadratic$draws,
-      as.integer(draws),
-      rep(NA_real_, length(names)),
-      rep(draws, length(names))
-    )
+    sample[c("sampler", "draws", "chains")] <- list("quadratic", result$quadratic$draws, as.integer(draws))
+    independent <- rep(draws, length(names))
+    sample$diagnostics <- list(rhat = independent * NA, ess = independent, ess_tail = independent)
   }
   colnames(sample$draws) <- names
   fit <- c(
     mode_estimates(result$mode, model$priors$parameters),
-    sample[c("draws", "chains", "sampler", "rhat", "ess", "divergences", "peaks")],
+    sample[c("draws", "chains", "sampler", "divergences", "peaks", "peak_shares")],
+    sample$diagnostics[lengths(sample$diagnostics) > 0L],
     list(converged = posterior == "quadratic" || sample$converged, format = 2L),
     model[!names(model) %in% c("likelihood", "starts", "notes")]
   )

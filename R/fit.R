@@ -44,6 +44,7 @@ check_format <- function(fit) {
   switch(name,
     resid = , residuals = if (bayesian) stats::residuals(x) else stats::residuals(x, "working"),
     fitted = , fitted.values = stats::fitted(x),
-    df.residual = if (!bayesian) stats::df.residual(x)
+    df.residual = if (!bayesian) stats::df.residual(x),
+    rhat = , ess = , ess_tail = if (bayesian) draw_diagnostics(x)[[name]]
   )
 }

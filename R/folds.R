@@ -16,7 +16,8 @@ plan_folds <- function(folds, repeats, strata, groups, model, data) {
     folds <- evaluate_variable(as.name(folds), data %||% model_data(model), emptyenv())
   }
   if (!is.list(folds) && length(folds) <= 1L) {
-    return(matrix_plan(random_folds(folds, repeats, strata, groups, length(model$basis$ids))))
+    folds <- random_folds(folds, repeats, strata, groups, length(model$basis$ids))
+    return(matrix_plan(folds, drawn = max(folds) < max(groups %||% nrow(folds))))
   }
   if (!is.null(strata) || repeats > 1) refuse("argument", "Folds that are given take no strata or repeats.")
   data <- data %||% model_data(model)
@@ -37,8 +38,9 @@ plan_folds <- function(folds, repeats, strata, groups, model, data) {
   plan
 }
 
-matrix_plan <- function(folds) {
-  list(runs = lapply(seq_len(ncol(folds)), function(i) list(folds = folds[, i])), folds = folds)
+# Folds are `drawn` if another seed would part the rows differently.
+matrix_plan <- function(folds, drawn = FALSE) {
+  list(runs = lapply(seq_len(ncol(folds)), function(i) list(folds = folds[, i])), folds = folds, drawn = drawn)
 }
 
 # Row numbers are those of the data. Rows that the model does not use are passed over.
@@ -83,7 +85,7 @@ reorder_plan <- function(plan, order) {
     return(plan)
   }
   if (!is.null(plan$folds)) {
-    return(matrix_plan(take_rows(plan$folds, order(order))))
+    return(matrix_plan(take_rows(plan$folds, order(order)), plan$drawn))
   }
   plan$runs <- lapply(plan$runs, function(run) list(rows = order[run$rows], folds = run$folds))
   plan

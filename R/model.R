@@ -20,7 +20,9 @@
 #' sum over rows, it gives the total `deviance` in place of `pointwise`.
 #'
 #' `model_draws()` may add the lengths of its `chains`, which stand one after another, and for DIC
-#' `at_mean`, a function that returns each row's log likelihood at the posterior mean.
+#' `at_mean`, a function that returns each row's log likelihood at the posterior mean. DIC has a Monte Carlo
+#' error if it also adds `mean_influence`, a function that returns each draw's product with the gradient of
+#' the log likelihood there.
 #'
 #' Likelihoods keep all their constants, and are of the response as `new_basis()` has it.
 #'

@@ -80,10 +80,12 @@ name_units <- function(draws, which, name = name_rows) {
   name(draws$ids[which], if (is.null(draws$units)) "row" else "group")
 }
 
-# One pass over the units. `criterion` is "waic", "loo" or "test".
-predictive_pass <- function(draws, criterion, efficiencies = double(), most_k = Inf) {
+# One pass over the units. `criterion` is "waic", "loo" or "test". The result's Monte Carlo error leaves out
+# the `doubtful` units: those that are set aside, or whose Pareto k is over `limit`, or under "test" whose
+# efficiency is below it.
+predictive_pass <- function(draws, criterion, efficiencies = double(), limit = 0, set_aside = integer()) {
   result <- core_predictive(
-    draws$log_lik, criterion, efficiencies, most_k, draws$chains, runtime("Scoring draws")
+    draws$log_lik, criterion, efficiencies, limit, set_aside, draws$chains, runtime("Scoring draws")
   )
   if (anyNA(result$pointwise)) {
     units <- name_units(draws, is.na(result$pointwise))
@@ -113,17 +115,11 @@ draws_findings <- function(x) {
         format_fixed(x$deviance), format_fixed(x$penalty), format_fixed(x$penalty / 2)
       )
     },
-    if (is.na(x$mcse)) {
-      sprintf("From %s, with an unknown Monte Carlo error.", count_of(x$draws, "draw"))
-    } else {
-      sprintf("Monte Carlo error %s, from %s.", format_digits(x$mcse, 2L), count_of(x$draws, "draw"))
-    }
+    paste0(monte_carlo_finding(x$mcse, x$draws), ".")
   )
 }
 
-# Of held-out rows, whose likelihood, or that of their `groups`, is averaged over the draws.
-averaged_deviance <- function(draws, groups) {
-  draws <- group_draws(draws, if (!is.null(groups)) as_codes(groups))
-  scores <- core_predictive(draws$log_lik, "test", double(), Inf, draws$chains, runtime("Scoring draws"))
-  row_shares(scores$pointwise, draws$units)
+monte_carlo_finding <- function(mcse, draws) {
+  error <- if (is.na(mcse)) "unknown" else if (mcse == 0) "0" else format_digits(mcse, 2L)
+  paste0("Monte Carlo error ", error, ", from ", count_of(draws, "draw"))
 }

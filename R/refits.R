@@ -95,8 +95,8 @@ refitted_fold <- function(train, test, groups, model) {
   }
   scored <- model_predictive(refit, train, test, groups)
   c(
-    scored[intersect(c("pointwise", "mean"), names(scored))],
-    status = if (!is.null(refit$failure)) "unconverged"
+    scored[intersect(c("pointwise", "mean", "mcse"), names(scored))],
+    list(status = c(scored[["status"]], if (!is.null(refit$failure)) "unconverged"))
   )
 }
 
@@ -106,7 +106,7 @@ model_predictive.default <- function(model, train, test, groups) {
     decline("This model scores only whole clusters of new rows.", "Give `groups`.")
   }
   if (model$bayesian) {
-    return(list(pointwise = averaged_deviance(scored_draws(model, list(newdata = test)), groups)))
+    return(fold_deviance(scored_draws(model, list(newdata = test)), groups))
   }
   scored <- checked_deviance(model, test)
   list(pointwise = scored$pointwise, mean = scored[["mean"]])

@@ -73,7 +73,7 @@ deviance_score <- function(model, how) {
     return(likelihood_score("deviance", model, how, at_mode = bayesian))
   }
   draws <- scored_draws(model, how)
-  draws_score("deviance", model, draws, predictive_pass(draws, "test"))
+  draws_score("deviance", model, draws, averaged_pass(draws[names(draws) != "refit"]))
 }
 
 # The deviance in sample, plus a `penalty`.
@@ -128,7 +128,12 @@ test_score <- function(model, how) {
   if (is.null(how$newdata)) refuse_criterion("test")
   if (model$bayesian && (how$average %||% TRUE)) {
     draws <- scored_draws(model, how)
-    return(draws_score("test", model, draws, predictive_pass(draws, "test")))
+    result <- averaged_pass(draws)
+    notes <- c(
+      if (length(result$doubtful) > 0L) unreached_caution(name_units(draws, result$doubtful)),
+      if (isTRUE(result$unmixed)) unmixed_caution()
+    )
+    return(draws_score("test", model, draws, result, notes))
   }
   scored <- checked_deviance(model, how$newdata)
   ids <- scored$basis$ids

@@ -10,9 +10,8 @@
 #' or `sigma2`, and a Gamma model `shape` or `dispersion`. Dhat is taken at the mean of sigma or of
 #' the shape, whichever column is given.
 #'
-#' The Monte Carlo error is `2 sd(D) / sqrt(effective draws)`, where the effective number allows for
-#' autocorrelation and for chains that disagree. Keep the draws in the order in which they were
-#' made.
+#' The Monte Carlo error covers both Dbar and Dhat, and allows for autocorrelation and for chains that
+#' disagree, so keep the draws in the order in which they were made. It is `NA` for a brms fit.
 #'
 #' Given only draws with a column called `deviance`, as JAGS monitors it, the penalty is pV, half its
 #' variance.
@@ -76,7 +75,8 @@ dic_score <- function(model, how) {
     ))
   }
   margins <- core_margins(draws$log_lik, runtime("Scoring draws"))
-  margins_dic(model, margins, as.double(draws$at_mean()), draws$chains, how$groups)
+  influence <- if (!is.null(draws$mean_influence)) draws$mean_influence()
+  margins_dic(model, margins, as.double(draws$at_mean()), influence, draws$chains, how$groups)
 }
 
 function_dic <- function(draws, log_lik) {
@@ -113,10 +113,25 @@ function_dic <- function(draws, log_lik) {
   )
   margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))
   n <- if (size > 1L) size else NA_integer_
-  margins_dic(list(basis = list(size = n), df = ncol(values)), margins, at_mean, draws$chains, NULL)
+  influence <- or_null(linearised(function(theta) sum(log_lik_at(theta)), values))
+  model <- list(basis = list(size = n), df = ncol(values))
+  margins_dic(model, margins, at_mean, influence, draws$chains, NULL)
 }
 
-margins_dic <- function(model, margins, at_mean, chains, groups) {
+# The change in `f` from the mean of the draws to each one, to first order. The differences are taken along
+# uncorrelated directions, each a small part of a standard deviation long.
+linearised <- function(f, values, step = 1e-3) {
+  centre <- colMeans(values)
+  decomposition <- qr(sweep(values, 2L, centre), tol = 1e-12)
+  kept <- seq_len(decomposition$rank)
+  step <- step / sqrt(nrow(values))
+  moves <- step * qr.R(decomposition)[, order(decomposition$pivot), drop = FALSE]
+  slopes <- vapply(kept, function(k) (f(centre + moves[k, ]) - f(centre - moves[k, ])) / (2 * step), 0)
+  qr.qy(decomposition, c(slopes, double(nrow(values) - length(kept))))
+}
+
+# `influence` is what linearised() gives for the log likelihood, or NULL if the error of Dhat is unknown.
+margins_dic <- function(model, margins, at_mean, influence, chains, groups) {
   impossible <- which(!is.finite(margins$by_draw))
   if (length(impossible) > 0L || !all(is.finite(at_mean))) {
     where <- if (length(impossible) > 0L) paste("draw", impossible[1L]) else "the posterior mean"
@@ -125,7 +140,7 @@ margins_dic <- function(model, margins, at_mean, chains, groups) {
       i = "Check that the draws are from this model, on the scale of its link."
     ))
   }
-  dic <- core_dic(margins, at_mean, chains)
+  dic <- core_dic(margins, at_mean, as.double(influence %||% (margins$by_draw * NA)), chains)
   negative <- if (dic$penalty < -1e-9 * abs(dic$dbar)) {
     caution(
       "negative_pd", "pD is negative (", format_digits(dic$penalty, 3L), "), so DIC is invalid ",
@@ -139,7 +154,7 @@ margins_dic <- function(model, margins, at_mean, chains, groups) {
 new_dic <- function(model, dic, deviances, notes, groups = NULL) {
   new_score(
     "dic", model, dic$pointwise, dic$dbar + dic$penalty, dic$penalty,
-    notes = notes, mcse = dic$mcse, units = groups, deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat,
+    notes = notes, mcse = nan_as_na(dic$mcse), units = groups, deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat,
     pd = dic$penalty, draws = length(deviances), effective_draws = dic$effective_draws, deviances = deviances
   )
 }
@@ -148,9 +163,6 @@ new_dic <- function(model, dic, deviances, notes, groups = NULL) {
 report.occam_dic <- function(x) {
   score_report(x, c(
     paste0(toString(paste(c("Dbar", "Dhat", "pD"), format_fixed(c(x$dbar, x$dhat, x$pd)))), "."),
-    sprintf(
-      "Monte Carlo error %s, from %s (%s effective).", format_digits(x$mcse, 2L),
-      count_of(x$draws, "draw"), format_count(round(x$effective_draws))
-    )
+    sprintf("%s (%s effective).", monte_carlo_finding(x$mcse, x$draws), format_count(round(x$effective_draws)))
   ))
 }

@@ -6,8 +6,8 @@
 #'
 #' @details
 #' Our fits are refitted on threads, with their columns built once from all the rows. A ridge fit's
-#' lambda is tuned again within each fold. A Bayesian fit scores each row by its likelihood averaged
-#' over the fold's posterior.
+#' lambda is tuned again within each fold. A Bayesian fit scores each row by its posterior predictive
+#' density given the other folds, as "Posterior draws" in [score_loo()] describes.
 #'
 #' [Other packages' fits][occam-adapters] are refitted from their call. These refits, and those by your own
 #' `fit` function, need the future.apply package and run wherever `future::plan()` says, with the same
@@ -39,7 +39,8 @@
 #'   * for a binomial response, `error_rate`, the share of trials whose likelier outcome was wrong;
 #'   * `folds`, a matrix with each row's fold in each repeat, unless they were a list.
 #'
-#'   With repeats, `mcse` is the error that comes from drawing the folds.
+#'   With repeats, `mcse` is the error that comes from drawing the folds. For a Bayesian fit and folds that
+#'   are not random, it is the error of the draws.
 #' @examples
 #' set.seed(1)
 #' score_kfold(mpg ~ wt + hp, data = mtcars, folds = 5, repeats = 10)
@@ -97,14 +98,26 @@ held_out_score <- function(criterion, model, plan, groups, ...) {
   error_rate <- if (isTRUE(basis$binomial)) {
     weighted_sum(function(result, run) abs(response(run) - (result$mean > 0.5))) / total_weight
   }
-  totals <- if (NCOL(plan$folds) > 1L) vapply(results, function(result) sum(result$pointwise), 0)
   new_score(
     criterion, model, pointwise, NULL, NA_real_, basis, kfold_cautions(model, tested, pointwise, results),
-    if (is.null(totals)) NA_real_ else nan_as_na(stats::sd(totals) / sqrt(length(totals))),
-    if (!is.null(groups)) as_codes(take_rows(groups, tested)),
+    nan_as_na(held_out_error(plan, results)), if (!is.null(groups)) as_codes(take_rows(groups, tested)),
     grouped = !is.null(groups), squared_error = squared_error, mse = squared_error / total_weight,
     error_rate = error_rate, tested = tested, ...
   )
+}
+
+# Repeats show the error from drawing the folds as well as from any sampler. One draw of them shows nothing.
+held_out_error <- function(plan, results) {
+  if (NCOL(plan$folds) > 1L) {
+    totals <- vapply(results, function(result) sum(result$pointwise), 0)
+    return(stats::sd(totals) / sqrt(length(totals)))
+  }
+  errors <- unlist(lapply(results, `[[`, "errors"))
+  if (length(errors) == 0L || isTRUE(plan$drawn)) {
+    return(NA_real_)
+  }
+  times_tested <- unique(table(unlist(lapply(run_splits(plan$runs), `[[`, "test"))))
+  if (length(times_tested) == 1L) sqrt(sum(errors^2)) / times_tested else NA_real_
 }
 
 # Each row's mean over the runs that test it.
@@ -122,7 +135,8 @@ average_runs <- function(runs, values, rows) {
   sums / counts
 }
 
-# Makes a run's result of its folds', each of which has a `pointwise`, a `mean` and a `status` if it can.
+# Makes a run's result of its folds', each of which has a `pointwise`, a `mean`, an `mcse` and a `status` if
+# it can.
 gather_folds <- function(folds, parts) {
   members <- split(seq_along(folds), folds)
   gather <- function(field) {
@@ -130,7 +144,8 @@ gather_folds <- function(folds, parts) {
     replace(rep(NA_real_, length(folds)), unlist(members), unlist(values))
   }
   list(
-    pointwise = gather("pointwise"), mean = gather("mean"), statuses = unlist(lapply(parts, `[[`, "status"))
+    pointwise = gather("pointwise"), mean = gather("mean"), errors = unlist(lapply(parts, `[[`, "mcse")),
+    statuses = unlist(lapply(parts, `[[`, "status"))
   )
 }
 
@@ -158,7 +173,8 @@ kfold_cautions <- function(model, tested, pointwise, results) {
       }
       caution("impossible", "The other folds give no probability to ", named(pointwise == Inf), ".", cause)
     },
-    if ("unmixed" %in% statuses) caution("convergence", "The sampler has not converged in some folds."),
+    if ("unmixed" %in% statuses) unmixed_caution(),
+    if ("unreached" %in% statuses) unreached_caution("some held-out rows"),
     if ("unconverged" %in% statuses) caution("convergence", "The fit has not converged in some folds.")
   )
 }
@@ -171,11 +187,10 @@ report.occam_kfold <- function(x) {
   } else {
     count_of(folds, if (is.null(x$splits)) "fold" else "split")
   }
-  repeats <- if (NCOL(x$folds) > 1L) {
-    paste0(", drawn ", ncol(x$folds), " times, with a Monte Carlo error of ", format_digits(x$mcse, 2L))
-  }
+  repeats <- if (NCOL(x$folds) > 1L) paste0(", drawn ", ncol(x$folds), " times")
+  error <- if (!is.na(x$mcse)) paste0(", with a Monte Carlo error of ", format_digits(x$mcse, 2L))
   score_report(x, c(
-    if (folds > 0L) paste0(scheme, repeats, "."), squared_error_finding(x),
+    if (folds > 0L) paste0(scheme, repeats, error, "."), squared_error_finding(x),
     if (!is.null(x$error_rate)) paste0("Error rate ", format_fixed(x$error_rate, 3L), ".")
   ))
 }

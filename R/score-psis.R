@@ -1,7 +1,5 @@
 # LOO from posterior draws, by Pareto-smoothed importance sampling.
 
-max_refits <- 500L
-
 psis_score <- function(model, how) {
   draws <- group_draws(scored_draws(model, how), how$groups)
   refit <- how$refit %||% "auto"
@@ -13,29 +11,18 @@ psis_score <- function(model, how) {
   can_refit <- !is.null(draws$refit) && refit != "none"
   # k is itself an estimate, so where refits are possible they start well below the limit.
   trusted_k <- if (refit == "all") -Inf else if (can_refit) most_k - 0.2 else most_k
-  result <- predictive_pass(draws, "loo", unit_efficiencies(draws, how$r_eff), trusted_k)
+  shifting <- if (can_refit) peak_shifting_units(draws, -1) else integer()
+  result <- predictive_pass(draws, "loo", unit_efficiencies(draws, how$r_eff), trusted_k, shifting)
 
   flagged <- which(result$pareto_k > most_k)
   refitted <- if (refit == "all") {
     seq_along(draws$ids)
   } else if (can_refit && length(flagged) <= max_refits) {
-    which(result$pareto_k > trusted_k & rank(-result$pareto_k) <= max_refits)
+    sort(utils::head(result$doubtful[order(-result$pareto_k[result$doubtful])], max_refits))
   }
-  if (length(refitted) > 0L) {
-    members <- if (is.null(draws$units)) {
-      as.list(refitted)
-    } else {
-      split(seq_along(draws$units), draws$units)[refitted]
-    }
-    exact <- draws$refit(members)
-    result$pointwise[refitted] <- nan_as_na(-2 * exact[1L, ])
-    result$mcse <- sqrt(result$mcse^2 + sum((2 * exact[2L, ])^2))
-  }
-  unrepaired <- setdiff(flagged, refitted)
-  # The ratios of such a unit have no variance from which to judge the error.
-  if (length(unrepaired) > 0L) result$mcse <- NA_real_
+  result <- with_refits(result, draws, refitted)
   draws_score(
-    "loo", model, draws, result, psis_cautions(draws, result$pointwise, unrepaired, most_k),
+    "loo", model, draws, result, psis_cautions(draws, result, setdiff(flagged, refitted), most_k),
     p_loo = sum(result$pointwise - result$fitted) / 2, pareto_k = result$pareto_k, most_k = most_k,
     method = "psis", refitted = draws$ids[refitted]
   )
@@ -45,8 +32,10 @@ most_pareto_k <- function(draws) {
   min(1 - 1 / log10(draws), 0.7)
 }
 
-psis_cautions <- function(draws, pointwise, unrepaired, most_k) {
+psis_cautions <- function(draws, result, unrepaired, most_k) {
+  pointwise <- result$pointwise
   c(
+    if (isTRUE(result$unmixed)) unmixed_caution(),
     if (length(unrepaired) > 0L) {
       caution(
         "pareto_k", "The Pareto k of ", name_units(draws, unrepaired), " is over ", format_fixed(most_k),

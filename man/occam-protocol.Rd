@@ -95,7 +95,9 @@ list. A method that can't must \code{decline()}. K-fold needs new rows as well a
 sum over rows, it gives the total \code{deviance} in place of \code{pointwise}.
 
 \code{model_draws()} may add the lengths of its \code{chains}, which stand one after another, and for DIC
-\code{at_mean}, a function that returns each row's log likelihood at the posterior mean.
+\code{at_mean}, a function that returns each row's log likelihood at the posterior mean. DIC has a Monte Carlo
+error if it also adds \code{mean_influence}, a function that returns each draw's product with the gradient of
+the log likelihood there.
 
 Likelihoods keep all their constants, and are of the response as \code{new_basis()} has it.
 }

@@ -33,11 +33,12 @@
 }
 \value{
 \code{summary()} returns a data frame of class \code{occam_bayes_summary}, with the columns \code{term},
-\code{mode}, \code{mean}, \code{sd}, \code{lower}, \code{upper}, \code{rhat} and \code{ess}.
+\code{mode}, \code{mean}, \code{sd}, \code{lower}, \code{upper}, \code{rhat}, \code{ess} (bulk) and \code{ess_tail}.
 }
 \description{
 \code{summary()} gives each parameter's posterior mean, standard deviation and central interval, with
-its R-hat and effective sample size. \code{as.matrix()} and \code{as.data.frame()} give the draws.
+its rank-normalised R-hat and its bulk and tail effective sample sizes, as the posterior package
+computes them. \code{as.matrix()} and \code{as.data.frame()} give the draws.
 \code{\link[=coef]{coef()}} and \code{vcov()} give the mode and the inverse Hessian, and \code{logLik()} is taken at the mode.
 }
 \details{

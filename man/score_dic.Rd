@@ -48,9 +48,8 @@ them. \code{Intercept}, and brms's \code{b_} names, are understood too. A Gaussi
 or \code{sigma2}, and a Gamma model \code{shape} or \code{dispersion}. Dhat is taken at the mean of sigma or of
 the shape, whichever column is given.
 
-The Monte Carlo error is \verb{2 sd(D) / sqrt(effective draws)}, where the effective number allows for
-autocorrelation and for chains that disagree. Keep the draws in the order in which they were
-made.
+The Monte Carlo error covers both Dbar and Dhat, and allows for autocorrelation and for chains that
+disagree, so keep the draws in the order in which they were made. It is \code{NA} for a brms fit.
 
 Given only draws with a column called \code{deviance}, as JAGS monitors it, the penalty is pV, half its
 variance.

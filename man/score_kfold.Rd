@@ -51,7 +51,8 @@ A \link[=occam_score]{score} of the rows left out, which also holds
 \item \code{folds}, a matrix with each row's fold in each repeat, unless they were a list.
 }
 
-With repeats, \code{mcse} is the error that comes from drawing the folds.
+With repeats, \code{mcse} is the error that comes from drawing the folds. For a Bayesian fit and folds that
+are not random, it is the error of the draws.
 }
 \description{
 Leaves out each fold of rows in turn, refits the model to the rest, and scores the rows left out.
@@ -60,8 +61,8 @@ folds again, and \code{\link[=compare_fits]{compare_fits()}} to give several mod
 }
 \details{
 Our fits are refitted on threads, with their columns built once from all the rows. A ridge fit's
-lambda is tuned again within each fold. A Bayesian fit scores each row by its likelihood averaged
-over the fold's posterior.
+lambda is tuned again within each fold. A Bayesian fit scores each row by its posterior predictive
+density given the other folds, as "Posterior draws" in \code{\link[=score_loo]{score_loo()}} describes.
 
 \link[=occam-adapters]{Other packages' fits} are refitted from their call. These refits, and those by your own
 \code{fit} function, need the future.apply package and run wherever \code{future::plan()} says, with the same

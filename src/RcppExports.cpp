@@ -54,18 +54,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_refit_rows
-Rcpp::NumericMatrix core_refit_rows(SEXP likelihood, SEXP priors, SEXP starts, Rcpp::List units, SEXP seed, SEXP runtime);
-RcppExport SEXP _occam_core_refit_rows(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP unitsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+// core_default_prior
+Rcpp::List core_default_prior(SEXP design, SEXP family, SEXP defaults, SEXP runtime);
+RcppExport SEXP _occam_core_default_prior(SEXP designSEXP, SEXP familySEXP, SEXP defaultsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type defaults(defaultsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_default_prior(design, family, defaults, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_refit_units
+Rcpp::List core_refit_units(SEXP likelihood, SEXP priors, SEXP starts, Rcpp::List units, bool fitted, int draws, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_refit_units(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP unitsSEXP, SEXP fittedSEXP, SEXP drawsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
     Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
     Rcpp::traits::input_parameter< Rcpp::List >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< bool >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_refit_rows(likelihood, priors, starts, units, seed, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_refit_units(likelihood, priors, starts, units, fitted, draws, seed, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -305,29 +320,43 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_dic
-Rcpp::List core_dic(SEXP margins, SEXP at_mean, SEXP chains);
-RcppExport SEXP _occam_core_dic(SEXP marginsSEXP, SEXP at_meanSEXP, SEXP chainsSEXP) {
+Rcpp::List core_dic(SEXP margins, SEXP at_mean, SEXP influence, SEXP chains);
+RcppExport SEXP _occam_core_dic(SEXP marginsSEXP, SEXP at_meanSEXP, SEXP influenceSEXP, SEXP chainsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type margins(marginsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type at_mean(at_meanSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type influence(influenceSEXP);
     Rcpp::traits::input_parameter< SEXP >::type chains(chainsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_dic(margins, at_mean, chains));
+    rcpp_result_gen = Rcpp::wrap(core_dic(margins, at_mean, influence, chains));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_predictive
-Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies, double most_k, SEXP chains, SEXP runtime);
-RcppExport SEXP _occam_core_predictive(SEXP sourceSEXP, SEXP criterionSEXP, SEXP efficienciesSEXP, SEXP most_kSEXP, SEXP chainsSEXP, SEXP runtimeSEXP) {
+Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies, double limit, SEXP set_aside, SEXP chains, SEXP runtime);
+RcppExport SEXP _occam_core_predictive(SEXP sourceSEXP, SEXP criterionSEXP, SEXP efficienciesSEXP, SEXP limitSEXP, SEXP set_asideSEXP, SEXP chainsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
     Rcpp::traits::input_parameter< std::string >::type criterion(criterionSEXP);
     Rcpp::traits::input_parameter< SEXP >::type efficiencies(efficienciesSEXP);
-    Rcpp::traits::input_parameter< double >::type most_k(most_kSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type set_aside(set_asideSEXP);
     Rcpp::traits::input_parameter< SEXP >::type chains(chainsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_predictive(source, criterion, efficiencies, most_k, chains, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_predictive(source, criterion, efficiencies, limit, set_aside, chains, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_diagnose
+Rcpp::List core_diagnose(SEXP draws, SEXP chains, SEXP runtime);
+RcppExport SEXP _occam_core_diagnose(SEXP drawsSEXP, SEXP chainsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chains(chainsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_diagnose(draws, chains, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -502,20 +531,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_fold_draws
-Rcpp::List core_fold_draws(SEXP likelihood, SEXP priors, SEXP starts, bool quadratic, int draws, SEXP folds, SEXP seed, SEXP runtime);
-RcppExport SEXP _occam_core_fold_draws(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP quadraticSEXP, SEXP drawsSEXP, SEXP foldsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+// core_sample_folds
+Rcpp::List core_sample_folds(SEXP likelihood, SEXP priors, SEXP starts, int draws, SEXP folds, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_sample_folds(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP drawsSEXP, SEXP foldsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
     Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
-    Rcpp::traits::input_parameter< bool >::type quadratic(quadraticSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type folds(foldsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_fold_draws(likelihood, priors, starts, quadratic, draws, folds, seed, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_sample_folds(likelihood, priors, starts, draws, folds, seed, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -645,7 +673,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_group_means", (DL_FUNC) &_occam_core_group_means, 3},
     {"_occam_core_anova", (DL_FUNC) &_occam_core_anova, 6},
     {"_occam_core_fit_bayes", (DL_FUNC) &_occam_core_fit_bayes, 7},
-    {"_occam_core_refit_rows", (DL_FUNC) &_occam_core_refit_rows, 6},
+    {"_occam_core_default_prior", (DL_FUNC) &_occam_core_default_prior, 4},
+    {"_occam_core_refit_units", (DL_FUNC) &_occam_core_refit_units, 8},
     {"_occam_core_run_sampler", (DL_FUNC) &_occam_core_run_sampler, 7},
     {"_occam_core_log_lik_gradient", (DL_FUNC) &_occam_core_log_lik_gradient, 3},
     {"_occam_core_log_bayes_factor", (DL_FUNC) &_occam_core_log_bayes_factor, 2},
@@ -666,8 +695,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_source_matrix", (DL_FUNC) &_occam_core_source_matrix, 3},
     {"_occam_core_predict_draws", (DL_FUNC) &_occam_core_predict_draws, 5},
     {"_occam_core_variance_dic", (DL_FUNC) &_occam_core_variance_dic, 2},
-    {"_occam_core_dic", (DL_FUNC) &_occam_core_dic, 3},
-    {"_occam_core_predictive", (DL_FUNC) &_occam_core_predictive, 6},
+    {"_occam_core_dic", (DL_FUNC) &_occam_core_dic, 4},
+    {"_occam_core_predictive", (DL_FUNC) &_occam_core_predictive, 7},
+    {"_occam_core_diagnose", (DL_FUNC) &_occam_core_diagnose, 3},
     {"_occam_core_summarise_columns", (DL_FUNC) &_occam_core_summarise_columns, 3},
     {"_occam_core_fit_ml", (DL_FUNC) &_occam_core_fit_ml, 3},
     {"_occam_core_covariance", (DL_FUNC) &_occam_core_covariance, 4},
@@ -681,7 +711,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_ridge_loo", (DL_FUNC) &_occam_core_ridge_loo, 6},
     {"_occam_core_fold_lambdas", (DL_FUNC) &_occam_core_fold_lambdas, 6},
     {"_occam_core_k_fold", (DL_FUNC) &_occam_core_k_fold, 6},
-    {"_occam_core_fold_draws", (DL_FUNC) &_occam_core_fold_draws, 8},
+    {"_occam_core_sample_folds", (DL_FUNC) &_occam_core_sample_folds, 7},
     {"_occam_core_total", (DL_FUNC) &_occam_core_total, 1},
     {"_occam_core_penalty", (DL_FUNC) &_occam_core_penalty, 3},
     {"_occam_core_gamma_dispersion", (DL_FUNC) &_occam_core_gamma_dispersion, 1},

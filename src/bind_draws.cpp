@@ -5,6 +5,7 @@
 
 #include "convert_bayes.h"
 #include "model/linear_draws.h"
+#include "score/diagnostics.h"
 #include "score/dic.h"
 #include "score/pointwise.h"
 #include "score/predictive.h"
@@ -64,23 +65,24 @@ Rcpp::List core_variance_dic(SEXP deviances, SEXP chains) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_dic(SEXP margins, SEXP at_mean, SEXP chains) {
+Rcpp::List core_dic(SEXP margins, SEXP at_mean, SEXP influence, SEXP chains) {
   const Margins sums{r::vector_view(r::field(margins, "by_draw")),
                      r::vector_view(r::field(margins, "by_row"))};
   r::require(sums.by_row.size() == Rf_xlength(at_mean), "a value for each row");
-  const Dic result =
-      dic(sums, r::vector_view(at_mean), r::chains_from(chains, sums.by_draw.size()));
+  r::require(sums.by_draw.size() == Rf_xlength(influence), "a value for each draw");
+  const Indices lengths = r::chains_from(chains, sums.by_draw.size());
+  const Dic result = dic(sums, r::vector_view(at_mean), lengths);
   return Rcpp::List::create(
       Named("estimate") = result.estimate(), Named("penalty") = result.penalty(),
       Named("dbar") = result.mean_deviance.mean, Named("dhat") = result.deviance_at_mean,
-      Named("mcse") = result.monte_carlo_error(),
+      Named("mcse") = dic_error(sums, r::vector_view(influence), lengths),
       Named("effective_draws") = result.mean_deviance.effective_draws,
       Named("pointwise") = r::to_r(result.pointwise));
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies, double most_k,
-                           SEXP chains, SEXP runtime) {
+Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies, double limit,
+                           SEXP set_aside, SEXP chains, SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   r::Source converted(source, executor);
   const LogLikSource& log_lik = converted.log_lik();
@@ -91,10 +93,21 @@ Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies
                               (shares.size() == log_lik.rows() && (shares.array() > 0).all())),
       "draws, and an efficiency for each row");
   const PredictiveScores scores = predictive_scores(
-      log_lik, correction, shares, most_k, r::chains_from(chains, log_lik.draws()), executor);
-  return Rcpp::List::create(
-      Named("fitted") = r::to_r(scores.fitted), Named("pointwise") = r::to_r(scores.pointwise),
-      Named("pareto_k") = r::to_r(scores.pareto_k), Named("mcse") = scores.monte_carlo_error);
+      log_lik, correction, shares, limit, r::positions_from(set_aside, log_lik.rows()),
+      r::chains_from(chains, log_lik.draws()), executor);
+  return Rcpp::List::create(Named("fitted") = r::to_r(scores.fitted),
+                            Named("pointwise") = r::to_r(scores.pointwise),
+                            Named("pareto_k") = r::to_r(scores.pareto_k),
+                            Named("doubtful") = r::positions_to_r(scores.doubtful),
+                            Named("mcse") = scores.monte_carlo_error);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_diagnose(SEXP draws, SEXP chains, SEXP runtime) {
+  const auto values = r::matrix_view(draws);
+  r::require(values.allFinite(), "finite draws");
+  return r::diagnostics_to_r(
+      diagnose(values, r::chains_from(chains, values.rows()), r::executor_from(runtime)));
 }
 
 // A row of mean, standard deviation and central interval for each column.

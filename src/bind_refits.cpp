@@ -107,21 +107,16 @@ Rcpp::List core_k_fold(SEXP design, SEXP family, SEXP options, bool refit_all, S
                             Named("statuses") = statuses);
 }
 
-// The draws of each fold's posterior, of which there are none if it is improper.
+// The posterior without each fold, which has no draws if it is improper.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_fold_draws(SEXP likelihood, SEXP priors, SEXP starts, bool quadratic, int draws,
-                           SEXP folds, SEXP seed, SEXP runtime) {
+Rcpp::List core_sample_folds(SEXP likelihood, SEXP priors, SEXP starts, int draws, SEXP folds,
+                             SEXP seed, SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   const Posterior posterior = r::posterior_from(likelihood, priors, executor);
-  const auto points = r::points_from(starts, posterior);
-  const Folds held = folds_from(folds, posterior.likelihood().rows());
-  const auto fits =
-      fit_bayes_folds(posterior, points, quadratic, draws, held, r::seed_from(seed), executor);
-  Rcpp::List results(length(fits));
-  for (Index k = 0; k < length(fits); ++k) {
-    results[k] = Rcpp::List::create(
-        Named("draws") = r::matrix_to_r(quadratic ? fits[k].quadratic.draws : fits[k].sample.draws),
-        Named("converged") = quadratic || fits[k].sample.converged);
-  }
+  const auto samples =
+      sample_folds(posterior, r::starts_from(starts, posterior), draws,
+                   folds_from(folds, posterior.likelihood().rows()), r::seed_from(seed), executor);
+  Rcpp::List results(length(samples));
+  for (Index k = 0; k < length(samples); ++k) results[k] = r::sample_to_r(samples[k]);
   return results;
 }

@@ -1,10 +1,12 @@
 #include "convert_bayes.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <string>
 
 #include "model/densities.h"
+#include "model/joined_likelihood.h"
 #include "model/linear_likelihood.h"
 #include "model/tape_likelihood.h"
 
@@ -53,6 +55,11 @@ Seed seed_from(SEXP seed) {
 
 std::shared_ptr<const Likelihood> likelihood_from(SEXP likelihood, Index parameters,
                                                   const Executor& executor) {
+  if (SEXP parts = field(likelihood, "joined"); !Rf_isNull(parts)) {
+    return std::make_shared<JoinedLikelihood>(
+        likelihood_from(element(parts, 0), parameters, executor),
+        likelihood_from(element(parts, 1), parameters, executor));
+  }
   if (SEXP steps = field(likelihood, "tape"); !Rf_isNull(steps)) {
     const Index rows = Rf_asInteger(field(likelihood, "rows"));
     require(rows > 0, "some rows");
@@ -85,17 +92,28 @@ Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor)
     require(arguments.allFinite() && parameters.back().lower < parameters.back().upper,
             "valid priors");
   }
-  const auto centre = vector_view(field(priors, "centre"));
-  require(!parameters.empty() && (centre.size() == 0 || centre.size() == length(parameters)),
-          "a prior for each parameter");
-  return {likelihood_from(likelihood, length(parameters), executor), Prior(parameters, centre)};
+  require(!parameters.empty(), "a prior for each parameter");
+  Combinations combinations;
+  if (SEXP weights = field(priors, "combinations"); !Rf_isNull(weights)) {
+    combinations = {positions_from(field(priors, "combined"), length(parameters)),
+                    matrix_view(weights)};
+    require(combinations.weights.rows() == length(combinations.parameters) &&
+                combinations.weights.cols() == length(parameters),
+            "a weight for each parameter");
+  }
+  return {likelihood_from(likelihood, length(parameters), executor),
+          Prior(parameters, combinations)};
 }
 
-Eigen::Map<Matrix> points_from(SEXP points, const Posterior& posterior) {
-  const auto view = matrix_view(points);
-  require(view.rows() > 0 && view.cols() == posterior.size() && !view.hasNaN(),
-          "a value for each parameter");
-  return view;
+Starts starts_from(SEXP starts, const Posterior& posterior) {
+  const auto points = [&](const char* name) {
+    const auto view = matrix_view(field(starts, name));
+    require(view.cols() == posterior.size() && !view.hasNaN(), "a value for each parameter");
+    return posterior.to_free(view);
+  };
+  Starts result{points("given"), points("scattered")};
+  require(result.given.rows() > 0, "a place to start");
+  return result;
 }
 
 Source::Source(SEXP source, const Executor& executor) {
@@ -128,6 +146,27 @@ Indices chains_from(SEXP lengths, Index draws) {
               std::accumulate(chains.begin(), chains.end(), Index{0}) == draws,
           "chains that match its draws");
   return chains;
+}
+
+Rcpp::List diagnostics_to_r(const Diagnostics& diagnostics) {
+  using Rcpp::Named;
+  return Rcpp::List::create(Named("rhat") = to_r(diagnostics.rhat),
+                            Named("ess") = to_r(diagnostics.bulk_ess),
+                            Named("ess_tail") = to_r(diagnostics.tail_ess));
+}
+
+Rcpp::List sample_to_r(const Sample& sample) {
+  using Rcpp::Named;
+  constexpr std::array<const char*, 4> kNames = {"none", "direct", "proposals", "nuts"};
+  return Rcpp::List::create(
+      Named("sampler") = kNames[static_cast<std::size_t>(sample.sampler)],
+      Named("improper") = positions_to_r(sample.improper),
+      Named("draws") = matrix_to_r(sample.draws),
+      Named("chains") = Rcpp::IntegerVector(sample.chains.begin(), sample.chains.end()),
+      Named("diagnostics") = diagnostics_to_r(sample.diagnostics),
+      Named("divergences") = static_cast<double>(sample.divergences),
+      Named("converged") = sample.converged, Named("peaks") = matrix_to_r(sample.peaks),
+      Named("peak_shares") = to_r(sample.peak_shares));
 }
 
 }  // namespace occam::r

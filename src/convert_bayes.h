@@ -5,18 +5,21 @@
 
 #include "base/random.h"
 #include "convert.h"
+#include "fit/peaks.h"
 #include "model/posterior.h"
+#include "study/bayes_fit.h"
 
 namespace occam::r {
 
 // Takes what new_seed() makes.
 Seed seed_from(SEXP seed);
 
-// A linear model's `design`, `family` and layout, or a `tape`.
+// A linear model's `design`, `family` and layout; a `tape`; or two likelihoods, `joined`.
 std::shared_ptr<const Likelihood> likelihood_from(SEXP likelihood, Index parameters,
                                                   const Executor& executor);
 Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor);
-Eigen::Map<Matrix> points_from(SEXP points, const Posterior& posterior);  // one in each row
+// Takes what search_starts() makes, which is on the parameters' own scale.
+Starts starts_from(SEXP starts, const Posterior& posterior);
 
 // A matrix of log likelihoods, or a `likelihood` and its `draws`.
 class Source {
@@ -33,5 +36,8 @@ class Source {
 };
 
 Indices chains_from(SEXP lengths, Index draws);
+
+Rcpp::List sample_to_r(const Sample& sample);
+Rcpp::List diagnostics_to_r(const Diagnostics& diagnostics);
 
 }  // namespace occam::r

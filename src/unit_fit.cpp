@@ -9,6 +9,8 @@
 #include "fit/maximum_likelihood.cpp"
 #include "fit/mode.cpp"
 #include "fit/nuts.cpp"
+#include "fit/nuts_chains.cpp"
+#include "fit/peaks.cpp"
 #include "fit/proposal.cpp"
 #include "fit/quadratic.cpp"
 #include "fit/quasi_newton.cpp"

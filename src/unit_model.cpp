@@ -1,9 +1,11 @@
 // Written by tools/generate.R.
 #include "model/curvature.cpp"
+#include "model/default_prior.cpp"
 #include "model/densities.cpp"
 #include "model/design.cpp"
 #include "model/fit.cpp"
 #include "model/group_effects.cpp"
+#include "model/joined_likelihood.cpp"
 #include "model/likelihood.cpp"
 #include "model/linear_draws.cpp"
 #include "model/linear_likelihood.cpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 #include <limits>
@@ -77,6 +78,10 @@ double log_wright(double log_z, double shape) {
 }
 
 double log_gamma(double x) { return boost::math::lgamma(x, QuietPolicy()); }
+
+double normal_quantile(double p) {
+  return -std::sqrt(2.0) * boost::math::erfc_inv(2 * p, QuietPolicy());
+}
 
 double digamma(double x) { return boost::math::digamma(x, QuietPolicy()); }
 

@@ -32,5 +32,6 @@ double log_rising_excess_slope(double a, double n);
 // The standard normal distribution function, and its logarithm accurate in both tails.
 double normal_cdf(double x);
 double log_normal_cdf(double x);
+double normal_quantile(double p);
 
 }  // namespace occam

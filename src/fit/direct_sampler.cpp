@@ -16,7 +16,6 @@ namespace {
 // How far log sigma is followed below and above its mode.
 constexpr double kRangeBelow = 15;
 constexpr double kRangeAbove = 40;
-constexpr Index kFine = 1024;  // points in its table; a power of two
 constexpr double kNegligibleFall = 25;
 constexpr double kIntegrableFall = 8;
 // The axes are found again while the mode of log sigma is further than this from where they were.
@@ -27,7 +26,8 @@ constexpr double kInsideBound = 1e-12;
 constexpr double kOnBound = 1e-9;
 constexpr double kLeastRoot = 1e-7;
 constexpr double kLeastNullLoading = 1e-8;
-constexpr double kLevelRise = 1e-6;  // a cell whose log density changes less is uniform
+constexpr double kImpossible = -1e100;  // a log density that arithmetic can still handle
+constexpr double kLevelRise = 1e-6;     // a cell whose log density changes less is uniform
 
 // Splits `target` into its parts along the orthogonal `columns`, and returns what is left over.
 double project(const Matrix& columns, Vector target, Eigen::ArrayXd& roots, Eigen::ArrayXd& parts) {
@@ -47,23 +47,28 @@ double project(const Matrix& columns, Vector target, Eigen::ArrayXd& roots, Eige
 
 }  // namespace
 
+bool DirectSampler::applies(const Posterior& posterior, const Executor& executor) {
+  const std::optional<SumsOfSquares> sums = posterior.likelihood().sums_of_squares(executor);
+  const auto is_conjugate = [&](Index j) {
+    const ParameterPrior& prior = posterior.prior()[j];
+    return (prior.distribution == "normal" || prior.distribution == "flat") && !prior.is_bounded();
+  };
+  return sums && std::all_of(sums->layout.coefficients.begin(), sums->layout.coefficients.end(),
+                             is_conjugate);
+}
+
 std::optional<DirectSampler> DirectSampler::make(const Posterior& posterior, const Vector& start,
                                                  const Executor& executor) {
-  const auto* linear = dynamic_cast<const LinearLikelihood*>(&posterior.likelihood());
-  if (linear == nullptr || linear->sufficient().size() == 0) return std::nullopt;
-  for (const Index j : linear->layout().coefficients) {
-    const ParameterPrior& prior = posterior.prior()[j];
-    const bool conjugate = prior.distribution == "normal" || prior.distribution == "flat";
-    if (!conjugate || prior.is_bounded()) return std::nullopt;
-  }
-  DirectSampler sampler(posterior, *linear, executor);
-  const std::optional<Index> scale = linear->layout().scale;
+  if (!applies(posterior, executor)) return std::nullopt;
+  DirectSampler sampler(posterior, posterior.likelihood().sums_of_squares(executor).value(),
+                        executor);
+  const std::optional<Index> scale = sampler.sums_.layout.scale;
   sampler.diagonalise(scale ? start[*scale] : 1);
   if (!scale || !sampler.improper_.empty()) return sampler;
 
   for (int round = 0; round < kMostTables; ++round) {
     sampler.tabulate();
-    const double mode = (*sampler.centre())[*scale];
+    const double mode = std::exp(sampler.grid_[sampler.table_peaks().front()]);
     if (std::abs(std::log(mode / sampler.sigma0_)) < kMostDrift) break;
     if (round + 1 < kMostTables) sampler.diagonalise(mode);
   }
@@ -74,31 +79,39 @@ std::optional<DirectSampler> DirectSampler::make(const Posterior& posterior, con
     return sampler.log_heights_[end] > -kIntegrableFall &&
            std::abs(sampler.grid_[end] - std::log(bound)) > kOnBound;
   };
-  const bool collapses = linear->fits_exactly() && bounds.lower <= 0;
+  const bool collapses = sampler.fits_exactly() && bounds.lower <= 0;
   if (collapses || has_mass_at(0, bounds.lower) || has_mass_at(last, bounds.upper))
     sampler.improper_ = {*scale};
   return sampler;
 }
 
+// Whether least squares leaves nothing, although there are more rows than its rank.
+bool DirectSampler::fits_exactly() const {
+  const LeastSquares best = solve_least_squares(sums_.triangle, {Vector::Zero(origin_.size()), 0},
+                                                static_cast<Index>(sums_.rows), 1, executor_);
+  return best.residual_squares == 0 && sums_.rows > static_cast<double>(best.solution.rank());
+}
+
 void DirectSampler::diagonalise(double sigma) {
-  const Indices& positions = likelihood_.layout().coefficients;
+  const Indices& positions = sums_.layout.coefficients;
   const Index cols = length(positions);
   const Prior& prior = posterior_.prior();
-  const Matrix centring = prior.centred(Matrix::Identity(prior.size(), prior.size()));
+  const Matrix combinations =
+      prior.combined(Matrix::Identity(prior.size(), prior.size()), executor_);
   Matrix prior_rows = Matrix::Zero(cols, cols + 1);
   for (Index k = 0; k < cols; ++k) {
     const ParameterPrior& normal = prior[positions[k]];
     if (!normal.is_proper()) continue;
-    prior_rows.row(k) << select_columns(centring.row(positions[k]), positions),
+    prior_rows.row(k) << select_columns(combinations.row(positions[k]), positions),
         normal.arguments.at(0);
     prior_rows.row(k) /= normal.arguments.at(1);
   }
-  const Matrix data_rows = likelihood_.sufficient() / sigma;
+  const Matrix data_rows = sums_.triangle / sigma;
   Matrix stacked(2 * cols + 1, cols + 1);
   stacked << data_rows, prior_rows;
   const Solution joint =
       solve_least_squares(triangle_of(stacked, executor_), {Vector::Zero(cols), 0},
-                          likelihood_.rows(), 1, executor_)
+                          static_cast<Index>(sums_.rows), 1, executor_)
           .solution;
   improper_.clear();
   for (Index k = 0; k < cols && joint.rank() < cols; ++k) {
@@ -119,55 +132,93 @@ void DirectSampler::diagonalise(double sigma) {
                    rows.col(cols) - rows.leftCols(cols) * origin_, roots, targets);
   };
   unexplained_ = split(data_rows, data_root_, data_target_);
-  split(prior_rows, prior_root_, prior_target_);
+  prior_unexplained_ = split(prior_rows, prior_root_, prior_target_);
+  log_volume_ = -joint.triangle.diagonal().array().abs().log().sum();
 }
 
-// The density of log sigma, with the coefficients integrated out.
-Vector DirectSampler::log_marginal(const Vector& log_sigmas) const {
-  const ParameterPrior& prior = posterior_.prior()[*likelihood_.layout().scale];
-  const Vector log_prior =
-      Prior({prior}, {}).log_densities(log_sigmas.array().exp().matrix(), executor_);
-  const Vector sums =
-      log_prior + simd::by_blocks(log_sigmas, [&](const Block& log_sigma) -> Block {
-        const Block weight = simd::exp(2 * (std::log(sigma0_) - log_sigma));
-        Block deviance = weight * unexplained_ + 2 * (likelihood_.copies() - 1) * log_sigma;
-        for (Index k = 0; k < data_root_.size(); ++k) {
-          const Block precision = weight * std::pow(data_root_[k], 2) + std::pow(prior_root_[k], 2);
-          const double conflict =
-              data_target_[k] * prior_root_[k] - prior_target_[k] * data_root_[k];
-          deviance += simd::log(precision) + weight * conflict * conflict / precision;
-        }
-        return -0.5 * deviance;
-      });
-  return sums.array().isNaN().select(-kInfinity, sums);
+// With the coefficients integrated out.
+Vector DirectSampler::log_likelihoods(const Vector& log_sigmas) const {
+  return simd::by_blocks(log_sigmas, [&](const Block& log_sigma) -> Block {
+    const Block weight = simd::exp(2 * (std::log(sigma0_) - log_sigma));
+    Block deviance = weight * unexplained_ + 2 * sums_.rows * log_sigma;
+    for (Index k = 0; k < data_root_.size(); ++k) {
+      const Block precision = weight * std::pow(data_root_[k], 2) + std::pow(prior_root_[k], 2);
+      const double conflict = data_target_[k] * prior_root_[k] - prior_target_[k] * data_root_[k];
+      deviance += simd::log(precision) + weight * conflict * conflict / precision;
+    }
+    return -0.5 * deviance;
+  });
 }
 
-// Narrows the range to where the mass is, and then fills it finely.
 void DirectSampler::tabulate() {
-  constexpr Index kCoarse = 256;
-  const ParameterPrior& bounds = posterior_.prior()[*likelihood_.layout().scale];
-  double low = std::max(std::log(sigma0_) - kRangeBelow, std::log(bounds.lower) + kInsideBound);
-  double high = std::min(std::log(sigma0_) + kRangeAbove, std::log(bounds.upper) - kInsideBound);
-  for (Index points = kCoarse, round = 0;; ++round) {
-    grid_ = Vector::LinSpaced(points, low, high);
-    log_heights_ = log_marginal(grid_);
-    log_heights_.array() -= log_heights_.maxCoeff();
-    if (points == kFine) break;
-    Index first = 0;
-    Index last = points - 1;
-    while (first + 2 < last && log_heights_[first + 1] < -kNegligibleFall) ++first;
-    while (last - 2 > first && log_heights_[last - 1] < -kNegligibleFall) --last;
-    low = grid_[first];
-    high = grid_[last];
-    if (last - first > kCoarse / 8 || round == 6) points = kFine;
+  constexpr Index kFirstPoints = 128;
+  constexpr int kMostRefinements = 12;
+  const ParameterPrior& bounds = posterior_.prior()[*sums_.layout.scale];
+  const Prior prior({bounds});
+  grid_ = Vector::LinSpaced(
+      kFirstPoints,
+      std::max(std::log(sigma0_) - kRangeBelow, std::log(bounds.lower) + kInsideBound),
+      std::min(std::log(sigma0_) + kRangeAbove, std::log(bounds.upper) - kInsideBound));
+  for (int round = 0;; ++round) {
+    log_heights_ = log_likelihoods(grid_) + grid_ +
+                   prior.log_densities(simd::by_blocks(grid_, simd::exp), executor_);
+    log_heights_ = (log_heights_.array() > kImpossible).select(log_heights_, kImpossible);
+    log_top_ = log_heights_.maxCoeff();
+    log_heights_.array() -= log_top_;
+    if (round == kMostRefinements || !refine_table()) break;
   }
   log_heights_ = log_heights_.cwiseMax(-700.0);
   cumulative_.assign(1, 0);
-  for (Index i = 1; i < kFine; ++i) {
+  for (Index i = 1; i < grid_.size(); ++i) {
     const double rise = log_heights_[i] - log_heights_[i - 1];
     const double shape = rise == 0 ? 1 : std::expm1(rise) / rise;
-    cumulative_.push_back(cumulative_.back() + std::exp(log_heights_[i - 1]) * shape);
+    cumulative_.push_back(cumulative_.back() +
+                          (grid_[i] - grid_[i - 1]) * std::exp(log_heights_[i - 1]) * shape);
   }
+}
+
+// Splits the cells that a straight line fits badly, and that could hold mass: a narrow peak shows
+// between two low points as a sharp bend. False if there are none.
+bool DirectSampler::refine_table() {
+  constexpr double kTolerance = 1e-4;  // of the log density at the top; more is allowed lower down
+  constexpr double kMostPieces = 16;
+  const Index cells = grid_.size() - 1;
+  const Eigen::ArrayXd widths = grid_.tail(cells) - grid_.head(cells);
+  const Eigen::ArrayXd slopes =
+      (log_heights_.tail(cells) - log_heights_.head(cells)).array() / widths;
+  Eigen::ArrayXd curvatures = Eigen::ArrayXd::Zero(cells + 1);
+  curvatures.segment(1, cells - 1) = 2 * (slopes.tail(cells - 1) - slopes.head(cells - 1)).abs() /
+                                     (widths.tail(cells - 1) + widths.head(cells - 1));
+  std::vector<double> points;
+  for (Index i = 0; i < cells; ++i) {
+    const double bulge = std::max(curvatures[i], curvatures[i + 1]) * widths[i] * widths[i] / 8;
+    const double depth = -std::max(log_heights_[i], log_heights_[i + 1]);
+    const double excess = bulge / (kTolerance * (1 + depth));
+    const bool coarse = excess > 2 && depth - 2 * bulge < kNegligibleFall;
+    const double pieces = coarse ? std::min(std::ceil(std::sqrt(excess)), kMostPieces) : 1;
+    for (int k = 0; k < pieces; ++k) points.push_back(grid_[i] + widths[i] * k / pieces);
+  }
+  if (length(points) == cells) return false;
+  points.push_back(grid_[cells]);
+  grid_ = Eigen::Map<Vector>(points.data(), length(points));
+  return true;
+}
+
+// The inner points that are higher than their neighbours, the highest first.
+Indices DirectSampler::table_peaks() const {
+  constexpr double kRounding = 1e-9;
+  const Index last = grid_.size() - 1;
+  Index highest = 0;
+  log_heights_.segment(1, last - 1).maxCoeff(&highest);
+  Indices peaks{++highest};
+  for (Index i = 1; i < last; ++i) {
+    const double height = log_heights_[i];
+    if (std::abs(i - highest) > 1 && height > log_heights_[i - 1] + kRounding &&
+        height >= log_heights_[i + 1]) {
+      peaks.push_back(i);
+    }
+  }
+  return peaks;
 }
 
 // The log density is linear within each cell of the table.
@@ -175,9 +226,8 @@ double DirectSampler::draw_log_sigma(double uniform) const {
   const double mass = uniform * cumulative_.back();
   // A search without branches, since a random target defeats their prediction.
   Index cell = 0;
-  for (Index step = kFine / 2; step > 0; step /= 2)
-    cell += cumulative_[cell + step] <= mass ? step : 0;
-  cell = std::min(cell, kFine - 2);
+  for (Index left = grid_.size() - 1; left > 1; left -= left / 2)
+    cell += cumulative_[cell + left / 2] <= mass ? left / 2 : 0;
   const double share = (mass - cumulative_[cell]) / (cumulative_[cell + 1] - cumulative_[cell]);
   const double rise = log_heights_[cell + 1] - log_heights_[cell];
   const double along =
@@ -198,24 +248,35 @@ void DirectSampler::complete(MatrixRef draws, const Matrix& noise, const Vector&
         precision;
   }
   const Matrix deviations = product(coordinates, axes_.transpose(), executor_);
-  const LinearLayout& layout = likelihood_.layout();
+  const LinearLayout& layout = sums_.layout;
   for (Index k = 0; k < noise.cols(); ++k) {
     draws.col(layout.coefficients[k]) = deviations.col(k).array() + origin_[k];
   }
   if (layout.scale) draws.col(*layout.scale) = sigmas;
 }
 
-std::optional<Vector> DirectSampler::centre() const {
-  if (origin_.size() != length(likelihood_.layout().coefficients) ||
-      (likelihood_.layout().scale && grid_.size() == 0)) {
-    return std::nullopt;
+std::pair<Matrix, Vector> DirectSampler::peaks() const {
+  const Indices tops = grid_.size() > 0 ? table_peaks() : Indices{0};
+  Vector sigmas = Vector::Ones(length(tops));
+  Vector shares = Vector::Ones(length(tops));
+  for (Index k = 0; k < length(tops) && grid_.size() > 0; ++k) {
+    Index first = tops[k];
+    Index last = tops[k];
+    while (first > 0 && log_heights_[first - 1] <= log_heights_[first]) --first;
+    while (last + 1 < grid_.size() && log_heights_[last + 1] <= log_heights_[last]) ++last;
+    sigmas[k] = std::exp(grid_[tops[k]]);
+    shares[k] = (cumulative_[last] - cumulative_[first]) / cumulative_.back();
   }
-  Index mode = 0;
-  if (grid_.size() > 0) log_heights_.segment(1, grid_.size() - 2).maxCoeff(&mode);
-  Matrix point(1, posterior_.size());
-  complete(point, Matrix::Zero(1, origin_.size()),
-           Vector::Constant(1, grid_.size() > 0 ? std::exp(grid_[mode + 1]) : 1));
-  return point.transpose();
+  Matrix points(length(tops), posterior_.size());
+  complete(points, Matrix::Zero(length(tops), origin_.size()), sigmas);
+  return {points, shares};
+}
+
+double DirectSampler::log_evidence() const {
+  const double fixed = sums_.rows * std::log(2 * kPi) + sums_.data_term + prior_unexplained_;
+  return log_volume_ - fixed / 2 +
+         (grid_.size() > 0 ? log_top_ + std::log(cumulative_.back())
+                           : log_likelihoods(Vector::Zero(1))[0]);
 }
 
 Matrix DirectSampler::draw(Index count, Seed seed) const {

@@ -1,57 +1,66 @@
 // Independent draws from the posterior of a least-squares model whose coefficients have normal or
 // flat priors. Given sigma the coefficients are normal, and sigma's marginal, under any prior,
-// is tabulated on a fine grid.
+// is tabulated on a grid that is fine wherever it has mass.
 #pragma once
 
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "base/executor.h"
 #include "base/random.h"
-#include "model/linear_likelihood.h"
 #include "model/posterior.h"
 
 namespace occam {
 
 class DirectSampler {
  public:
-  // Empty unless the posterior has this form. `start` is on the constrained scale.
+  static bool applies(const Posterior& posterior, const Executor& executor);
+  // Empty unless it applies. `start` is on the constrained scale.
   static std::optional<DirectSampler> make(const Posterior& posterior, const Vector& start,
                                            const Executor& executor);
 
   // The parameters that make the posterior improper. If there are any, it can't be sampled.
   const Indices& improper() const { return improper_; }
 
-  // The mode of sigma and the coefficients' mean there, or nothing if these do not exist.
-  std::optional<Vector> centre() const;
+  // Each peak of sigma's marginal, highest first, with the coefficients' mean there; and its share.
+  std::pair<Matrix, Vector> peaks() const;
   Matrix draw(Index count, Seed seed) const;
+  // The log of the posterior's normalising constant, less a term that depends on the prior alone.
+  double log_evidence() const;
 
  private:
-  DirectSampler(const Posterior& posterior, const LinearLikelihood& likelihood,
-                const Executor& executor)
-      : posterior_(posterior), likelihood_(likelihood), executor_(executor) {}
+  DirectSampler(const Posterior& posterior, SumsOfSquares sums, const Executor& executor)
+      : posterior_(posterior), sums_(std::move(sums)), executor_(executor) {}
 
   void diagonalise(double sigma);
-  Vector log_marginal(const Vector& log_sigmas) const;
+  Vector log_likelihoods(const Vector& log_sigmas) const;
   void tabulate();
+  bool refine_table();
+  bool fits_exactly() const;
+  Indices table_peaks() const;
   double draw_log_sigma(double uniform) const;
   void complete(MatrixRef draws, const Matrix& noise, const Vector& sigmas) const;
 
   const Posterior& posterior_;
-  const LinearLikelihood& likelihood_;
+  SumsOfSquares sums_;
   const Executor& executor_;
   Indices improper_;
 
   // In the coordinates v, where the coefficients are origin + axes v, minus twice the log density
   // is (sigma0 / sigma)^2 (|data_target - data_root v|^2 + unexplained) + |prior_target -
-  // prior_root v|^2, with the roots diagonal.
+  // prior_root v|^2 + prior_unexplained, with the roots diagonal.
   double sigma0_ = 1;
   Vector origin_;
   Matrix axes_;
   Eigen::ArrayXd data_root_, data_target_, prior_root_, prior_target_;
   double unexplained_ = 0;
+  double prior_unexplained_ = 0;
+  double log_volume_ = 0;  // of the axes
 
-  Vector grid_;  // of log sigma
-  Vector log_heights_;
+  Vector grid_;         // of log sigma
+  Vector log_heights_;  // less that of the highest point
+  double log_top_ = 0;
   std::vector<double> cumulative_;
 };
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "distributions/pareto.h"
-#include "fit/proposal.h"
 #include "simd/blocks.h"
 
 namespace occam {
@@ -12,76 +12,120 @@ namespace {
 
 // For the effective share of the proposals.
 constexpr double kGoodEfficiency = 0.7;
+constexpr double kFairEfficiency = 0.5;
 constexpr double kLeastEfficiency = 0.25;
+
 constexpr double kMostShape = 0.5;
 constexpr double kModestRatio = 5;  // times the mean ratio
+// A chain stays about this many draws at the point of the largest ratio, or fewer.
+constexpr double kLongestStay = 8;
+constexpr Index kMostThinning = 16;
+
 constexpr int kAdaptations = 3;
+// With few parameters a mixture can follow any shape, for less than the no-U-turn sampler costs.
+constexpr Index kMostGrownParameters = 8;
+constexpr int kGrowths = 14;
 
-struct Batch {
-  Matrix points;
-  Vector log_ratios;
-  Vector weights;
+struct Weights {
+  Vector values;
 
-  double efficiency() const {
-    return 1 / (weights.squaredNorm() * static_cast<double>(weights.size()));
-  }
+  explicit Weights(const Batch& batch) : values(simd::normalise_log_weights(batch.log_ratios)) {}
+
+  double count() const { return static_cast<double>(values.size()); }
+  double efficiency() const { return 1 / (values.squaredNorm() * count()); }
+  double largest_ratio() const { return values.maxCoeff() * count(); }
 
   // A heavy tail of ratios means a region that is proposed too seldom. It can do no harm while
   // even the largest ratio is modest.
   bool has_heavy_tail() const {
-    const double largest = weights.maxCoeff();
-    if (largest * static_cast<double>(weights.size()) < kModestRatio) return false;
-    const Vector ratios = weights / largest;
+    if (largest_ratio() < kModestRatio) return false;
+    const Vector ratios = values / values.maxCoeff();
     return ParetoTail().fit(ratios.data(), ratios.size(), 1) > kMostShape;
+  }
+  bool covers(double least_efficiency) const {
+    return efficiency() > least_efficiency && !has_heavy_tail();
+  }
+
+  // Makes up for the proposals that will be rejected.
+  Index thinning() const {
+    const double wanted = std::max(0.6 / std::pow(efficiency(), 2), largest_ratio() / kLongestStay);
+    return static_cast<Index>(std::min<double>(std::ceil(wanted), kMostThinning));
   }
 };
 
-Batch propose(const Posterior& posterior, const Proposal& proposal, Index count, Random& random,
-              const Executor& executor) {
-  Batch batch{proposal.draw(count, random), {}, {}};
-  batch.log_ratios = posterior.log_densities(batch.points, Scale::free, executor) -
-                     proposal.log_densities(batch.points);
-  batch.weights = simd::normalise_log_weights(batch.log_ratios);
-  return batch;
+// Each chain warms up on its part of the pilot.
+IndependenceDraws run_chains(const Batch& starts, const Batch& pilot, const Batch& batch,
+                             const Weights& weights, Index count, Random& random) {
+  const Index chains = starts.points.rows();
+  const Index thinning = batch.points.rows() / count;
+  Matrix free(count, batch.points.cols());
+  for (Index chain = 0; chain < chains; ++chain) {
+    Position position = starts.at(chain);
+    pilot.advance(Range::share(pilot.points.rows(), chain, chains), position, random);
+    const Range rows = Range::share(count, chain, chains);
+    for (Index i = rows.begin; i < rows.end; ++i) {
+      batch.advance({i * thinning, (i + 1) * thinning}, position, random);
+      free.row(i) = position.free;
+    }
+  }
+  const LogEstimate log_mean_ratio{batch.log_ratios.maxCoeff() - std::log(weights.largest_ratio()),
+                                   std::sqrt((1 / weights.efficiency() - 1) / weights.count())};
+  return {std::move(free), log_mean_ratio};
 }
 
 }  // namespace
 
-std::optional<Matrix> sample_by_proposals(const Posterior& posterior,
-                                          const std::vector<Mode>& modes, Index count, Seed seed,
-                                          const Executor& executor) {
-  Random random(seed);
-  Proposal proposal(modes, executor);
-  const Index pilot_size = std::max<Index>(1000, 20 * posterior.size());
-  Batch pilot = propose(posterior, proposal, pilot_size, random, executor);
-  for (int round = 0; round < kAdaptations && pilot.efficiency() < kGoodEfficiency; ++round) {
-    proposal.adapt(pilot.points, pilot.weights);
-    pilot = propose(posterior, proposal, 2 * pilot_size, random, executor);
-  }
-  if (!(pilot.efficiency() > kLeastEfficiency)) return std::nullopt;
+Batch::Batch(const Posterior& posterior, const Proposal& proposal, Matrix drawn,
+             const Executor& executor)
+    : points(std::move(drawn)),
+      log_ratios(posterior.log_densities(points, Scale::free, executor) -
+                 proposal.log_densities(points)) {
+  log_ratios = log_ratios.array().isFinite().select(log_ratios, -kInfinity);
+}
 
-  // Thinning makes up for the proposals that will be rejected.
-  const auto thinning = static_cast<Index>(std::ceil(0.6 / std::pow(pilot.efficiency(), 2)));
-  const Batch batch = propose(posterior, proposal, count * thinning, random, executor);
-  if (!(batch.efficiency() > kLeastEfficiency) || batch.has_heavy_tail()) return std::nullopt;
-
-  // Starting from a weighted pick of the pilot leaves nothing to burn in.
-  Index start = 0;
-  for (double left = random.uniform();
-       start + 1 < pilot.weights.size() && left > pilot.weights[start];) {
-    left -= pilot.weights[start++];
-  }
-  Vector current = pilot.points.row(start);
-  double current_ratio = pilot.log_ratios[start];
-  Matrix chain(count, posterior.size());
-  for (Index i = 0; i < batch.points.rows(); ++i) {
-    if (std::log(random.uniform()) < batch.log_ratios[i] - current_ratio) {
-      current = batch.points.row(i);
-      current_ratio = batch.log_ratios[i];
+void Batch::advance(Range rows, Position& position, Random& random) const {
+  for (Index i = rows.begin; i < rows.end; ++i) {
+    if (std::log(random.uniform()) < log_ratios[i] - position.log_ratio) {
+      position.free = points.row(i);
+      position.log_ratio = log_ratios[i];
     }
-    chain.row(i / thinning) = current;
   }
-  return chain;
+}
+
+std::optional<IndependenceDraws> sample_by_proposals(const Posterior& posterior, Proposal proposal,
+                                                     const Matrix& starts, Index count, Seed seed,
+                                                     const Executor& executor) {
+  Random random(seed);
+  const auto propose = [&](Index size) {
+    return Batch(posterior, proposal, proposal.draw(size, random), executor);
+  };
+  const bool may_grow = posterior.size() <= kMostGrownParameters;
+  const int last_round = may_grow ? kGrowths : kAdaptations;
+  const Index pilot_size = std::max<Index>(1000, 20 * posterior.size());
+  for (int round = 0; round <= last_round; ++round) {
+    Batch pilot = propose(std::min(round + 1, may_grow ? 4 : 2) * pilot_size);
+    Weights weights(pilot);
+    if (weights.values.hasNaN()) break;
+    const double wanted = round == last_round    ? kLeastEfficiency
+                          : round < kAdaptations ? kGoodEfficiency
+                                                 : kFairEfficiency;
+    if (weights.efficiency() > wanted) {
+      Batch batch = propose(count * weights.thinning());
+      weights = Weights(batch);
+      if (weights.covers(kLeastEfficiency) &&
+          weights.thinning() <= 2 * batch.points.rows() / count) {
+        return run_chains(Batch(posterior, proposal, starts, executor), pilot, batch, weights,
+                          count, random);
+      }
+      pilot = std::move(batch);
+    }
+    if (may_grow && round > 0) {
+      proposal.grow(pilot.points, weights.values);
+      proposal.adapt(pilot.points, weights.values);
+    }
+    proposal.adapt(pilot.points, weights.values);
+  }
+  return std::nullopt;
 }
 
 }  // namespace occam

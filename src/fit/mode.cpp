@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "linalg/products.h"
@@ -208,54 +207,10 @@ class Climb {
   std::vector<bool> flat_;
 };
 
-bool same_peak(const Mode& a, const Mode& b) {
-  constexpr double kSameLogDensity = 1e-3;
-  constexpr double kSamePlace = 0.1;  // in standard deviations
-  const Vector sds = a.axes.rowwise().norm();
-  return std::abs(a.log_density - b.log_density) < kSameLogDensity &&
-         ((a.free - b.free).cwiseAbs().array() <= kSamePlace * sds.array()).all();
-}
-
 }  // namespace
 
 Mode find_mode(const Posterior& posterior, Scale scale, Vector start, const Executor& executor) {
   return Climb(posterior, scale, std::move(start), executor).run();
-}
-
-std::vector<Mode> find_modes(const Posterior& posterior, Scale scale, ConstMatrixRef starts,
-                             const Executor& executor) {
-  // Many rows make the posterior smoother, and each climb dearer.
-  const Index most_climbs = std::clamp<Index>(200000 / posterior.likelihood().rows(), 3, 12);
-  const Vector log_densities = posterior.log_densities(starts, scale, executor);
-  Indices order(starts.rows());
-  std::iota(order.begin(), order.end(), 0);
-  // The first start is the user's, or the priors' centre, and is always tried.
-  std::stable_sort(order.begin() + 1, order.end(),
-                   [&](Index a, Index b) { return log_densities[a] > log_densities[b]; });
-
-  std::vector<Mode> climbs(std::min(starts.rows(), most_climbs));
-  const double work =
-      1e3 * static_cast<double>(posterior.size() * (posterior.likelihood().rows() + 100));
-  executor.run(length(climbs), work, [&](Index k) {
-    climbs[k] = find_mode(posterior, scale, starts.row(order[k]), executor);
-  });
-  // Of modes that are equally high, the one from the earliest start comes first.
-  const auto rounded_density = [](const Mode& mode) { return std::round(1e4 * mode.log_density); };
-  std::stable_sort(climbs.begin(), climbs.end(), [&](const Mode& a, const Mode& b) {
-    return rounded_density(a) > rounded_density(b) ||
-           (rounded_density(a) == rounded_density(b) && a.status < b.status);
-  });
-  std::vector<Mode> modes;
-  for (Mode& climb : climbs) {
-    const auto repeats = [&](const Mode& mode) {
-      return mode.status != ModeStatus::failed && same_peak(mode, climb);
-    };
-    if (modes.empty() ||
-        (climb.status == ModeStatus::found && std::none_of(modes.begin(), modes.end(), repeats))) {
-      modes.push_back(std::move(climb));
-    }
-  }
-  return modes;
 }
 
 Matrix mode_covariance(const Posterior& posterior, const Mode& mode, const Executor& executor) {

@@ -1,8 +1,6 @@
-// Finds the peaks of a posterior by Newton's method. Each Hessian is taken along the axes of the
+// Climbs to a peak of a posterior by Newton's method. Each Hessian is taken along the axes of the
 // one before, so that badly scaled and strongly correlated parameters lose no digits.
 #pragma once
-
-#include <vector>
 
 #include "base/executor.h"
 #include "model/posterior.h"
@@ -29,10 +27,6 @@ struct Mode {
 };
 
 Mode find_mode(const Posterior& posterior, Scale scale, Vector start, const Executor& executor);
-
-// The distinct modes that are reached from the most promising rows of `starts`, highest first.
-std::vector<Mode> find_modes(const Posterior& posterior, Scale scale, ConstMatrixRef starts,
-                             const Executor& executor);
 
 // Of the quadratic approximation, on the constrained scale. Empty if the mode has no Hessian.
 Matrix mode_covariance(const Posterior& posterior, const Mode& mode, const Executor& executor);

@@ -62,57 +62,35 @@ class StepSize {
   double log_average_ = 0;
 };
 
-class Chain {
+// The path of one transition.
+class Trajectory {
  public:
-  Chain(const Posterior& posterior, const Vector& start, Matrix axes, Seed seed,
-        const Executor& executor)
-      : posterior_(posterior), executor_(executor), random_(seed), axes_(std::move(axes)) {
-    state_.position = start;
-    evaluate(state_);
-  }
+  Trajectory(const Posterior& posterior, const Matrix& axes, Random& random,
+             const Executor& executor)
+      : posterior_(posterior), executor_(executor), random_(random), axes_(axes) {}
 
-  const Vector& position() const { return state_.position; }
   bool diverged() const { return diverged_; }
+  double acceptance() const { return acceptance_sum_ / steps_; }
 
-  // Returns the mean acceptance probability along the path.
-  double transition(double step) {
-    state_.momentum = random_.normals(axes_.cols());
-    start_energy_ = state_.energy();
-    acceptance_sum_ = steps_ = 0;
-    diverged_ = false;
-    State front = state_;
-    State back = state_;
-    Subtree path{state_, state_.momentum, state_.momentum, state_.momentum, 0};
+  // Returns the position that it picks.
+  Vector run(const Vector& start, double step) {
+    State state{start, random_.normals(axes_.cols()), {}};
+    evaluate(state);
+    start_energy_ = state.energy();
+    State front = state;
+    State back = state;
+    Subtree path{state, state.momentum, state.momentum, state.momentum, 0};
     for (int depth = 0; depth < kMostDoublings; ++depth) {
       const bool forwards = random_.uniform() < 0.5;
       Subtree added;
       if (!extend(forwards ? front : back, forwards ? step : -step, depth, added)) break;
       // Favouring the new half moves the chain further.
-      if (std::log(random_.uniform()) < added.log_weight - path.log_weight)
-        state_ = added.candidate;
+      if (std::log(random_.uniform()) < added.log_weight - path.log_weight) state = added.candidate;
       if (!forwards) std::swap(path.first_momentum, path.last_momentum);
       if (!join(path, added)) break;
       if (!forwards) std::swap(path.first_momentum, path.last_momentum);
     }
-    return acceptance_sum_ / steps_;
-  }
-
-  // Sets the axes from draws, shrunk towards the old ones. Many parameters get only a scale each.
-  void learn_axes(const Matrix& draws) {
-    const auto count = static_cast<double>(draws.rows());
-    Matrix root =
-        weighted_moments(draws, Vector::Constant(draws.rows(), 1 / count), executor_).second;
-    const Matrix old_root = triangle_of(axes_.transpose(), executor_);
-    if (draws.cols() > kMostDenseParameters) {
-      const Vector ratios = root.colwise().norm().cwiseQuotient(old_root.colwise().norm());
-      root = old_root * ratios.asDiagonal();
-    }
-    const double sample_share =
-        count / (count + 5 + static_cast<double>(std::min(draws.cols(), kMostDenseParameters)));
-    Matrix both(2 * root.rows(), root.cols());
-    both << std::sqrt(sample_share) * root, std::sqrt(1 - sample_share) * old_root;
-    axes_ = triangle_of(both, executor_).transpose();
-    evaluate(state_);
+    return std::move(state.position);
   }
 
  private:
@@ -165,9 +143,8 @@ class Chain {
 
   const Posterior& posterior_;
   const Executor& executor_;
-  Random random_;
-  Matrix axes_;
-  State state_;
+  Random& random_;
+  const Matrix& axes_;
   Vector gradient_;
   double start_energy_ = 0;
   double acceptance_sum_ = 0;
@@ -177,31 +154,48 @@ class Chain {
 
 }  // namespace
 
-Index run_nuts(const Posterior& posterior, const Vector& start, const Matrix& axes,
-               NutsSettings settings, Seed seed, const Executor& executor, MatrixRef draws) {
-  Chain chain(posterior, start, axes, seed, executor);
-  // Warm-up runs in windows. The axes are learnt from all but the first and the last.
-  constexpr std::array<double, 5> kWindows = {0.1, 0.1, 0.2, 0.4, 0.2};
-  double step = 0.5;
-  for (Index window = 0; window < length(kWindows); ++window) {
-    Matrix visited(static_cast<Index>(kWindows[window] * static_cast<double>(settings.warmup)),
-                   start.size());
-    StepSize size(step);
-    for (Index i = 0; i < visited.rows(); ++i) {
-      size.learn(settings.target_acceptance - chain.transition(size.current()));
-      visited.row(i) = chain.position();
-    }
-    step = size.averaged();
-    if (window > 0 && window + 1 < length(kWindows)) chain.learn_axes(visited);
-  }
+Nuts::Outcome Nuts::transition(Vector& position, double step, Random& random) const {
+  Trajectory trajectory(posterior_, axes_, random, executor_);
+  Vector next = trajectory.run(position, step);
+  if (!membership_ || random.uniform() * membership_(position) < membership_(next))
+    position = std::move(next);
+  return {trajectory.acceptance(), trajectory.diverged()};
+}
 
-  Index divergences = 0;
-  for (Index i = 0; i < draws.rows() * settings.thinning; ++i) {
-    chain.transition(step);
-    divergences += chain.diverged() ? 1 : 0;
-    draws.row(i / settings.thinning) = chain.position();
+// The new axes are shrunk towards the old ones. Many parameters get only a scale each.
+void Nuts::learn_axes(const Matrix& visited) {
+  const auto count = static_cast<double>(visited.rows());
+  Matrix root =
+      weighted_moments(visited, Vector::Constant(visited.rows(), 1 / count), executor_).second;
+  const Matrix old_root = triangle_of(axes_.transpose(), executor_);
+  if (visited.cols() > kMostDenseParameters) {
+    const Vector ratios = root.colwise().norm().cwiseQuotient(old_root.colwise().norm());
+    root = old_root * ratios.asDiagonal();
   }
-  return divergences;
+  const double sample_share =
+      count / (count + 5 + static_cast<double>(std::min(visited.cols(), kMostDenseParameters)));
+  Matrix both(2 * root.rows(), root.cols());
+  both << std::sqrt(sample_share) * root, std::sqrt(1 - sample_share) * old_root;
+  axes_ = triangle_of(both, executor_).transpose();
+}
+
+// It runs in windows. The axes are learnt from all but the first and the last.
+Matrix Nuts::warm_up(Vector& position, Index transitions, double target_acceptance,
+                     Random& random) {
+  constexpr std::array<double, 5> kWindows = {0.1, 0.1, 0.2, 0.4, 0.2};
+  Matrix visited;
+  for (Index window = 0; window < length(kWindows); ++window) {
+    visited.resize(static_cast<Index>(kWindows[window] * static_cast<double>(transitions)),
+                   position.size());
+    StepSize size(step_);
+    for (Index i = 0; i < visited.rows(); ++i) {
+      size.learn(target_acceptance - transition(position, size.current(), random).acceptance);
+      visited.row(i) = position;
+    }
+    step_ = size.averaged();
+    if (window > 0 && window + 1 < length(kWindows)) learn_axes(visited);
+  }
+  return visited;
 }
 
 }  // namespace occam

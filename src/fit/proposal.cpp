@@ -13,16 +13,43 @@
 namespace occam {
 namespace {
 
-// Each peak is a nearly normal core, and a wide component that keeps the weights bounded.
-struct Component {
+// Each component is a nearly normal core, and a Cauchy tail that keeps the weights bounded.
+struct Layer {
   double share;
   double df;
   double scale;
 };
-constexpr std::array<Component, 2> kComponents = {{{0.9, 200, 1.03}, {0.1, 3, 1.5}}};
+constexpr std::array<Layer, 2> kLayers = {{{0.9, 200, 1.03}, {0.1, 1, 1.3}}};
 
-constexpr double kLeastShare = 0.02;
-constexpr double kLeastEffectivePoints = 3;  // to move a peak
+constexpr double kLeastEffectivePoints = 3;  // to move a component
+
+// The log density of a standard component of `size` dimensions, at squared distances from its
+// centre.
+Block radial_log_density(const Block& distances, double size) {
+  std::array<Block, 2> logs;
+  for (Index k = 0; k < 2; ++k) {
+    const auto [share, df, scale] = kLayers[k];
+    const double df_scale = df * scale * scale;
+    logs[k] = std::log(share) + log_gamma((df + size) / 2) - log_gamma(df / 2) -
+              size / 2 * std::log(kPi * df_scale) -
+              (df + size) / 2 * simd::log1p(distances / df_scale);
+  }
+  return logs[0].max(logs[1]) + simd::log1p(simd::exp(-(logs[0] - logs[1]).abs()));
+}
+
+double log_determinant(const Matrix& triangle) {
+  return triangle.diagonal().array().abs().log().sum();
+}
+
+// Replaces each row of logarithms by proportions, and returns the log of each row's total.
+Vector normalise_rows(Matrix& logs) {
+  const Vector largest = logs.rowwise().maxCoeff();
+  logs.colwise() -= largest;
+  simd::kernels().exp(logs.data(), logs.size(), logs.data());
+  const Vector totals = logs.rowwise().sum();
+  logs.array().colwise() /= totals.array();
+  return largest + simd::by_blocks(totals, simd::log);
+}
 
 }  // namespace
 
@@ -34,100 +61,137 @@ std::pair<Vector, Matrix> weighted_moments(ConstMatrixRef points, const Vector& 
                       executor)};
 }
 
-Proposal::Proposal(const std::vector<Mode>& modes, const Executor& executor) : executor_(executor) {
-  Vector log_masses(length(modes));
-  for (Index k = 0; k < length(modes); ++k) log_masses[k] = modes[k].log_mass;
-  const Vector shares = simd::normalise_log_weights(log_masses).cwiseMax(kLeastShare);
-  for (Index k = 0; k < length(modes); ++k) {
-    peaks_.push_back({shares[k] / shares.sum(), modes[k].free,
-                      triangle_of(modes[k].axes.transpose(), executor_)});
-  }
+double Proposal::least_share(Index components) {
+  return std::min(0.02, 0.2 / static_cast<double>(components));
 }
 
-Proposal::Proposal(ConstMatrixRef draws, const Executor& executor) : executor_(executor) {
+void Proposal::add(double share, const Vector& centre, const Matrix& axes, bool fixed) {
+  const Matrix root = triangle_of(axes.transpose(), executor_);
+  Matrix inverse = invert_upper(root, executor_);
+  if (components_.empty() || inverse.allFinite())
+    components_.push_back({share, fixed, centre, root, std::move(inverse)});
+}
+
+void Proposal::add_fitted(double share, ConstMatrixRef points, bool fixed) {
   const auto [mean, root] = weighted_moments(
-      draws, Vector::Constant(draws.rows(), 1 / static_cast<double>(draws.rows())), executor_);
-  peaks_.push_back({1, mean, root});
+      points, Vector::Constant(points.rows(), 1 / static_cast<double>(points.rows())), executor_);
+  add(share, mean, root.transpose(), fixed);
+}
+
+double Proposal::total_share() const {
+  double total = 0;
+  for (const Component& component : components_) total += component.share;
+  return total;
 }
 
 Matrix Proposal::draw(Index count, Random& random) const {
-  const Index size = peaks_.front().centre.size();
+  const Index size = components_.front().centre.size();
+  const double total = total_share();
+  std::vector<Indices> members(components_.size());
+  for (Index i = 0; i < count; ++i) {
+    Index k = 0;
+    for (double left = total * random.uniform();
+         k + 1 < length(members) && left > components_[k].share; ++k)
+      left -= components_[k].share;
+    members[k].push_back(i);
+  }
   Matrix points(count, size);
-  for (Index first = 0; first < count; first += kBlockRows) {
+  for (Index k = 0; k < length(members); ++k) {
     executor_.checkpoint();
-    Matrix noise(std::min(kBlockRows, count - first), size);
-    Indices sources(noise.rows());
-    for (Index i = 0; i < noise.rows(); ++i) {
-      Index& k = sources[i];
-      for (double left = random.uniform(); k + 1 < length(peaks_) && left > peaks_[k].share; ++k) {
-        left -= peaks_[k].share;
-      }
-      const Component& component = kComponents[random.uniform() < kComponents[0].share ? 0 : 1];
-      const double radial_scale =
-          component.scale * std::sqrt(component.df / random.chi_squared(component.df));
-      noise.row(i) = radial_scale * random.normals(size);
-    }
-    for (Index k = 0; k < length(peaks_); ++k) {
-      const Matrix moves = product(noise, peaks_[k].root, executor_);
-      for (Index i = 0; i < noise.rows(); ++i) {
-        if (sources[i] == k) points.row(first + i) = peaks_[k].centre.transpose() + moves.row(i);
-      }
+    if (members[k].empty()) continue;
+    Matrix noise(length(members[k]), size);
+    random.fill_normal(noise.data(), noise.size());
+    const Matrix moves = product(noise, components_[k].root, executor_);
+    for (Index i = 0; i < moves.rows(); ++i) {
+      const Layer& layer = kLayers[random.uniform() < kLayers[0].share ? 0 : 1];
+      const double radial_scale = layer.scale * std::sqrt(layer.df / random.chi_squared(layer.df));
+      points.row(members[k][i]) = components_[k].centre.transpose() + radial_scale * moves.row(i);
     }
   }
   return points;
 }
 
-Matrix Proposal::peak_log_densities(ConstMatrixRef points) const {
+Vector Proposal::squared_distances(const Component& component, ConstMatrixRef points) const {
+  return product(points.rowwise() - component.centre.transpose(), component.inverse_root, executor_)
+      .rowwise()
+      .squaredNorm();
+}
+
+Matrix Proposal::component_log_densities(ConstMatrixRef points) const {
   const auto size = static_cast<double>(points.cols());
-  Matrix result(points.rows(), length(peaks_));
-  for (Index k = 0; k < length(peaks_); ++k) {
-    const Peak& peak = peaks_[k];
-    const Vector distances = product(points.rowwise() - peak.centre.transpose(),
-                                     invert_upper(peak.root, executor_), executor_)
-                                 .rowwise()
-                                 .squaredNorm();
-    const double log_height = std::log(peak.share) - peak.root.diagonal().array().abs().log().sum();
-    result.col(k) = simd::by_blocks(distances, [&](const Block& distance) -> Block {
-      std::array<Block, 2> logs;
-      for (Index c = 0; c < 2; ++c) {
-        const auto [share, df, scale] = kComponents[c];
-        const double df_scale = df * scale * scale;
-        logs[c] = std::log(share) + log_gamma((df + size) / 2) - log_gamma(df / 2) -
-                  size / 2 * std::log(kPi * df_scale) -
-                  (df + size) / 2 * simd::log1p(distance / df_scale);
-      }
-      return log_height + logs[0].max(logs[1]) + simd::log1p(simd::exp(-(logs[0] - logs[1]).abs()));
-    });
+  const double total = total_share();
+  Matrix result(points.rows(), length(components_));
+  for (Index k = 0; k < result.cols(); ++k) {
+    const Component& component = components_[k];
+    const double log_height = std::log(component.share / total) - log_determinant(component.root);
+    result.col(k) =
+        simd::by_blocks(squared_distances(component, points), [&](const Block& distances) -> Block {
+          return log_height + radial_log_density(distances, size);
+        });
   }
   return result;
 }
 
 Vector Proposal::log_densities(ConstMatrixRef points) const {
-  const Matrix by_peak = peak_log_densities(points);
-  const Vector largest = by_peak.rowwise().maxCoeff();
-  return largest.array() + (by_peak.colwise() - largest).array().exp().rowwise().sum().log();
+  Matrix logs = component_log_densities(points);
+  return normalise_rows(logs);
+}
+
+Matrix Proposal::responsibilities(ConstMatrixRef points) const {
+  Matrix logs = component_log_densities(points);
+  normalise_rows(logs);
+  return logs;
 }
 
 void Proposal::adapt(ConstMatrixRef points, const Vector& weights) {
-  const Matrix responsibilities =
-      (peak_log_densities(points).colwise() - log_densities(points)).array().exp();
-  double total = 0;
-  for (Index k = 0; k < length(peaks_); ++k) {
-    Peak& peak = peaks_[k];
-    const Vector peak_weights = weights.cwiseProduct(responsibilities.col(k));
-    total += peak.share = std::max(peak_weights.sum(), kLeastShare);
-    // The old covariance counts for as many points as it has columns, so the new one has full rank.
-    const double effective = peak_weights.sum() * peak_weights.sum() / peak_weights.squaredNorm();
+  const auto size = static_cast<double>(points.cols());
+  // A point further out than this counts as if it were there, so that tails do not widen the core.
+  const double core_radius = std::sqrt(size) + 3;
+  const Matrix chances = responsibilities(points);
+  for (Index k = 0; k < length(components_); ++k) {
+    Component& component = components_[k];
+    if (component.fixed) continue;
+    Vector members = (weights.array() > 0).select(weights.cwiseProduct(chances.col(k)), 0.0);
+    component.share = std::max(members.sum(), least_share(length(components_)));
+    members.array() *=
+        (core_radius * core_radius / squared_distances(component, points).array()).min(1.0);
+    const double effective = members.sum() * members.sum() / members.squaredNorm();
     if (!(effective > kLeastEffectivePoints)) continue;
-    const double sample_share = effective / (effective + static_cast<double>(points.cols()));
-    const auto [mean, root] =
-        weighted_moments(points, peak_weights / peak_weights.sum(), executor_);
+    // The old covariance counts for as many points as it has columns, so the new one has full rank.
+    const double sample_share = effective / (effective + size);
+    const auto [mean, root] = weighted_moments(points, members / members.sum(), executor_);
     Matrix both(2 * root.rows(), root.cols());
-    both << std::sqrt(sample_share) * root, std::sqrt(1 - sample_share) * peak.root;
-    peak.centre += sample_share * (mean - peak.centre);
-    peak.root = triangle_of(both, executor_);
+    both << std::sqrt(sample_share) * root, std::sqrt(1 - sample_share) * component.root;
+    component.centre += sample_share * (mean - component.centre);
+    component.root = triangle_of(both, executor_);
+    component.inverse_root = invert_upper(component.root, executor_);
   }
-  for (Peak& peak : peaks_) peak.share /= total;
+}
+
+// A new component has the shape of the one that it stands in, and the width at which its share of
+// the mass gives it the posterior's height there.
+void Proposal::grow(ConstMatrixRef points, const Vector& weights) {
+  constexpr int kNewComponents = 3;
+  constexpr double kLeastNewShare = 0.03;
+  constexpr double kCoveredDistance = 4;  // squared, in standard deviations
+  const auto size = static_cast<double>(points.cols());
+  Matrix chances = component_log_densities(points);
+  const Vector log_proposed = normalise_rows(chances);
+  Vector left = weights;
+  for (int added = 0; added < kNewComponents; ++added) {
+    Index worst = 0;
+    const double ratio = left.maxCoeff(&worst) * static_cast<double>(points.rows());
+    if (!(ratio > 1)) return;
+    Index parent = 0;
+    chances.row(worst).maxCoeff(&parent);
+    const Matrix root = components_[parent].root;
+    const double share = std::max(weights[worst], kLeastNewShare);
+    const double log_volume = std::log(share / ratio) - log_proposed[worst] +
+                              radial_log_density(Block::Zero(1), size)[0] - log_determinant(root);
+    add(share, points.row(worst), std::exp(log_volume / size) * root.transpose());
+    left = (squared_distances(components_.back(), points).array() < kCoveredDistance)
+               .select(0.0, left);
+  }
 }
 
 }  // namespace occam

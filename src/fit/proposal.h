@@ -1,38 +1,54 @@
 // A mixture of multivariate t distributions that approximates a posterior, in free coordinates.
 #pragma once
 
+#include <utility>
 #include <vector>
 
+#include "base/executor.h"
 #include "base/random.h"
 #include "base/types.h"
-#include "fit/mode.h"
 
 namespace occam {
 
 class Proposal {
  public:
-  // From the quadratic approximation at each mode.
-  Proposal(const std::vector<Mode>& modes, const Executor& executor);
-  // From the mean and covariance of draws, one in each row.
-  Proposal(ConstMatrixRef draws, const Executor& executor);
+  explicit Proposal(const Executor& executor) : executor_(executor) {}
+
+  // A A' is the component's covariance, for the `axes` A. Shares are relative. A fixed component is
+  // not adapted.
+  void add(double share, const Vector& centre, const Matrix& axes, bool fixed = false);
+  // With the mean and covariance of some points, one in each row.
+  void add_fitted(double share, ConstMatrixRef points, bool fixed = false);
 
   Matrix draw(Index count, Random& random) const;
   Vector log_densities(ConstMatrixRef points) const;
+  // For each point, the chance that it came from each component.
+  Matrix responsibilities(ConstMatrixRef points) const;
 
-  // Moves each peak to the weighted mean and covariance of the points that it accounts for.
+  // These take points drawn from it, and their importance weights, which sum to 1.
+  // Moves each component to the points that it accounts for (Cappe et al., 2008).
   void adapt(ConstMatrixRef points, const Vector& weights);
+  // Adds components at the points of greatest weight (Raftery and Bao, 2010).
+  void grow(ConstMatrixRef points, const Vector& weights);
+
+  // The share below which none of this many components is allowed to fall.
+  static double least_share(Index components);
 
  private:
-  struct Peak {
+  struct Component {
     double share;
+    bool fixed;
     Vector centre;
     Matrix root;  // upper triangular; its cross product is the covariance
+    Matrix inverse_root;
   };
 
-  Matrix peak_log_densities(ConstMatrixRef points) const;
+  Vector squared_distances(const Component& component, ConstMatrixRef points) const;
+  Matrix component_log_densities(ConstMatrixRef points) const;
+  double total_share() const;
 
   const Executor& executor_;
-  std::vector<Peak> peaks_;
+  std::vector<Component> components_;
 };
 
 // The weighted mean of the rows, and the triangle whose cross product is their covariance. The

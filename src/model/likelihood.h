@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "base/executor.h"
 #include "base/types.h"
@@ -13,6 +14,21 @@ namespace occam {
 struct Directions {
   Matrix columns;
   Vector steps;
+};
+
+// Where a linear model's parameters stand in the vector.
+struct LinearLayout {
+  Indices coefficients;
+  std::optional<Index> scale;  // sigma, or the Gamma shape; without one the dispersion is 1
+};
+
+// The sufficient statistics of a Gaussian linear model. Its deviance at coefficients b is
+// |triangle (b, -1)|^2 / sigma^2 + rows log(2 pi sigma^2) + data_term.
+struct SumsOfSquares {
+  LinearLayout layout;
+  Matrix triangle;
+  double rows;
+  double data_term;
 };
 
 class Likelihood {
@@ -36,6 +52,8 @@ class Likelihood {
 
   virtual std::shared_ptr<const Likelihood> without(const Indices& sorted_rows,
                                                     const Executor& executor) const = 0;
+
+  virtual std::optional<SumsOfSquares> sums_of_squares(const Executor&) const { return {}; }
 };
 
 }  // namespace occam

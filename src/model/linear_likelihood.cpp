@@ -3,7 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "linalg/least_squares.h"
 #include "linalg/products.h"
 #include "linalg/streaming_qr.h"
 #include "linalg/triangle.h"
@@ -48,10 +47,12 @@ LinearLikelihood::LinearLikelihood(const LinearModel& model, LinearLayout layout
   const DataSums sums = model_.reduce(executor, quadratic_work(model_), zero, add);
   copies_ = sums.copies;
   data_term_ = sums.data_term;
-  if (!sums.qr) return;
-  sufficient_ = sums.qr->triangle();
-  const LeastSquares best = solve_least_squares(sufficient_, model_.centre(), rows(), 1, executor);
-  fits_exactly_ = best.residual_squares == 0 && copies_ > static_cast<double>(best.solution.rank());
+  if (sums.qr) sufficient_ = sums.qr->triangle();
+}
+
+std::optional<SumsOfSquares> LinearLikelihood::sums_of_squares(const Executor&) const {
+  if (sufficient_.size() == 0) return std::nullopt;
+  return SumsOfSquares{layout_, sufficient_, copies_, data_term_};
 }
 
 Vector LinearLikelihood::dispersions(ConstMatrixRef draws) const {

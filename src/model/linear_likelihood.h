@@ -8,12 +8,6 @@
 
 namespace occam {
 
-// Where a linear model's parameters stand in the vector.
-struct LinearLayout {
-  Indices coefficients;
-  std::optional<Index> scale;  // sigma, or the Gamma shape; without one the dispersion is 1
-};
-
 class LinearLikelihood : public Likelihood {
  public:
   LinearLikelihood(const LinearModel& model, LinearLayout layout, const Executor& executor);
@@ -26,15 +20,7 @@ class LinearLikelihood : public Likelihood {
   Margins margins_over(ConstMatrixRef draws, const Executor& executor) const override;
   std::shared_ptr<const Likelihood> without(const Indices& sorted_rows,
                                             const Executor& executor) const override;
-
-  const LinearLayout& layout() const { return layout_; }
-  double copies() const { return copies_; }
-
-  // For least squares, the sufficient statistic: the residual sum of squares at coefficients b is
-  // the squared length of T (b, -1). Otherwise it is empty.
-  const Matrix& sufficient() const { return sufficient_; }
-  // Whether least squares leaves nothing, although there are more rows than its rank.
-  bool fits_exactly() const { return fits_exactly_; }
+  std::optional<SumsOfSquares> sums_of_squares(const Executor& executor) const override;
 
  private:
   Vector dispersions(ConstMatrixRef draws) const;
@@ -46,8 +32,7 @@ class LinearLikelihood : public Likelihood {
   LinearLayout layout_;
   double copies_ = 0;
   double data_term_ = 0;
-  Matrix sufficient_;
-  bool fits_exactly_ = false;
+  Matrix sufficient_;  // the triangle of SumsOfSquares; empty unless the model is least squares
 };
 
 }  // namespace occam

@@ -9,8 +9,8 @@
 
 namespace occam {
 
-Prior::Prior(std::vector<ParameterPrior> parameters, Vector centre)
-    : parameters_(std::move(parameters)), centre_(std::move(centre)) {
+Prior::Prior(std::vector<ParameterPrior> parameters, Combinations combinations)
+    : parameters_(std::move(parameters)), combinations_(std::move(combinations)) {
   std::map<std::pair<std::string, Index>, Group> groups;
   for (Index j = 0; j < size(); ++j) {
     const ParameterPrior& prior = parameters_[j];
@@ -35,8 +35,12 @@ Prior::Prior(std::vector<ParameterPrior> parameters, Vector centre)
   }
 }
 
-Matrix Prior::centred(Matrix columns) const {
-  if (centre_.size() > 0) columns.row(0) = (centre_.transpose() * columns).eval();
+Matrix Prior::combined(Matrix columns, const Executor& executor) const {
+  const auto& [parameters, weights] = combinations_;
+  if (parameters.empty()) return columns;
+  const Matrix sums =
+      columns.cols() == 1 ? Matrix(weights * columns.col(0)) : product(weights, columns, executor);
+  for (Index k = 0; k < length(parameters); ++k) columns.row(parameters[k]) = sums.row(k);
   return columns;
 }
 
@@ -49,18 +53,20 @@ double Prior::separate_log_density(const Vector& values, Vector& gradient,
 }
 
 double Prior::log_density(const Vector& theta, Vector& gradient, const Executor& executor) const {
-  Vector own;
-  const double sum = separate_log_density(centred(theta), own, executor);
-  if (centre_.size() > 0) own.tail(size() - 1) += own[0] * centre_.tail(size() - 1);
-  gradient += own;
+  const auto& [parameters, weights] = combinations_;
+  Vector slopes;
+  const double sum = separate_log_density(combined(theta, executor), slopes, executor);
+  if (!parameters.empty()) gradient += weights.transpose() * select_elements(slopes, parameters);
+  for (const Index j : parameters) slopes[j] = 0;
+  gradient += slopes;
   return sum;
 }
 
 // The Hessian is diagonal, so one pair of gradients gives all of it.
 Matrix Prior::information(const Vector& theta, const Directions& directions,
                           const Executor& executor) const {
-  const Vector at = centred(theta);
-  const Matrix columns = centred(directions.columns);
+  const Vector at = combined(theta, executor);
+  const Matrix columns = combined(directions.columns, executor);
   const Vector steps = (columns * directions.steps.asDiagonal())
                            .cwiseAbs()
                            .rowwise()
@@ -76,8 +82,7 @@ Matrix Prior::information(const Vector& theta, const Directions& directions,
 }
 
 Vector Prior::log_densities(ConstMatrixRef draws, const Executor& executor) const {
-  Matrix at = draws;
-  if (centre_.size() > 0) at.col(0) = draws * centre_;
+  const Matrix at = combined(draws.transpose(), executor).transpose();
   Vector sums = Vector::Zero(draws.rows());
   for (const auto& group : groups_) sums += group->tape->margins_over(at, executor).by_draw;
   return sums;

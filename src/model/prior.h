@@ -1,4 +1,5 @@
-// Independent priors, and the bounds within which each parameter lies.
+// Independent priors of parameters or their combinations, and the bounds within which each
+// parameter lies.
 #pragma once
 
 #include <memory>
@@ -20,17 +21,22 @@ struct ParameterPrior {
   bool is_proper() const { return !arguments.empty(); }
 };
 
+// The prior of each of these parameters applies to its row of `weights` times all the parameters,
+// as an intercept's does at the mean of the predictors.
+struct Combinations {
+  Indices parameters;
+  Matrix weights;
+};
+
 class Prior {
  public:
-  // If `centre` is not empty, the first parameter's prior is on centre'theta, where centre[0] is 1:
-  // an intercept at the mean of the predictors.
-  Prior(std::vector<ParameterPrior> parameters, Vector centre);
+  explicit Prior(std::vector<ParameterPrior> parameters, Combinations combinations = {});
 
   Index size() const { return length(parameters_); }
   const ParameterPrior& operator[](Index j) const { return parameters_[j]; }
 
   // What the priors apply to, for columns of parameters or of directions.
-  Matrix centred(Matrix columns) const;
+  Matrix combined(Matrix columns, const Executor& executor) const;
 
   // As for a Likelihood. The bounds are not checked.
   double log_density(const Vector& theta, Vector& gradient, const Executor& executor) const;
@@ -50,7 +56,7 @@ class Prior {
                               const Executor& executor) const;
 
   std::vector<ParameterPrior> parameters_;
-  Vector centre_;
+  Combinations combinations_;
   std::vector<std::shared_ptr<const Group>> groups_;
 };
 

@@ -38,31 +38,7 @@ double lagged_products(const std::vector<Vector>& chains, Index lag) {
   return sum;
 }
 
-double scale_reduction(ConstVectorRef values, const Indices& chain_lengths) {
-  const Index half = *std::min_element(chain_lengths.begin(), chain_lengths.end()) / 2;
-  if (half < 2) return kNaN;
-  Vector means(2 * length(chain_lengths));
-  double squares = 0;
-  Index first = 0;
-  for (Index k = 0; k < means.size(); ++k) {
-    const auto part = values.segment(first + k % 2 * half, half);
-    means[k] = part.mean();
-    squares += sum_of_squares(part, means[k]);
-    if (k % 2 == 1) first += chain_lengths[k / 2];
-  }
-  const auto size = static_cast<double>(half);
-  const auto parts = static_cast<double>(means.size());
-  const double between = sum_of_squares(means, means.mean()) / (parts - 1);
-  return std::sqrt((size - 1) / size + between / (squares / (parts * (size - 1))));
-}
-
 }  // namespace
-
-double split_rhat(ConstVectorRef values, const Indices& chain_lengths) {
-  const Vector distances = (values.array() - values.mean()).abs();
-  return std::max(scale_reduction(values, chain_lengths),
-                  scale_reduction(distances, chain_lengths));
-}
 
 MonteCarloMean monte_carlo_mean(ConstVectorRef values, const Indices& chain_lengths) {
   const auto draws = static_cast<double>(values.size());
@@ -86,6 +62,19 @@ MonteCarloMean monte_carlo_mean(ConstVectorRef values, const Indices& chain_leng
   sum = std::max(sum, squares / std::max(1.0, std::log10(count)));
   const double error_squared = sum / (count * (count - 1));
   return {mean, std::sqrt(error_squared), variance / error_squared};
+}
+
+double monte_carlo_error(ConstVectorRef values, const Indices& chain_lengths) {
+  constexpr double kMostRelativeError = 0.25;
+  // The relative variance of the summed autocorrelations, times the effective draws.
+  constexpr double kAutocorrelationNoise = 8;
+  const MonteCarloMean estimate = monte_carlo_mean(values, chain_lengths);
+  if (!(estimate.error > 0)) return estimate.error;
+  const auto squares = (values.array() - estimate.mean).square();
+  const double kurtosis = squares.square().mean() / std::pow(squares.mean(), 2);
+  const double relative_error =
+      std::sqrt((kurtosis - 1 + kAutocorrelationNoise) / estimate.effective_draws) / 2;
+  return relative_error < kMostRelativeError ? estimate.error : kNaN;
 }
 
 }  // namespace occam

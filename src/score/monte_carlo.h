@@ -15,8 +15,8 @@ struct MonteCarloMean {
 // summed by Geyer's (1992) initial monotone sequence, so chains that disagree raise the error.
 MonteCarloMean monte_carlo_mean(ConstVectorRef values, const Indices& chain_lengths);
 
-// The potential scale reduction over the halves of the chains: near 1 if they agree. It is the
-// larger of those for the values and for their distances from the mean, which compare spreads.
-double split_rhat(ConstVectorRef values, const Indices& chain_lengths);
+// The same error, or NaN if there are too few effective draws, or their tails are too heavy, for
+// it to be known to within about a quarter.
+double monte_carlo_error(ConstVectorRef values, const Indices& chain_lengths);
 
 }  // namespace occam

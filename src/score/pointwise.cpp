@@ -18,20 +18,23 @@ double sum_of_squares(ConstVectorRef values, double centre) {
   return squares;
 }
 
+double quantile(Vector& values, double probability) {
+  const double place = probability * static_cast<double>(values.size() - 1);
+  double* const below = values.data() + static_cast<Index>(place);
+  double* const end = values.data() + values.size();
+  std::nth_element(values.data(), below, end);
+  const double share = place - std::floor(place);
+  const double above = share > 0 ? *std::min_element(below + 1, end) : *below;
+  return above == *below ? above : (1 - share) * *below + share * above;
+}
+
 Summary summarise(Vector values, double level) {
   const double mean = values.mean();
   if (values.hasNaN()) return {kNaN, kNaN, kNaN, kNaN};
   const auto last = static_cast<double>(values.size() - 1);
   const double sd = std::sqrt(sum_of_squares(values, mean) / last);
-  double* const end = values.data() + values.size();
-  const auto quantile = [&](double share) {
-    const double beyond = share * last - std::floor(share * last);
-    double* const below = values.data() + static_cast<Index>(share * last);
-    std::nth_element(values.data(), below, end);
-    return beyond == 0 ? *below
-                       : (1 - beyond) * *below + beyond * *std::min_element(below + 1, end);
-  };
-  return {mean, sd, quantile((1 - level) / 2), quantile((1 + level) / 2)};
+  const double lower = quantile(values, (1 - level) / 2);
+  return {mean, sd, lower, quantile(values, (1 + level) / 2)};
 }
 
 Total total(ConstVectorRef pointwise) {

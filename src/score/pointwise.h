@@ -19,7 +19,10 @@ struct Summary {
   double upper;
 };
 
-// The limits hold the central `level` of the values, interpolated as R's quantile() does.
+// Interpolated as R's quantile() does it. `values` is rearranged.
+double quantile(Vector& values, double probability);
+
+// The limits hold the central `level` of the values.
 Summary summarise(Vector values, double level);
 
 // The sum of squared distances from `centre`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "distributions/pareto.h"
 #include "score/monte_carlo.h"
@@ -36,10 +37,17 @@ class Row {
 
   bool is_finite() const { return std::isfinite(least_) && std::isfinite(greatest_); }
 
-  double log_mean_likelihood(bool with_influence) {
+  // Whether the row has had its say in the Monte Carlo error.
+  bool has_influence() const { return has_influence_; }
+
+  double log_mean_likelihood(double least_efficiency) {
     if (!std::isfinite(greatest_)) return greatest_;
     const double sum = exponentiate(1, -greatest_);
-    if (with_influence) add_influence(space_.values.data(), -2 * count_ / sum);
+    const double* const values = space_.values.data();
+    if (least_efficiency == 0 ||
+        sum * sum >= least_efficiency * count_ * kernels_.dot(values, values, draws_)) {
+      add_influence(values, -2 * count_ / sum);
+    }
     return greatest_ + std::log(sum / count_);
   }
 
@@ -77,7 +85,7 @@ class Row {
       return {least_ + std::log(inverses / count_),
               least_ + std::log(body + smoothed.cwiseQuotient(raw).sum()) - log_weights, k};
     }
-    return {log_mean_likelihood(false), least_ + log_products(body, k) - log_weights, k};
+    return {log_mean_likelihood(kInfinity), least_ + log_products(body, k) - log_weights, k};
   }
 
  private:
@@ -89,6 +97,7 @@ class Row {
 
   void add_influence(const double* values, double factor) {
     kernels_.add_scaled(values, factor, draws_, space_.by_draw.data());
+    has_influence_ = true;
   }
 
   // For ratios that have underflowed, the same sum from their logarithms.
@@ -111,30 +120,41 @@ class Row {
   Vector repaired_;
   double least_ = 0;
   double greatest_ = 0;
+  bool has_influence_ = false;
 };
 
 }  // namespace
 
 PredictiveScores predictive_scores(const LogLikSource& source, Correction correction,
-                                   ConstVectorRef efficiencies, double most_k,
-                                   const Indices& chain_lengths, const Executor& executor) {
-  PredictiveScores scores{Vector(source.rows()), Vector(source.rows()), {}, 0};
+                                   ConstVectorRef efficiencies, double limit,
+                                   const Indices& set_aside, const Indices& chain_lengths,
+                                   const Executor& executor) {
+  PredictiveScores scores{Vector(source.rows()), Vector(source.rows()), {}, {}, 0};
   if (correction == Correction::psis) scores.pareto_k.setConstant(source.rows(), kInfinity);
+  std::vector<char> trusted(source.rows(), 1);
+  for (const Index i : set_aside) trusted[i] = 0;
   const Vector influence =
       source.reduce<Space>(executor, [&](Space& space, Index i, const double* log_lik) {
         Row row(space, log_lik, source.draws());
         if (correction == Correction::psis && row.is_finite()) {
-          const Row::Smoothed smoothed = row.smooth(efficiencies[i], most_k);
+          const Row::Smoothed smoothed =
+              row.smooth(efficiencies[i], trusted[i] != 0 ? limit : kNaN);
           scores.fitted[i] = -2 * smoothed.log_mean_likelihood;
           scores.pointwise[i] = -2 * smoothed.log_predictive;
           scores.pareto_k[i] = smoothed.pareto_k;
-          return;
+        } else if (correction == Correction::none) {
+          scores.pointwise[i] = scores.fitted[i] =
+              -2 * row.log_mean_likelihood(trusted[i] != 0 ? limit : kInfinity);
+        } else {
+          scores.fitted[i] = -2 * row.log_mean_likelihood(0);
+          scores.pointwise[i] = scores.fitted[i] + (row.is_finite() ? 2 * row.variance() : kNaN);
         }
-        scores.pointwise[i] = scores.fitted[i] = -2 * row.log_mean_likelihood(true);
-        if (correction != Correction::none)
-          scores.pointwise[i] += row.is_finite() ? 2 * row.variance() : kNaN;
+        trusted[i] = row.has_influence() ? 1 : 0;
       });
-  scores.monte_carlo_error = monte_carlo_mean(influence, chain_lengths).error;
+  for (Index i = 0; i < source.rows(); ++i) {
+    if (trusted[i] == 0) scores.doubtful.push_back(i);
+  }
+  scores.monte_carlo_error = monte_carlo_error(influence, chain_lengths);
   return scores;
 }
 

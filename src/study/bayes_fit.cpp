@@ -1,12 +1,14 @@
 #include "study/bayes_fit.h"
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 #include <utility>
+#include <vector>
 
 #include "fit/direct_sampler.h"
-#include "fit/independence_sampler.h"
-#include "fit/nuts.h"
-#include "score/monte_carlo.h"
+#include "fit/nuts_chains.h"
+#include "simd/blocks.h"
 
 namespace occam {
 namespace {
@@ -15,9 +17,12 @@ constexpr Index kChains = 4;
 // Fewer draws than this can't show that a chain has mixed, so more are made and thinned.
 constexpr Index kLeastDraws = 2000;
 constexpr double kMostRhat = 1.01;
-constexpr double kLeastEffectiveShare = 0.2;
-// A lower mode with less than exp(-this) of the mass is left out.
-constexpr double kNegligibleMass = 10;
+constexpr double kLeastBulkShare = 0.2;
+constexpr double kLeastTailShare = 0.1;
+// A peak with less of the mass than this, by Laplace's approximation, is not sampled.
+constexpr double kNegligibleShare = 1e-6;
+// Of the proposals, for one as wide as the scattered starts. It finds plateaus that have no peak.
+constexpr double kDefensiveShare = 0.03;
 constexpr int kMostSearches = 3;
 constexpr double kClearlyDenser = 0.1;  // in log density
 constexpr NutsSettings kUsualNuts{500, 1, 0.9};
@@ -32,151 +37,178 @@ Indices equal_chains(Index count) {
   return lengths;
 }
 
-// Bounded parameters are judged in free coordinates, where their tails are lighter.
-void diagnose(ConstMatrixRef free, Sample& sample, const Executor& executor) {
-  sample.chains = equal_chains(free.rows());
-  sample.rhat.resize(free.cols());
-  sample.effective_draws.resize(free.cols());
-  for (Index j = 0; j < free.cols(); ++j) {
-    executor.checkpoint();
-    sample.rhat[j] = split_rhat(free.col(j), sample.chains);
-    sample.effective_draws[j] = monte_carlo_mean(free.col(j), sample.chains).effective_draws;
+void set_draws(Matrix draws, Sample& sample, const Executor& executor) {
+  sample.draws = std::move(draws);
+  sample.chains = equal_chains(sample.draws.rows());
+  sample.diagnostics = diagnose(sample.draws, sample.chains, executor);
+}
+
+bool has_converged(const Sample& sample) {
+  const auto count = static_cast<double>(sample.draws.rows());
+  const auto& [rhat, bulk_ess, tail_ess] = sample.diagnostics;
+  // Rounding can pile a twentieth of the draws on a bound, which leaves that tail no ESS.
+  return (rhat.array() < kMostRhat).all() && (bulk_ess.array() > kLeastBulkShare * count).all() &&
+         !(tail_ess.array() < kLeastTailShare * count).any() && sample.divergences == 0;
+}
+
+Vector laplace_shares(const std::vector<Mode>& peaks) {
+  Vector log_masses(length(peaks));
+  for (Index k = 0; k < length(peaks); ++k) log_masses[k] = sampling_log_mass(peaks[k]);
+  return simd::normalise_log_weights(log_masses);
+}
+
+// The highest is always kept.
+Indices peaks_to_sample(const Vector& shares) {
+  Indices kept{0};
+  for (Index k = 1; k < shares.size(); ++k) {
+    if (shares[k] > kNegligibleShare) kept.push_back(k);
   }
-  const double enough = kLeastEffectiveShare * static_cast<double>(free.rows());
-  sample.converged = (sample.rhat.array() < kMostRhat).all() &&
-                     (sample.effective_draws.array() > enough).all() && sample.divergences == 0;
+  return kept;
 }
 
-Matrix run_chains(const Posterior& posterior, const std::vector<Mode>& modes, Index count,
-                  NutsSettings settings, Seed seed, const Executor& executor, Sample& sample) {
-  Matrix free(count, posterior.size());
-  Indices divergences(kChains);
-  executor.run(kChains, kInfinity, [&](Index chain) {
-    const Mode& mode = modes[chain % length(modes)];
-    const Matrix axes =
-        mode.status == ModeStatus::found
-            ? mode.axes
-            : Matrix(
-                  mode.conditional_sds.cwiseMin(mode.free.cwiseAbs().cwiseMax(1.0)).asDiagonal());
-    const Range rows = Range::share(count, chain, kChains);
-    divergences[chain] = run_nuts(posterior, mode.free, axes, settings, seed.child(chain), executor,
-                                  free.middleRows(rows.begin, rows.size()));
-  });
-  sample.divergences = 0;
-  for (const Index in_chain : divergences) sample.divergences += in_chain;
-  return free;
+std::vector<Mode> select_peaks(const std::vector<Mode>& peaks, const Indices& kept) {
+  std::vector<Mode> selected;
+  for (const Index k : kept) selected.push_back(peaks[k]);
+  return selected;
 }
 
-Matrix sample_near_modes(const Posterior& posterior, const std::vector<Mode>& modes, Index count,
-                         Seed seed, const Executor& executor, Sample& sample) {
-  if (modes.front().status == ModeStatus::found) {
-    sample.sampler = Sampler::proposals;
-    if (auto free = sample_by_proposals(posterior, modes, count, seed.child(0), executor)) {
-      diagnose(*free, sample, executor);
-      if (sample.converged) return std::move(*free);
-    }
+std::optional<IndependenceDraws> propose_near(const Posterior& posterior,
+                                              const std::vector<Mode>& peaks,
+                                              const Matrix& scattered, Index count, Seed seed,
+                                              const Executor& executor) {
+  const Vector shares = laplace_shares(peaks).cwiseMax(Proposal::least_share(length(peaks)));
+  Proposal proposal(executor);
+  for (Index k = 0; k < length(peaks); ++k)
+    proposal.add(shares[k], peaks[k].free, sampling_axes(peaks[k]));
+  if (scattered.rows() > 2 * scattered.cols())
+    proposal.add_fitted(kDefensiveShare, scattered, true);
+  return sample_by_proposals(posterior, std::move(proposal),
+                             dispersed_starts(posterior, peaks, kChains, seed.child(0), executor),
+                             count, seed.child(1), executor);
+}
+
+void run_markov_chains(const Posterior& posterior, const std::vector<Mode>& peaks,
+                       const Matrix& scattered, Index count, Seed seed, const Executor& executor,
+                       Sample& sample) {
+  const auto passes = [&](Matrix free) {
+    set_draws(posterior.to_own(std::move(free)), sample, executor);
+    return sample.converged = has_converged(sample);
+  };
+  sample.sampler = Sampler::proposals;
+  auto proposed = propose_near(posterior, peaks, scattered, count, seed.child(0), executor);
+  if (proposed && passes(std::move(proposed->free))) {
+    sample.log_evidence = proposed->log_evidence;
+    return;
   }
   sample.sampler = Sampler::nuts;
-  Matrix free;
   Index attempt = 0;
   for (const NutsSettings settings : {kUsualNuts, kCarefulNuts}) {
-    free = run_chains(posterior, modes, count, settings, seed.child(++attempt), executor, sample);
-    diagnose(free, sample, executor);
-    if (sample.converged) break;
+    NutsDraws run =
+        sample_by_nuts(posterior, peaks, kChains, count, settings, seed.child(++attempt), executor);
+    sample.divergences = run.divergences;
+    if (passes(std::move(run.free))) return;
   }
-  return free;
 }
 
-void sample_directly(const Posterior& posterior, const DirectSampler& direct, Index count,
-                     Seed seed, const Executor& executor, Sample& sample) {
-  sample.improper = direct.improper();
-  const std::optional<Vector> centre = direct.centre();
-  if (centre && sample.improper.empty()) sample.peaks = centre->transpose();
-  if (!sample.improper.empty() || count == 0) return;
-  sample.sampler = Sampler::direct;
-  sample.draws = direct.draw(count, seed);
-  diagnose(posterior.to_free(sample.draws), sample, executor);
-  sample.converged = true;
-}
-
-// Returns the log density at the highest peak.
-double sample_from_peaks(const Posterior& posterior, const Matrix& starts, Index count, Seed seed,
-                         const Executor& executor, Sample& sample) {
-  std::vector<Mode> modes = find_modes(posterior, Scale::free, starts, executor);
-  const double log_density = modes.front().log_density;
-  if (modes.front().conditional_sds.size() == 0) return log_density;
-  double largest = -kInfinity;
-  for (const Mode& mode : modes) largest = std::max(largest, mode.log_mass);
-  const auto negligible = [&](const Mode& mode) {
-    return mode.log_mass < largest - kNegligibleMass;
-  };
-  modes.erase(std::remove_if(modes.begin() + 1, modes.end(), negligible), modes.end());
-  sample.improper = unbounded_parameters(posterior, modes.front(), executor);
-  if (!sample.improper.empty()) return log_density;
-
-  sample.peaks.resize(length(modes), posterior.size());
-  for (Index k = 0; k < length(modes); ++k)
-    sample.peaks.row(k) = posterior.to_own(modes[k].free.transpose());
-  if (count == 0) return log_density;
-
-  const Index thinning = divide_up(kLeastDraws, count);
-  const Matrix free = sample_near_modes(posterior, modes, count * thinning, seed, executor, sample);
-  Matrix kept(count, posterior.size());
-  for (Index i = 0; i < count; ++i) kept.row(i) = free.row(i * thinning);
-  if (thinning > 1) {
-    const bool converged = sample.converged;
-    diagnose(kept, sample, executor);
-    sample.converged = converged;
+// The share of the draws that is nearest to each peak.
+Vector visited_shares(const std::vector<Mode>& peaks, const Matrix& free,
+                      const Executor& executor) {
+  const Matrix memberships = peak_regions(peaks, executor).responsibilities(free);
+  Vector counts = Vector::Zero(length(peaks));
+  for (Index i = 0; i < free.rows(); ++i) {
+    Index nearest = 0;
+    memberships.row(i).maxCoeff(&nearest);
+    ++counts[nearest];
   }
-  sample.draws = posterior.to_own(std::move(kept));
-  return log_density;
+  return counts / counts.sum();
 }
 
-}  // namespace
-
-Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index count, Seed seed,
-                        const Executor& executor) {
+Sample sample_peaks(const Posterior& posterior, const std::vector<Mode>& peaks,
+                    const Matrix& scattered, Index count, Seed seed, const Executor& executor) {
   Sample sample;
-  sample.peaks = starts;
-  if (const auto direct = DirectSampler::make(posterior, starts.row(0), executor)) {
-    sample_directly(posterior, *direct, count, seed, executor, sample);
-    return sample;
-  }
+  sample.peaks.resize(length(peaks), posterior.size());
+  for (Index k = 0; k < length(peaks); ++k)
+    sample.peaks.row(k) = posterior.to_own(peaks[k].free.transpose());
+  if (peaks.front().conditional_sds.size() == 0) return sample;
+  sample.peak_shares = laplace_shares(peaks);
+  sample.improper = unbounded_parameters(posterior, peaks.front(), executor);
+  if (!sample.improper.empty() || count == 0) return sample;
 
-  Matrix points = posterior.to_free(starts);
-  // A draw that is denser than the highest mode shows a peak that the starts missed.
-  for (int round = 0; round < kMostSearches; ++round) {
-    const double log_density =
-        sample_from_peaks(posterior, points, count, seed.child(round), executor, sample);
-    if (sample.sampler != Sampler::nuts) break;
-    const Matrix free = posterior.to_free(sample.draws);
-    Index densest = 0;
-    if (!(posterior.log_densities(free, Scale::free, executor).maxCoeff(&densest) >
-          log_density + kClearlyDenser))
-      break;
-    points.resize(sample.peaks.rows() + 1, posterior.size());
-    points << free.row(densest), posterior.to_free(sample.peaks);
+  const Indices kept = peaks_to_sample(sample.peak_shares);
+  const std::vector<Mode> sampled = select_peaks(peaks, kept);
+  const Index thinning = divide_up(kLeastDraws, count);
+  run_markov_chains(posterior, sampled, scattered, count * thinning, seed, executor, sample);
+  if (length(kept) > 1) {
+    const Vector visited = visited_shares(sampled, posterior.to_free(sample.draws), executor);
+    const double one_draw = 1 / static_cast<double>(sample.draws.rows());
+    for (Index k = 0; k < length(kept); ++k) {
+      double& share = sample.peak_shares[kept[k]];
+      share = visited[k] > 0 ? visited[k] : std::min(share, one_draw);
+    }
+  }
+  if (thinning > 1) {
+    Indices rows = Range{0, count}.indices();
+    for (Index& row : rows) row *= thinning;
+    set_draws(select_rows(sample.draws, rows), sample, executor);
   }
   return sample;
 }
 
-Matrix run_sampler(const Posterior& posterior, ConstMatrixRef starts, Sampler sampler, Index count,
-                   Seed seed, const Executor& executor) {
-  const Mode mode = find_modes(posterior, Scale::free, posterior.to_free(starts), executor).front();
-  Matrix free(count, posterior.size());
-  if (sampler == Sampler::nuts) {
-    run_nuts(posterior, mode.free, mode.axes, kUsualNuts, seed, executor, free);
-  } else {
-    free = sample_by_proposals(posterior, {mode}, count, seed, executor).value();
-  }
-  return posterior.to_own(std::move(free));
+Sample sample_directly(const DirectSampler& direct, Index count, Seed seed) {
+  Sample sample;
+  sample.improper = direct.improper();
+  if (!sample.improper.empty()) return sample;
+  std::tie(sample.peaks, sample.peak_shares) = direct.peaks();
+  sample.log_evidence = {direct.log_evidence(), 0};
+  sample.converged = true;
+  if (count == 0) return sample;
+  sample.sampler = Sampler::direct;
+  sample.draws = direct.draw(count, seed);
+  sample.chains = {count};
+  return sample;
 }
 
-BayesFit fit_bayes(const Posterior& posterior, ConstMatrixRef starts, bool quadratic, Index count,
+}  // namespace
+
+Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index count, Seed seed,
+                        const Executor& executor) {
+  if (const auto direct =
+          DirectSampler::make(posterior, posterior.to_own(starts.given).row(0), executor)) {
+    return sample_directly(*direct, count, seed);
+  }
+  Starts next = starts;
+  for (int round = 1;; ++round) {
+    const std::vector<Mode> peaks = find_peaks(posterior, Scale::free, next, executor);
+    Sample sample =
+        sample_peaks(posterior, peaks, starts.scattered, count, seed.child(round), executor);
+    if (sample.sampler != Sampler::nuts || round == kMostSearches) return sample;
+    // A draw that is denser than the highest peak shows one that the search missed.
+    const Matrix free = posterior.to_free(sample.draws);
+    Index densest = 0;
+    const double log_density =
+        posterior.log_densities(free, Scale::free, executor).maxCoeff(&densest);
+    if (!(log_density > peaks.front().log_density + kClearlyDenser)) return sample;
+    next.given.resize(sample.peaks.rows() + 1, posterior.size());
+    next.given << free.row(densest), posterior.to_free(sample.peaks);
+  }
+}
+
+Matrix run_sampler(const Posterior& posterior, const Starts& starts, Sampler sampler, Index count,
+                   Seed seed, const Executor& executor) {
+  std::vector<Mode> peaks = find_peaks(posterior, Scale::free, starts, executor);
+  peaks = select_peaks(peaks, peaks_to_sample(laplace_shares(peaks)));
+  return posterior.to_own(
+      sampler == Sampler::nuts
+          ? sample_by_nuts(posterior, peaks, kChains, count, kUsualNuts, seed, executor).free
+          : propose_near(posterior, peaks, starts.scattered, count, seed, executor).value().free);
+}
+
+BayesFit fit_bayes(const Posterior& posterior, const Starts& starts, bool quadratic, Index count,
                    Seed seed, const Executor& executor) {
   BayesFit fit{sample_posterior(posterior, starts, quadratic ? 0 : count, seed, executor), {}, {}};
-  fit.mode =
-      find_modes(posterior, Scale::own, posterior.to_free(fit.sample.peaks), executor).front();
+  const Matrix& peaks = fit.sample.peaks;
+  const Starts from{peaks.rows() > 0 ? posterior.to_free(peaks) : starts.given, {}};
+  fit.mode = find_peaks(posterior, Scale::own, from, executor).front();
   if (quadratic && fit.mode.status == ModeStatus::found) {
     fit.quadratic = draw_quadratic(posterior, fit.mode, count, seed, executor);
   }

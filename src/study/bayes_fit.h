@@ -1,14 +1,14 @@
 // Fits a Bayesian model: its mode, and draws from the cheapest sampler that passes its diagnostics.
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "base/executor.h"
 #include "base/random.h"
+#include "fit/independence_sampler.h"
 #include "fit/mode.h"
+#include "fit/peaks.h"
 #include "fit/quadratic.h"
 #include "model/posterior.h"
+#include "score/diagnostics.h"
 
 namespace occam {
 
@@ -19,20 +19,20 @@ struct Sample {
   Indices improper;  // the parameters that make the posterior improper, so that there are no draws
   Matrix draws;      // on the constrained scale, chain after chain
   Indices chains;    // their lengths
-  Vector rhat;
-  Vector effective_draws;
+  Diagnostics diagnostics;  // of Markov chains; independent draws need none
   Index divergences = 0;
   bool converged = false;
-  Matrix peaks;  // places from which to look for the mode on the constrained scale
+  Matrix peaks;  // on the constrained scale, highest first
+  Vector peak_shares;
+  LogEstimate log_evidence;  // up to a term of the prior's; NaN unless the sampler gives it free
 };
 
-// `starts` has a point in each row, on the constrained scale. With a count of 0 it only finds
-// the peaks and whether the posterior is proper.
-Sample sample_posterior(const Posterior& posterior, ConstMatrixRef starts, Index count, Seed seed,
+// With a count of 0 it only finds the peaks and whether the posterior is proper.
+Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index count, Seed seed,
                         const Executor& executor);
 
-// One chain of `nuts` or `proposals` from the highest mode, with no diagnostics and no fallback.
-Matrix run_sampler(const Posterior& posterior, ConstMatrixRef starts, Sampler sampler, Index count,
+// The chains of `nuts` or `proposals`, with no diagnostics and no fallback.
+Matrix run_sampler(const Posterior& posterior, const Starts& starts, Sampler sampler, Index count,
                    Seed seed, const Executor& executor);
 
 struct BayesFit {
@@ -42,7 +42,7 @@ struct BayesFit {
 };
 
 // Draws from the quadratic approximation, if asked, and otherwise from the posterior.
-BayesFit fit_bayes(const Posterior& posterior, ConstMatrixRef starts, bool quadratic, Index count,
+BayesFit fit_bayes(const Posterior& posterior, const Starts& starts, bool quadratic, Index count,
                    Seed seed, const Executor& executor);
 
 }  // namespace occam

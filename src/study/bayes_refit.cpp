@@ -1,58 +1,62 @@
+// The density of a unit given some rows is the ratio of two normalising constants: of the posterior
+// with the unit, and without. One of the two is the same for all the units. The ratio is exact for
+// a Gaussian linear model. Otherwise the two posteriors are bridged, or if they hardly overlap,
+// each constant is estimated alone.
 #include "study/bayes_refit.h"
 
+#include <algorithm>
 #include <cmath>
-#include <optional>
+#include <iterator>
+#include <utility>
 
+#include "fit/direct_sampler.h"
 #include "fit/proposal.h"
+#include "score/bridge.h"
 #include "score/monte_carlo.h"
 #include "study/bayes_fit.h"
 
 namespace occam {
 namespace {
 
-constexpr Index kRefitDraws = 4000;
-
-// The log ratio of the normalising constants of two densities, by the optimal bridge of Meng and
-// Wong (1996). The arguments are log(first / second) at equally many draws from each.
-LogEstimate bridge(const Vector& at_first, const Vector& at_second) {
-  const auto chances = [](const Vector& log_odds) -> Vector {
-    return log_odds.unaryExpr([](double x) { return std::isnan(x) ? 0 : 1 / (1 + std::exp(-x)); });
-  };
-  // At the answer, as many draws of each seem to have come from the other.
-  double low = std::min(at_first.minCoeff(), at_second.maxCoeff()) - 1;
-  double high = std::max(at_first.minCoeff(), at_second.maxCoeff()) + 1;
-  low = std::isfinite(low) ? std::min(low, at_first.mean()) - 50 : high - 1e4;
-  high = std::max(high, at_first.mean()) + 50;
-  if (!std::isfinite(high - low)) return {kNaN, kInfinity};
-  Vector first;
-  Vector second;
-  for (int halving = 0; halving == 0 || (halving < 60 && high - low > 1e-6); ++halving) {
-    const double middle = (low + high) / 2;
-    first = chances(middle - at_first.array());
-    second = chances(at_second.array() - middle);
-    (first.sum() > second.sum() ? high : low) = middle;
+// A posterior and its draws, of which an exact one needs none.
+class Side {
+ public:
+  Side(Posterior posterior, const Starts& starts, Index count, Seed seed, const Executor& executor)
+      : posterior_(std::move(posterior)),
+        sample_(sample_posterior(posterior_, starts, is_exact(executor) ? 0 : count, seed.child(0),
+                                 executor)) {
+    if (sample_.sampler == Sampler::nuts)
+      sample_.log_evidence = bridge_to_proposal(seed.child(1), executor);
   }
-  double variance = 0;
-  for (const Vector& side : {first, second}) {
-    const MonteCarloMean mean = monte_carlo_mean(side, {side.size()});
-    variance += std::pow(mean.error / mean.mean, 2);
-  }
-  // The error can't be judged from a handful of overlapping draws.
-  return {(low + high) / 2, first.sum() > 10 ? std::sqrt(variance) : kInfinity};
-}
 
-// Half of the draws shape the proposal, and the other half are bridged to it.
-LogEstimate log_evidence(const Posterior& posterior, const Matrix& draws, Seed seed,
-                         const Executor& executor) {
-  const Matrix free = posterior.to_free(draws);
-  const Index half = free.rows() / 2;
-  const Proposal proposal(free.topRows(half), executor);
-  Random random(seed);
-  const auto log_ratios = [&](const Matrix& points) -> Vector {
-    return posterior.log_densities(points, Scale::free, executor) - proposal.log_densities(points);
-  };
-  return bridge(log_ratios(free.bottomRows(half)), log_ratios(proposal.draw(half, random)));
-}
+  const Sample& sample() const { return sample_; }
+  bool is_proper() const {
+    return sample_.improper.empty() && (sample_.converged || sample_.draws.size() > 0);
+  }
+
+ private:
+  bool is_exact(const Executor& executor) const {
+    return DirectSampler::applies(posterior_, executor);
+  }
+
+  // Half of the draws shape the proposal, and the other half are bridged to it.
+  LogEstimate bridge_to_proposal(Seed seed, const Executor& executor) const {
+    const Matrix free = posterior_.to_free(sample_.draws);
+    const Index half = free.rows() / 2;
+    Proposal proposal(executor);
+    proposal.add_fitted(1, free.topRows(half));
+    Random random(seed);
+    const auto log_ratios = [&](Matrix points) {
+      return Batch(posterior_, proposal, std::move(points), executor).log_ratios;
+    };
+    const Bridge result =
+        bridge(log_ratios(free.bottomRows(half)), log_ratios(proposal.draw(half, random)));
+    return {result.log_ratio, result.error({half})};
+  }
+
+  Posterior posterior_;
+  Sample sample_;
+};
 
 Vector unit_log_lik(const Likelihood& likelihood, const Indices& rows, const Matrix& draws) {
   Vector values = Vector::Zero(draws.rows());
@@ -62,36 +66,81 @@ Vector unit_log_lik(const Likelihood& likelihood, const Indices& rows, const Mat
       values += Eigen::Map<const Vector>(log_lik, draws.rows());
     });
   }
-  return values;
+  return values.array().isNaN().select(-kInfinity, values);
 }
+
+// log(a unit's own constant / the shared one). The errors of the units are not independent.
+struct Ratio {
+  double value = kNaN;
+  double own_variance = 0;
+  Vector shared_influence;  // of each shared draw; empty if the shared constant was used instead
+  bool converged = true;
+};
 
 }  // namespace
 
-// The density of a row given the others is the ratio of the two posteriors' normalising constants.
-// Averaging it over the refit's draws fails for the very rows that need a refit, which lie far out
-// in its tail. The two posteriors are bridged instead, or if they hardly overlap, each is bridged
-// to a proposal of its own.
-std::vector<LogEstimate> refit_rows(const Posterior& posterior, ConstMatrixRef starts,
-                                    const std::vector<Indices>& units, Seed seed,
-                                    const Executor& executor) {
-  std::vector<LogEstimate> estimates(units.size());
-  const Sample full = sample_posterior(posterior, starts, kRefitDraws, seed.child(0), executor);
-  if (full.draws.size() == 0) return estimates;
-  const LogEstimate full_evidence = log_evidence(posterior, full.draws, seed.child(1), executor);
+Refits refit_units(const Posterior& posterior, const Starts& starts,
+                   const std::vector<Indices>& units, Given given, Index count, Seed seed,
+                   const Executor& executor) {
+  const Likelihood& likelihood = posterior.likelihood();
+  Indices left_out;
+  for (Index k = 0; given == Given::rows_in_no_unit && k < length(units); ++k)
+    left_out.insert(left_out.end(), units[k].begin(), units[k].end());
+  std::sort(left_out.begin(), left_out.end());
+  const double sign = given == Given::rows_in_no_unit ? 1 : -1;
+  const auto side_without = [&](const Indices& rows, const Starts& from, Index stream) {
+    return Side({likelihood.without(rows, executor), posterior.prior()}, from, count,
+                seed.child(stream), executor);
+  };
 
+  const Side shared_side = side_without(left_out, starts, 0);
+  if (!shared_side.is_proper()) return {Vector::Constant(length(units), kNaN), kNaN, true};
+  const Sample& shared = shared_side.sample();
+  const Starts nearby{posterior.to_free(shared.peaks), starts.scattered};
+
+  std::vector<Ratio> ratios(units.size());
   executor.run(length(units), kInfinity, [&](Index k) {
-    const Seed own = seed.child(2 + k);
-    const Posterior rest(posterior.likelihood().without(units[k], executor), posterior.prior());
-    const Sample sample = sample_posterior(rest, full.peaks, kRefitDraws, own.child(0), executor);
-    if (sample.draws.size() == 0) return;
-    const LogEstimate direct = bridge(unit_log_lik(posterior.likelihood(), units[k], full.draws),
-                                      unit_log_lik(posterior.likelihood(), units[k], sample.draws));
-    const LogEstimate evidence = log_evidence(rest, sample.draws, own.child(1), executor);
-    const LogEstimate ratio{full_evidence.value - evidence.value,
-                            std::hypot(full_evidence.error, evidence.error)};
-    estimates[k] = direct.error < ratio.error || std::isnan(ratio.error) ? direct : ratio;
+    Indices rows;
+    std::set_symmetric_difference(left_out.begin(), left_out.end(), units[k].begin(),
+                                  units[k].end(), std::back_inserter(rows));
+    const Side side = side_without(rows, nearby, 1 + k);
+    if (!side.is_proper()) return;
+    const Sample& own = side.sample();
+    ratios[k] = {own.log_evidence.value - shared.log_evidence.value,
+                 std::pow(own.log_evidence.error, 2),
+                 {},
+                 own.converged};
+    if (own.draws.size() == 0 || shared.draws.size() == 0) return;
+    const Bridge joint = bridge(sign * unit_log_lik(likelihood, units[k], own.draws),
+                                sign * unit_log_lik(likelihood, units[k], shared.draws));
+    // The error of the shared constant adds up over the units that use it.
+    const double separate_variance =
+        ratios[k].own_variance +
+        static_cast<double>(length(units)) * std::pow(shared.log_evidence.error, 2);
+    if (std::pow(joint.error(own.chains), 2) < separate_variance || std::isnan(separate_variance)) {
+      ratios[k] = {joint.log_ratio,
+                   std::pow(monte_carlo_error(joint.first_influence, own.chains), 2),
+                   joint.second_influence, own.converged};
+    }
   });
-  return estimates;
+
+  Refits refits{Vector(length(units)), 0, shared.converged};
+  Vector influence = Vector::Zero(shared.draws.rows());
+  double variance = 0;
+  double constant_error = 0;
+  for (Index k = 0; k < length(units); ++k) {
+    refits.log_densities[k] = sign * ratios[k].value;
+    refits.converged = refits.converged && ratios[k].converged;
+    variance += ratios[k].own_variance;
+    if (ratios[k].shared_influence.size() > 0) {
+      influence += ratios[k].shared_influence;
+    } else {
+      constant_error += shared.log_evidence.error;
+    }
+  }
+  if (influence.size() > 0) variance += std::pow(monte_carlo_error(influence, shared.chains), 2);
+  refits.error = std::sqrt(variance + constant_error * constant_error);
+  return refits;
 }
 
 }  // namespace occam

@@ -85,15 +85,14 @@ Vector fold_lambdas(const RidgeModel& ridge, const Vector& lambdas, bool refit_a
   return best;
 }
 
-std::vector<BayesFit> fit_bayes_folds(const Posterior& posterior, ConstMatrixRef starts,
-                                      bool quadratic, Index count, const Folds& folds, Seed seed,
-                                      const Executor& executor) {
-  std::vector<BayesFit> fits(folds.size());
+std::vector<Sample> sample_folds(const Posterior& posterior, const Starts& starts, Index count,
+                                 const Folds& folds, Seed seed, const Executor& executor) {
+  std::vector<Sample> samples(folds.size());
   executor.run(length(folds), kInfinity, [&](Index k) {
     const Posterior rest(posterior.likelihood().without(folds[k], executor), posterior.prior());
-    fits[k] = fit_bayes(rest, starts, quadratic, count, seed.child(k), executor);
+    samples[k] = sample_posterior(rest, starts, count, seed.child(k), executor);
   });
-  return fits;
+  return samples;
 }
 
 }  // namespace occam

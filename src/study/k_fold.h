@@ -31,9 +31,8 @@ void cross_validate_ridge(const RidgeModel& ridge, const Vector& lambdas, bool r
 Vector fold_lambdas(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
                     const Folds& folds, const Executor& executor);
 
-// fit_bayes() of the rows outside each fold.
-std::vector<BayesFit> fit_bayes_folds(const Posterior& posterior, ConstMatrixRef starts,
-                                      bool quadratic, Index count, const Folds& folds, Seed seed,
-                                      const Executor& executor);
+// The posterior given the rows outside each fold.
+std::vector<Sample> sample_folds(const Posterior& posterior, const Starts& starts, Index count,
+                                 const Folds& folds, Seed seed, const Executor& executor);
 
 }  // namespace occam

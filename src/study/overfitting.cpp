@@ -8,6 +8,7 @@
 #include "fit/direct_sampler.h"
 #include "linalg/streaming_qr.h"
 #include "linalg/triangle.h"
+#include "model/linear_likelihood.h"
 #include "score/criteria.h"
 #include "score/dic.h"
 #include "score/predictive.h"
@@ -149,7 +150,7 @@ class Experiment {
     const LinearModel model({design_.rows, nullptr, columns},
                             {data_.col(cols_).data(), weights.data()}, family_);
     const Posterior posterior(std::make_shared<LinearLikelihood>(model, layout, executor_),
-                              Prior(priors, {}));
+                              Prior(priors));
     const Matrix draws =
         DirectSampler::make(posterior, Vector::Constant(posterior.size(), design_.noise_sd),
                             executor_)
@@ -161,7 +162,7 @@ class Experiment {
     }
     const auto score = [&](Correction correction) {
       return predictive_scores(*likelihood.over(draws), correction, Vector::Ones(design_.rows),
-                               kInfinity, {kDraws}, executor_)
+                               kInfinity, {}, {kDraws}, executor_)
           .pointwise.sum();
     };
     if (design_.waic) result[kWaic] = score(Correction::waic);

@@ -1,0 +1,75 @@
+# Held-out rows of a Bayesian model, in LOO, k-fold or a test set. A unit is scored from the draws at hand
+# where they can be trusted to reach it, and otherwise by a refit.
+
+max_refits <- 500L
+
+# Of the draws, once they are weighted by a new unit's likelihood. Below the first it is refitted if it can
+# be; below the second, which is a count, its score is flagged.
+refit_efficiency <- 0.2
+least_effective_draws <- 30
+
+# The units that would move real mass to a peak which the draws hardly visit, if they were added to the data
+# (`sign` 1) or taken from it (-1). No diagnostic of the draws can show that.
+peak_shifting_units <- function(draws, sign) {
+  shares <- draws$peak_shares
+  minor <- which(shares < 0.05)
+  if (length(minor) == 0L || is.null(draws$refit)) {
+    return(integer())
+  }
+  main <- which.max(shares)
+  log_lik <- core_source_matrix(draws$at_peaks, draws$units, runtime("Scoring draws"))
+  gains <- exp(sign * sweep(log_lik[minor, , drop = FALSE], 2L, log_lik[main, ]))
+  which(colSums(gains > 5 & gains * shares[minor] > 0.01 * shares[main], na.rm = TRUE) > 0L)
+}
+
+# Replaces the scores of some units in the `result` of a pass, and adds their error.
+with_refits <- function(result, draws, refitted) {
+  if (length(refitted) > 0L) {
+    members <- if (is.null(draws$units)) {
+      as.list(refitted)
+    } else {
+      split(seq_along(draws$units), draws$units)[refitted]
+    }
+    exact <- draws$refit(members)
+    result$pointwise[refitted] <- nan_as_na(-2 * exact$log_densities)
+    result$mcse <- sqrt(result$mcse^2 + (2 * exact$error)^2)
+    result$unmixed <- !exact$converged
+  }
+  result$doubtful <- setdiff(result$doubtful, refitted)
+  if (length(result$doubtful) > 0L) result$mcse <- NA_real_
+  result
+}
+
+# A pass that averages each unit's likelihood over the draws.
+averaged_pass <- function(draws) {
+  can_refit <- !is.null(draws$refit)
+  limit <- min(refit_efficiency, if (!can_refit) least_effective_draws / sum(draws$chains))
+  result <- predictive_pass(draws, "test", limit = limit, set_aside = peak_shifting_units(draws, 1))
+  worst_first <- result$doubtful[order(-result$pointwise[result$doubtful])]
+  refitted <- with_refits(result, draws, if (can_refit) sort(utils::head(worst_first, max_refits)))
+  # No posterior exists with a unit that is impossible.
+  failed <- which(is.na(refitted$pointwise))
+  refitted$pointwise[failed] <- result$pointwise[failed]
+  refitted$doubtful <- Filter(function(unit) is.finite(result$pointwise[unit]), c(refitted$doubtful, failed))
+  replace(refitted, "fitted", list(refitted$pointwise))
+}
+
+# A fold's part of a k-fold score.
+fold_deviance <- function(draws, groups) {
+  draws <- group_draws(draws, if (!is.null(groups)) as_codes(groups))
+  result <- averaged_pass(draws)
+  list(
+    pointwise = row_shares(result$pointwise, draws$units), mcse = result$mcse,
+    status = c(if (isTRUE(result$unmixed)) "unmixed", if (length(result$doubtful) > 0L) "unreached")
+  )
+}
+
+unreached_caution <- function(units) {
+  caution(
+    "unreached", "Few of the draws come near ", units, ", so the score is unreliable and probably too high."
+  )
+}
+
+unmixed_caution <- function() {
+  caution("convergence", "The sampler has not converged in some refits.")
+}
