@@ -10,6 +10,7 @@
 #include "fit/mode.cpp"
 #include "fit/nuts.cpp"
 #include "fit/nuts_chains.cpp"
+#include "fit/peak_mixture.cpp"
 #include "fit/peaks.cpp"
 #include "fit/proposal.cpp"
 #include "fit/quadratic.cpp"

@@ -101,7 +101,7 @@ std::optional<IndependenceDraws> sample_by_proposals(const Posterior& posterior,
   };
   const bool may_grow = posterior.size() <= kMostGrownParameters;
   const int last_round = may_grow ? kGrowths : kAdaptations;
-  const Index pilot_size = std::max<Index>(1000, 20 * posterior.size());
+  const Index pilot_size = std::max<Index>(1000, 20 * posterior.size() * proposal.components());
   for (int round = 0; round <= last_round; ++round) {
     Batch pilot = propose(std::min(round + 1, may_grow ? 4 : 2) * pilot_size);
     Weights weights(pilot);

@@ -6,13 +6,13 @@
 
 #include "fit/independence_sampler.h"
 #include "fit/nuts.h"
-#include "fit/peaks.h"
+#include "fit/peak_mixture.h"
 
 namespace occam {
 namespace {
 
-constexpr Index kJumpsPerPeak = 8;  // that are tried before each transition
-constexpr Index kMostJumps = 64;
+constexpr Index kMostTunings = 8;  // lower peaks borrow the tuning of the nearest
+constexpr Index kJumps = 32;       // that are tried before each transition
 
 Index pick(ConstVectorRef chances, Random& random) {
   Index k = 0;
@@ -23,36 +23,11 @@ Index pick(ConstVectorRef chances, Random& random) {
 
 }  // namespace
 
-Proposal peak_regions(const std::vector<Mode>& peaks, const Executor& executor) {
-  Proposal regions(executor);
-  for (const Mode& peak : peaks) regions.add(1, peak.free, sampling_axes(peak));
-  return regions;
-}
-
-Matrix dispersed_starts(const Posterior& posterior, const std::vector<Mode>& peaks, Index count,
-                        Seed seed, const Executor& executor) {
-  constexpr double kDispersion = 2;  // in standard deviations
-  constexpr int kMostHalvings = 30;
-  // Twice what a normal peak would fall, and some.
-  const double most_fall = kDispersion * kDispersion * static_cast<double>(posterior.size()) + 20;
-  Random random(seed);
-  Matrix starts(count, posterior.size());
-  for (Index k = 0; k < count; ++k) {
-    const Mode& peak = peaks[k % length(peaks)];
-    Vector move = kDispersion * sampling_axes(peak) * random.normals(posterior.size());
-    Vector gradient;
-    for (int halving = 0; halving < kMostHalvings; ++halving, move /= 2) {
-      const double log_density =
-          posterior.log_density(peak.free + move, Scale::free, gradient, executor);
-      if (log_density > peak.log_density - most_fall) break;
-    }
-    starts.row(k) = peak.free + move;
-  }
-  return starts;
-}
-
-NutsDraws sample_by_nuts(const Posterior& posterior, const std::vector<Mode>& peaks, Index chains,
-                         Index count, NutsSettings settings, Seed seed, const Executor& executor) {
+NutsDraws sample_by_nuts(const Posterior& posterior, const std::vector<Mode>& all_peaks,
+                         Index chains, Index count, NutsSettings settings, Seed seed,
+                         const Executor& executor) {
+  const std::vector<Mode> peaks(all_peaks.begin(),
+                                all_peaks.begin() + std::min(length(all_peaks), kMostTunings));
   const bool multimodal = peaks.size() > 1;
   const Proposal regions = peak_regions(peaks, executor);
   const auto memberships = [&](const Vector& position) -> Vector {
@@ -79,10 +54,9 @@ NutsDraws sample_by_nuts(const Posterior& posterior, const std::vector<Mode>& pe
                          .mean();
     positions.row(k) = position;
   });
-  Proposal jumps(executor);
+  Proposal jumps = peak_proposal(all_peaks, executor);
   for (Index k = 0; multimodal && k < centres.rows(); ++k)
-    jumps.add(1, centres.row(k), samplers[k].axes());
-  const Index tries = std::min(kJumpsPerPeak * length(peaks), kMostJumps);
+    jumps.add(1 / static_cast<double>(centres.rows()), centres.row(k), samplers[k].axes());
 
   Matrix free(count, posterior.size());
   Indices divergences(chains);
@@ -93,11 +67,11 @@ NutsDraws sample_by_nuts(const Posterior& posterior, const std::vector<Mode>& pe
     for (Index i = 0; i < rows.size() * settings.thinning; ++i) {
       Index tuning = chain;
       if (multimodal) {
-        Matrix points(1 + tries, posterior.size());
-        points << position.transpose(), jumps.draw(tries, random);
+        Matrix points(1 + kJumps, posterior.size());
+        points << position.transpose(), jumps.draw(kJumps, random);
         const Batch batch(posterior, jumps, std::move(points), executor);
         Position landed = batch.at(0);
-        batch.advance({1, 1 + tries}, landed, random);
+        batch.advance({1, 1 + kJumps}, landed, random);
         position = landed.free;
         tuning = pick(memberships(position), random);
       }

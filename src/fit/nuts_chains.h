@@ -8,7 +8,6 @@
 #include "base/executor.h"
 #include "base/random.h"
 #include "fit/mode.h"
-#include "fit/proposal.h"
 #include "model/posterior.h"
 
 namespace occam {
@@ -23,13 +22,6 @@ struct NutsDraws {
   Matrix free;  // chain after chain
   Index divergences;
 };
-
-// A component of equal share for each peak, whose responsibilities say where each point belongs.
-Proposal peak_regions(const std::vector<Mode>& peaks, const Executor& executor);
-
-// `count` points that are more spread out than the posterior, about each peak in turn.
-Matrix dispersed_starts(const Posterior& posterior, const std::vector<Mode>& peaks, Index count,
-                        Seed seed, const Executor& executor);
 
 NutsDraws sample_by_nuts(const Posterior& posterior, const std::vector<Mode>& peaks, Index chains,
                          Index count, NutsSettings settings, Seed seed, const Executor& executor);

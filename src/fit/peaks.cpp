@@ -8,12 +8,15 @@
 #include <cmath>
 #include <utility>
 
+#include "fit/peak_mixture.h"
+
 namespace occam {
 namespace {
 
-constexpr Index kMostPeaks = 48;
-constexpr Index kMostScans = 6;
-constexpr double kHopelessFall = 25;  // in log density, from the highest peak
+constexpr Index kMostPeaks = 200;
+constexpr Index kScatteredWaves = 4;
+constexpr Index kMostScans = 10;
+constexpr double kHopelessFall = 15;  // in log density, from the highest peak
 constexpr double kLeastDip = 1e-3;    // that makes a valley
 constexpr Index kValleyProbes = 5;
 
@@ -44,12 +47,14 @@ class Search {
         executor_(executor),
         // A climb costs a Hessian for each step.
         wave_(std::clamp<Index>(200 / posterior.size(), 2, 8)),
-        climbs_left_(12 * wave_) {}
+        climbs_left_(
+            std::clamp<Index>(300000 / (posterior.size() * (posterior.likelihood().rows() + 100)),
+                              4 * wave_, 2 * kMostPeaks)) {}
 
   std::vector<Mode> run(const Starts& starts) {
     climb(candidates_at(starts.given));
     if (starts.scattered.rows() == 0) return std::move(peaks_);
-    explore(candidates_at(starts.scattered));
+    explore(candidates_at(starts.scattered), kScatteredWaves);
     std::vector<Mode> scanned;
     while (length(scanned) < kMostScans) {
       const auto next = std::find_if(peaks_.begin(), peaks_.end(), [&](const Mode& peak) {
@@ -58,7 +63,7 @@ class Search {
                std::none_of(scanned.begin(), scanned.end(), same);
       });
       if (next == peaks_.end()) break;
-      explore(scan(scanned.emplace_back(*next), starts.scattered));
+      explore(scan(scanned.emplace_back(*next), starts.scattered), kMostPeaks);
     }
     return std::move(peaks_);
   }
@@ -77,18 +82,18 @@ class Search {
   }
 
   // Climbs from the densest candidates in waves, for as long as that finds peaks that matter.
-  void explore(std::vector<Candidate> candidates) {
+  void explore(std::vector<Candidate> candidates, Index most_waves) {
     std::stable_sort(candidates.begin(), candidates.end(),
                      [](const auto& a, const auto& b) { return a.log_density > b.log_density; });
     auto next = candidates.begin();
-    for (bool fruitful = true; fruitful && climbs_left_ > 0;) {
+    for (Index round = 0; round < most_waves; ++round) {
       std::vector<Candidate> wave;
       for (; next != candidates.end() && next->log_density > -kInfinity && length(wave) < wave_;
            ++next) {
         if (!leads_to_known_peak(*next)) wave.push_back(*next);
       }
       climbs_left_ -= length(wave);
-      fruitful = climb(wave);
+      if (!climb(wave) || climbs_left_ <= 0) return;
     }
   }
 
@@ -224,16 +229,6 @@ class Search {
 std::vector<Mode> find_peaks(const Posterior& posterior, Scale scale, const Starts& starts,
                              const Executor& executor) {
   return Search(posterior, scale, executor).run(starts);
-}
-
-Matrix sampling_axes(const Mode& mode) {
-  if (mode.status == ModeStatus::found) return mode.axes;
-  return mode.conditional_sds.cwiseMin(mode.free.cwiseAbs().cwiseMax(1.0)).asDiagonal();
-}
-
-double sampling_log_mass(const Mode& mode) {
-  if (mode.status == ModeStatus::found) return mode.log_mass;
-  return mode.log_density + sampling_axes(mode).diagonal().array().log().sum();
 }
 
 }  // namespace occam

@@ -19,9 +19,4 @@ struct Starts {
 std::vector<Mode> find_peaks(const Posterior& posterior, Scale scale, const Starts& starts,
                              const Executor& executor);
 
-// A root of a covariance with which to start sampling near a peak, which may have a kink or a flat
-// top; and Laplace's approximation of the peak's log mass with it, less a constant.
-Matrix sampling_axes(const Mode& mode);
-double sampling_log_mass(const Mode& mode);
-
 }  // namespace occam

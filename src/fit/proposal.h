@@ -20,6 +20,7 @@ class Proposal {
   // With the mean and covariance of some points, one in each row.
   void add_fitted(double share, ConstMatrixRef points, bool fixed = false);
 
+  Index components() const { return length(components_); }
   Matrix draw(Index count, Random& random) const;
   Vector log_densities(ConstMatrixRef points) const;
   // For each point, the chance that it came from each component.

@@ -8,7 +8,7 @@
 
 #include "fit/direct_sampler.h"
 #include "fit/nuts_chains.h"
-#include "simd/blocks.h"
+#include "fit/peak_mixture.h"
 
 namespace occam {
 namespace {
@@ -51,12 +51,6 @@ bool has_converged(const Sample& sample) {
          !(tail_ess.array() < kLeastTailShare * count).any() && sample.divergences == 0;
 }
 
-Vector laplace_shares(const std::vector<Mode>& peaks) {
-  Vector log_masses(length(peaks));
-  for (Index k = 0; k < length(peaks); ++k) log_masses[k] = sampling_log_mass(peaks[k]);
-  return simd::normalise_log_weights(log_masses);
-}
-
 // The highest is always kept.
 Indices peaks_to_sample(const Vector& shares) {
   Indices kept{0};
@@ -76,10 +70,7 @@ std::optional<IndependenceDraws> propose_near(const Posterior& posterior,
                                               const std::vector<Mode>& peaks,
                                               const Matrix& scattered, Index count, Seed seed,
                                               const Executor& executor) {
-  const Vector shares = laplace_shares(peaks).cwiseMax(Proposal::least_share(length(peaks)));
-  Proposal proposal(executor);
-  for (Index k = 0; k < length(peaks); ++k)
-    proposal.add(shares[k], peaks[k].free, sampling_axes(peaks[k]));
+  Proposal proposal = peak_proposal(peaks, executor);
   if (scattered.rows() > 2 * scattered.cols())
     proposal.add_fitted(kDefensiveShare, scattered, true);
   return sample_by_proposals(posterior, std::move(proposal),

@@ -16,7 +16,8 @@ expect_moments <- function(fit, exact) {
 # The same posterior, by a chosen sampler of the core.
 with_sampler <- function(fit, sampler, draws = 20000) {
   likelihood <- model_likelihood(fit, fit$design)
-  fit$draws <- core_run_sampler(likelihood, fit$priors, fit$peaks, sampler, draws, new_seed(), runtime(""))
+  starts <- search_starts(fit$peaks, fit$priors, likelihood, fit$design)
+  fit$draws <- core_run_sampler(likelihood, fit$priors, starts, sampler, draws, new_seed(), runtime(""))
   fit
 }
 
