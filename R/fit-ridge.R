@@ -18,8 +18,9 @@
 #' standard errors; for intervals, give normal priors to [fit_bayes()].
 #'
 #' @inheritParams fit_ml
-#' @param lambda The penalty: a number of 0 or more, several to choose from, or `NULL` to choose from
-#'   a grid that runs from next to no shrinkage to next to no model.
+#' @param lambda The penalty: a number of 0 or more, several to choose from, or `NULL` to search. The
+#'   search starts with a grid from next to no shrinkage to next to no model, and goes on past an end that
+#'   wins until LOO rises or levels off.
 #' @param scale `FALSE` to penalise the coefficients of the columns as they stand.
 #' @param penalise_intercept `TRUE` to penalise the intercept too.
 #' @return A list of class `occam_ridge`, which answers [coef()], [predict()][predict.occam_ml()],
@@ -50,7 +51,7 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
   }
   options <- list(
     lambdas = if (!is.null(lambda)) sort(unique(as.double(lambda))),
-    scale = scale, penalise_intercept = penalise_intercept
+    open = is.null(lambda), scale = scale, penalise_intercept = penalise_intercept
   )
   grid <- if (is.null(lambda)) 40 else length(lambda)
   check_ridge_memory(length(design$ids), length(design$columns), grid)
@@ -62,7 +63,7 @@ fit_ridge <- function(formula, data = NULL, lambda = NULL, family = gaussian(), 
 
 # A wide model is held whole, and decompositions hold several squares of the narrower side.
 check_ridge_memory <- function(rows, columns, lambdas) {
-  values <- 8 * min(rows, columns)^2 + 6 * lambdas * columns + (columns > rows) * 3 * rows * columns
+  values <- 8 * min(rows, columns)^2 + 6 * lambdas * columns + (columns >= rows) * 3 * rows * columns
   check_memory(values, "This fit", "Use fewer columns or lambdas.")
 }
 
@@ -112,12 +113,18 @@ report.occam_ridge <- function(x) {
 
 grid_end_note <- function(fit) {
   lambdas <- fit$path$lambda
-  if (!is_tuned(fit)) {
+  largest <- fit$lambda == max(lambdas)
+  if (!is_tuned(fit) || !fit$lambda %in% range(lambdas) || fit$lambda == 0) {
     NULL
-  } else if (fit$lambda == max(lambdas)) {
-    "This is the largest lambda tried. LOO may prefer a larger one, or no predictors at all."
-  } else if (fit$lambda == min(lambdas) && fit$lambda > 0) {
-    "This is the smallest lambda tried. LOO may prefer a smaller one, or no penalty at all."
+  } else if (isTRUE(fit$ridge$open)) {
+    if (is.finite(fit$path$loo[lambdas == fit$lambda])) {
+      paste0("LOO levels off here: it is least with next to no ", if (largest) "model." else "penalty.")
+    }
+  } else {
+    paste0(
+      "This is the ", if (largest) "largest" else "smallest", " lambda tried. ",
+      "Leave out `lambda` to search beyond it."
+    )
   }
 }
 

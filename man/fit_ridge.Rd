@@ -24,8 +24,9 @@ proportions with their trials as \code{weights}.}
 
 \item{data}{A data frame. Variables that it lacks are looked up where the formula was written.}
 
-\item{lambda}{The penalty: a number of 0 or more, several to choose from, or \code{NULL} to choose from
-a grid that runs from next to no shrinkage to next to no model.}
+\item{lambda}{The penalty: a number of 0 or more, several to choose from, or \code{NULL} to search. The
+search starts with a grid from next to no shrinkage to next to no model, and goes on past an end that
+wins until LOO rises or levels off.}
 
 \item{family}{A family object, function or name:
 \itemize{

@@ -18,10 +18,10 @@ RidgeModel ridge_from(const LinearModel& model, SEXP ridge, const Executor& exec
           executor};
 }
 
-Vector lambdas_from(SEXP ridge) {
-  const auto lambdas = r::vector_view(r::field(ridge, "lambdas"));
-  r::require(lambdas.size() > 0, "a lambda");
-  return lambdas;
+RidgeGrid grid_from(SEXP ridge) {
+  SEXP lambdas = r::field(ridge, "lambdas");
+  return {Rf_isNull(lambdas) ? Vector() : Vector(r::vector_view(lambdas)),
+          Rf_asLogical(r::field(ridge, "open")) == 1};
 }
 
 // `folds` numbers each row's fold from 1, or is NA.
@@ -47,9 +47,7 @@ Rcpp::List core_fit_ridge(SEXP design, SEXP family, SEXP options, bool refit_all
   const Executor executor = r::executor_from(runtime);
   const LinearModel model = r::model_from(design, family);
   const RidgeModel ridge = ridge_from(model, options, executor);
-  SEXP given = r::field(options, "lambdas");
-  const auto [path, fit] = tune_ridge(
-      ridge, Rf_isNull(given) ? Vector() : Vector(r::vector_view(given)), refit_all, executor);
+  const auto [path, fit] = tune_ridge(ridge, grid_from(options), refit_all, executor);
   return Rcpp::List::create(
       Named("core") = r::fit_to_r(fit), Named("coefficients") = r::to_r(fit.coefficients()),
       Named("dispersion") = model.family().dispersion(fit.loss, fit.copies),
@@ -68,7 +66,7 @@ Rcpp::List core_ridge_loo(SEXP design, SEXP family, SEXP options, double lambda,
   const RidgeModel ridge = ridge_from(r::model_from(design, family), options, executor);
   Rcpp::NumericVector pointwise(ridge.model().rows(), NA_REAL);
   Rcpp::NumericVector squared_errors(ridge.model().rows(), NA_REAL);
-  ridge_path(ridge.model(), ridge.scales(), Vector::Constant(1, lambda), refit_all, executor,
+  ridge_path(ridge.model(), ridge.scales(), {Vector::Constant(1, lambda)}, refit_all, executor,
              {pointwise.begin(), squared_errors.begin()});
   return Rcpp::List::create(Named("pointwise") = pointwise,
                             Named("squared_errors") = squared_errors);
@@ -80,7 +78,7 @@ Rcpp::NumericVector core_fold_lambdas(SEXP design, SEXP family, SEXP options, bo
   const Executor executor = r::executor_from(runtime);
   const RidgeModel ridge = ridge_from(r::model_from(design, family), options, executor);
   const Folds held = folds_from(folds, ridge.model().rows());
-  return r::to_r(fold_lambdas(ridge, lambdas_from(options), refit_all, held, executor));
+  return r::to_r(fold_lambdas(ridge, grid_from(options), refit_all, held, executor));
 }
 
 // `options` are a ridge fit's, or NULL.
@@ -99,7 +97,7 @@ Rcpp::List core_k_fold(SEXP design, SEXP family, SEXP options, bool refit_all, S
     cross_validate(model, held, executor, results);
   } else {
     const RidgeModel ridge = ridge_from(model, options, executor);
-    cross_validate_ridge(ridge, lambdas_from(options), refit_all, held, executor, results);
+    cross_validate_ridge(ridge, grid_from(options), refit_all, held, executor, results);
   }
   Rcpp::CharacterVector statuses(length(results.statuses));
   for (Index k = 0; k < statuses.size(); ++k) statuses[k] = r::status_name(results.statuses[k]);

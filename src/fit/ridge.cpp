@@ -7,6 +7,7 @@
 #include "linalg/products.h"
 #include "linalg/spectral.h"
 #include "linalg/streaming_qr.h"
+#include "linalg/triangle.h"
 
 namespace occam {
 namespace {
@@ -46,6 +47,20 @@ Vector column_scales(const LinearModel& model, const Executor& executor) {
   return (variances > 0).select(variances.sqrt(), 1.0);
 }
 
+// The left singular vectors of `a`, as A V / d. Each then leans towards those of larger values by
+// rounding error times their ratio, which A magnifies by that ratio again. Orthogonalising them,
+// from the largest value down, takes that out.
+Matrix left_vectors(const Matrix& a, const Singular& svd, const Executor& executor) {
+  constexpr double kHarmlessRatio = 100;
+  Matrix left = product(a, svd.right * svd.values.cwiseInverse().asDiagonal(), executor);
+  if (left.cols() == 0 || svd.values.maxCoeff() < kHarmlessRatio * svd.values.minCoeff())
+    return left;
+  const Matrix triangle = triangle_of(left, executor);
+  return product(left,
+                 invert_upper(triangle.diagonal().cwiseSign().asDiagonal() * triangle, executor),
+                 executor);
+}
+
 }  // namespace
 
 RidgeModel::RidgeModel(const LinearModel& model, RidgeOptions options, const Executor& executor)
@@ -58,7 +73,7 @@ RidgeModel::RidgeModel(const LinearModel& model, RidgeOptions options, const Exe
     model_ = model.centred(model.typical_values());
   }
   centre_ = model_.centre();
-  if (model.cols() > model.rows()) combine_columns(free_intercept, executor);
+  if (model.cols() >= model.rows()) combine_columns(free_intercept, executor);
 }
 
 void RidgeModel::combine_columns(bool free_intercept, const Executor& executor) {
@@ -72,13 +87,18 @@ void RidgeModel::combine_columns(bool free_intercept, const Executor& executor) 
           inverses[j] * Eigen::Map<const Vector>(rows.x.col(free + j), rows.range.size());
     }
   });
+  // Combinations of centred columns are orthogonal to the intercept too, so even the smallest keeps
+  // its digits in later decompositions.
+  const Vector means =
+      free_intercept ? Vector(transposed.rowwise().mean()) : Vector::Zero(penalised);
+  transposed.colwise() -= means;
   const Singular svd = singular_values(triangle_of(transposed, executor), executor);
   const Index rank = svd.values.size();
   combined_ = std::make_shared<Matrix>(svd.right * svd.values.asDiagonal());
+  const Matrix left = left_vectors(transposed, svd, executor);
   combinations_ = Matrix::Identity(free + penalised, free + rank);
-  combinations_.bottomRightCorner(penalised, rank) =
-      inverses.asDiagonal() *
-      product(transposed, svd.right * svd.values.cwiseInverse().asDiagonal(), executor);
+  combinations_.bottomRightCorner(penalised, rank) = inverses.asDiagonal() * left;
+  if (free_intercept) combinations_.row(0).tail(rank) = -means.transpose() * left;
 
   std::vector<Column> columns(free);
   for (Index k = 0; k < rank; ++k)

@@ -14,8 +14,8 @@ struct RidgeOptions {
   bool free_intercept;
 };
 
-// A model made ready for ridge. With more columns than rows it works on as many combinations of
-// them as there are rows, which changes no fitted value, with any rows left out.
+// A model made ready for ridge. With no fewer columns than rows it works on their principal
+// components, which changes no fitted value, with any rows left out.
 class RidgeModel {
  public:
   RidgeModel(const LinearModel& model, RidgeOptions options, const Executor& executor);

@@ -153,6 +153,8 @@ Singular singular_values(const Matrix& a, const Executor& executor) {
   for (Index j = 0; j < a.cols(); ++j) {
     if (std::sqrt(squares[j]) > 50 * noise) kept.push_back(j);
   }
+  std::stable_sort(kept.begin(), kept.end(),
+                   [&](Index i, Index j) { return squares[i] > squares[j]; });
   const Vector values = select_elements(squares, kept).cwiseSqrt();
   return {select_columns(rotated, kept) * values.cwiseInverse().asDiagonal(), values,
           select_columns(right, kept)};

@@ -21,7 +21,7 @@ Spectrum symmetric_eigen(Matrix symmetric, const Executor& executor);
 // A = left diag(values) right', without the values that are only rounding error.
 struct Singular {
   Matrix left;
-  Vector values;
+  Vector values;  // descending
   Matrix right;
 };
 

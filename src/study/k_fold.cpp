@@ -63,24 +63,24 @@ void cross_validate(const LinearModel& model, const Folds& folds, const Executor
   });
 }
 
-void cross_validate_ridge(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+void cross_validate_ridge(const RidgeModel& ridge, const RidgeGrid& grid, bool refit_all,
                           const Folds& folds, const Executor& executor, FoldResults& results) {
   results.statuses.resize(folds.size());
   const LinearModel cached = ridge.model().cached_if_small();
   executor.run(length(folds), kInfinity, [&](Index k) {
     const LinearModel training = cached.without(folds[k]);
-    const double lambda = best_lambda(training, ridge.scales(), lambdas, refit_all, executor);
+    const double lambda = best_lambda(training, ridge.scales(), grid, refit_all, executor);
     const Fit fit = fit_ridge(training, ridge.scales(), lambda, executor);
     score_fold(ridge.model(), folds, k, fit, executor, results);
   });
 }
 
-Vector fold_lambdas(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+Vector fold_lambdas(const RidgeModel& ridge, const RidgeGrid& grid, bool refit_all,
                     const Folds& folds, const Executor& executor) {
   Vector best(length(folds));
   executor.run(length(folds), kInfinity, [&](Index k) {
     best[k] =
-        best_lambda(ridge.model().without(folds[k]), ridge.scales(), lambdas, refit_all, executor);
+        best_lambda(ridge.model().without(folds[k]), ridge.scales(), grid, refit_all, executor);
   });
   return best;
 }

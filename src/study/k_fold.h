@@ -7,6 +7,7 @@
 #include "fit/ridge.h"
 #include "model/fit.h"
 #include "study/bayes_fit.h"
+#include "study/ridge_path.h"
 #include "study/training_sets.h"
 
 namespace occam {
@@ -24,11 +25,11 @@ void cross_validate(const LinearModel& model, const Folds& folds, const Executor
                     FoldResults& results);
 
 // Several lambdas are tuned again in each fold.
-void cross_validate_ridge(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+void cross_validate_ridge(const RidgeModel& ridge, const RidgeGrid& grid, bool refit_all,
                           const Folds& folds, const Executor& executor, FoldResults& results);
 
-// The best of `lambdas` for the rows outside each fold.
-Vector fold_lambdas(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+// The best lambda for the rows outside each fold.
+Vector fold_lambdas(const RidgeModel& ridge, const RidgeGrid& grid, bool refit_all,
                     const Folds& folds, const Executor& executor);
 
 // fit_bayes() of the rows outside each fold.

@@ -14,6 +14,7 @@ namespace {
 
 constexpr double kLeastLossShare = 1e-3;  // below it, the other rows' loss has cancelled
 constexpr double kFullLeverage = 1e-11;   // a gap from 1 that is only rounding error
+constexpr double kLeastGap = 1e-6;        // below it, any other gap has cancelled
 
 struct PathSums {
   Vector loo;
@@ -65,9 +66,19 @@ class LeastSquaresLoo {
     Block gap = Block::Zero(size);
     simd::kernels().add_row_squares(vectors, gap.data());
     gap = 1 - gap;
-    Block residual = roots * (rows.outcomes.y - rows.predictor(spectrum_.coefficients(0)));
-    residual = (gap < kFullLeverage).select(0.0, residual);
-    gap = (gap < kFullLeverage).select(0.0, gap);
+    // Made from the same vectors as the sums below, so that the rounding error of those with tiny
+    // singular values goes when the penalty takes them away.
+    simd::kernels().multiply(vectors, spectrum_.effects.data(), width,
+                             all.middle_cols(width + rank, 1));
+    Block residual = rows.outcomes.y;
+    if (rows.offset.size() > 0) residual -= rows.offset;
+    residual = roots * residual - column(all, width + rank);
+    // A gap that is tiny, and yet real, shows in the residual, which goes as its root.
+    const double response_norm =
+        std::sqrt(spectrum_.effects.square().sum() + spectrum_.unexplained);
+    const Block departure = gap.abs().max(residual.abs() / std::max(response_norm, 1e-300));
+    residual = (departure < kFullLeverage).select(0.0, residual);
+    gap = (departure < kFullLeverage).select(0.0, gap);
 
     const FixedTerms fixed = family_.fixed_terms(rows.outcomes);
     const Block inverse_roots = roots.inverse();
@@ -75,7 +86,8 @@ class LeastSquaresLoo {
     // redone.
     Outcomes outcomes = rows.outcomes;
     for (bool redo = true; redo;) {
-      Block least = Block::Constant(size, kInfinity);
+      Block least = (departure < kFullLeverage).select(kInfinity, gap - kLeastGap);
+      clear_ignored(outcomes, least);
       PathSums block_sums{Vector(path_.lambdas.size()), Vector(path_.lambdas.size()), {}};
       for (Index first = 0; first < by_square_.cols(); first += kColumns) {
         const Index count = std::min(kColumns, by_square_.cols() - first);
@@ -124,7 +136,8 @@ class LeastSquaresLoo {
   Matrix by_value_;
 };
 
-void add_refitted_row(const LinearModel& model, const Vector& scales, Index index,
+// `rank` is that of the penalised columns with all the rows.
+void add_refitted_row(const LinearModel& model, const Vector& scales, Index index, Index rank,
                       const Executor& executor, RidgePath& path, LooRows pointwise) {
   const FirstRegression rest = first_regression(model.without({index}), executor);
   const RidgeSpectrum spectrum(rest.qr.triangle(), scales, executor);
@@ -132,8 +145,10 @@ void add_refitted_row(const LinearModel& model, const Vector& scales, Index inde
   const Rows& row = reader.read_row(index);
   for (Index l = 0; l < path.lambdas.size(); ++l) {
     const auto block = [&](double value) { return Block::Constant(row.x.rows, value); };
-    const HeldOut held_out{row.predictor(spectrum.coefficients(path.lambdas[l])), block(0),
-                           block(spectrum.residual_squares(path.lambdas[l])), block(rest.copies)};
+    const bool inestimable = path.lambdas[l] == 0 && spectrum.values.size() < rank;
+    const HeldOut held_out{
+        inestimable ? Block(block(kNaN)) : row.predictor(spectrum.coefficients(path.lambdas[l])),
+        block(0), block(spectrum.residual_squares(path.lambdas[l])), block(rest.copies)};
     const HeldOutScores scores =
         score_held_out(model.family(), row.outcomes, held_out, Predictive::plug_in, 0);
     path.loo[l] += scores.deviance[0];
@@ -160,7 +175,7 @@ void least_squares_path(const LinearModel& model, const Vector& scales,
   path.loo = sums.loo;
   path.squared_error = sums.squared_error;
   for (const Index row : sums.doubtful)
-    add_refitted_row(model, scales, row, executor, path, pointwise);
+    add_refitted_row(model, scales, row, spectrum.values.size(), executor, path, pointwise);
 }
 
 void glm_path(const LinearModel& model, const Vector& scales, bool refit_all,
@@ -190,13 +205,45 @@ Vector default_lambdas(const RidgeSpectrum& spectrum, double copies, Index count
   const Eigen::ArrayXd squares = spectrum.values.square();
   if (squares.size() == 0) return Vector::Ones(1);
   constexpr double kMargin = 1e3;  // beyond the squared singular values
-  constexpr double kLeastRatio = 1e-15;
+  constexpr double kDecades = 15;  // that `count` lambdas may span; a longer grid has more
   const double high = kMargin * squares.maxCoeff();
   // The best lambda is about the noise over the squared coefficients, so with many rows it is a
   // small share of the singular values.
-  const double low =
-      std::max(squares.minCoeff() * std::min(1 / kMargin, 0.1 / copies), kLeastRatio * high);
-  return Vector::LinSpaced(count, std::log(low), std::log(high)).array().exp();
+  const double low = squares.minCoeff() * std::min(1 / kMargin, 0.1 / copies);
+  const double stretch = std::max(1.0, std::log10(high / low) / kDecades);
+  const auto size = static_cast<Index>(stretch * static_cast<double>(count));
+  return Vector::LinSpaced(size, std::log(low), std::log(high)).array().exp();
+}
+
+// The next lambdas, in the same steps, past an end of the grid that has the least LOO. There are
+// none once LOO has levelled off: it nears its limit in proportion to lambda or its inverse, so a
+// ninth of the last decade's gain is all that is left.
+Vector further_lambdas(const RidgePath& path) {
+  constexpr double kLeastGain = 0.01;
+  constexpr Index kDecades = 2;
+  const Index last = path.lambdas.size() - 1;
+  const Index best = path.best();
+  if (last == 0 || (best > 0 && best < last)) return {};
+  const double step = std::log10(path.lambdas[1] / path.lambdas[0]);
+  const auto decade = static_cast<Index>(std::min(std::ceil(1 / step), static_cast<double>(last)));
+  if (!(path.loo[best == 0 ? decade : last - decade] - path.loo[best] > kLeastGain)) return {};
+  const Index count = kDecades * decade;
+  Vector lambdas(count);
+  for (Index l = 0; l < count; ++l) {
+    const auto steps = static_cast<double>(best == 0 ? l - count : l + 1);
+    lambdas[l] = path.lambdas[best] * std::pow(10.0, step * steps);
+  }
+  return lambdas;
+}
+
+RidgePath joined(const RidgePath& low, const RidgePath& high) {
+  const auto join = [&](Vector RidgePath::*field) -> Vector {
+    return (Vector(low.lambdas.size() + high.lambdas.size()) << low.*field, high.*field).finished();
+  };
+  Matrix coefficients(low.coefficients.rows(), low.lambdas.size() + high.lambdas.size());
+  coefficients << low.coefficients, high.coefficients;
+  return {join(&RidgePath::lambdas), std::move(coefficients), join(&RidgePath::effective_df),
+          join(&RidgePath::loss),    join(&RidgePath::loo),   join(&RidgePath::squared_error)};
 }
 
 }  // namespace
@@ -211,32 +258,46 @@ Index RidgePath::best() const {
   return best;
 }
 
-RidgePath ridge_path(const LinearModel& model, const Vector& scales, Vector lambdas, bool refit_all,
+RidgePath ridge_path(const LinearModel& model, const Vector& scales, RidgeGrid grid, bool refit_all,
                      const Executor& executor, LooRows pointwise) {
   const bool least_squares = model.family().is_least_squares();
   std::optional<RidgeSpectrum> spectrum;
   double copies = 0;
-  if (least_squares || lambdas.size() == 0) {
+  if (least_squares || grid.lambdas.size() == 0) {
     const FirstRegression regression = first_regression(model, executor);
     spectrum.emplace(regression.qr.triangle(), scales, executor);
     copies = regression.copies;
-    if (lambdas.size() == 0) lambdas = default_lambdas(*spectrum, copies, least_squares ? 100 : 40);
+    if (grid.lambdas.size() == 0)
+      grid.lambdas = default_lambdas(*spectrum, copies, least_squares ? 100 : 40);
   }
-  const Vector unknown = Vector::Constant(lambdas.size(), kNaN);
-  const Matrix coefficients = Matrix::Constant(model.cols(), lambdas.size(), kNaN);
-  RidgePath path{lambdas, coefficients, unknown, unknown, unknown, unknown};
-  if (least_squares) {
-    least_squares_path(model, scales, spectrum.value(), copies, executor, path, pointwise);
-  } else {
-    glm_path(model, scales, refit_all, executor, path, pointwise);
+  const auto path_at = [&](const Vector& lambdas, LooRows rows) {
+    const Vector unknown = Vector::Constant(lambdas.size(), kNaN);
+    const Matrix coefficients = Matrix::Constant(model.cols(), lambdas.size(), kNaN);
+    RidgePath path{lambdas, coefficients, unknown, unknown, unknown, unknown};
+    if (least_squares) {
+      least_squares_path(model, scales, spectrum.value(), copies, executor, path, rows);
+    } else {
+      glm_path(model, scales, refit_all, executor, path, rows);
+    }
+    return path;
+  };
+  RidgePath path = path_at(grid.lambdas, pointwise);
+  // Only a response without noise could gain for ever, and this many reach its rounding error.
+  constexpr int kMostExtensions = 10;
+  for (int extension = 0; grid.open && extension < kMostExtensions; ++extension) {
+    const Vector lambdas = further_lambdas(path);
+    if (lambdas.size() == 0) break;
+    const RidgePath more = path_at(lambdas, {});
+    path = path.best() == 0 ? joined(more, path) : joined(path, more);
   }
   return path;
 }
 
-double best_lambda(const LinearModel& model, const Vector& scales, const Vector& lambdas,
+double best_lambda(const LinearModel& model, const Vector& scales, const RidgeGrid& grid,
                    bool refit_all, const Executor& executor) {
-  return lambdas[lambdas.size() > 1 ? ridge_path(model, scales, lambdas, refit_all, executor).best()
-                                    : 0];
+  if (grid.lambdas.size() == 1) return grid.lambdas[0];
+  const RidgePath path = ridge_path(model, scales, grid, refit_all, executor);
+  return path.lambdas[path.best()];
 }
 
 Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,
@@ -244,9 +305,9 @@ Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,
   return fit_maximum_likelihood(model.penalised(std::sqrt(lambda) * scales), executor);
 }
 
-TunedRidge tune_ridge(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+TunedRidge tune_ridge(const RidgeModel& ridge, const RidgeGrid& grid, bool refit_all,
                       const Executor& executor) {
-  RidgePath path = ridge_path(ridge.model(), ridge.scales(), lambdas, refit_all, executor);
+  RidgePath path = ridge_path(ridge.model(), ridge.scales(), grid, refit_all, executor);
   Fit fit =
       ridge.restore(fit_ridge(ridge.model(), ridge.scales(), path.lambdas[path.best()], executor));
   Matrix original(fit.centre.columns.size(), path.lambdas.size());

@@ -8,6 +8,13 @@
 
 namespace occam {
 
+// Ascending penalties. With none, they run from next to no shrinkage to next to no model. An open
+// grid has equal ratios, and grows for as long as one of its ends is best.
+struct RidgeGrid {
+  Vector lambdas;
+  bool open = false;
+};
+
 // A value, or a column of coefficients, for each lambda.
 struct RidgePath {
   Vector lambdas;
@@ -21,12 +28,12 @@ struct RidgePath {
   Index best() const;
 };
 
-// `model` is a RidgeModel's, or some of its rows. With no `lambdas`, the grid runs from next to no
-// shrinkage to next to no model. `pointwise` receives the rows' scores at the first lambda.
-RidgePath ridge_path(const LinearModel& model, const Vector& scales, Vector lambdas, bool refit_all,
+// `model` is a RidgeModel's, or some of its rows. `pointwise` receives the rows' scores at the
+// first lambda.
+RidgePath ridge_path(const LinearModel& model, const Vector& scales, RidgeGrid grid, bool refit_all,
                      const Executor& executor, LooRows pointwise = {});
 
-double best_lambda(const LinearModel& model, const Vector& scales, const Vector& lambdas,
+double best_lambda(const LinearModel& model, const Vector& scales, const RidgeGrid& grid,
                    bool refit_all, const Executor& executor);
 
 Fit fit_ridge(const LinearModel& model, const Vector& scales, double lambda,
@@ -37,7 +44,7 @@ struct TunedRidge {
   Fit fit;         // at the best lambda
 };
 
-TunedRidge tune_ridge(const RidgeModel& ridge, const Vector& lambdas, bool refit_all,
+TunedRidge tune_ridge(const RidgeModel& ridge, const RidgeGrid& grid, bool refit_all,
                       const Executor& executor);
 
 }  // namespace occam

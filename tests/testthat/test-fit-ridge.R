@@ -97,3 +97,71 @@ test_that("a lambda at the end of its grid is pointed out", {
 test_that("unscaled columns too unlike to share a decomposition are refused", {
   expect_refusal(fit_ridge(mpg ~ wt + I(hp * 1e13), mtcars, 1, scale = FALSE), "magnitude", "wt")
 })
+
+test_that("ill-conditioned designs, wide and tall, agree with an SVD", {
+  withr::local_seed(1)
+  lambda <- 1e-12
+  for (shape in list(c(20, 60), c(20, 19), c(60, 20))) {
+    n <- shape[1]
+    x <- 1 / (outer(1:n, 1:shape[2], `+`) - 1)
+    y <- rnorm(n)
+    scales <- column_scales(cbind(1, x))[-1]
+    centring <- qr.Q(qr(rep(1, n)), complete = TRUE)[, -1]
+    parts <- svd(crossprod(centring, t(t(x) / scales)), nu = n - 1)
+    u <- centring %*% parts$u
+    shrinkage <- lambda / (c(parts$d, double(n - 1 - length(parts$d)))^2 + lambda)
+    errors <- drop(u %*% (shrinkage * crossprod(u, y)))
+    slopes <- parts$v %*% (parts$d / (parts$d^2 + lambda) * crossprod(u, y)[seq_along(parts$d)]) / scales
+
+    fit <- fit_ridge(y ~ x, lambda = lambda)
+    expect_close(fitted(fit), y - errors, 1e-7)
+    expect_close(coef(fit)[-1], drop(slopes), 1e-4)
+    expect_close(fit$df, n - sum(shrinkage))
+    refits <- ridge_loo_by_refits(cbind(1, x), y, lambda, c(0, scales))
+    expect_close(score_loo(fit)$pointwise / refits, rep(1, n), 1e-5)
+  }
+})
+
+test_that("with no penalty, a row that only its own column predicts has no LOO", {
+  d <- data.frame(year = 1991:2010, y = sin(1:20), own = 1:20 == 7)
+  fit <- fit_ridge(y ~ year + I(year^2) + I(year^3) + own, d, 0)
+  expect_identical(which(is.na(quietly(score_loo(fit))$pointwise)), 7L)
+})
+
+test_that("the search goes on while an end of the grid wins, in every fold too", {
+  withr::local_seed(1)
+  d <- data.frame(x = I(matrix(rnorm(300), 60)), year = 1961:2020)
+  signal <- drop(d$x %*% 1:5)
+  cases <- list(
+    list(y ~ x, gaussian(), signal + rnorm(60, sd = 0.01)),
+    list(y ~ x, gaussian(), signal + rnorm(60, sd = 1e-7)),
+    list(y ~ year + I(year^2) + I(year^3), gaussian(), (d$year - 1990)^3 / 100 + rnorm(60)),
+    list(y ~ x, poisson(), rpois(60, exp(12 + signal / 5))),
+    list(y ~ x, Gamma("log"), rgamma(60, 1e5, 1e5 / exp(signal / 5)))
+  )
+  for (case in cases) {
+    d$y <- case[[3]]
+    tuned <- fit_ridge(case[[1]], d, family = case[[2]])
+    plain <- fit_ml(case[[1]], d, case[[2]])
+    expect_lt(min(tuned$path$loo), score_loo(plain)$estimate + 0.01)
+    expect_lt(score_loo(tuned)$estimate, score_loo(plain)$estimate + 2)
+    expect_lt(score_kfold(tuned, 1:60 %% 5)$estimate, score_kfold(plain, 1:60 %% 5)$estimate + 2)
+  }
+
+  # One gross error keeps the whole fit's lambda high, and the fold without it must search far below.
+  d$y <- signal + rnorm(60, sd = 1e-4) + 30 * (1:60 == 1)
+  held <- 1:60 <= 10
+  expect_close(
+    score_kfold(fit_ridge(y ~ x, d), held)$pointwise[-1], score_kfold(y ~ x, held, d)$pointwise[-1], 0.01
+  )
+})
+
+test_that("where no predictor helps, the search ends at the intercept's LOO", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(200), 20)
+  y <- residuals(lm(rcauchy(20) ~ x))
+  fit <- fit_ridge(y ~ x)
+  expect_lt(min(fit$path$loo), score_loo(y ~ 1)$estimate + 0.002)
+  expect_output(print(fit), "next to no model")
+  expect_identical(fit_ridge(y ~ x, lambda = c(1, 2))$path$lambda, c(1, 2))
+})
