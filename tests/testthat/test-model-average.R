@@ -44,3 +44,16 @@ test_that("stacking reaches the optimum, and so is at least as good as loo's", {
   expect_identical(saturated$weight[3:4], c(0, 0))
   expect_refusal(compare_fits(formulas, data = mtcars, by = "aic", stacking = TRUE), "argument")
 })
+
+test_that("stacking many models meets the conditions of the optimum, and equal models share", {
+  withr::local_seed(1)
+  y <- c(rt(199, 3), 300)
+  deviances <- replicate(1500, -2 * dnorm(y, rnorm(1), exp(rnorm(1, sd = 1.5)), log = TRUE))
+  deviances <- cbind(deviances, deviances)
+  weights <- stacking_weights(apply(deviances, 2, function(column) list(pointwise = column)))
+  densities <- exp(-(deviances - apply(deviances, 1, min)) / 2)
+  gains <- colMeans(densities / drop(densities %*% weights))
+  expect_lt(max(gains), 1 + 1e-6)
+  expect_close(gains[weights > 1e-5], rep(1, sum(weights > 1e-5)), 1e-6)
+  expect_close(c(sum(weights), weights[1:1500]), c(1, weights[1501:3000]))
+})
