@@ -6,16 +6,15 @@ continuous_information <- function(p, q, relative, limits) {
   }
   log_p <- log_density_function(p, "p")
   log_q <- log_density_function(q, "q")
-  grid <- search_grid(limits)
-  breaks <- mass_breaks(log_p, grid, limits)
-  check_total(integral(function(x) exp(log_p(x)), breaks), "p", TRUE)
+  mass <- checked_mass(log_p, "p", limits, TRUE)
+  breaks <- mass$breaks
   if (!identical(p, q)) {
     # q may have mass beyond the support of p.
-    total <- integral(function(x) exp(log_q(x)), mass_breaks(log_q, grid, limits))
-    check_total(total, "q", all(is.infinite(limits)))
-    if (rules_out_mass(log_p, log_q, grid)) {
+    other <- checked_mass(log_q, "q", limits, all(is.infinite(limits)))
+    if (rules_out_mass(log_p, log_q, sort(unique(c(mass$grid, other$grid))), has_log_argument(q))) {
       return(Inf)
     }
+    breaks <- sort(unique(c(breaks, other$breaks)))
   }
   integrand <- function(x) {
     own <- log_p(x)
@@ -25,13 +24,29 @@ continuous_information <- function(p, q, relative, limits) {
   if (has_endless_tail(integrand, breaks)) Inf else integral(integrand, breaks)
 }
 
-rules_out_mass <- function(log_p, log_q, grid) {
-  logs <- log_q(grid)
-  if (sum(exp(log_p(grid)) * (logs == -Inf) * grid_widths(grid)) <= 1e-12) {
+checked_mass <- function(log_density, arg, limits, whole) {
+  mass <- locate_mass(log_density, limits, whole)
+  short <- whole && mass$total < 1 - 1e-5
+  if (mass$total > 1 + 1e-5 || short) {
+    refuse("probabilities", c(
+      "{.arg {arg}} integrates to {signif(mass$total, 6)}, not 1.",
+      i = "Check that it is a density, and that {.arg lower} and {.arg upper} enclose its mass.",
+      i = if (short) "If it has a very narrow peak, give it a {.arg log} argument, or limits close around."
+    ))
+  }
+  mass
+}
+
+# The grid has the edges of both supports, so each cell is wholly inside or outside them.
+rules_out_mass <- function(log_p, log_q, grid, logged) {
+  widths <- diff(grid)
+  middles <- grid[-1L] - widths / 2
+  logs <- log_q(middles)
+  if (sum(exp(log_p(middles)) * (logs == -Inf) * widths) <= 1e-12) {
     return(FALSE)
   }
   edges <- which(diff(logs == -Inf) != 0)
-  if (all(pmax(logs[edges], logs[edges + 1L]) < -600)) {
+  if (!logged && all(pmax(logs[edges], logs[edges + 1L]) < -600)) {
     refuse("probabilities", c(
       "{.arg q} underflows to 0 where {.arg p} still has mass.",
       i = "Give it a {.arg log} argument, as in {.code function(x, log) dnorm(x, 0, 0.1, log = log)}."
@@ -49,11 +64,19 @@ has_endless_tail <- function(f, breaks) {
   }, NA))
 }
 
+has_log_argument <- function(f) {
+  "log" %in% names(formals(f))
+}
+
 log_density_function <- function(f, arg) {
-  has_log <- "log" %in% names(formals(f))
-  function(x) {
+  has_log <- has_log_argument(f)
+  evaluate <- function(x) suppressWarnings(if (has_log) f(x, log = TRUE) else log(f(x)))
+  function(x, strict = TRUE) {
+    if (!strict) {
+      return(or_null(evaluate(x)) %||% NA)
+    }
     values <- withCallingHandlers(
-      suppressWarnings(if (has_log) f(x, log = TRUE) else log(f(x))),
+      evaluate(x),
       error = function(error) {
         refuse("probabilities", "{.arg {arg}} failed on a vector of points.", parent = error)
       }
@@ -69,62 +92,13 @@ log_density_function <- function(f, arg) {
   }
 }
 
-# Points that are dense near 0 and near each finite limit, and reach far.
-search_grid <- function(limits) {
-  distances <- 10^seq(-9, 9, by = 0.002)
-  anchors <- unique(c(0, limits[is.finite(limits)]))
-  points <- c(
-    outer(anchors, c(-distances, distances), `+`),
-    if (all(is.finite(limits))) seq(limits[1L], limits[2L], length.out = 5000L)
-  )
-  sort(unique(points[points > limits[1L] & points < limits[2L]]))
-}
-
-grid_widths <- function(grid) {
-  gaps <- diff(grid)
-  (c(0, gaps) + c(gaps, 0)) / 2
-}
-
-# integrate() misses a narrow peak or a jump in a wide range, so the range is cut where the mass is.
-mass_breaks <- function(log_density, grid, limits) {
-  logs <- log_density(grid)
-  mass <- cumsum(exp(logs) * grid_widths(grid))
-  shares <- c(1e-12, 1e-6, 1e-3, 0.1, 0.5)
-  inner <- findInterval(mass[length(mass)] * c(shares, 1 - shares), mass)
-  edges <- vapply(
-    utils::head(which(diff(logs == -Inf) != 0), 20L),
-    function(i) support_edge(log_density, grid[i + 0:1]), 0
-  )
-  sort(unique(c(limits, grid[c(inner, inner + 1L)], edges)))
-}
-
-# The point between `ends` where the density falls to 0.
-support_edge <- function(log_density, ends) {
-  empty <- log_density(ends) == -Inf
-  for (halving in 1:50) ends[empty == (log_density(mean(ends)) == -Inf)] <- mean(ends)
-  mean(ends)
-}
-
 integral <- function(f, breaks) {
-  pieces <- Map(function(from, to) {
-    stats::integrate(
-      f, from, to, rel.tol = 1e-10, abs.tol = 1e-13, subdivisions = 500L, stop.on.error = FALSE
-    )
-  }, breaks[-length(breaks)], breaks[-1L])
-  value <- sum(vapply(pieces, `[[`, 0, "value"))
-  failed <- vapply(pieces, function(piece) piece$message != "OK" && piece$abs.error > 1e-7, NA)
-  tails <- vapply(pieces[c(1L, length(pieces))], `[[`, 0, "value")[is.infinite(range(breaks))]
-  if (any(failed) || any(abs(tails) > 1e-3 * max(abs(value), 1))) {
+  pieces <- integrals(f, breaks)
+  value <- sum(pieces$value)
+  tails <- pieces$value[c(1L, length(pieces$value))][is.infinite(range(breaks))]
+  size <- max(abs(value), 1)
+  if (sum(pieces$error) > 1e-5 * size || any(abs(tails) > 1e-3 * size)) {
     refuse("probabilities", "The integral does not converge, and may be infinite.")
   }
   value
-}
-
-check_total <- function(total, arg, whole) {
-  if (total > 1 + 1e-5 || (whole && total < 1 - 1e-5)) {
-    refuse("probabilities", c(
-      "{.arg {arg}} integrates to {signif(total, 6)}, not 1.",
-      i = "Check that it is a density, and that {.arg lower} and {.arg upper} enclose its mass."
-    ))
-  }
 }

@@ -11,7 +11,9 @@
 #'   * a [table()] of counts. One of several dimensions is their joint distribution, unless it holds
 #'     [proportions()] within rows or columns;
 #'   * a matrix or data frame with a distribution in each row;
-#'   * a vectorised density function. If it has a `log` argument, that is used in the tails.
+#'   * a vectorised density function. If it has a `log` argument, that is used in the tails, and
+#'     to find a peak however narrow or far from 0. Without one, a normal peak is found if its mean is
+#'     within 100,000 standard deviations of 0.
 #'
 #'   If both have names, events are matched by name, and an event that one lacks has probability 0.
 #' @param base The base of the logarithm: 2 for bits, or `exp(1)` for nats.

@@ -22,7 +22,9 @@ kl_curve(p, base = 2)
 \item a \code{\link[=table]{table()}} of counts. One of several dimensions is their joint distribution, unless it holds
 \code{\link[=proportions]{proportions()}} within rows or columns;
 \item a matrix or data frame with a distribution in each row;
-\item a vectorised density function. If it has a \code{log} argument, that is used in the tails.
+\item a vectorised density function. If it has a \code{log} argument, that is used in the tails, and
+to find a peak however narrow or far from 0. Without one, a normal peak is found if its mean is
+within 100,000 standard deviations of 0.
 }
 
 If both have names, events are matched by name, and an event that one lacks has probability 0.}
