@@ -1,7 +1,7 @@
 #' @rdname occam_ml-methods
 #' @export
 anova.occam_ml <- function(object, ..., test = NULL) {
-  test <- test %||% if (has_dispersion(object$family)) "F" else "Chisq"
+  test <- test %||% default_test(object)
   test <- check_choice(test, c("F", "Chisq", "LRT"), "test")
   if (...length() == 0L) {
     labels <- attr(object$design$terms, "term.labels")
@@ -27,8 +27,11 @@ anova.occam_ml <- function(object, ..., test = NULL) {
 
 # The fit of the intercept and the first `count` terms.
 leading_terms_fit <- function(count, fit) {
-  design <- fit$design
-  design$selected <- intersect(which(design$assign <= count), fit$estimated)
+  columns_fit(fit, intersect(which(fit$design$assign <= count), fit$estimated))
+}
+
+columns_fit <- function(fit, columns) {
+  design <- replace(fit$design, "selected", list(columns))
   suppressWarnings(fit_design(design, fit$family), classes = "occam_warning")
 }
 

@@ -1,11 +1,17 @@
 #' The usual generics for maximum-likelihood fits
 #'
 #' A fit from [fit_ml()] answers these as an `lm` or `glm` does. [coef()], [AIC()], [BIC()],
-#' [update()], [step()] and [drop1()] (with `test = "Chisq"`) work too, as do `$residuals`,
+#' [update()], [step()], [add1()] and [drop1()] work too, as do `$residuals`,
 #' `$fitted.values` and `$df.residual`.
 #'
 #' `deviance()` is the residual sum of squares or its GLM counterpart. For -2 times the log likelihood,
 #' use [score_deviance()].
+#'
+#' @section Tests from car and lmtest:
+#' `car::Anova()`, `car::linearHypothesis()`, and lmtest's `waldtest()`, `coeftest()` and `coefci()` use F
+#' or t where a dispersion is estimated (Gaussian and Gamma models), and otherwise chi-square or z.
+#' `car::Anova()` refits the model without each term. It gives Wald tests instead with
+#' `test.statistic = "Wald"`, or with a covariance as `vcov.`.
 #'
 #' @section Differences from a glm:
 #' * `BIC()` takes the sample size of [score_bic()], such as binomial trials, and not the rows.

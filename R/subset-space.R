@@ -5,8 +5,7 @@ subset_space <- function(design, keep) {
   labels <- attr(design$terms, "term.labels")
   if (length(labels) == 0L) refuse("formula", "The formula has no terms to choose from.")
   pattern <- attr(design$terms, "factors") > 0L
-  # inside[i, j] if all of term i's variables are in term j.
-  inside <- crossprod(pattern, !pattern) == 0L
+  inside <- terms_inside(design$terms)
   kept <- rowSums(inside[, kept_terms(keep, pattern), drop = FALSE]) > 0L
   check_codings_hold(design, pattern, kept)
   free <- which(!kept, useNames = FALSE)
@@ -24,6 +23,12 @@ subset_space <- function(design, keep) {
       which(inside[free[seq_len(t - 1L)], free[t]], useNames = FALSE)
     })
   )
+}
+
+# Element [i, j] is TRUE if all of term i's variables are in term j.
+terms_inside <- function(terms) {
+  pattern <- attr(terms, "factors") > 0L
+  crossprod(pattern, !pattern) == 0L
 }
 
 kept_terms <- function(keep, pattern) {

@@ -93,13 +93,21 @@ What the method for \code{lm} or \code{glm} returns.
 }
 \description{
 A fit from \code{\link[=fit_ml]{fit_ml()}} answers these as an \code{lm} or \code{glm} does. \code{\link[=coef]{coef()}}, \code{\link[=AIC]{AIC()}}, \code{\link[=BIC]{BIC()}},
-\code{\link[=update]{update()}}, \code{\link[=step]{step()}} and \code{\link[=drop1]{drop1()}} (with \code{test = "Chisq"}) work too, as do \verb{$residuals},
+\code{\link[=update]{update()}}, \code{\link[=step]{step()}}, \code{\link[=add1]{add1()}} and \code{\link[=drop1]{drop1()}} work too, as do \verb{$residuals},
 \verb{$fitted.values} and \verb{$df.residual}.
 }
 \details{
 \code{deviance()} is the residual sum of squares or its GLM counterpart. For -2 times the log likelihood,
 use \code{\link[=score_deviance]{score_deviance()}}.
 }
+\section{Tests from car and lmtest}{
+
+\code{car::Anova()}, \code{car::linearHypothesis()}, and lmtest's \code{waldtest()}, \code{coeftest()} and \code{coefci()} use F
+or t where a dispersion is estimated (Gaussian and Gamma models), and otherwise chi-square or z.
+\code{car::Anova()} refits the model without each term. It gives Wald tests instead with
+\code{test.statistic = "Wald"}, or with a covariance as \code{vcov.}.
+}
+
 \section{Differences from a glm}{
 
 \itemize{
