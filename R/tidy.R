@@ -10,9 +10,13 @@
 #' @param exponentiate `TRUE` for `exp()` of the estimates and limits, such as odds ratios.
 #' @param data The data frame that was fitted. The default is the model's own variables.
 #' @param newdata A data frame of other rows.
-#' @param ... Must be empty when a fit is tidied; otherwise unused.
-#' @return A data frame. `augment()` adds the mean response as `.fitted`, and for the fitted rows the
-#'   response residual as `.resid`.
+#' @param type.predict What `.fitted` holds: `"response"` for the mean, or another `type` of the fit's
+#'   [predict()] method, such as `"link"`.
+#' @param type.residuals What `.resid` holds: `"response"`, or unless the fit is Bayesian another `type` of
+#'   [residuals()][occam_ml-methods].
+#' @param ... Must be empty.
+#' @return A data frame. `augment()` adds the predictions as `.fitted`, and for the fitted rows the
+#'   residuals as `.resid`.
 #' @examples
 #' fit <- fit_ml(brain ~ mass, hominins)
 #' tidy(fit, conf.int = TRUE)
@@ -85,6 +89,7 @@ tidy.occam_ridge_summary <- tidy.occam_ridge
 #' @rdname occam-tidiers
 #' @export
 tidy.occam_score <- function(x, ...) {
+  check_dots_empty(...)
   fields <- c(
     "criterion", "estimate", "se", "penalty", "mcse", "n", "df", "dbar", "dhat", "squared_error", "mse",
     "error_rate", "method"
@@ -94,16 +99,19 @@ tidy.occam_score <- function(x, ...) {
 
 #' @export
 tidy.occam_table <- function(x, ...) {
+  check_dots_empty(...)
   as.data.frame(x)
 }
 
 #' @export
 tidy.occam_subsets <- function(x, ...) {
+  check_dots_empty(...)
   x$inclusion
 }
 
 #' @export
 tidy.occam_steps <- function(x, ...) {
+  check_dots_empty(...)
   do.call(rbind, lapply(x, function(section) {
     side <- function(f) vapply(section$equations, f, "")
     data.frame(
@@ -116,6 +124,7 @@ tidy.occam_steps <- function(x, ...) {
 #' @rdname occam-tidiers
 #' @export
 glance.occam_ml <- function(x, ...) {
+  check_dots_empty(...)
   scores <- fit_criteria(x)
   list2DF(Filter(
     length,
@@ -135,6 +144,7 @@ glance.occam_ml <- function(x, ...) {
 
 #' @export
 glance.occam_bayes <- function(x, ...) {
+  check_dots_empty(...)
   data.frame(
     sampler = x$sampler, draws = nrow(x$draws), max.rhat = max(x$rhat), min.ess = min(x$ess),
     converged = x$converged, logLik = as.numeric(stats::logLik(x)), nobs = stats::nobs(x)
@@ -143,10 +153,20 @@ glance.occam_bayes <- function(x, ...) {
 
 #' @rdname occam-tidiers
 #' @export
-augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
+augment.occam_ml <- function(x, data = NULL, newdata = NULL, type.predict = "response", # nolint: object_name.
+                             type.residuals = "response", ...) { # nolint: object_name.
+  check_dots_empty(...)
   check_data(data)
+  bayesian <- inherits(x, "occam_bayes")
+  scales <- c("response", if (is.null(x[["program"]])) "link" else names(x$program$definitions))
+  scale <- check_choice(type.predict, scales)
+  residual <- check_choice(type.residuals, c("response", if (!bayesian) c("deviance", "pearson", "working")))
+  x$na.action <- NULL
   if (!is.null(newdata)) {
-    newdata$.fitted <- unname(model_mean(as_model(x), newdata))
+    if (!is.null(data) || !missing(type.residuals)) {
+      refuse("argument", "With {.arg newdata}, leave out {.arg data} and {.arg type.residuals}.")
+    }
+    newdata$.fitted <- unname(stats::predict(x, newdata, type = scale))
     return(newdata)
   }
   design <- x$design
@@ -155,9 +175,16 @@ augment.occam_ml <- function(x, data = NULL, newdata = NULL, ...) {
   if (is.null(rows)) {
     refuse("argument", "{.arg data} is not what was fitted; for other rows, use {.arg newdata}.")
   }
-  means <- model_mean(as_model(x), NULL)
-  data$.fitted <- replace(rep(NA_real_, nrow(data)), rows, means)
-  data$.resid <- replace(data$.fitted, rows, design$response - means)
+  predictions <- stats::predict(x, type = scale)
+  residuals <- if (!bayesian) {
+    row_residuals(x, residual)
+  } else if (scale == "response") {
+    design$response - predictions
+  } else {
+    stats::residuals(x)
+  }
+  data$.fitted <- replace(rep(NA_real_, nrow(data)), rows, predictions)
+  data$.resid <- replace(data$.fitted, rows, residuals)
   data
 }
 

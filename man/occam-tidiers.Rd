@@ -17,7 +17,14 @@
 
 \method{glance}{occam_ml}(x, ...)
 
-\method{augment}{occam_ml}(x, data = NULL, newdata = NULL, ...)
+\method{augment}{occam_ml}(
+  x,
+  data = NULL,
+  newdata = NULL,
+  type.predict = "response",
+  type.residuals = "response",
+  ...
+)
 }
 \arguments{
 \item{x}{A result, or for \code{glance()} and \code{augment()} a fit.}
@@ -28,15 +35,21 @@
 
 \item{exponentiate}{\code{TRUE} for \code{exp()} of the estimates and limits, such as odds ratios.}
 
-\item{...}{Must be empty when a fit is tidied; otherwise unused.}
+\item{...}{Must be empty.}
 
 \item{data}{The data frame that was fitted. The default is the model's own variables.}
 
 \item{newdata}{A data frame of other rows.}
+
+\item{type.predict}{What \code{.fitted} holds: \code{"response"} for the mean, or another \code{type} of the fit's
+\code{\link[=predict]{predict()}} method, such as \code{"link"}.}
+
+\item{type.residuals}{What \code{.resid} holds: \code{"response"}, or unless the fit is Bayesian another \code{type} of
+\link[=occam_ml-methods]{residuals()}.}
 }
 \value{
-A data frame. \code{augment()} adds the mean response as \code{.fitted}, and for the fitted rows the
-response residual as \code{.resid}.
+A data frame. \code{augment()} adds the predictions as \code{.fitted}, and for the fitted rows the
+residuals as \code{.resid}.
 }
 \description{
 \code{tidy()} gives any result as a data frame: a fit's coefficients, a score's numbers, a search's

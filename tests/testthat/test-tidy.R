@@ -37,3 +37,27 @@ test_that("tidy() gives odds ratios, and ignores no argument", {
   expect_close(odds, exp(coef(glm(am ~ wt, binomial, mtcars))), 1e-6)
   expect_refusal(tidy(fit_ridge(mpg ~ wt, mtcars), conf.int = TRUE), "argument")
 })
+
+test_that("augment() gives the predictions and residuals that are asked for", {
+  ours <- fit_ml(am ~ wt, mtcars, binomial)
+  theirs <- glm(am ~ wt, binomial, mtcars, start = coef(ours))
+  rows <- augment(ours, type.predict = "link", type.residuals = "pearson")
+  expect_close(rows[c(".fitted", ".resid")], data.frame(predict(theirs), residuals(theirs, "pearson")))
+  expect_close(augment(ours, newdata = mtcars[1:3, ], type.predict = "link")$.fitted, predict(theirs)[1:3])
+
+  bayes <- withr::with_seed(1, fit_bayes(am ~ wt, mtcars, binomial))
+  rows <- augment(bayes, type.predict = "link")
+  expect_close(rows$.fitted, drop(model.matrix(theirs) %*% colMeans(as.matrix(bayes))))
+  expect_close(rows$.resid, mtcars$am - predict(bayes))
+  expect_refusal(augment(bayes, type.residuals = "pearson"), "argument")
+  expect_refusal(augment(ours, mtcars, mtcars), "argument")
+})
+
+test_that("no tidier ignores an argument", {
+  for (result in every_result()) expect_refusal(tidy(result, digits = 2), "argument")
+  fits <- list(fit_ml(y ~ x, small), fit_ridge(y ~ x, small, 1), withr::with_seed(1, fit_bayes(y ~ x, small)))
+  for (fit in fits) {
+    expect_refusal(glance(fit, digits = 2), "argument")
+    expect_refusal(augment(fit, se_fit = TRUE), "argument", "se_fit")
+  }
+})
