@@ -5,8 +5,10 @@
 #' `exp(-score / 2)`, which for BIC is its posterior probability when all start equal.
 #'
 #' @details
-#' A term's inclusion probability is the total weight of the models that have it. Its Bayes factor is
-#' the change from its prior odds, which are not even if it has margins or is one.
+#' A term's inclusion weight is the total weight of the models that have it. By BIC that is a posterior
+#' probability, and the term's Bayes factor is the change from its prior odds, which are not even if it has
+#' margins or is one. AIC and AICc give no Bayes factor. Their evidence ratio is the mean Akaike weight of
+#' the models with the term, over that of the models without it.
 #'
 #' All the models use the rows that are complete for the full formula. A linear search may have up to
 #' 2^35 models, and takes under a minute for 30 terms. A GLM search with `n` rows and `p` columns may
@@ -19,8 +21,8 @@
 #' @param best How many of the best models to list, a whole number.
 #' @return A list of class `occam_subsets`:
 #'   * `models`, a [comparison][compare_fits()] of the best ones, with their weights among all;
-#'   * `inclusion`, a data frame of each `term`, its probability `prob` and its log Bayes factor
-#'     `log_bf`;
+#'   * `inclusion`, a data frame of each `term`, its inclusion weight `prob`, and its log Bayes factor
+#'     `log_bf` or, by AIC or AICc, its `log_evidence_ratio`;
 #'   * `count`, the number of models.
 #' @seealso [predict.occam_subsets()] to average the models.
 #' @examples
@@ -49,7 +51,7 @@ compare_subsets <- function(formula, data = NULL, family = gaussian(), by = "bic
   }
   result <- list(
     models = best_subsets(found, space, design, family, by, best),
-    inclusion = inclusion_table(found$inclusion, space), count = found$count, by = by,
+    inclusion = inclusion_table(found$inclusion, space, by), count = found$count, by = by,
     average = c(list(design = searched, family = family), averaged_subsets(found, family)),
     notes = c(dropped_note(design$dropped), if (found$unscored > 0) {
       paste0("Gave no weight to ", count_of(found$unscored, "model"), " that saturated or did not converge.")
@@ -95,11 +97,16 @@ best_subsets <- function(found, space, design, family, by, best) {
   table
 }
 
-inclusion_table <- function(sums, space) {
+inclusion_table <- function(sums, space, by) {
   log_odds <- sums[, 1L] - sums[, 2L]
   prob <- replace(rep(1, length(space$labels)), space$free, stats::plogis(log_odds))
-  log_bf <- replace(rep(NA_real_, length(space$labels)), space$free, log_odds - log(sums[, 3L] / sums[, 4L]))
-  list2DF(list(term = space$labels, prob = prob, log_bf = log_bf))
+  change <- replace(rep(NA_real_, length(space$labels)), space$free, log_odds - log(sums[, 3L] / sums[, 4L]))
+  columns <- list(space$labels, prob, change)
+  list2DF(stats::setNames(columns, c("term", "prob", paste0("log_", ratio_name(by)))))
+}
+
+ratio_name <- function(by) {
+  if (by == "bic") "bf" else "evidence_ratio"
 }
 
 #' @export
@@ -111,8 +118,10 @@ report.occam_subsets <- function(x) {
   )
   models$table <- models$table[c("model", "df", x$by, "delta", "weight")]
   inclusion <- format_columns(x$inclusion, list(prob = format_probability))
-  inclusion$bf <- ifelse(is.na(x$inclusion$log_bf), "always in", format_exp(x$inclusion$log_bf))
-  models$more <- new_report("Inclusion of each term", inclusion, notes = c(x$notes, models$notes))
+  logs <- x$inclusion[[3L]]
+  inclusion[[ratio_name(x$by)]] <- ifelse(is.na(logs), "always in", format_exp(logs))
+  heading <- paste0("Inclusion of each term", if (x$by != "bic") ", by its models' Akaike weights")
+  models$more <- new_report(heading, inclusion, notes = c(x$notes, models$notes))
   models$notes <- NULL
   models
 }

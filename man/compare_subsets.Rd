@@ -46,8 +46,8 @@ row is still one unit to cross-validation. A row of weight 0 counts for nothing.
 A list of class \code{occam_subsets}:
 \itemize{
 \item \code{models}, a \link[=compare_fits]{comparison} of the best ones, with their weights among all;
-\item \code{inclusion}, a data frame of each \code{term}, its probability \code{prob} and its log Bayes factor
-\code{log_bf};
+\item \code{inclusion}, a data frame of each \code{term}, its inclusion weight \code{prob}, and its log Bayes factor
+\code{log_bf} or, by AIC or AICc, its \code{log_evidence_ratio};
 \item \code{count}, the number of models.
 }
 }
@@ -57,8 +57,10 @@ interaction comes only with its margins. Each model has a weight in proportion t
 \code{exp(-score / 2)}, which for BIC is its posterior probability when all start equal.
 }
 \details{
-A term's inclusion probability is the total weight of the models that have it. Its Bayes factor is
-the change from its prior odds, which are not even if it has margins or is one.
+A term's inclusion weight is the total weight of the models that have it. By BIC that is a posterior
+probability, and the term's Bayes factor is the change from its prior odds, which are not even if it has
+margins or is one. AIC and AICc give no Bayes factor. Their evidence ratio is the mean Akaike weight of
+the models with the term, over that of the models without it.
 
 All the models use the rows that are complete for the full formula. A linear search may have up to
 2^35 models, and takes under a minute for 30 terms. A GLM search with \code{n} rows and \code{p} columns may

@@ -48,7 +48,7 @@ test_that("a search equals brute force, with factors, interactions and collinear
         )
         expect_close(ours$inclusion$prob, theirs$prob, 1e-7)
         free <- !ours$inclusion$term %in% case[[2]]
-        expect_close(ours$inclusion$log_bf[free], theirs$log_bf[free], 1e-6)
+        expect_close(ours$inclusion[[3]][free], theirs$log_bf[free], 1e-6)
         expect_close(predict(ours, d), theirs$fitted, 1e-6)
       }
     }
@@ -96,4 +96,15 @@ test_that("a GLM search is averaged over all its models, however thinly they sha
   expect_close(sum(search$average$weights), 1)
   # With an intercept, each model's fitted means average to the response's.
   expect_close(mean(expect_silent(predict(search))), mean(d$y))
+})
+
+test_that("Akaike weights give an evidence ratio, and no Bayes factor", {
+  search <- compare_subsets(mpg ~ wt * am, mtcars, by = "aicc")
+  weights <- search$models$weight
+  has <- grepl("wt:am", search$models$model)
+  expect_named(search$inclusion, c("term", "prob", "log_evidence_ratio"))
+  expect_close(search$inclusion$log_evidence_ratio[3], log(mean(weights[has]) / mean(weights[!has])))
+  printed <- capture.output(print(search))
+  expect_match(printed, "evidence_ratio", all = FALSE)
+  expect_false(any(grepl("\\bbf\\b", printed)))
 })
