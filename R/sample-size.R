@@ -1,7 +1,7 @@
 # The N of BIC and AICc. A basis says by which rule it `counts`.
 
 size_phrases <- c(
-  rows = "", trials = " trials", copies = ", counting weights", total = ", the total count",
+  rows = "", trials = " trials", copies = " copies", total = ", the total count",
   events = " events", given = ", as given"
 )
 
@@ -41,11 +41,21 @@ shared_size <- function(bases, n = NULL) {
 }
 
 describe_size <- function(n, counts, symbol = "n") {
-  if (!is.na(n)) {
-    paste0(
-      symbol, " = ", if (is_whole(n)) format_count(n) else format_df(n), size_phrases[counts %||% "rows"]
-    )
+  if (!is.na(n)) paste0(symbol, " = ", format_size(n), size_phrases[counts %||% "rows"])
+}
+
+# N is what BIC and AICc count. Any other score is a sum over rows, however many trials or copies they hold.
+describe_scored <- function(score) {
+  held <- switch(score$counts %||% "rows", trials = "trials", copies = "copies", total = "counts in all")
+  rows <- length(score$basis$ids)
+  if (is.null(held) || rows == 0L || criterion_is(score$criterion, "sized")) {
+    return(describe_size(score$n, score$counts))
   }
+  paste0(count_of(rows, "row"), ", with ", format_size(score$n), " ", held)
+}
+
+format_size <- function(n) {
+  if (is_whole(n)) format_count(n) else format_df(n)
 }
 
 # A count for each cell of a crossing of factors is a summary of that many observations (Raftery, 1995).

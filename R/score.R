@@ -12,7 +12,7 @@
 #'   and for the likelihood of a mixed model, it is each group's. It is `NULL` where the likelihood has no
 #'   independent parts, as with crossed effects or in a Cox model.
 #' * `units`: if `pointwise` is by group, the position there of each row's group.
-#' * `n`: the [sample size][occam-criteria].
+#' * `n`: the [sample size][occam-criteria], which may count trials or copies where `pointwise` has rows.
 #' * `df`: the number of estimated parameters, sigma included.
 #' @examples
 #' aic <- score_aic(brain ~ mass, hominins)
@@ -70,7 +70,7 @@ as.double.occam_score <- function(x, ...) {
 score_report <- function(x, findings = NULL) {
   error <- if (is.finite(x$se)) paste0(" (SE ", format_fixed(x$se), ")")
   heading <- paste0(criterion_label(x$criterion), " ", format_fixed(x$estimate), error)
-  model <- paste(c(basis_label(x$basis), describe_size(x$n, x$counts)), collapse = "; ")
+  model <- paste(c(basis_label(x$basis), describe_scored(x)), collapse = "; ")
   notes <- c(dropped_note(x$basis$dropped), x$notes, units_note(x))
   new_report(c(heading, model[nzchar(model)]), NULL, findings, notes)
 }

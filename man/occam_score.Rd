@@ -18,7 +18,7 @@ estimate, and \code{\link[=compare_fits]{compare_fits()}} takes scores as well a
 and for the likelihood of a mixed model, it is each group's. It is \code{NULL} where the likelihood has no
 independent parts, as with crossed effects or in a Cox model.
 \item \code{units}: if \code{pointwise} is by group, the position there of each row's group.
-\item \code{n}: the \link[=occam-criteria]{sample size}.
+\item \code{n}: the \link[=occam-criteria]{sample size}, which may count trials or copies where \code{pointwise} has rows.
 \item \code{df}: the number of estimated parameters, sigma included.
 }
 }

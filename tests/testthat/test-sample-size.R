@@ -33,3 +33,14 @@ test_that("`n` overrides the rule", {
   expect_refusal(score_bic(y ~ x, small, n = 0), "argument")
   expect_refusal(compare_fits(score_bic(y ~ x, small, n = 100), score_bic(y ~ 1, small)), "rows")
 })
+
+test_that("a printout names the rows that a score is over, and what N counts", {
+  d <- transform(small, w = c(3, 1, 2, 5, 1, 1, 4, 2))
+  formula <- cbind(y, 150 - y) ~ x
+  bayes <- withr::with_seed(1, fit_bayes(formula, d, binomial))
+  expect_output(print(score_waic(bayes)), "8 rows, with 1,200 trials")
+  expect_output(print(score_bic(formula, d, binomial)), "n = 1,200 trials")
+  expect_output(print(score_loo(y ~ x, d, poisson, weights = w)), "8 rows, with 19 copies")
+  expect_output(print(score_aicc(y ~ x, d, poisson, weights = w)), "n = 19 copies")
+  expect_output(print(score_kfold(formula, d$x > 5, d, binomial)), "3 rows, with 450 trials")
+})
