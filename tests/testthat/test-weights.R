@@ -37,7 +37,7 @@ both_ways <- function(case, fit, terms = c("a", "f", "offset(off)"), ...) {
   rows <- case$rows
   formula <- reformulate(terms, str2lang(case$response))
   list(
-    table = fit(formula, table, family = case$family, weights = table$w, ...),
+    table = fit(formula, table, family = case$family, weights = w, ...), # nolint: object_usage.
     rows = fit(reformulate(terms, "y"), rows, family = case$family, ...)
   )
 }
