@@ -5,8 +5,12 @@ core_group_means <- function(values, groups, count) {
     .Call(`_occam_core_group_means`, values, groups, count)
 }
 
-core_anova <- function(cells, levels, profiles, columns, strata, runtime) {
-    .Call(`_occam_core_anova`, cells, levels, profiles, columns, strata, runtime)
+core_contrast_scores <- function(cells, levels, strata) {
+    .Call(`_occam_core_contrast_scores`, cells, levels, strata)
+}
+
+core_stratum <- function(terms, scores, groups, averaged, tests, runtime) {
+    .Call(`_occam_core_stratum`, terms, scores, groups, averaged, tests, runtime)
 }
 
 core_fit_bayes <- function(likelihood, priors, starts, quadratic, draws, seed, runtime) {

@@ -21,8 +21,39 @@ afex_arguments <- function(fit) {
     notes = if (any(off_centre) && length(within) > 0L) {
       announce("centred", "The covariates are centred here, so the within-subject F differs from the fit's.")
     },
+    correction = attr(fit$anova_table, "correction"), adjustment = attr(fit$anova_table, "p_adjust_method"),
     type = if (attr(fit, "type") %in% c("2", "II")) 2L else 3L
   )
+}
+
+# The tests as afex reports them: `columns` of corrected df and p, with the corrections' names in `about`.
+corrected_tests <- function(strata, correction, adjustment) {
+  tests <- strata_table(strata)
+  correction <- if (!all(is.na(tests$epsilon))) c(GG = "Greenhouse-Geisser", HF = "Huynh-Feldt")[correction]
+  correction <- unname(correction[!is.na(correction)])
+  adjustment <- setdiff(adjustment, "none")
+  if (length(c(correction, adjustment)) == 0L) {
+    return(NULL)
+  }
+  epsilon <- unlist(lapply(strata, function(stratum) {
+    epsilon <- if (identical(correction, "Huynh-Feldt")) huynh_feldt(stratum) else stratum$epsilon
+    if (length(correction) == 0L || stratum$contrasts == 1) epsilon <- 1
+    rep(epsilon, length(stratum$effects$effect))
+  }))
+  df <- list(df1_corrected = epsilon * tests$df1, df2_corrected = epsilon * tests$df2)
+  p <- stats::pf(tests$f, df[[1L]], df[[2L]], lower.tail = FALSE)
+  list(
+    columns = c(df, list(p_corrected = stats::p.adjust(p, c(adjustment, "none")[1L]))),
+    about = list(sphericity = correction, multiplicity = adjustment)
+  )
+}
+
+# With Lecoutre's (1991) count of the subjects.
+huynh_feldt <- function(stratum) {
+  df <- stratum$df_error / stratum$contrasts
+  scaled <- stratum$contrasts * stratum$epsilon
+  estimate <- ((df + 1) * scaled - 2) / (stratum$contrasts * (df - scaled))
+  min(1, max(estimate, stratum$epsilon, 1 / stratum$contrasts, na.rm = TRUE))
 }
 
 aov_arguments <- function(fit, data, covariates) {
@@ -65,7 +96,7 @@ stratified_arguments <- function(fit, formula, original, data) {
   unchanged <- function() {
     labels <- grep("^Error[(]", attr(stats::terms(formula), "term.labels"), value = TRUE, invert = TRUE)
     fixed <- stats::reformulate(labels, formula[[2L]], env = env)
-    design <- read_design(fixed, data, as_family(NULL), extras, NULL)
+    design <- new_design(read_frame(fixed, data, extras, fitted = TRUE), as_family(NULL))
     rotated <- qr.qty(attr(fit, "error.qr"), cbind(design$response, model_columns(design)))
     ends <- cumsum(lengths(lapply(fit, `[[`, "residuals")))
     ends[length(ends)] == nrow(rotated) && all(vapply(seq_along(fit), function(k) {

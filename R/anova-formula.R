@@ -26,7 +26,7 @@ anova_formula_parts <- function(formula, data, covariates) {
   if (any(parts$responses %in% parts$variables) || anyDuplicated(parts$responses)) {
     refuse("formula", "A column of the response appears twice in the formula.")
   }
-  c(parts, if (length(error) > 0L) error_parts(variables[[error]], parts$variables))
+  c(parts, if (length(error) > 0L) list(error = error_parts(variables[[error]], parts$variables)))
 }
 
 check_anova_terms <- function(terms, effects, error, in_error) {
@@ -57,20 +57,76 @@ covariate_expressions <- function(covariates) {
   lapply(covariates, as.name)
 }
 
-# The first term inside Error() identifies the subject. Any other variables there are within it.
+# The first term inside Error() identifies the `subject`, and any other variables are `declared` within it.
+# The `terms` are `blocked` if they describe units that are not subjects by cells: `crossed` with each other,
+# nested three deep, or with labels that are not among the `fixed` variables.
 error_parts <- function(error, fixed) {
   terms <- if (length(error) == 2L) or_null(stats::terms.formula(call("~", error[[2L]])))
-  factors <- attr(terms, "factors")
-  if (length(factors) == 0L || any(factors[factors[, 1L] > 0L, ] == 0L)) {
-    refuse("formula", c(
-      "Can't tell the subjects from {.code {deparse1(error)}}.",
-      i = "Write it as {.code Error(subject)} or {.code Error(subject / (a * b))}."
-    ))
-  }
+  factors <- attr(terms, "factors") > 0L
+  if (length(factors) == 0L) refuse_error_term(error)
+  first <- factors[, 1L]
   variables <- variable_expressions(terms)
   # factor(time) among the effects is time in Error().
-  declared <- lapply(variables[factors[, 1L] == 0L], function(x) {
+  variables[!first] <- lapply(variables[!first], function(x) {
     Find(function(effect) identical(all.vars(effect), all.vars(x)), fixed) %||% x
   })
-  list(subject = variables[factors[, 1L] > 0L], declared = declared, error_terms = ncol(factors))
+  is_fixed <- variables %in% fixed
+  crossed <- !all(factors[first, ])
+  if (crossed && any(colSums(factors & !is_fixed) == 0L)) refuse_error_term(error)
+  last <- ncol(factors)
+  deep <- last > 2L && all(factors[, -last] <= factors[, -1L])
+  list(
+    subject = variables[first], declared = variables[!first], crossed = crossed, deep = deep,
+    terms = lapply(seq_len(last), function(j) variables[factors[, j]]),
+    blocked = crossed || deep || (!all(first) && !any(is_fixed[!first]))
+  )
+}
+
+refuse_error_term <- function(error) {
+  refuse("formula", c(
+    "Can't tell the subjects from {.code {deparse1(error)}}.",
+    i = "Write it as {.code Error(subject)} or {.code Error(subject / (a * b))}."
+  ))
+}
+
+# Three readings of a factor that changes within a subject and is not in Error(), each as the code for it.
+error_readings <- function(study, name) {
+  error <- study$error
+  subject <- study$expressions[error$terms[[1L]]]
+  declared <- study$expressions[study$declared]
+  changing <- study$expressions[name]
+  written <- function(subject, within) {
+    units <- join_terms(subject, ":")
+    if (length(within) > 1L) within <- list(call("(", join_terms(within, "*")))
+    call("Error", join_terms(c(units, within), "/"))
+  }
+  with_error <- function(x, error) {
+    if (is_call_to(x, "Error")) {
+      return(error)
+    }
+    if (is.call(x)) x[-1L] <- lapply(as.list(x)[-1L], with_error, error)
+    x
+  }
+  split_plot <- if (error$deep) {
+    with_error(study$formula, call("Error", join_terms(c(join_terms(subject, ":"), declared, changing), "/")))
+  } else if (length(declared) > 0L) {
+    formula <- with_error(study$formula, written(c(subject, declared), NULL))
+    blocks <- if (!all(names(subject) %in% rownames(study$effects))) join_terms(subject, "/")
+    formula[[3L]] <- join_terms(c(blocks, summands(formula[[3L]])))
+    formula
+  }
+  readings <- list(
+    within = written(subject, c(declared, changing)), reused = written(c(changing, subject), declared),
+    split_plot = split_plot
+  )
+  lapply(Filter(length, readings), spaced_code)
+}
+
+summands <- function(x) {
+  if (is_call_to(x, "+", 2L)) c(summands(x[[2L]]), x[[3L]]) else list(x)
+}
+
+# deparse() crowds a slash. A name in backticks keeps its own.
+spaced_code <- function(x) {
+  gsub("(`[^`]*`|\"[^\"]*\")(*SKIP)(*FAIL)|/", " / ", deparse1(x, backtick = TRUE), perl = TRUE)
 }

@@ -1,156 +1,123 @@
-# The F test of each effect, in the error stratum of its within-subject factors.
+# An ANOVA is a list of error strata, which are independent. Each holds
+#   name      its error term
+#   n         its number of independent scores, which is the N of its Bayes factors
+#   contrasts how many of those each subject gives; 1 if they are not contrasts among a subject's cells
+#   k         its number of coefficients, with the grand mean
+#   ss_error, df_error, epsilon
+#   effects   the `effect`, `ss` and `df` of those that are tested in it
 
-# Gives a list of columns with a value for each effect.
-test_effects <- function(study, subjects, type) {
-  effects <- complete_effects(study, names(subjects$levels))
-  is_within <- rownames(effects) %in% names(subjects$levels)
-  between_keys <- effect_keys(effects[!is_within, , drop = FALSE])
-  within_keys <- effect_keys(effects[is_within, , drop = FALSE])
-  terms <- cbind(FALSE, effects)[!is_within, !duplicated(c("", between_keys)), drop = FALSE]
-  model <- between_model(subjects, terms, study$coded)
-  term_of <- match(between_keys, unique(c("", between_keys)))
-
-  members <- unname(split(seq_along(within_keys), factor(within_keys, unique(within_keys))))
-  strata <- lapply(members, function(own) {
-    factors <- which(names(subjects$levels) %in% rownames(effects)[effects[, own[1L]]])
-    plan_stratum(factors, term_of[own], terms, model$assign, type)
-  })
-  sums <- core_anova(subjects$cells, subjects$levels, model$profiles, model$columns, strata, runtime("ANOVA"))
-  tables <- Map(function(stratum, result, own) {
-    check_stratum(result, stratum, model, terms, study)
-    labels <- effect_labels(effects[, own, drop = FALSE])
-    c(list(effect = labels), stratum_table(stratum, result, subjects, study$subject_name))
-  }, strata, sums, members)
-  do.call(Map, c(list(c), tables))
-}
-
-effect_keys <- function(effects) {
-  vapply(seq_len(ncol(effects)), function(j) paste(which(effects[, j]), collapse = " "), "")
-}
-
-effect_labels <- function(effects) {
-  vapply(seq_len(ncol(effects)), function(j) paste(rownames(effects)[effects[, j]], collapse = ":"), "")
-}
-
-# Checks that each interaction has its margins, and puts a covariate in every stratum, as afex does.
-complete_effects <- function(study, within) {
-  effects <- study$effects
-  if (ncol(effects) == 0L) refuse("formula", "The formula has no effect to test.")
-  is_within <- rownames(effects) %in% within
-  strata <- effects[, colSums(effects[!is_within, , drop = FALSE]) == 0L, drop = FALSE]
-  for (name in study$covariates) effects <- cbind(effects, strata | rownames(effects) == name)
-  effects <- effects[, !duplicated(effect_keys(effects)), drop = FALSE]
-  keys <- c("", effect_keys(effects))
-  for (name in rownames(effects)) {
-    margins <- effects & rownames(effects) != name
-    lacking <- which(!effect_keys(margins) %in% keys)[1L]
-    if (!is.na(lacking)) {
-      refuse("formula", c(
-        "The formula has {.var {effect_labels(effects)[lacking]}} without
-         {.var {effect_labels(margins)[lacking]}}.",
-        i = "Cross the factors with {.code *}. To compare nested models, use {.fn bf_compare}."
-      ))
-    }
-  }
-  within_part <- effects[is_within, , drop = FALSE]
-  keys <- effect_keys(within_part)
-  effects[, order(colSums(within_part), match(keys, keys), colSums(effects)), drop = FALSE]
-}
-
-# Subjects with the same between-subject values share a profile. Gives each subject's, and the
-# `columns` of the terms for each profile, with sum contrasts and centred covariates.
-between_model <- function(subjects, terms, coded) {
-  variables <- subjects$between[rownames(terms)]
-  count <- nrow(subjects$cells)
-  is_factor <- vapply(variables, is.factor, NA)
-  for (name in intersect(coded, names(variables))) check_not_measured(variables[[name]], name)
-  for (j in seq_len(ncol(terms))) check_no_empty_cell(variables[terms[, j] & is_factor])
-  levels <- vapply(variables, nlevels, 0L)
-  members <- lapply(seq_len(ncol(terms)), function(j) which(terms[, j], useNames = FALSE))
-  widths <- vapply(members, function(own) prod(pmax(levels[own] - 1L, 1L)), 0)
-  check_width(stats::setNames(widths, effect_labels(terms)))
-
-  shared <- all(is_factor) && prod(levels) < .Machine$integer.max
-  codes <- if (shared) rep_len(cell_codes(variables), count) else seq_len(count)
-  rows <- which(!duplicated(codes))
-  for (name in names(variables)) {
-    x <- variables[[name]]
-    variables[[name]] <- if (is.factor(x)) {
-      stats::C(x, "contr.sum")
-    } else {
-      as.double(x) - mean(as.double(x))
-    }
-  }
-  products <- lapply(members, function(own) {
-    term_product(own, rep(TRUE, length(own)), variables, names(variables))
-  })
-  recipe <- list(source_rows = count, rows = rows, variables = variables, products = products)
+# Gives the `strata`, lines that describe the `design`, `notes` that qualify the results, and `remarks`
+# on how the data were read.
+analyse_study <- function(study, type) {
+  subjects <- if (!study$blocked) summarise_subjects(study)
+  analysis <- if (is.null(subjects)) analyse_blocks(study, type) else analyse_subjects(study, subjects, type)
+  testable <- has_error_df(analysis$strata)
+  if (!any(testable)) refuse_no_error_df(analysis$size, analysis$between)
+  untested <- unlist(lapply(analysis$strata[!testable], function(stratum) {
+    announce(
+      "untested", "Can't test ", enumerate(backtick(stratum$effects$effect)), ", since ",
+      backtick(stratum$name), " has no degrees of freedom left for error."
+    )
+  }))
+  noise <- length(study$y) * (16 * .Machine$double.eps * max(abs(range(study$y))))^2
   list(
-    profiles = match(codes, codes[rows]), columns = model_columns(recipe),
-    assign = rep(seq_along(products), widths)
+    strata = lapply(analysis$strata[testable], without_noise, noise),
+    design = c(
+      paste0("ANOVA of ", analysis$size, ", with type ", strrep("I", type), " sums of squares"),
+      analysis$design, describe_variables("Covariates, centred", study$variables[study$covariates])
+    ),
+    notes = c(analysis$notes, untested), remarks = analysis$remarks
   )
 }
 
-# Codes repeat. Many values, some of them seen once, are a measurement.
-check_not_measured <- function(x, name) {
-  if (nlevels(x) > 10L && any(tabulate(x) == 1L)) {
-    refuse("design", c(
-      "{.var {name}} has {nlevels(x)} values, and looks like a measurement and not a factor.",
-      i = "For a slope, use {.code covariates = ~ {name}}. For a factor, write {.code factor({name})}."
-    ))
-  }
+describe_variables <- function(title, variables) {
+  levels <- vapply(variables, nlevels, 0L)
+  shown <- paste0(names(variables), ifelse(levels > 0L, paste0(" (", format_count(levels), " levels)"), ""))
+  if (length(variables) > 0L) paste0(title, ": ", toString(shown))
 }
 
-# Type III tests a term given all the others, and type II given those that do not contain it.
-plan_stratum <- function(factors, tested, terms, assign, type) {
-  present <- union(1L, tested)
-  columns <- which(assign %in% present)
-  tests <- lapply(tested, function(term) {
-    contains <- colSums(terms[, term] & !terms) == 0L
-    others <- if (type == 3L) setdiff(present, term) else present[!contains[present]]
-    list(effect = which(assign[columns] == term), given = which(assign[columns] %in% others))
-  })
-  list(factors = factors, columns = columns, tests = tests)
+has_error_df <- function(strata) {
+  vapply(strata, `[[`, 0, "df_error") > 0
 }
 
-check_stratum <- function(result, stratum, model, terms, study) {
-  if (length(model$profiles) <= length(stratum$columns)) {
-    units <- count_of(length(model$profiles), if (is.null(study$subject)) "row" else "subject")
-    refuse("no_error_df", c(
-      "No degrees of freedom are left for error.",
-      x = "The model uses up its {units}{if (nrow(terms) > 0) ' on'} {.var {rownames(terms)}}.",
-      i = "Leave out an interaction, or use {.code Error(subject)} for repeated measures."
-    ))
-  }
-  if (!is.null(result$aliased)) {
-    term <- effect_labels(terms)[model$assign[stratum$columns[result$aliased]]]
-    refuse("design", c(
-      "{.var {term}} is confounded with the terms before it.",
-      i = "Leave it, or one of those, out of the formula."
-    ))
-  }
-  noise <- 16 * .Machine$double.eps * max(abs(range(study$y)))
-  if (result$ss_error <= length(study$y) * noise^2) {
+refuse_no_error_df <- function(size, variables) {
+  refuse("no_error_df", c(
+    "No degrees of freedom are left for error.",
+    x = "The model uses up its {size}{if (length(variables) > 0) ' on'} {.var {variables}}.",
+    i = "Leave out an interaction, or use {.code Error(subject)} for repeated measures."
+  ))
+}
+
+# `noise` is the most that rounding error could add to a sum of squares.
+without_noise <- function(stratum, noise) {
+  if (stratum$ss_error <= noise) {
     refuse("no_error_variance", c(
       "The error sum of squares is 0, so F and the Bayes factor are not defined.",
       i = "Check that the response is not constant, or a copy of a factor."
     ))
   }
+  stratum$effects$ss[stratum$effects$ss <= min(noise, 1e-20 * stratum$ss_error)] <- 0
+  stratum
 }
 
-stratum_table <- function(stratum, result, subjects, subject_name) {
-  levels <- subjects$levels[stratum$factors]
-  scores <- prod(levels - 1)
-  columns <- length(stratum$columns)
-  each <- function(x) rep(x, length(stratum$tests))
-  df1 <- scores * lengths(lapply(stratum$tests, `[[`, "effect"))
-  # A within-subject stratum has no column for the grand mean, which the course's k counts.
-  k1 <- scores * columns + (length(levels) > 0L)
-  list(
-    n = each(nrow(subjects$cells) * scores), df1 = df1,
-    df2 = each(scores * (nrow(subjects$cells) - columns)),
-    ss_effect = result$ss_effect, ss_error = each(result$ss_error), k0 = k1 - df1,
-    error_term = each(paste(c(subject_name %||% "residual", names(levels)), collapse = ":")),
-    epsilon = each(if (scores > 1) result$epsilon else NA_real_)
-  )
+# Type III tests an effect given all the others, and type II given those that do not contain it.
+plan_tests <- function(effects, tested, type) {
+  lapply(tested, function(j) {
+    contains <- colSums(effects[, j] & !effects) == 0L
+    list(effect = j, given = if (type == 3L) seq_along(contains)[-j] else which(!contains))
+  })
+}
+
+# The `groups` of the rows of `scores` are their profiles, or else units over which they are `averaged`.
+stratum_squares <- function(terms, scores, groups, tests, averaged = FALSE) {
+  squares <- core_stratum(terms, scores, groups, averaged, tests, runtime("ANOVA"))
+  if (is.null(squares)) {
+    refuse("too_large", c(
+      "The model's {format_count(sum(term_widths(terms)))} columns are too many, as its factors are crossed.",
+      i = "Check that no identifier or number is being used as a factor."
+    ))
+  }
+  squares
+}
+
+# Gives the `positions` of the interactions that earlier terms explain wholly, with `notes`. These are left
+# out, as aov() does. Any other confounding is refused.
+confounded_terms <- function(model) {
+  scores <- matrix(0, length(model$profiles))
+  ranks_given <- function(effects, given) {
+    tests <- Map(function(effect, given) list(effect = effect, given = given), effects, given)
+    stratum_squares(model$terms, scores, model$profiles, tests)$ranks
+  }
+  all <- seq_along(model$terms)
+  ranks <- ranks_given(all, lapply(all - 1L, seq_len))
+  positions <- which(ranks < term_widths(model$terms))
+  labels <- backtick(effect_labels(model$effects))
+  notes <- vapply(positions, function(j) {
+    earlier <- seq_len(j - 1L)
+    freed <- ranks_given(rep(j, j - 1L), lapply(earlier, function(k) earlier[-k])) > ranks[j]
+    partners <- if (any(freed[-1L])) enumerate(labels[earlier][-1L][freed[-1L]]) else "the terms before it"
+    if (ranks[j] > 0 || sum(model$effects[, j]) == 1L) {
+      refuse("design", c(
+        "{labels[j]} is confounded with {partners}.",
+        i = "Leave one of them out. Blocks go in {.code Error(block)}, and a nested factor is written
+             {.code outer / inner}."
+      ))
+    }
+    paste0("Left out ", labels[j], ", which can't be told from ", partners, ".")
+  }, "")
+  list(positions = positions, notes = unlist(lapply(notes, announce, cause = "confounded")))
+}
+
+# A list of columns with a value for each effect.
+strata_table <- function(strata) {
+  do.call(Map, c(list(c), lapply(strata, function(stratum) {
+    effects <- stratum$effects
+    each <- function(x) rep(x, length(effects$effect))
+    list(
+      effect = effects$effect, n = each(stratum$n), df1 = effects$df, df2 = each(stratum$df_error),
+      ss_effect = effects$ss, ss_error = each(stratum$ss_error), k0 = stratum$k - effects$df,
+      error_term = each(stratum$name), epsilon = each(stratum$epsilon),
+      f = (effects$ss / effects$df) / (stratum$ss_error / stratum$df_error)
+    )
+  })))
 }

@@ -4,44 +4,62 @@
 #   y          the response, one value for each row
 #   variables  each row's values: factors, or for covariates numbers
 #   effects    a logical matrix of variables by effects
+#   nests      which variables are nested in which, as nesting() gives it
 #   subject    a factor, with its `subject_name`; or NULL when each row is its own subject
-#   declared   the within-subject factors named in Error(); NULL when the data must show them
+#   declared   the other variables named in Error(); NULL when the data must show the within-subject factors
+#   error      the `terms` of Error(), as names of its `labels`, which have a value for each row
+#   blocked    whether Error() alone shows that the design is not one of subjects by cells
 #   covariates the names of the variables that are not factors of the design
-read_study <- function(formula, data, covariates, within, extras) {
+# It is `fitted` if it comes from a finished fit.
+read_study <- function(formula, data, covariates, within, extras, fitted) {
   parts <- anova_formula_parts(formula, data, covariates)
-  expressions <- unique(c(parts$responses, parts$variables, parts$subject, parts$declared))
+  error <- parts$error
+  expressions <- unique(c(parts$responses, parts$variables, error$subject, error$declared))
   flat <- call("~", expressions[[1L]], join_terms(c(1, expressions[-1L])))
-  frame <- read_frame(stats::as.formula(flat, environment(formula)), data, extras, TRUE)
+  frame <- read_frame(stats::as.formula(flat, environment(formula)), data, extras, fitted)
   if (length(frame$rows %||% frame$ids) == 0L) refuse_no_rows(frame)
   name_of <- function(x) names(frame$variables)[match(x, expressions)]
 
   study <- list(
+    formula = formula, expressions = stats::setNames(expressions, name_of(expressions)), fitted = fitted,
     y = anova_response(frame, length(parts$responses)),
     effects = parts$effects,
     covariates = name_of(parts$covariates),
-    declared = if (length(parts$declared) > 0L) name_of(parts$declared),
-    error_terms = parts$error_terms,
+    declared = if (length(error$declared) > 0L) name_of(error$declared),
+    blocked = isTRUE(error$blocked),
     notes = dropped_note(frame$dropped)
   )
   rownames(study$effects) <- name_of(parts$variables)
-  study <- add_study_variables(study, frame, union(rownames(study$effects), study$declared))
-  if (length(parts$subject) > 0L) {
-    study$subject_name <- paste(name_of(parts$subject), collapse = ":")
-    study$subject <- subject_codes(lapply(frame$variables[name_of(parts$subject)], take_rows, frame$rows))
-    if (any(parts$subject %in% parts$variables) && !anyDuplicated(study$subject)) {
-      refuse("formula", c(
-        "Each {.var {study$subject_name}} has only one row, so it can't be the subject.",
-        i = "For repeated measures, write {.code Error(subject / factor)}, with a slash."
-      ))
-    }
+  factors <- union(rownames(study$effects), if (!study$blocked) study$declared)
+  study <- add_study_variables(study, frame, factors)
+  if (!is.null(error)) {
+    study$error <- list(
+      terms = lapply(error$terms, name_of), crossed = error$crossed, deep = error$deep,
+      labels = lapply(frame$variables[name_of(c(error$subject, error$declared))], take_rows, frame$rows)
+    )
+    study <- add_subjects(study)
   }
   if (is.matrix(study$y)) {
-    return(lengthen_study(study, take_rows(frame$ids, frame$rows), within))
-  }
-  if (!is.null(within)) {
+    study <- lengthen_study(study, take_rows(frame$ids, frame$rows), within)
+  } else if (!is.null(within)) {
     refuse("argument", c(
       "{.arg within} describes the columns of wide data, as in {.code cbind(pre, post) ~ group}.",
       i = "For long data, add {.code Error(subject)} to the formula."
+    ))
+  }
+  if (ncol(study$effects) == 0L) refuse("formula", "The formula has no effect to test.")
+  study$nests <- nesting(study$effects, study$covariates)
+  study
+}
+
+add_subjects <- function(study) {
+  names <- study$error$terms[[1L]]
+  study$subject_name <- paste(names, collapse = ":")
+  study$subject <- subject_codes(study$error$labels[names])
+  if (any(names %in% rownames(study$effects)) && !anyDuplicated(study$subject)) {
+    refuse("formula", c(
+      "Each {.var {study$subject_name}} has only one row, so it can't be the subject.",
+      i = "For repeated measures, write {.code Error(subject / factor)}, with a slash."
     ))
   }
   study

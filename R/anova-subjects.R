@@ -1,7 +1,8 @@
 # Reduces a study to one row for each subject.
 
 # Gives `cells`, a matrix of subjects by within-subject cells; `between`, each subject's values of
-# the other variables; the number of `levels` of each within factor; and `notes`.
+# the other variables; the number of `levels` of each within factor; `notes` and `remarks`. Gives NULL
+# unless the within factors are crossed with each other and with the subjects.
 summarise_subjects <- function(study) {
   # Subtracting one of the values keeps the digits of data like 1e12 + 0.4.
   y <- study$y - study$y[1L]
@@ -9,12 +10,13 @@ summarise_subjects <- function(study) {
     return(list(cells = matrix(y), between = study$variables, levels = integer()))
   }
   subject <- as.integer(study$subject)
-  first_rows <- integer(nlevels(study$subject))
-  first_rows[rev(subject)] <- rev(seq_along(subject))
-  within <- within_factors(study, subject, first_rows)
+  first_rows <- first_rows_of(subject)
+  within <- within_factors(study, subject)
   factors <- study$variables[within$names]
   levels <- vapply(factors, nlevels, 0L)
-  check_no_empty_cell(factors)
+  if (is_nested(within$names, study$nests) || prod(levels) > length(y)) {
+    return(NULL)
+  }
 
   # Setting aside the subjects with too few rows keeps the table no larger than the data.
   candidates <- which(tabulate(subject, length(first_rows)) >= prod(levels))
@@ -25,12 +27,32 @@ summarise_subjects <- function(study) {
   counts <- matrix(table$counts, ncol = prod(levels))
   complete <- rowSums(counts == 0) == 0
   kept <- candidates[complete]
-  notes <- c(within$note, incomplete_note(study, kept), averaging_note(counts[complete, ]))
+  if (length(kept) < min(2L, length(first_rows))) {
+    return(NULL)
+  }
+  notes <- c(incomplete_note(study, kept), averaging_note(counts[complete, ], "subject"))
   list(
     cells = matrix(table$means, ncol = prod(levels))[complete, , drop = FALSE],
     between = lapply(study$variables[!names(study$variables) %in% within$names], `[`, first_rows[kept]),
-    levels = levels, notes = notes
+    levels = levels, notes = notes, remarks = within$note
   )
+}
+
+is_nested <- function(names, nests) {
+  any((nests | t(nests))[rownames(nests) %in% names, ])
+}
+
+first_rows_of <- function(codes) {
+  replace(integer(max(codes)), rev(codes), rev(seq_along(codes)))
+}
+
+# For each variable, the units in which it has more than one value.
+changing_units <- function(variables, units) {
+  first_rows <- first_rows_of(units)[units]
+  lapply(variables, function(x) {
+    x <- unclass(x)
+    unique(units[x != x[first_rows]])
+  })
 }
 
 # Numbers the combinations of some factors, the first varying fastest.
@@ -45,12 +67,9 @@ cell_codes <- function(factors) {
 }
 
 # Gives the `names` of the factors that change within subjects, and a `note` if they were found.
-within_factors <- function(study, subject, first_rows) {
-  changing <- lapply(study$variables, function(x) {
-    x <- unclass(x)
-    unique(subject[x != x[first_rows][subject]])
-  })
-  share <- lengths(changing) / length(first_rows)
+within_factors <- function(study, subject) {
+  changing <- changing_units(study$variables, subject)
+  share <- lengths(changing) / nlevels(study$subject)
   within <- study$declared %||% setdiff(names(which(share > 0.5)), study$covariates)
   for (name in setdiff(names(which(share > 0)), within)) {
     refuse_changing(name, study, levels(study$subject)[changing[[name]][1L]])
@@ -73,53 +92,22 @@ refuse_changing <- function(name, study, id) {
   if (name %in% study$covariates) {
     refuse("design", c(
       "The covariate {.var {name}} changes within {subject} {.val {id}}.",
-      i = "A covariate must have one value for each subject."
+      i = "A covariate must have one value for each subject.",
+      i = "If these are blocks, take {.var {subject}} out of {.code Error()} and make it a term."
     ))
   }
-  error_term <- function(subject, within) {
-    crossed <- paste(within, collapse = " * ")
-    if (length(within) > 1L) crossed <- paste0("(", crossed, ")")
-    paste0("Error(", subject, if (length(within) > 0L) " / ", crossed, ")")
-  }
-  ways_out <- c(
-    error_term(subject, c(study$declared, name)),
-    error_term(paste0(name, ":", subject), study$declared)
-  )
+  readings <- error_readings(study, name)
   refuse("subject_ids", c(
     "{.var {subject}} {.val {id}} appears under more than one level of {.var {name}}.",
-    i = "If that is one subject, measured at each level, write {.code {ways_out[1]}}.",
-    i = "If IDs are reused for different subjects, make them unique with {.code {ways_out[2]}}."
+    i = "If that is one subject, measured at each level, write {.code {readings$within}}.",
+    i = "If IDs are reused for different subjects, make them unique with {.code {readings$reused}}.",
+    i = if (!is.null(readings$split_plot)) {
+      "If this is a split plot, with {.var {name}} on the subplots, write {.code {readings$split_plot}}."
+    }
   ))
 }
 
-check_no_empty_cell <- function(factors) {
-  if (length(factors) == 0L) {
-    return(invisible())
-  }
-  levels <- vapply(factors, nlevels, 0L)
-  rows <- length(factors[[1L]])
-  # With more cells than rows, the first few factors already leave one empty.
-  factors <- factors[seq_len(min(length(levels), sum(cumprod(as.double(levels)) <= rows) + 1L))]
-  levels <- levels[seq_along(factors)]
-  codes <- suppressWarnings(cell_codes(factors))
-  empty <- which(tabulate(codes, min(prod(levels), rows + 1)) == 0L)
-  if (length(empty) > 0L) {
-    cell <- mapply(function(x, i) levels(x)[i], factors, arrayInd(empty[1L], levels))
-    described <- enumerate(sprintf("`%s` = \"%s\"", names(factors), cell), Inf)
-    refuse("empty_cell", c(
-      "The cell with {described} is empty.",
-      i = "Leave out or merge a level, or leave out the interaction."
-    ))
-  }
-}
-
 incomplete_note <- function(study, kept) {
-  if (length(kept) == 0L) {
-    refuse("design", c(
-      "No {.var {study$subject_name}} has data in every within-subject cell.",
-      i = "Check the IDs. For incomplete designs, compare mixed models with {.fn bf_compare}."
-    ))
-  }
   lacking <- levels(study$subject)[-kept]
   if (length(lacking) > 0L) {
     announce(
@@ -129,9 +117,9 @@ incomplete_note <- function(study, kept) {
   }
 }
 
-averaging_note <- function(counts) {
+averaging_note <- function(counts, unit) {
   if (max(counts) > 1) {
     trials <- paste(format_count(unique(range(counts))), collapse = " to ")
-    announce("averaged", "Averaged the ", trials, " rows in each cell of each subject.")
+    announce("averaged", "Averaged the ", trials, " rows in each cell of each ", unit, ".")
   }
 }

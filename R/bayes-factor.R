@@ -1,7 +1,8 @@
 #' Bayes factor tables
 #'
 #' Every `bf_*()` function returns a data frame of class `occam_bayes_factor`, with a row for each
-#' effect. `format()` gives a sentence for each, fit for a paper.
+#' effect. `format()` gives a sentence for each, fit for a paper, followed by any cautions of the printout
+#' that bear on it.
 #'
 #' @section Columns:
 #' * `effect`: what H1 has and H0 lacks.

@@ -1,7 +1,7 @@
 #' Bayes factors for an ANOVA
 #'
-#' Gives the ANOVA table of a between-subject, repeated-measures or mixed design, with a Bayes
-#' factor and a posterior probability for each effect.
+#' Gives the ANOVA table of a between-subject, repeated-measures, mixed, blocked or nested design, with
+#' a Bayes factor and a posterior probability for each effect.
 #'
 #' @section The rule:
 #' H1 is the full model and H0 lacks the effect. `SS1` is the error sum of squares of the effect's
@@ -13,14 +13,40 @@
 #' extension: it equals the ordinary BIC of orthonormal contrast scores. Like the F test, it assumes
 #' sphericity, so the Greenhouse-Geisser epsilon is shown beside it (1 is perfect sphericity).
 #'
+#' In general `N` is the number of independent scores in the effect's stratum: its degrees of freedom,
+#' and one more for the mean if it has no stratum above it. For the 24 plots of `npk` in 6 blocks, that is
+#' 6 between the blocks and 18 within them.
+#'
 #' The BIC factor can be generous in small samples. The printout says when it exceeds the bound
 #' `1 / (-e p log(p))` of Sellke, Bayarri and Berger (2001). `method = "pearson"` is more cautious.
+#'
+#' @section Blocks and nesting:
+#' | Design | Formula |
+#' |---|---|
+#' | Randomised blocks | `y ~ block + a * b`; for one factor, also `y ~ a + Error(block)` |
+#' | Incomplete or confounded blocks | `y ~ a * b * c + Error(block)` |
+#' | Latin square | `y ~ row + column + a`, or `y ~ a + Error(row + column)` |
+#' | Crossover | `y ~ period + drug + Error(subject)` |
+#' | Split plot | `y ~ block + a * b + Error(block:a)`, or `y ~ a * b + Error(block / a / b)` |
+#' | Nested, with fixed levels | `y ~ a / b`, or `y ~ a + b %in% a` |
+#' | Nested, with random levels | `y ~ a + Error(a:b)`, or `y ~ a + Error(school / class)` |
+#'
+#' * An effect is tested in the finest stratum in which it varies. With incomplete blocks this is the
+#'   intra-block analysis. A test between blocks of unequal size is approximate, and gets a warning.
+#' * If two or more blocks in `Error(block)` each hold every treatment, they are read as subjects, and each
+#'   effect has its own error term. [aov()] pools these, as `y ~ block + a * b` does.
+#' * The labels of a nested factor may be unique, or reused in each nest.
+#' * An interaction that is wholly confounded with earlier terms, or an effect whose stratum has no
+#'   degrees of freedom for error, is left out and named.
+#' * In unbalanced data, F differs from that of [aov()], which tests the terms in sequence.
 #'
 #' @section The data:
 #' * Every variable is a factor, even if it is coded 1, 2, 3, unless it is among the `covariates`.
 #'   In a finished `aov` fit, a number stays a covariate if it is transformed or has over ten values.
 #' * Several rows in one cell of a subject are averaged.
-#' * A subject who lacks a cell is left out, and named.
+#' * A subject who lacks a cell is left out, and named. If fewer than two would be left, the subjects are
+#'   read as incomplete blocks.
+#' * A blank label is a missing value. See [occam-labels].
 #' * Each subject needs an ID of their own. If IDs restart in each group, write
 #'   `Error(group:id / time)`.
 #' * Groups may differ in size, but an interaction must have no empty cell.
@@ -29,6 +55,7 @@
 #'   * `y ~ a * b` is between subjects.
 #'   * `y ~ group * time + Error(subject / time)` has repeated measures. With a bare
 #'     `Error(subject)`, the within-subject factors are found from the data.
+#'   * `y ~ a * b * c + Error(block)` has blocks, and `y ~ a / b` a nested factor.
 #'   * `cbind(pre, post) ~ group` takes wide data, with a row for each subject.
 #' @param data A data frame.
 #' @param covariates Between-subject covariates: column names, or a formula such as `~ age`. They
@@ -41,7 +68,9 @@
 #'   prior of shape -1/2.
 #' @param prior_odds The prior odds of H1 to H0, a positive number.
 #' @return A [Bayes factor table][occam_bayes_factor] with a row for each effect. It also has `df1`,
-#'   `df2`, `f`, `p`, `ss_effect`, `ss_error`, `error_term` and `epsilon`.
+#'   `df2`, `f`, `p`, `ss_effect`, `ss_error`, `error_term` and `epsilon`. If an afex fit corrects its tests,
+#'   for sphericity or for their number, `df1_corrected`, `df2_corrected` and `p_corrected` hold them, and
+#'   `format()` reports those. The Bayes factors are not corrected.
 #' @references
 #' Faulkenberry, T. J. (2020). Estimating Bayes factors from minimal summary statistics in repeated
 #' measures analysis of variance designs. *Advances in Methodology and Statistics*, 17, 1-17.
@@ -52,6 +81,7 @@
 #' @examples
 #' bf_anova(score ~ treatment, treatments)
 #' bf_anova(score ~ layout + Error(subject), desk_layouts)
+#' bf_anova(yield ~ N * P * K + Error(block), npk)
 #'
 #' effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
 #' effects
@@ -77,15 +107,15 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   }
   type <- check_type(if (missing(type)) given$type %||% type else type)
 
-  study <- read_study(given$formula, given$data, given$covariates, within, given$extras)
-  subjects <- summarise_subjects(study)
-  tests <- test_effects(study, subjects, type)
+  fitted <- !inherits(formula, "formula")
+  study <- read_study(given$formula, given$data, given$covariates, within, given$extras, fitted)
+  analysis <- analyse_study(study, type)
+  corrected <- corrected_tests(analysis$strata, given$correction, given$adjustment)
   about <- list(
-    design = describe_study(study, subjects, type),
-    notes = c(study_notes(study), subjects$notes, given$notes, pooling_note(study, subjects, formula))
+    design = analysis$design, notes = c(study$notes, analysis$notes, given$notes),
+    remarks = c(study_remarks(study), analysis$remarks), corrections = corrected$about
   )
-  tests$f <- (tests$ss_effect / tests$df1) / (tests$ss_error / tests$df2)
-  f_test_factor(tests, method, prior_odds, about)
+  f_test_factor(c(strata_table(analysis$strata), corrected$columns), method, prior_odds, about)
 }
 
 check_type <- function(type) {
@@ -94,34 +124,18 @@ check_type <- function(type) {
   number
 }
 
-describe_study <- function(study, subjects, type) {
-  levels <- vapply(study$variables, nlevels, 0L)
-  listed <- function(title, names) {
-    shown <- ifelse(levels[names] > 0L, sprintf("%s (%d levels)", names, levels[names]), names)
-    if (length(names) > 0L) paste0(title, ": ", toString(shown))
-  }
-  within <- names(subjects$levels)
-  size <- count_of(nrow(subjects$cells), if (is.null(study$subject)) "row" else "subject")
-  c(
-    paste0("ANOVA of ", size, ", with type ", strrep("I", type), " sums of squares"),
-    listed("Between subjects", setdiff(names(levels), c(within, study$covariates))),
-    listed("Within subjects", within),
-    listed("Covariates, centred", study$covariates)
-  )
-}
-
-study_notes <- function(study) {
+study_remarks <- function(study) {
   coded <- if (length(study$coded) > 0L) {
     paste0("Took the numbers in ", enumerate(backtick(study$coded), Inf), " as levels of a factor.",
            " For a slope, use `covariates`.")
   }
-  c(study$notes, coded)
-}
-
-# A bare Error(subject) in a formula asks for the usual strata, so that case gets only a note.
-pooling_note <- function(study, subjects, given) {
-  if (length(subjects$levels) > 1L && isTRUE(study$error_terms < 2^length(subjects$levels))) {
-    note <- "Each within-subject effect has its own error term here, so F differs from that of aov()."
-    if (inherits(given, "aovlist") || !is.null(study$declared)) announce("strata", note) else note
-  }
+  nested <- vapply(names(which(colSums(study$nests) > 0L)), function(name) {
+    outer <- rownames(study$nests)[study$nests[, name]]
+    units <- spaced_code(call("Error", join_terms(study$expressions[c(outer, name)], ":")))
+    paste0(
+      backtick(name), " is nested in ", enumerate(backtick(outer)), ", and its levels are taken as fixed.",
+      if (is.null(study$subject)) paste0(" If they are a random sample, move it to ", backtick(units), ".")
+    )
+  }, "", USE.NAMES = FALSE)
+  c(coded, nested)
 }

@@ -20,6 +20,10 @@ design_for <- function(design, newdata, response = NULL, weights = !is.null(resp
 
   frame <- evaluate_frame(terms, newdata)
   if (frame$source_rows == 0L && scoring) refuse("no_rows", "{.arg newdata} has no rows.")
+  for (name in names(Filter(is.factor, frame$variables))) {
+    fitted <- levels(design$variables[[name]]) %||% levels(design$frame[[name]])
+    frame$variables[[name]] <- clean_new_labels(frame$variables[[name]], name, as.character(fitted))
+  }
   extras <- lapply(Filter(Negate(is.null), extras), rlang::new_quosure, environment(terms))
   frame <- add_extras(frame, extras, newdata)
   frame$origin <- if (scoring) response_origin(terms, newdata)

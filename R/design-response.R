@@ -99,10 +99,3 @@ outcome_levels <- function(y, name) {
     i = "Say which is success, as in {.code {name} == {.val {used[2]}}}."
   ))
 }
-
-# A blank cell in a response of categories is a missing value, not a category.
-blank_as_missing <- function(y) {
-  blank <- !grepl("[^ \t]", levels(y), useBytes = TRUE)
-  if (any(blank)) levels(y)[blank] <- NA
-  y
-}

@@ -1,16 +1,16 @@
 # A frame is a formula's variables, evaluated on all the rows of the data, with the positions of
 # the rows that can be used. Unlike model.frame(), it copies nothing that is already numbers.
 
-# `extras` holds the quosures of `weights`, `offset` and `subset` that were given. With
-# `blanks_missing`, a blank category is a missing value in every variable, not just the response.
-read_frame <- function(formula, data, extras, blanks_missing = FALSE) {
+# `extras` holds the quosures of `weights`, `offset` and `subset` that were given. The labels of data that
+# another package has `fitted` stand as they are.
+read_frame <- function(formula, data, extras, fitted = FALSE) {
   if (inherits(data, c("table", "mts"))) data <- as.data.frame(data)
   check_data(data)
   terms <- formula_terms(formula, data)
   if (is.call(terms[[2L]])) check_bound_columns(terms[[2L]], data)
   frame <- evaluate_frame(terms, data)
   if (frame$source_rows == 0L) refuse("no_rows", "The data have no rows.")
-  if (blanks_missing) frame$variables <- lapply(frame$variables, blank_as_missing)
+  if (!fitted) frame$variables <- clean_frame_labels(frame, data)
   if (length(extras) > 0L) frame <- add_extras(frame, extras, data)
   frame$origin <- response_origin(terms, data)
   frame$raw <- raw_columns(frame, data)
@@ -18,6 +18,17 @@ read_frame <- function(formula, data, extras, blanks_missing = FALSE) {
   # A data.table can later be changed in place, under a fit that shares its columns.
   if (inherits(data, "data.table")) frame <- rlang::duplicate(frame)
   drop_missing(frame)
+}
+
+clean_frame_labels <- function(frame, data) {
+  variables <- frame$variables
+  for (i in seq_along(variables)) {
+    if (!inherits(variables[[i]], "factor")) next
+    expression <- attr(frame$terms, "variables")[[i + 1L]]
+    x <- without_blank_parts(variables[[i]], expression, data, environment(frame$terms))
+    variables[[i]] <- clean_labels(x, names(variables)[i])
+  }
+  variables
 }
 
 # Those quosures, from the frame of a function that has the three arguments.
@@ -90,9 +101,6 @@ evaluate_frame <- function(terms, data) {
 }
 
 new_frame <- function(terms, variables, data) {
-  if (attr(terms, "response") == 1L && inherits(variables[[1L]], "factor")) {
-    variables[[1L]] <- blank_as_missing(variables[[1L]])
-  }
   ids <- attr(data, "row.names")
   size <- if (length(variables) > 0L) NROW(variables[[1L]]) else length(ids)
   for (i in seq_along(variables)) {

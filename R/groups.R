@@ -12,6 +12,7 @@ group_codes <- function(quosure, model, data, name = "groups", least = 2L) {
     return(NULL)
   }
   if (rlang::is_string(labels)) labels <- evaluate_variable(as.name(labels), data, emptyenv())
+  labels <- without_blank_parts(labels, rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure))
   labels <- row_labels(labels, name, model, data)
   rows <- list(ids = model$basis$ids %||% seq_along(labels))
   check_rows(is.na(labels), paste(backtick(name), "is missing"), "Give every row one.", rows, "folds")
@@ -30,12 +31,12 @@ row_labels <- function(labels, name, model, data) {
     match(ids, all_ids)
   }
   if (is.atomic(labels) && length(positions) > 0L && !anyNA(positions)) {
-    return(labels[positions])
+    return(clean_labels(labels[positions], name))
   }
   if (!is.atomic(labels) || length(labels) != length(ids)) {
     refuse("folds", "{.arg {name}} has {length(labels)} value{?s}, but the model has {length(ids)} rows.")
   }
-  labels
+  clean_labels(labels, name)
 }
 
 # The row names that the model's rows have in `data` now.

@@ -20,6 +20,7 @@ bf_anova(
 \item \code{y ~ a * b} is between subjects.
 \item \code{y ~ group * time + Error(subject / time)} has repeated measures. With a bare
 \code{Error(subject)}, the within-subject factors are found from the data.
+\item \code{y ~ a * b * c + Error(block)} has blocks, and \code{y ~ a / b} a nested factor.
 \item \code{cbind(pre, post) ~ group} takes wide data, with a row for each subject.
 }}
 
@@ -41,11 +42,13 @@ prior of shape -1/2.}
 }
 \value{
 A \link[=occam_bayes_factor]{Bayes factor table} with a row for each effect. It also has \code{df1},
-\code{df2}, \code{f}, \code{p}, \code{ss_effect}, \code{ss_error}, \code{error_term} and \code{epsilon}.
+\code{df2}, \code{f}, \code{p}, \code{ss_effect}, \code{ss_error}, \code{error_term} and \code{epsilon}. If an afex fit corrects its tests,
+for sphericity or for their number, \code{df1_corrected}, \code{df2_corrected} and \code{p_corrected} hold them, and
+\code{format()} reports those. The Bayes factors are not corrected.
 }
 \description{
-Gives the ANOVA table of a between-subject, repeated-measures or mixed design, with a Bayes
-factor and a posterior probability for each effect.
+Gives the ANOVA table of a between-subject, repeated-measures, mixed, blocked or nested design, with
+a Bayes factor and a posterior probability for each effect.
 }
 \section{The rule}{
 
@@ -58,8 +61,36 @@ For one such factor this is the rule of Faulkenberry (2020). For several it is t
 extension: it equals the ordinary BIC of orthonormal contrast scores. Like the F test, it assumes
 sphericity, so the Greenhouse-Geisser epsilon is shown beside it (1 is perfect sphericity).
 
+In general \code{N} is the number of independent scores in the effect's stratum: its degrees of freedom,
+and one more for the mean if it has no stratum above it. For the 24 plots of \code{npk} in 6 blocks, that is
+6 between the blocks and 18 within them.
+
 The BIC factor can be generous in small samples. The printout says when it exceeds the bound
 \verb{1 / (-e p log(p))} of Sellke, Bayarri and Berger (2001). \code{method = "pearson"} is more cautious.
+}
+
+\section{Blocks and nesting}{
+\tabular{ll}{
+   Design \tab Formula \cr
+   Randomised blocks \tab \code{y ~ block + a * b}; for one factor, also \code{y ~ a + Error(block)} \cr
+   Incomplete or confounded blocks \tab \code{y ~ a * b * c + Error(block)} \cr
+   Latin square \tab \code{y ~ row + column + a}, or \code{y ~ a + Error(row + column)} \cr
+   Crossover \tab \code{y ~ period + drug + Error(subject)} \cr
+   Split plot \tab \code{y ~ block + a * b + Error(block:a)}, or \code{y ~ a * b + Error(block / a / b)} \cr
+   Nested, with fixed levels \tab \code{y ~ a / b}, or \code{y ~ a + b \%in\% a} \cr
+   Nested, with random levels \tab \code{y ~ a + Error(a:b)}, or \code{y ~ a + Error(school / class)} \cr
+}
+
+\itemize{
+\item An effect is tested in the finest stratum in which it varies. With incomplete blocks this is the
+intra-block analysis. A test between blocks of unequal size is approximate, and gets a warning.
+\item If two or more blocks in \code{Error(block)} each hold every treatment, they are read as subjects, and each
+effect has its own error term. \code{\link[=aov]{aov()}} pools these, as \code{y ~ block + a * b} does.
+\item The labels of a nested factor may be unique, or reused in each nest.
+\item An interaction that is wholly confounded with earlier terms, or an effect whose stratum has no
+degrees of freedom for error, is left out and named.
+\item In unbalanced data, F differs from that of \code{\link[=aov]{aov()}}, which tests the terms in sequence.
+}
 }
 
 \section{The data}{
@@ -68,7 +99,9 @@ The BIC factor can be generous in small samples. The printout says when it excee
 \item Every variable is a factor, even if it is coded 1, 2, 3, unless it is among the \code{covariates}.
 In a finished \code{aov} fit, a number stays a covariate if it is transformed or has over ten values.
 \item Several rows in one cell of a subject are averaged.
-\item A subject who lacks a cell is left out, and named.
+\item A subject who lacks a cell is left out, and named. If fewer than two would be left, the subjects are
+read as incomplete blocks.
+\item A blank label is a missing value. See \link{occam-labels}.
 \item Each subject needs an ID of their own. If IDs restart in each group, write
 \code{Error(group:id / time)}.
 \item Groups may differ in size, but an interaction must have no empty cell.
@@ -78,6 +111,7 @@ In a finished \code{aov} fit, a number stays a covariate if it is transformed or
 \examples{
 bf_anova(score ~ treatment, treatments)
 bf_anova(score ~ layout + Error(subject), desk_layouts)
+bf_anova(yield ~ N * P * K + Error(block), npk)
 
 effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
 effects

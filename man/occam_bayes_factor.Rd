@@ -17,7 +17,8 @@
 }
 \description{
 Every \verb{bf_*()} function returns a data frame of class \code{occam_bayes_factor}, with a row for each
-effect. \code{format()} gives a sentence for each, fit for a paper.
+effect. \code{format()} gives a sentence for each, fit for a paper, followed by any cautions of the printout
+that bear on it.
 }
 \section{Columns}{
 

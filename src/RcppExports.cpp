@@ -23,18 +23,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_anova
-Rcpp::List core_anova(SEXP cells, SEXP levels, SEXP profiles, SEXP columns, Rcpp::List strata, SEXP runtime);
-RcppExport SEXP _occam_core_anova(SEXP cellsSEXP, SEXP levelsSEXP, SEXP profilesSEXP, SEXP columnsSEXP, SEXP strataSEXP, SEXP runtimeSEXP) {
+// core_contrast_scores
+Rcpp::List core_contrast_scores(SEXP cells, SEXP levels, Rcpp::List strata);
+RcppExport SEXP _occam_core_contrast_scores(SEXP cellsSEXP, SEXP levelsSEXP, SEXP strataSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type levels(levelsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type profiles(profilesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< Rcpp::List >::type strata(strataSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_contrast_scores(cells, levels, strata));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_stratum
+SEXP core_stratum(Rcpp::List terms, SEXP scores, SEXP groups, bool averaged, Rcpp::List tests, SEXP runtime);
+RcppExport SEXP _occam_core_stratum(SEXP termsSEXP, SEXP scoresSEXP, SEXP groupsSEXP, SEXP averagedSEXP, SEXP testsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< bool >::type averaged(averagedSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type tests(testsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_anova(cells, levels, profiles, columns, strata, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_stratum(terms, scores, groups, averaged, tests, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -643,7 +655,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_group_means", (DL_FUNC) &_occam_core_group_means, 3},
-    {"_occam_core_anova", (DL_FUNC) &_occam_core_anova, 6},
+    {"_occam_core_contrast_scores", (DL_FUNC) &_occam_core_contrast_scores, 3},
+    {"_occam_core_stratum", (DL_FUNC) &_occam_core_stratum, 6},
     {"_occam_core_fit_bayes", (DL_FUNC) &_occam_core_fit_bayes, 7},
     {"_occam_core_refit_rows", (DL_FUNC) &_occam_core_refit_rows, 6},
     {"_occam_core_run_sampler", (DL_FUNC) &_occam_core_run_sampler, 7},

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <numeric>
 
 #include "convert.h"
@@ -18,25 +19,25 @@ Eigen::Map<Eigen::VectorXi> codes_from(SEXP x, Index rows, Index groups) {
   return codes;
 }
 
-StratumPlan plan_from(SEXP stratum, Index factors, Index cols) {
-  StratumPlan plan{
-      std::vector<bool>(factors), r::positions_from(r::field(stratum, "columns"), cols), {}};
-  for (const Index factor : r::positions_from(r::field(stratum, "factors"), factors)) {
-    plan.factors[factor] = true;
+AnovaTerm anova_term_from(SEXP list, Index rows) {
+  constexpr Index kMost = std::numeric_limits<int>::max();
+  AnovaTerm term;
+  term.width = Rcpp::as<int>(r::field(list, "width"));
+  term.multipliers = r::vector_view(r::field(list, "multipliers"));
+  r::require(term.width >= 0 && term.multipliers.size() == rows, "a multiplier for each row");
+  term.offsets = codes_from(r::field(list, "first"), rows, kMost).array() - 1;
+  Eigen::ArrayXd widths = Eigen::ArrayXd::Ones(rows);
+  for (SEXP factor : Rcpp::List(r::field(list, "factors"))) {
+    const auto levels = codes_from(r::field(factor, "levels"), rows, kMost);
+    const auto counts = codes_from(r::field(factor, "counts"), rows, kMost);
+    r::require((levels.array() <= counts.array()).all(), "levels in range");
+    widths *= counts.cast<double>().array() - 1;
+    term.factors.push_back({levels, counts});
   }
-  for (SEXP test : Rcpp::List(r::field(stratum, "tests"))) {
-    plan.tests.push_back({r::positions_from(r::field(test, "effect"), length(plan.columns)),
-                          r::positions_from(r::field(test, "given"), length(plan.columns))});
-  }
-  return plan;
-}
-
-Rcpp::List stratum_to_r(const StratumSquares& squares) {
-  if (squares.aliased) {
-    return Rcpp::List::create(Named("aliased") = static_cast<int>(*squares.aliased + 1));
-  }
-  return Rcpp::List::create(Named("ss_effect") = r::to_r(squares.effects),
-                            Named("ss_error") = squares.error, Named("epsilon") = squares.epsilon);
+  r::require(
+      (term.offsets.cast<double>().array() + widths <= static_cast<double>(term.width)).all(),
+      "columns in range");
+  return term;
 }
 
 }  // namespace
@@ -49,22 +50,44 @@ Rcpp::List core_group_means(SEXP values, SEXP groups, int count) {
                             Named("counts") = r::to_r(result.counts));
 }
 
-// Each stratum lists its within-subject `factors`, its between-subject `columns`, and its `tests`.
+// The scores of each stratum, which is a list of the positions of its within-subject factors.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_anova(SEXP cells, SEXP levels, SEXP profiles, SEXP columns, Rcpp::List strata,
-                      SEXP runtime) {
-  const auto scores = r::matrix_view(cells);
+Rcpp::List core_contrast_scores(SEXP cells, SEXP levels, Rcpp::List strata) {
+  Matrix scores = r::matrix_view(cells);
   const Indices counts = r::counts_from(levels);
   r::require(
       std::accumulate(counts.begin(), counts.end(), Index{1}, std::multiplies<>()) == scores.cols(),
       "a column for each cell");
-  const auto between = r::matrix_view(columns);
-  const auto codes = codes_from(profiles, scores.rows(), between.rows());
-  std::vector<StratumPlan> plans;
-  for (SEXP stratum : strata) plans.push_back(plan_from(stratum, length(counts), between.cols()));
-  const auto squares =
-      analyse_strata(scores, counts, codes, between, plans, r::executor_from(runtime));
-  Rcpp::List results(length(squares));
-  for (Index k = 0; k < length(squares); ++k) results[k] = stratum_to_r(squares[k]);
+  to_contrast_scores(scores, counts);
+  Rcpp::List results(strata.size());
+  for (Index k = 0; k < strata.size(); ++k) {
+    std::vector<bool> chosen(counts.size());
+    for (const Index factor : r::positions_from(strata[k], length(counts))) chosen[factor] = true;
+    results[k] = r::matrix_to_r(select_columns(scores, stratum_columns(counts, chosen)));
+  }
   return results;
+}
+
+// `groups` are units if `averaged`, and otherwise profiles. NULL if the model is too large.
+// [[Rcpp::export(rng = false)]]
+SEXP core_stratum(Rcpp::List terms, SEXP scores, SEXP groups, bool averaged, Rcpp::List tests,
+                  SEXP runtime) {
+  const auto y = r::matrix_view(scores);
+  r::require(y.size() > 0, "scores");
+  const auto codes = codes_from(groups, y.rows(), y.rows());
+  std::vector<AnovaTerm> model;
+  for (SEXP term : terms)
+    model.push_back(anova_term_from(term, averaged ? y.rows() : codes.maxCoeff()));
+  std::vector<EffectTest> effects;
+  for (SEXP test : tests) {
+    effects.push_back({r::positions_from(r::field(test, "effect"), length(model)),
+                       r::positions_from(r::field(test, "given"), length(model))});
+  }
+  const auto analyse = averaged ? analyse_units : analyse_profiles;
+  const StratumSquares squares = analyse(model, y, codes, effects, r::executor_from(runtime));
+  if (squares.too_large) return R_NilValue;
+  return Rcpp::List::create(Named("ss") = r::to_r(squares.effects),
+                            Named("ranks") = r::to_r(squares.effect_ranks),
+                            Named("rank") = static_cast<double>(squares.rank),
+                            Named("ss_error") = squares.error, Named("epsilon") = squares.epsilon);
 }

@@ -1,5 +1,6 @@
 // Written by tools/generate.R.
 #include "fit/anova.cpp"
+#include "fit/anova_terms.cpp"
 #include "fit/cell_means.cpp"
 #include "fit/direct_sampler.cpp"
 #include "fit/effects_mode.cpp"

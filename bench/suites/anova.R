@@ -36,3 +36,13 @@ race(
   "Wide data, 2,000 subjects x 2 x 4", function() bf_anova(y ~ group, wide)$f, "`afex::aov_ez()`",
   function() suppressMessages(afex::aov_ez("id", "y", long, "group", "time"))$anova_table$F
 )
+d <- data.frame(g = gl(5000, 4), y = rnorm(20000))
+race(
+  "One factor of 5,000 levels", function() bf_anova(y ~ g, d)$f, "`oneway.test()`",
+  function() unname(oneway.test(y ~ g, d, var.equal = TRUE)$statistic)
+)
+d <- data.frame(block = gl(500, 2), a = factor(rep_len(c(1, 2, 1, 3, 2, 3), 1000)), y = rnorm(1000))
+race(
+  "500 incomplete blocks", function() bf_anova(y ~ a + Error(block), d)$f, "`aov()`",
+  function() summary(aov(y ~ a + Error(block), d))[["Error: Within"]][[1]]$`F value`[1]
+)

@@ -1,122 +1,128 @@
 #include "fit/anova.h"
 
-#include <algorithm>
+#include <cmath>
 
-#include "linalg/least_squares.h"
 #include "linalg/products.h"
-#include "linalg/streaming_qr.h"
-#include "linalg/triangle.h"
+#include "linalg/sparse_qr.h"
 
 namespace occam {
 namespace {
 
-class Stratum {
- public:
-  // `scores` has a row for each subject, and `columns` a row for each profile.
-  Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef columns,
-          const Executor& executor);
+// A column is aliased when the others leave only this share of it.
+constexpr double kLeastShareLeft = 1e-9;
 
-  // The first column that the ones before it explain, if any.
-  std::optional<Index> aliased_column() const;
-
-  double error_squares() const { return error_.trace(); }
-  // Of Greenhouse and Geisser: 1 under sphericity, and at least 1 / (number of scores).
-  double epsilon() const;
-
-  // What the `effect` columns explain beyond the `given` ones.
-  double effect_squares(const Indices& effect, const Indices& given) const;
-
- private:
-  const Executor& executor_;
-  Index profiles_;
-  Index cols_;
-  Matrix triangle_;  // of the columns beside the profiles' mean scores, weighted by their sizes
-  Matrix error_;     // the residuals' sums of squares and products
-};
-
-Stratum::Stratum(ConstMatrixRef scores, const Codes& profiles, ConstMatrixRef columns,
-                 const Executor& executor)
-    : executor_(executor), profiles_(columns.rows()), cols_(columns.cols()) {
-  const Index width = scores.cols();
-  const GroupMeans groups = group_means(scores, profiles, profiles_);
-  StreamingQr between(cols_ + width, executor);
-  for (Index first = 0; first < profiles_; first += kBlockRows) {
-    executor.checkpoint();
-    const Index count = std::min(kBlockRows, profiles_ - first);
-    Matrix rows(count, cols_ + width);
-    rows << columns.middleRows(first, count), groups.means.middleRows(first, count);
-    between.absorb(groups.counts.segment(first, count).cwiseSqrt().asDiagonal() * rows);
+Vector alias_tolerances(const TermColumns& columns) {
+  Vector squares = Vector::Zero(length(columns.terms));
+  for (Index k = 0; k < length(columns.x.values); ++k) {
+    squares[columns.x.columns[k]] += columns.x.values[k] * columns.x.values[k];
   }
-  triangle_ = between.triangle();
+  return kLeastShareLeft * squares.cwiseSqrt();
+}
 
-  // The error is what the columns leave of the means, and the subjects' variation about those.
-  StreamingQr error(width, executor);
-  error.absorb(triangle_.bottomRightCorner(width, width));
-  for (Index first = 0; first < scores.rows(); first += kBlockRows) {
-    executor.checkpoint();
-    Matrix rows = scores.middleRows(first, std::min(kBlockRows, scores.rows() - first));
-    for (Index j = 0; j < width; ++j) {
-      for (Index i = 0; i < rows.rows(); ++i)
-        rows(i, j) -= groups.means(profiles[first + i] - 1, j);
+// Each unit's mean row, times the root of its size.
+SparseRows unit_rows(const TermColumns& columns, const Codes& units, Index count) {
+  const SparseRows& x = columns.x;
+  std::vector<Indices> members(count);
+  for (Index i = 0; i < units.size(); ++i) members[units[i] - 1].push_back(i);
+  Vector sums = Vector::Zero(length(columns.terms));
+  SparseRows means;
+  for (const Indices& rows : members) {
+    const auto for_each_entry = [&](auto visit) {
+      for (const Index i : rows) {
+        for (Index k = x.starts[i]; k < x.starts[i + 1]; ++k) visit(x.columns[k], x.values[k]);
+      }
+    };
+    for_each_entry([&](Index column, double value) { sums[column] += value; });
+    for_each_entry([&](Index column, double) {
+      if (sums[column] != 0) means.add(column, sums[column] / std::sqrt(length(rows)));
+      sums[column] = 0;
+    });
+    means.end_row();
+  }
+  return means;
+}
+
+// 1 under sphericity, and at least 1 / (number of scores). E'E and EE' have the same norm.
+double sphericity(const Matrix& residuals, const Executor& executor) {
+  if (residuals.cols() == 1) return 1;
+  const Matrix products = residuals.rows() < residuals.cols()
+                              ? outer_square(residuals, executor)
+                              : outer_square(residuals.transpose(), executor);
+  return 1 / (static_cast<double>(residuals.cols()) * (products / products.trace()).squaredNorm());
+}
+
+// `means` go with the rows of `columns`, and `deviations` from them belong to the error.
+StratumSquares test_effects(const TermColumns& columns, const Vector& tolerances, Index terms,
+                            const GroupMeans& means, const Matrix& deviations,
+                            const std::vector<EffectTest>& tests, const Executor& executor) {
+  const SparseQr full = sparse_qr(columns.x, means.counts.cwiseSqrt().asDiagonal() * means.means,
+                                  tolerances, executor);
+  if (full.too_large) return {true, {}, {}};
+
+  // A smaller model is fitted to the triangle, so its residuals are free of the error's.
+  const auto fit = [&](const std::vector<bool>& included) {
+    const SparseRows& r = full.triangle;
+    SparseRows x;
+    for (Index i = 0; i < r.rows(); ++i) {
+      for (Index k = r.starts[i]; k < r.starts[i + 1]; ++k) {
+        if (included[columns.terms[r.columns[k]]]) x.add(r.columns[k], r.values[k]);
+      }
+      x.end_row();
     }
-    error.absorb(rows);
-  }
-  error_ = outer_square(error.triangle().transpose(), executor);
-}
-
-std::optional<Index> Stratum::aliased_column() const {
-  const Centre none{Vector::Zero(cols_), 0};
-  const Indices kept = solve_least_squares(triangle_.topLeftCorner(cols_ + 1, cols_ + 1), none,
-                                           profiles_, 1, executor_)
-                           .solution.kept;
-  for (Index j = 0; j < cols_; ++j) {
-    if (j == length(kept) || kept[j] != j) return j;
-  }
-  return std::nullopt;
-}
-
-double Stratum::epsilon() const {
-  return 1 / (static_cast<double>(error_.cols()) * (error_ / error_.trace()).squaredNorm());
-}
-
-// With the effect's columns just before the scores, its sum of squares stands in the triangle and
-// is not the difference of two larger ones.
-double Stratum::effect_squares(const Indices& effect, const Indices& given) const {
-  const Index width = error_.cols();
-  Matrix reordered(cols_, length(given) + length(effect) + width);
-  Index next = 0;
-  for (const Index j : given) reordered.col(next++) = triangle_.col(j).head(cols_);
-  for (const Index j : effect) reordered.col(next++) = triangle_.col(j).head(cols_);
-  reordered.rightCols(width) = triangle_.topRightCorner(cols_, width);
-  return triangle_of(reordered, executor_)
-      .block(length(given), next, length(effect), width)
-      .squaredNorm();
-}
-
-StratumSquares test_effects(const Stratum& stratum, const std::vector<EffectTest>& tests) {
-  if (const auto aliased = stratum.aliased_column()) return {aliased, {}};
-  Vector effects(length(tests));
+    return sparse_qr(x, full.explained, tolerances, executor).residuals;
+  };
+  StratumSquares result{false, Vector(length(tests)), Vector(length(tests)), full.rank()};
   for (Index k = 0; k < length(tests); ++k) {
-    effects[k] = stratum.effect_squares(tests[k].effect, tests[k].given);
+    std::vector<bool> included(terms);
+    for (const Index term : tests[k].given) included[term] = true;
+    const Matrix without = fit(included);
+    for (const Index term : tests[k].effect) included[term] = true;
+    const bool all = length(tests[k].given) + length(tests[k].effect) == terms;
+    const Matrix with = all ? Matrix() : fit(included);
+    const double gain = without.squaredNorm() - with.squaredNorm();
+    result.effects[k] = gain > 64 * kEpsilon * with.squaredNorm() ? gain : 0;
+    result.effect_ranks[k] = static_cast<double>(without.rows() - with.rows());
   }
-  return {std::nullopt, effects, stratum.error_squares(), stratum.epsilon()};
+
+  Matrix residuals(full.residuals.rows() + deviations.rows(), deviations.cols());
+  residuals.topRows(full.residuals.rows()) = full.residuals;
+  residuals.bottomRows(deviations.rows()) = deviations;
+  result.error = residuals.squaredNorm();
+  if (result.error > 0) result.epsilon = sphericity(residuals, executor);
+  return result;
 }
 
 }  // namespace
 
-std::vector<StratumSquares> analyse_strata(Matrix cells, const Indices& levels,
-                                           const Codes& profiles, ConstMatrixRef columns,
-                                           const std::vector<StratumPlan>& plans,
-                                           const Executor& executor) {
-  to_contrast_scores(cells, levels);
-  std::vector<StratumSquares> results;
-  results.reserve(plans.size());
-  for (const StratumPlan& plan : plans) {
-    const Stratum stratum(select_columns(cells, stratum_columns(levels, plan.factors)), profiles,
-                          select_columns(columns, plan.columns), executor);
-    results.push_back(test_effects(stratum, plan.tests));
+StratumSquares analyse_profiles(const std::vector<AnovaTerm>& terms, ConstMatrixRef scores,
+                                const Codes& profiles, const std::vector<EffectTest>& tests,
+                                const Executor& executor) {
+  const Index count = profiles.maxCoeff();
+  const GroupMeans means = group_means(scores, profiles, count);
+  TermColumns columns = term_columns(terms, count);
+  SparseRows& x = columns.x;
+  for (Index i = 0; i < count; ++i) {
+    const double root = std::sqrt(means.counts[i]);
+    for (Index k = x.starts[i]; k < x.starts[i + 1]; ++k) x.values[k] *= root;
   }
-  return results;
+  Matrix deviations = scores;
+  for (Index j = 0; j < scores.cols(); ++j) {
+    for (Index i = 0; i < scores.rows(); ++i) deviations(i, j) -= means.means(profiles[i] - 1, j);
+  }
+  return test_effects(columns, alias_tolerances(columns), length(terms), means, deviations, tests,
+                      executor);
+}
+
+StratumSquares analyse_units(const std::vector<AnovaTerm>& terms, ConstMatrixRef scores,
+                             const Codes& units, const std::vector<EffectTest>& tests,
+                             const Executor& executor) {
+  const Index count = units.maxCoeff();
+  TermColumns columns = term_columns(terms, scores.rows());
+  // Averaging may leave nothing of a column but rounding error.
+  const Vector tolerances = alias_tolerances(columns);
+  columns.x = unit_rows(columns, units, count);
+  return test_effects(columns, tolerances, length(terms), group_means(scores, units, count),
+                      Matrix(0, scores.cols()), tests, executor);
 }
 
 }  // namespace occam

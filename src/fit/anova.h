@@ -1,41 +1,41 @@
-// Sums of squares in each error stratum: the contrast scores of one within-subject term, regressed
-// on the between-subject columns.
+// The sums of squares in one error stratum, from a regression of its scores on the terms.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "base/executor.h"
 #include "base/types.h"
+#include "fit/anova_terms.h"
 #include "fit/cell_means.h"
 
 namespace occam {
 
-// Positions among a stratum's columns.
+// What the `effect` terms explain beyond the `given` ones.
 struct EffectTest {
   Indices effect;
   Indices given;
 };
 
-struct StratumPlan {
-  std::vector<bool> factors;  // whether each within-subject factor is in its term
-  Indices columns;            // between subjects
-  std::vector<EffectTest> tests;
-};
-
+// Ranks count the coefficients of one column of scores.
 struct StratumSquares {
-  std::optional<Index>
-      aliased;     // the first column that earlier ones explain; then nothing else is set
-  Vector effects;  // for each test
+  bool too_large = false;  // then nothing else is set
+  Vector effects;          // for each test
+  Vector effect_ranks;
+  Index rank = 0;
   double error = kNaN;
   double epsilon = kNaN;  // of Greenhouse and Geisser
 };
 
-// `cells` and `levels` are as for to_contrast_scores(). Subjects with the same between-subject
-// values share a profile, and `columns` has a row for each profile.
-std::vector<StratumSquares> analyse_strata(Matrix cells, const Indices& levels,
-                                           const Codes& profiles, ConstMatrixRef columns,
-                                           const std::vector<StratumPlan>& plans,
-                                           const Executor& executor);
+// Rows of `scores` with the same values of every variable share a profile, and the terms have a row
+// for each profile.
+StratumSquares analyse_profiles(const std::vector<AnovaTerm>& terms, ConstMatrixRef scores,
+                                const Codes& profiles, const std::vector<EffectTest>& tests,
+                                const Executor& executor);
+
+// The terms have a row for each row of `scores`. Both are averaged over each unit, such as a block,
+// and what varies within the units is left to other strata.
+StratumSquares analyse_units(const std::vector<AnovaTerm>& terms, ConstMatrixRef scores,
+                             const Codes& units, const std::vector<EffectTest>& tests,
+                             const Executor& executor);
 
 }  // namespace occam
