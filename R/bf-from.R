@@ -7,12 +7,18 @@
 #' All the statistics may be vectors of one length, or single numbers. The names of the first label
 #' the rows, and a missing value gives a missing factor.
 #'
+#' The rule is for a test with one error variance, whose degrees of freedom are whole numbers. Welch's t
+#' and F, Satterthwaite's approximation and corrections for sphericity give fractional ones, from which no
+#' factor follows, so they are refused. Rounding hides them: a two-sample t must have `df = n - 2`, and a
+#' paired one `df = n - 1`. A smaller `df` is taken to be that of a regression, with a message; or is
+#' refused if that would have more coefficients than degrees of freedom for error.
+#'
 #' A test statistic fixes only the difference between `bic0` and `bic1`. They are reported as though
 #' the error sum of squares were 1.
 #'
 #' @inheritParams bf_anova
 #' @param f,t The test statistic.
-#' @param df1,df2,df Its degrees of freedom, with no correction for sphericity.
+#' @param df1,df2,df Its degrees of freedom, with no correction for sphericity or unequal variances.
 #' @param n For `bf_from_f()` and `bf_from_t()`, the number of subjects in all groups together; the
 #'   Pearson method can do without it. For `bf_from_ss()`, the `N` of the BIC: for a within-subject
 #'   effect, the number of subjects times `levels - 1`.
@@ -37,7 +43,14 @@ bf_from_f <- function(f, df1, df2, n, within_levels = NULL, method = c("bic", "p
   scores <- contrast_counts(within_levels, length(tests$f))
   check_statistics(tests$f < 0, "`f` is negative")
   check_statistics(
-    tests$df1 < 1 | !is_whole(tests$df1 / scores, 0) | (scores > 1 & !is_whole(tests$df2 / scores, 0)),
+    !is_whole(tests$df1) | !is_whole(tests$df2), "The degrees of freedom are not whole numbers",
+    paste(
+      "If they were corrected for sphericity, give the uncorrected ones: the corrected ones over epsilon.",
+      "Welch's F and a mixed model's F fix no Bayes factor. Use `bf_anova()` or `bf_compare()` on the data."
+    )
+  )
+  check_statistics(
+    tests$df1 < 1 | !is_whole(tests$df1 / scores) | !is_whole(tests$df2 / scores),
     "The degrees of freedom don't fit the design",
     "Give the uncorrected ones. Both are multiples of `levels - 1` for each of `within_levels`."
   )
@@ -52,7 +65,24 @@ bf_from_t <- function(t, df, n, method = c("bic", "pearson"), prior_odds = 1) {
   if (missing(n) && method == "pearson") n <- NA
   given <- read_statistics(c("t", "df", "n"))
   tests <- c(given[c("effect", "n", "t")], list(df1 = rep(1, length(given$t)), df2 = given$df, f = given$t^2))
-  published_factor(tests, method, prior_odds)
+  remedy <- paste(
+    "Welch's t fixes no Bayes factor. For groups of equal size it is also Student's t, which assumes equal",
+    "variances and has `df = n - 2`. For other groups, use `bf_anova()` on the data. For a paired t, `n`",
+    "counts the pairs. For a regression or a mixed model, use `bf_compare()`."
+  )
+  check_statistics(!is_whole(given$df), "`df` is not a whole number, as in Welch's t", remedy)
+  coefficients <- if (method == "bic") given$n - given$df
+  check_statistics(given$df > 0 & coefficients > pmax(given$df + 1, 2), "`df` is too small for `n`", remedy)
+  published_factor(tests, method, prior_odds, regression_note(coefficients))
+}
+
+regression_note <- function(coefficients) {
+  if (any(coefficients > 2, na.rm = TRUE)) {
+    announce(
+      "statistics", "Took `df` below `n - 2` to be that of a regression with `n - df` coefficients. ",
+      "If it is Welch's, rounded, the Bayes factor does not hold."
+    )
+  }
 }
 
 #' @rdname bf_from_f
@@ -118,7 +148,7 @@ contrast_counts <- function(within_levels, size) {
 }
 
 # N is at least df1 + df2, and what is left over is the model's other parameters.
-published_factor <- function(tests, method, prior_odds) {
+published_factor <- function(tests, method, prior_odds, notes = NULL) {
   check_positive(prior_odds)
   check_statistics(tests$df2 <= 0, "The degrees of freedom for error are not positive")
   check_statistics(!is_whole(tests$n, 0), "`n` is not a whole number")
@@ -129,11 +159,11 @@ published_factor <- function(tests, method, prior_odds) {
   )
   # The second case is the mark of repeated measures with every measurement counted.
   suspect <- spare > tests$df2 | (spare > 4 & tests$df2 == tests$df1 * (spare - 1))
-  notes <- if (method == "bic" && any(suspect, na.rm = TRUE)) {
+  too_many <- if (method == "bic" && any(suspect, na.rm = TRUE)) {
     caution(
       "statistics", "`n` is much larger than the degrees of freedom suggest. ",
-      "It should count subjects, not measurements."
+      "It should count subjects, not measurements, and they should not be Welch's or corrected."
     )
   }
-  f_test_factor(tests, method, prior_odds, list(notes = notes))
+  f_test_factor(tests, method, prior_odds, list(notes = c(too_many, notes)))
 }

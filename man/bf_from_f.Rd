@@ -26,7 +26,7 @@ bf_from_bic(bic0, bic1, prior_odds = 1)
 \arguments{
 \item{f, t}{The test statistic.}
 
-\item{df1, df2, df}{Its degrees of freedom, with no correction for sphericity.}
+\item{df1, df2, df}{Its degrees of freedom, with no correction for sphericity or unequal variances.}
 
 \item{n}{For \code{bf_from_f()} and \code{bf_from_t()}, the number of subjects in all groups together; the
 Pearson method can do without it. For \code{bf_from_ss()}, the \code{N} of the BIC: for a within-subject
@@ -56,6 +56,12 @@ a test statistic is \verb{2 log(BF10) = N log(1 + F df1 / df2) - df1 log(N)}, wi
 \details{
 All the statistics may be vectors of one length, or single numbers. The names of the first label
 the rows, and a missing value gives a missing factor.
+
+The rule is for a test with one error variance, whose degrees of freedom are whole numbers. Welch's t
+and F, Satterthwaite's approximation and corrections for sphericity give fractional ones, from which no
+factor follows, so they are refused. Rounding hides them: a two-sample t must have \code{df = n - 2}, and a
+paired one \code{df = n - 1}. A smaller \code{df} is taken to be that of a regression, with a message; or is
+refused if that would have more coefficients than degrees of freedom for error.
 
 A test statistic fixes only the difference between \code{bic0} and \code{bic1}. They are reported as though
 the error sum of squares were 1.

@@ -52,3 +52,20 @@ test_that("the Sellke bound is shown only where the factor exceeds it", {
   expect_output(print(bf_from_f(7, 2, 9, 12)), "5.94 for")
   expect_false(any(grepl("Sellke", capture.output(bf_from_f(7, 2, 9, 12, method = "pearson")))))
 })
+
+test_that("Welch's and corrected degrees of freedom give no factor", {
+  expect_refusal(bf_from_t(2.49, 9.4, 40), "statistics", "Welch")
+  expect_refusal(bf_from_t(2.49, 9.4, method = "pearson"), "statistics", "Welch")
+  expect_refusal(bf_from_t(2.49, c(38, 9), 40), "statistics", "too small for `n` \\(element 2")
+  expect_refusal(bf_from_f(2.49^2, 1, 9.4, 40), "statistics", "Welch")
+  expect_refusal(bf_from_f(4.1, 2, 30.6, 18), "statistics", "uncorrected")
+  expect_refusal(bf_from_f(4.1, 1, 16.2, 18, within_levels = 2), "statistics", "not whole")
+  expect_announcement(bf_from_t(2.49, 30, 40), "statistics", "Welch")
+
+  welch <- t.test(extra ~ group, sleep)
+  expect_refusal(bf_from_t(welch$statistic, welch$parameter, 20), "statistics", "df = n - 2")
+  expect_close(bf_from_t(welch$statistic, 20 - 2, 20)$bf10, bf_anova(extra ~ group, sleep)$bf10)
+  fit <- lm(mpg ~ wt + hp + qsec, mtcars)
+  expected <- exp((BIC(update(fit, ~ . - qsec)) - BIC(fit)) / 2)
+  expect_close(quietly(bf_from_t(coef(summary(fit))["qsec", 3], 28, 32))$bf10, expected)
+})
