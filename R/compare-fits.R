@@ -48,7 +48,12 @@
 #'   * `delta`, the distance from the best model, and `se_delta`, its standard error;
 #'   * `weight`, in proportion to `exp(-delta / 2)`;
 #'   * with BIC, `log_bf`, the log Bayes factor against the first row, and `post_prob`, the
-#'     posterior probability when all the models start equal.
+#'     posterior probability when all the models start equal;
+#'   * if the ranking is by DIC, WAIC or LOO from posterior draws, the `penalty` of that score. It is printed in
+#'     place of `deviance`, to which it is [not added][occam-criteria].
+#'
+#'   The printout leaves out `log_bf` and `post_prob`, and shortens long names, where the table would not
+#'   otherwise fit: see [occam-documents].
 #' @seealso [predict.occam_comparison()] to average the models, [bf_compare()] for two models,
 #'   and [model_probs()] for other priors.
 #' @examples
@@ -92,7 +97,7 @@ rank_models <- function(fitted, chosen, settings, stacking) {
   notes <- c(fitted$notes, scored$notes, if (stacking) "The weights are stacking weights.")
   instead <- c("aicc", if ("loo" %in% Reduce(intersect, unique(lapply(models, .subset2, "criteria")))) "loo")
   average <- averaging_parts(models, scored$orders)
-  new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked, average, instead)
+  new_comparison(scored$scores, chosen$criteria, chosen$by, notes, stacked, average, instead, chosen$asked)
 }
 
 # Whether the models are all finished scores, which take no `settings`.
@@ -116,6 +121,7 @@ choose_criteria <- function(models, criteria, by, implied) {
   known <- names(criterion_table)
   if (!is.null(criteria)) criteria <- check_choices(criteria, known)
   if (!is.null(by)) by <- check_choice(by, known)
+  asked <- criteria
   if (is.null(criteria) || is.null(by)) {
     natural <- implied %||% natural_criterion(models, by)
     criteria <- criteria %||% default_criteria(models, natural)
@@ -127,7 +133,7 @@ choose_criteria <- function(models, criteria, by, implied) {
       i = "Rank by {.val aic}, {.val bic} or {.val loo}, or score them on {.arg newdata}."
     ))
   }
-  list(criteria = c(criteria, by[!by %in% criteria]), by = by)
+  list(criteria = c(criteria, by[!by %in% criteria]), by = by, asked = asked)
 }
 
 # The first that every model offers.

@@ -1,8 +1,8 @@
 # The table of a comparison, from each model's scores.
 
 # `weights`, named by model, replace the criterion's own. `average` is what predict() needs.
-# `instead` are the criteria to suggest for a small sample.
-new_comparison <- function(scores, criteria, by, notes, weights, average, instead = "aicc") {
+# `instead` are the criteria to suggest for a small sample, and `asked` those that the user named.
+new_comparison <- function(scores, criteria, by, notes, weights, average, instead = "aicc", asked = NULL) {
   field <- function(criterion, name) {
     values <- rep(NA_real_, length(scores))
     for (k in seq_along(scores)) {
@@ -27,14 +27,31 @@ new_comparison <- function(scores, criteria, by, notes, weights, average, instea
     columns$post_prob <- nan_as_na(core_normalise(-columns$bic / 2))
   }
   se <- field(by, "se")
-  in_sample <- if (is.null(columns$deviance)) field(by, "deviance") else columns$deviance
+  # The gap between this and the estimate is the score's own penalty. K-fold has none.
+  in_sample <- field(by, if (by == "dic") "dbar" else "deviance")
+  drawn <- !is.na(field(by, "draws") + in_sample)
+  if (any(drawn)) columns$penalty <- field(by, "penalty")
+  if (anyNA(in_sample) && !is.null(columns$deviance)) {
+    in_sample[is.na(in_sample)] <- columns$deviance[is.na(in_sample)]
+  }
   names(se) <- names(in_sample) <- columns$model
   new_table(columns, "occam_comparison", list(
     by = by, n = best$n, counts = best$counts, given = given_order,
     notes = c(notes, units_note(best), ranking_notes(columns, by, best$n, instead)),
-    se = se, in_sample = in_sample, average = average
+    se = se, in_sample = in_sample, drawn = drawn, asked = asked, average = average
   ))
 }
+
+# The names of what the models' penalties are added to.
+in_sample_labels <- function(about) {
+  drawn <- if (about$by == "dic") "Dbar" else "-2 lppd"
+  c(if (!all(about$drawn %||% FALSE)) "deviance", if (any(about$drawn)) drawn)
+}
+
+in_sample_meanings <- c(
+  deviance = "the deviance", Dbar = "Dbar, the mean deviance of the draws",
+  "-2 lppd" = "-2 lppd, the fit averaged over the posterior"
+)
 
 difference_se <- function(score, best) {
   if (identical(score, best) && is.finite(score$estimate)) {
@@ -77,6 +94,18 @@ report.occam_comparison <- function(x) {
     count_of(nrow(x), "model"), " ranked by ", criterion_label(about$by),
     if (!is.na(about$n)) paste0(" (", describe_size(about$n, about$counts), ")"), "; smaller is better"
   )
-  formats <- list(df = format_df, weight = format_probability, post_prob = format_probability)
-  new_report(heading, format_columns(x, formats), notes = about$notes, fold = "delta")
+  # A model with no score has no weight at all, and a model with no rival has it all.
+  share <- function(score) function(p) format_probability(p, !is.finite(score) | sum(is.finite(score)) == 1L)
+  table <- format_columns(x, list(df = format_df, weight = share(x[[about$by]]), post_prob = share(x[["bic"]])))
+  findings <- NULL
+  if (!is.null(table[["penalty"]])) {
+    shown <- setdiff(names(table), c("penalty", setdiff("deviance", about$asked)))
+    table <- table[append(shown, "penalty", match(about$by, shown))]
+    meanings <- paste(in_sample_meanings[in_sample_labels(about)], collapse = " or to ")
+    findings <- paste0(criterion_label(about$by), " adds the penalty to ", meanings, ".")
+  }
+  new_report(
+    heading, table, findings, about$notes,
+    fold = "delta", optional = c("log_bf", "post_prob"), numbers = match(x$model, about$given)
+  )
 }

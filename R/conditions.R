@@ -36,14 +36,14 @@ refuse_damaged <- function(lacking) {
 caution <- function(cause, ...) {
   text <- paste0(...)
   class <- c(paste0("occam_warning_", cause), "occam_warning", "warning")
-  warning(rlang::cnd(class, message = text))
+  raise(rlang::cnd(class, message = text))
   text
 }
 
 announce <- function(cause, ...) {
   text <- paste0(...)
   class <- c(paste0("occam_message_", cause), "occam_message", "message")
-  message(rlang::cnd(class, message = paste0(text, "\n")))
+  raise(rlang::cnd(class, message = paste0(text, "\n")))
   text
 }
 

@@ -22,6 +22,18 @@
 #' says how it would vary with other draws or folds. Two scores of the same rows vary together, so
 #' judge their difference by `se_delta`.
 #'
+#' @section The fit of a Bayesian model:
+#' A posterior has several measures of its fit to the sample, each with its own name.
+#'
+#' | Name | Is | Used by |
+#' |---|---|---|
+#' | Deviance | `D` at the posterior mode | [score_deviance()], and a comparison's `deviance` |
+#' | Dhat | `D` at the posterior mean | pD |
+#' | Dbar | The mean of `D` over the draws | DIC, which adds pD to it |
+#' | -2 lppd | `D` with each row's likelihood averaged over the draws | WAIC and LOO, which add a penalty |
+#'
+#' Other packages' draws have no mode, so [score_deviance()] gives their -2 lppd.
+#'
 #' @section Sample size:
 #' `N` is the number of rows of positive weight, except as below. The models of a comparison share one rule,
 #' which the printout names, and `n =` overrides it.

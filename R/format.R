@@ -12,7 +12,7 @@ format_fixed <- function(x, decimals = 2L) {
 
 # To significant digits, with all the digits of a whole part.
 format_digits <- function(x, digits = 4L) {
-  x <- as.double(x)
+  x <- as.double(x) + 0 # -0 + 0 has no sign
   size <- floor(log10(abs(signif(x, digits))))
   size[!is.finite(size)] <- digits - 1
   fixed <- sprintf("%.*f", as.integer(pmax(0, digits - 1 - size)), x)
@@ -24,16 +24,23 @@ format_df <- function(x) {
   sub("[.]00$", "", format_fixed(x))
 }
 
-format_probability <- function(p) {
+# A computed probability reaches 0 or 1 by rounding, so only those known to be `exact` print as such.
+format_probability <- function(p, exact = FALSE) {
   text <- format_fixed(p, 3L)
-  text[text == "0.000" & p > 0] <- "<0.001"
-  text[text == "1.000" & p < 1] <- ">0.999"
-  text
+  text[text == "0.000"] <- "<0.001"
+  text[text == "1.000"] <- ">0.999"
+  exact <- exact & p %in% 0:1
+  replace(text, exact, format_fixed(p[exact], 0L))
 }
 
-# A p-value is never 0 or 1 but for rounding, and is not rounded up to 0.001.
+# A p-value is not rounded up to 0.001.
 format_p_value <- function(p) {
-  format_probability(ifelse(p < 0.001, 1e-9, pmin(p, 1 - 1e-9)))
+  format_probability(ifelse(p < 0.001, 0, p))
+}
+
+# For shares of simulated studies, which can be 0 or 1.
+format_share <- function(share) {
+  format_probability(share, exact = TRUE)
 }
 
 # exp(x) to significant digits, even where a double cannot hold it.

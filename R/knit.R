@@ -1,11 +1,33 @@
-# Reports as Markdown, which pandoc turns into HTML, LaTeX or Word.
+#' Results in documents
+#'
+#' In R Markdown or an `.Rnw` file, the name of a result is enough to typeset it. No chunk option is needed.
+#'
+#' | Output | A result becomes |
+#' |---|---|
+#' | HTML, Markdown, PowerPoint | Markdown, with a pipe table |
+#' | PDF, beamer, `.Rnw` | LaTeX, with the table scaled down if it is wider than the line |
+#' | Word | A Word table, in smaller type if it is wider than the page |
+#' | knitr's other formats, such as `.Rhtml` | The console's text |
+#'
+#' A table stays in one piece. To fit 80 columns a comparison leaves out `log_bf` and `post_prob`, and then
+#' shortens long model names, with a key below. The data frame itself is whole: `knitr::kable()` shows it all.
+#' `print()` gives the console's text in any document.
+#'
+#' Progress bars are not shown, and the text of [plots][occam-plots] grows with `fig.width`.
+#'
+#' @section Messages, warnings and notes:
+#' What occam says while it works is kept as a note on the result. If a chunk prints the result, it shows the
+#' note and not the message or warning. In the console, a printout leaves out what the same command has just
+#' said. A result that is printed later, or to a file, has all its notes.
+#' @name occam-documents
+NULL
 
 #' @exportS3Method knitr::knit_print
 knit_print.occam_result <- function(x, ...) {
   if (inherits(x, "occam_table") && !is_intact(x)) {
     return(knitr::knit_print(as.data.frame(x), ...))
   }
-  as_is(report_markdown(report(x)))
+  knit_blocks(x, function(markup) report_blocks(report(x), markup))
 }
 
 #' @exportS3Method knitr::knit_print
@@ -13,54 +35,65 @@ knit_print.occam_fit <- knit_print.occam_result
 
 #' @exportS3Method knitr::knit_print
 knit_print.occam_steps <- function(x, ...) {
-  as_is(format(x, latex = TRUE))
+  knit_blocks(x, function(markup) steps_blocks(x, markup))
 }
 
-as_is <- function(lines) {
-  knitr::asis_output(paste(c("", lines, "", ""), collapse = "\n"))
+knit_blocks <- function(x, blocks) {
+  markup <- document_markup()
+  if (is.null(markup)) {
+    return(knitr::normal_print(x))
+  }
+  knitr::asis_output(paste(c("", blocks(markup), markup$end, ""), collapse = "\n\n"))
 }
 
-report_markdown <- function(report) {
-  heading <- inline_markdown(report$heading)
-  heading[1L] <- paste0("**", heading[1L], "**")
-  lines <- function(text) if (length(text) > 0L) paste(text, collapse = "\\\n")
-  blocks <- c(
-    lines(heading),
-    vapply(table_pages(report$table, report$fold, 95L), table_markdown, "", report$labels),
-    lines(inline_markdown(report$findings)),
-    if (length(report$notes) > 0L) paste("-", inline_markdown(report$notes), collapse = "\n"),
-    if (!is.null(report$more)) report_markdown(report$more)
+# A markup is a list of functions that write `inline` text, `bold` text, a paragraph of `lines`, `bullets`,
+# a `table` and aligned `equations`, with the text that must `end` a result.
+document_markup <- function() {
+  format <- knitr::opts_knit$get("out.format") %||% "markdown"
+  if (format %in% c("latex", "sweave", "listings")) {
+    return(latex_markup())
+  }
+  if (format %in% c("markdown", "jekyll")) {
+    # Pandoc's tables can't shrink, so their numbers would collide or break on a narrow page.
+    raw <- function(language, write) function(...) paste0("```{=", language, "}\n", write(...), "\n```")
+    markdown_markup(if (knitr::is_latex_output()) {
+      raw("latex", table_latex)
+    } else if (knitr::pandoc_to("docx")) {
+      raw("openxml", table_word)
+    } else {
+      table_markdown
+    })
+  }
+}
+
+report_blocks <- function(report, markup) {
+  mark_printed(report$notes)
+  report <- fit_report(report, 80L)
+  heading <- markup$inline(report$heading)
+  paragraph <- function(text) if (length(text) > 0L) markup$lines(markup$inline(text))
+  c(
+    markup$lines(c(markup$bold(heading[1L]), heading[-1L])),
+    if (!is.null(report$table)) markup$table(report$table, report$labels),
+    paragraph(report$key),
+    paragraph(report$findings),
+    if (length(report$notes) > 0L) markup$bullets(markup$inline(report$notes)),
+    if (!is.null(report$more)) report_blocks(report$more, markup)
   )
-  paste(blocks, collapse = "\n\n")
 }
 
-# Pandoc shares out the page's width by the lengths of the rules under the names.
-table_markdown <- function(table, labels) {
-  row <- function(cells) paste0("| ", do.call(paste, c(unname(cells), sep = " | ")), " |")
-  rules <- strrep("-", pmin(column_widths(table), 40L) + 2L)
-  rules <- ifelse(seq_along(table) <= labels, paste0(":", rules), paste0(rules, ":"))
-  lines <- c(
-    row(as.list(escape_markdown(names(table)))),
-    row(as.list(rules)),
-    row(lapply(table, escape_markdown))
-  )
-  paste(lines, collapse = "\n")
-}
-
-# Names between backticks become code, and everything else is escaped.
-inline_markdown <- function(text) {
+# Names between backticks become `code`, and everything else is escaped.
+inline_text <- function(text, code, escape) {
+  text <- gsub("[\r\n]+", " ", text)
   vapply(strsplit(paste0(text, rep_len(" ", length(text))), "`", fixed = TRUE), function(parts) {
-    code <- seq_along(parts) %% 2L == 0L & length(parts) %% 2L == 1L & nzchar(parts)
-    trimws(paste(ifelse(code, backtick(gsub("[\r\n]+", " ", parts)), escape_markdown(parts)), collapse = ""))
+    named <- seq_along(parts) %% 2L == 0L & length(parts) %% 2L == 1L & nzchar(parts)
+    trimws(paste(ifelse(named, code(parts), escape(parts)), collapse = ""))
   }, "")
 }
 
-# Pandoc takes any punctuation after a backslash literally. Brackets become entities instead, since
-# R Markdown reads an escaped one as the start of maths.
-escape_markdown <- function(text) {
-  text <- gsub(
-    "([\\\\`*_{}<>#$%&~^|@\"']|-(?=-)|^[-+:](?= ))", "\\\\\\1", gsub("[\r\n]+", " ", text), perl = TRUE
-  )
-  text <- sub("^([0-9]+|[[:alpha:]])([.)] )", "\\1\\\\\\2", text)
-  gsub("]", "&#93;", gsub("[", "&#91;", text, fixed = TRUE), fixed = TRUE)
+# Replaces each character that is a name of `escapes`.
+escape_characters <- function(text, escapes) {
+  vapply(strsplit(gsub("[\r\n]+", " ", text), ""), function(characters) {
+    special <- characters %in% names(escapes)
+    paste(replace(characters, special, escapes[characters[special]]), collapse = "")
+  }, "")
 }

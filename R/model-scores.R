@@ -22,7 +22,7 @@ score_models <- function(models, criteria, by, settings) {
       how[c("plan", "groups")] <- list(reorder_plan(how$plan, order), reorder_groups(how$groups, order))
     }
     own <- model_scores(models[[k]], criteria, how)
-    said <- attr(own, "declined")
+    said <- c(attr(own, "declined"), nesting_note(.subset2(own, "loo")))
     for (score in own) said <- c(said, .subset2(score, "notes"))
     if (length(said) > 0L) remarks[[names[k]]] <<- unique(said)
     jacobian <- footing$jacobians[[k]]
@@ -38,6 +38,15 @@ score_models <- function(models, criteria, by, settings) {
   if (criterion_is(by, "sized")) check_same_size(vapply(ranked, .subset2, 0, "n"))
   check_same_scheme(ranked)
   list(scores = share_units(scores, by), notes = c(notes, merge_remarks(remarks)), orders = footing$orders)
+}
+
+nesting_note <- function(score) {
+  if (identical(.subset2(score, "method"), "nested") || isTRUE(.subset2(score, "tuned_by_tenths"))) {
+    paste(
+      "LOO is nested: lambda is chosen again without the rows to be predicted. The least LOO in the fit's",
+      "plot is not, and so tends to be too low."
+    )
+  }
 }
 
 # Each remark once, after the models that it is about.
@@ -91,7 +100,7 @@ move_score <- function(score, order, jacobian, rows) {
   shares <- take_rows(row_shares(score$pointwise, score$units), order)
   if (!is.null(jacobian)) {
     score$estimate <- score$estimate + sum(jacobian)
-    if (!is.null(score[["deviance"]])) score$deviance <- score$deviance + sum(jacobian)
+    for (name in intersect(c("deviance", "dbar"), names(score))) score[[name]] <- score[[name]] + sum(jacobian)
     if (!is.null(shares)) shares <- shares + jacobian
   }
   with_shares(score, shares, take_rows(score$units, order))

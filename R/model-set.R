@@ -103,13 +103,16 @@ share_rows <- function(frames) {
   list(frames = frames, note = note)
 }
 
-# A named list of `f` of each model's position. Its conditions start with the model's name.
+# A named list of `f` of each model's position. Its errors start with the model's name. Its messages and
+# warnings wait until the end, so that each is given once, after the models that it is about.
 for_each_model <- function(names, label, f) {
-  named <- function(condition) {
-    condition$message[1L] <- paste0(backtick(names[k]), ": ", condition$message[1L])
-    condition
+  conditions <- list()
+  remarks <- list()
+  hold <- function(condition, restart) {
+    conditions[[condition$message]] <<- condition
+    remarks[[names[k]]] <<- union(remarks[[names[k]]], condition$message)
+    invokeRestart(restart)
   }
-  seen <- character()
   # A progress bar takes longer to make than a small model takes to fit.
   due <- proc.time()[[3L]] + 0.1
   progress <- NULL
@@ -122,17 +125,16 @@ for_each_model <- function(names, label, f) {
       progress <- progress %||% runtime(label)$report
       progress(k / length(names))
     },
-    occam_warning = function(condition) {
-      condition <- named(condition)
-      if (!condition$message %in% seen) warning(condition)
-      seen <<- c(seen, condition$message)
-      invokeRestart("muffleWarning")
-    },
-    occam_error = function(condition) rlang::cnd_signal(named(condition)),
-    occam_message = function(condition) {
-      message(named(condition))
-      invokeRestart("muffleMessage")
+    occam_warning = function(condition) hold(condition, "muffleWarning"),
+    occam_message = function(condition) hold(condition, "muffleMessage"),
+    occam_error = function(condition) {
+      condition$message[1L] <- paste0(backtick(names[k]), ": ", condition$message[1L])
+      rlang::cnd_signal(condition)
     }
   )
+  if (length(remarks) > 0L) {
+    merged <- merge_remarks(remarks)
+    for (j in seq_along(merged)) raise(replace(conditions[[j]], "message", merged[j]))
+  }
   results
 }

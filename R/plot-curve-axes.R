@@ -1,7 +1,7 @@
 # Chooses which of the models' variables a plot of curves shows.
 
 # Curves run along the variable `against`, with one for each level of the variable `by`, if there is
-# one. The rest are `held` at typical values. The points are those of `design`.
+# one. The rest are `held` at `typical` values, unless they are `derived`. The points are those of `design`.
 curve_axes <- function(fits, against) {
   predictors <- lapply(unname(fits), predictor_columns)
   columns <- do.call(c, predictors)
@@ -10,7 +10,7 @@ curve_axes <- function(fits, against) {
   columns <- columns[!duplicated(names(columns))]
   measured <- vapply(columns, is_measured, NA) & !names(columns) %in% unlist(lapply(fits, factor_inputs))
   exposure <- names(columns) %in% unlist(Map(exposure_inputs, fits, predictors))
-  against <- against %||% names(columns)[order(exposure, !measured)[1L]]
+  against <- against %||% first_source(names(columns)[order(exposure, !measured)], predictors)
   against <- check_choice(against, names(columns), "against")
   home <- which.max(vapply(predictors, function(own) (against %in% names(own)) * length(own), 0))
   few <- !measured & !exposure & lengths(lapply(columns, unique)) < length(plot_colours)
@@ -18,12 +18,38 @@ curve_axes <- function(fits, against) {
   typical <- Map(function(x, measured) x[typical_row(x, measured)], columns, measured)
   x <- predictors[[home]][[against]]
   smooth <- measured[[against]]
+  aligned <- aligned_columns(fits, predictors, home)
+  # Categories have no values between their own.
+  numbers <- names(aligned) %in% c(names(columns)[measured], by) | lengths(lapply(aligned, unique)) == 2L
   list(
     against = against, x = x, smooth = smooth, design = fits[[home]]$design,
     grid = if (smooth) min(x) + diff(range(x)) * seq(0, 1, length.out = 200L) else sort(unique(x)),
     by = by, groups = if (length(by) > 0L) predictors[[home]][[by]],
-    held = typical[!names(columns) %in% c(against, by)], exposure = names(columns)[exposure]
+    held = typical[!names(columns) %in% c(against, by)], exposure = names(columns)[exposure],
+    typical = typical, derived = derived_columns(aligned[numbers], c(against, by, names(columns)[exposure]))
   )
+}
+
+# The first of the `candidates`, unless it was made from another that it does not give back, as x^2 from x.
+first_source <- function(candidates, predictors) {
+  first <- candidates[1L]
+  columns <- Find(function(own) first %in% names(own), predictors)
+  gives <- function(from, to) to %in% names(derived_columns(columns[c(from, to)], from))
+  others <- utils::head(intersect(candidates[-1L], names(columns)), 10L)
+  Find(function(other) gives(other, first) && !gives(first, other), others) %||% first
+}
+
+# The columns of every fit that has the rows of the fit at `home`, in that one's order.
+aligned_columns <- function(fits, predictors, home) {
+  ids <- fits[[home]]$design$ids
+  columns <- predictors[[home]]
+  for (k in seq_along(fits)[-home]) {
+    own <- fits[[k]]$design$ids
+    rows <- if (identical(own, ids)) seq_along(ids) else match(ids, own)
+    new <- setdiff(names(predictors[[k]]), names(columns))
+    if (!anyNA(rows) && !anyDuplicated(rows)) columns[new] <- lapply(predictors[[k]][new], take_rows, rows)
+  }
+  columns
 }
 
 # The rows may be in any order, and a number may be a factor's label.

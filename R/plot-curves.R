@@ -10,7 +10,9 @@ plot_curves <- function(models, against, level) {
   fits <- lapply(models, `[[`, "fit")
   axes <- curve_axes(fits, against)
   response <- curve_response(fits, axes$design)
-  titles <- wrap_labels(names(fits), if (length(fits) > 1L) 32L else 72L)
+  several <- length(fits) > 1L
+  across <- ggplot2::wrap_dims(length(fits))[2L]
+  titles <- number_repeats(wrap_labels(readable_names(names(fits), !several), 72L %/% across))
   panels <- paste0(titles, vapply(models, r_squared_label, ""))
   curves <- do.call(rbind, Map(function(model, panel) {
     cbind(panel, fitted_curves(model, axes, level, response$adjust))
@@ -22,17 +24,34 @@ plot_curves <- function(models, against, level) {
     curves$x <- factor(curves$x)
     points$x <- factor(points$x)
   }
-  held <- axes$held[!(names(axes$held) %in% axes$exposure & response$adjusted)]
-  held <- sprintf("%s = %s", names(held), vapply(held, format, "", digits = 3L))
-  caption <- c(
-    if (!all(is.na(curves$lwr))) paste0(100 * level, "% interval of the mean"),
-    if (length(held) > 0L) paste("at", enumerate(held, 3L))
-  )
+  limits <- curve_limits(curves, points$y)
+  # A positive quantity with a negative prediction is worth seeing.
+  crosses_zero <- all(points$y >= 0) && any(curves$fit < 0, na.rm = TRUE)
   new_plot(curves, .data$x, .data$fit) +
+    (if (crosses_zero) ggplot2::geom_hline(yintercept = 0, colour = "grey30", linetype = "22")) +
     curve_layers(curves, points, axes) +
     ggplot2::facet_wrap("panel") +
-    ggplot2::coord_cartesian(ylim = curve_limits(curves, points$y)) +
-    ggplot2::labs(x = axes$against, y = response$label, caption = wrap_labels(toString(caption), 70L))
+    ggplot2::coord_cartesian(ylim = limits) +
+    ggplot2::labs(x = axes$against, y = response$label) +
+    plot_caption(
+      if (!all(is.na(curves$lwr))) {
+        paste0(if (axes$smooth) "Shading" else "A bar", " is the ", 100 * level, "% interval of the mean.")
+      },
+      if (crosses_zero) "Below the dashed line, predictions are negative.",
+      if (any(curves$fit < limits[1L] | curves$fit > limits[2L], na.rm = TRUE)) "A curve runs out of its panel.",
+      describe_others(axes, if (response$adjusted) axes$exposure)
+    )
+}
+
+# What becomes of the variables that are not drawn.
+describe_others <- function(axes, adjusted) {
+  derived <- names(axes$derived)
+  held <- axes$held[!names(axes$held) %in% c(adjusted, derived)]
+  held <- sprintf("%s = %s", names(held), vapply(held, format, "", digits = 3L))
+  c(
+    if (length(held) > 0L) paste0("Held fixed: ", enumerate(held, 3L), "."),
+    if (length(derived) > 0L) paste0("Computed from the other variables: ", enumerate(derived, 3L), ".")
+  )
 }
 
 # The `label` of the vertical axis, and how to `adjust` responses and means for their offsets.
@@ -86,11 +105,13 @@ curve_layers <- function(curves, points, axes) {
   )
 }
 
-# A wild curve may leave the frame, but the data must stay readable.
+# A wild curve may leave the frame, and its band sooner, but the data must stay readable.
 curve_limits <- function(curves, y) {
-  widest <- range(y) + c(-0.5, 0.5) * diff(range(y))
-  needed <- range(y, curves$fit, curves$lwr, curves$upr, na.rm = TRUE)
-  c(max(needed[1L], widest[1L]), min(needed[2L], widest[2L]))
+  within <- function(values, ranges) {
+    widest <- range(y) + c(-ranges, ranges) * diff(range(y))
+    pmin(pmax(range(y, values, na.rm = TRUE), widest[1L]), widest[2L])
+  }
+  range(within(curves$fit, 2), within(c(curves$lwr, curves$upr), 0.5))
 }
 
 r_squared_label <- function(model) {
@@ -110,13 +131,19 @@ fitted_curves <- function(model, axes, level, adjust) {
   x <- rep(axes$grid, max(length(groups), 1L))
   groups <- rep(groups, each = length(axes$grid))
   wanted <- c(axes$held, if (!is.null(groups)) stats::setNames(list(groups), axes$by))
-  if (!axes$smooth) wanted[[axes$against]] <- x
+  wanted[[axes$against]] <- x
   # Each fit gets the values in the type that it has them in.
   newdata <- Map(function(own, value) {
     rows <- if (is.null(value)) typical_row(own) else match(value, own)
     take_rows(own, rep_len(rows, length(x)))
   }, columns, wanted[names(columns)])
   if (axes$smooth) newdata[[axes$against]] <- x
+  if (length(axes$derived) > 0L) {
+    # A model that lacks the variable `by` has its commonest value.
+    parents <- lapply(c(wanted, axes$typical), rep_len, length(x))
+    derived <- intersect(names(axes$derived), names(columns))
+    newdata[derived] <- with_derived(parents, axes$derived)[derived]
+  }
   newdata <- structure(newdata, row.names = seq_along(x), class = "data.frame")
   means <- if (isFALSE(model$intervals)) {
     cbind(fit = model_mean(model, newdata), lwr = NA, upr = NA)

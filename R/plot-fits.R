@@ -24,7 +24,7 @@ plot_ridge_path <- function(fit) {
   path <- fit$path[fit$path$lambda > 0, ]
   slopes <- which(fit$design$assign > 0L)
   values <- sweep(path$coefficients[, slopes, drop = FALSE], 2L, column_moments(fit$design)$sd[slopes], `*`)
-  panels <- in_order(c("Coefficient per SD", "LOO deviance"))
+  panels <- in_order(c("Coefficient per SD", "LOO at each lambda"))
   lines <- data.frame(
     panel = panels[1L],
     lambda = path$lambda,
@@ -38,20 +38,23 @@ plot_ridge_path <- function(fit) {
   # The largest few are told apart, and the rest are grey.
   named <- colnames(values)[utils::head(order(-apply(abs(values), 2L, max)), 6L)]
   marked <- lines[lines$term %in% named, ]
-  marked$term <- factor(marked$term, named)
+  labels <- sub("^(.{8}).{4,}(.{8})$", "\\1...\\2", readable_terms(named))
+  marked$term <- factor(marked$term, named, number_repeats(labels))
   new_plot(lines, .data$lambda, .data$value) +
     (if (fit$lambda > 0) ggplot2::geom_vline(xintercept = fit$lambda, colour = "grey40")) +
     ggplot2::geom_line(ggplot2::aes(group = .data$term), lines[!lines$term %in% named, ], colour = "grey75") +
     ggplot2::geom_line(ggplot2::aes(colour = .data$term, linetype = .data$term), marked, linewidth = 0.9) +
     ggplot2::geom_line(data = scores, linewidth = 0.9) +
     ggplot2::facet_wrap("panel", scales = "free_y") +
-    ggplot2::scale_x_log10(labels = function(x) format_exp(log(x), 1L)) +
+    ggplot2::scale_x_log10(labels = function(x) sprintf("%g", x), guide = ggplot2::guide_axis(check.overlap = TRUE)) +
     series_scales() +
-    ggplot2::labs(
-      y = NULL,
-      caption = paste0(
-        "The vertical line is the chosen lambda", if (ncol(values) > 6L) "; smaller terms are grey"
-      )
+    ggplot2::theme(legend.position = "left") +
+    ggplot2::labs(x = "lambda (strength of the penalty)", y = NULL) +
+    plot_caption(
+      if (fit$lambda > 0) "The vertical line is the lambda with the least LOO.",
+      if (ncol(values) > 6L) "Smaller terms are grey.",
+      "The same rows chose that lambda, so its LOO is optimistic.",
+      "Tables report a nested LOO, which chooses lambda again without the rows to be predicted."
     )
 }
 
@@ -70,7 +73,7 @@ plot_posterior <- function(fit, level) {
   }))
   curves$term <- in_order(curves$term)
   more <- if (ncol(fit$draws) > ncol(draws)) {
-    paste0("; first ", ncol(draws), " of ", ncol(fit$draws), " parameters")
+    paste("These are the first", ncol(draws), "of", ncol(fit$draws), "parameters.")
   }
   new_plot(curves, .data$x, .data$y) +
     ggplot2::geom_ribbon(
@@ -78,9 +81,8 @@ plot_posterior <- function(fit, level) {
     ) +
     ggplot2::geom_line(linewidth = 0.8) +
     ggplot2::facet_wrap("term", scales = "free") +
-    ggplot2::scale_x_continuous(n.breaks = 4L) +
+    ggplot2::scale_x_continuous(n.breaks = 4L, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::scale_y_continuous(breaks = NULL) +
-    ggplot2::labs(
-      x = NULL, y = "Posterior density", caption = paste0("Shaded: the central ", 100 * level, "%", more)
-    )
+    ggplot2::labs(x = NULL, y = "Posterior density") +
+    plot_caption(paste0("The shaded part holds the central ", 100 * level, "% of the posterior."), more)
 }

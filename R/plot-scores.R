@@ -8,10 +8,16 @@ autoplot.occam_comparison <- function(object, type = c("scores", "curves"), agai
   if (check_choice(type, c("scores", "curves")) == "curves") {
     return(plot_curves(about$average$models, value_or_name(rlang::enquo(against)), level))
   }
+  plot_ranking(object, about)
+}
+
+plot_ranking <- function(object, about) {
   label <- criterion_label(about$by)
   estimate <- object[[about$by]]
-  kinds <- c("Deviance in sample", label, "With the SE of delta")
-  models <- top_down(paste0(object$model, ifelse(is.finite(estimate), "", paste0(" (", estimate, ")"))))
+  fits <- in_sample_labels(about)
+  kinds <- c(paste0("In sample (", paste(fits, collapse = " or "), ")"), label, "Gap to the best")
+  models <- readable_names(object$model)
+  models <- top_down(paste0(models, ifelse(is.finite(estimate), "", paste0(" (", estimate, ")"))))
   points <- data.frame(
     model = models, kind = factor(rep(kinds, each = nrow(object)), kinds),
     value = c(about$in_sample[object$model], estimate, replace(estimate, object$delta %in% 0, NA)),
@@ -19,6 +25,7 @@ autoplot.occam_comparison <- function(object, type = c("scores", "curves"), agai
   )
   points <- points[is.finite(points$value) & (points$kind != kinds[3L] | !is.na(points$se)), ]
   points$y <- as.integer(points$model) + 0.22 * (points$kind == kinds[3L])
+  drawn <- kinds %in% points$kind
   new_plot(points, .data$value, .data$y, colour = .data$kind, shape = .data$kind) +
     ggplot2::geom_vline(xintercept = min(estimate, Inf, na.rm = TRUE), colour = "grey50") +
     ggplot2::geom_linerange(
@@ -29,9 +36,13 @@ autoplot.occam_comparison <- function(object, type = c("scores", "curves"), agai
     ggplot2::scale_y_continuous(
       NULL, seq_along(levels(models)), labels = levels(models), limits = c(0.6, nlevels(models) + 0.4)
     ) +
-    series_scales(shapes = c(16, 21, 17), limits = kinds) +
-    ggplot2::theme(legend.key.width = ggplot2::unit(1, "lines")) +
-    ggplot2::labs(x = "Deviance (smaller is better)", caption = "Bars: one standard error")
+    series_scales(shapes = c(16, 21, 17)[drawn], limits = kinds[drawn], colours = plot_colours[1:3][drawn]) +
+    ggplot2::theme(legend.key.width = ggplot2::unit(1, "lines"), legend.justification = "right") +
+    ggplot2::labs(x = "Score (smaller is better)") +
+    plot_caption(
+      "The vertical line is the best score. Bars are one standard error each way.",
+      if (drawn[3L]) "Where a triangle's bar reaches the line, the data can't tell that model from the best."
+    )
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_score)
@@ -66,11 +77,17 @@ autoplot.occam_score <- function(object, ...) {
     ggplot2::geom_point(colour = plot_blue, size = 2) +
     ggplot2::geom_text(
       ggplot2::aes(label = .data$id), points[points$marked, ], vjust = -0.7, hjust = "inward",
-      check_overlap = TRUE
+      check_overlap = TRUE, size = label_size()
     ) +
     ggplot2::facet_wrap("panel", ncol = 1L, scales = "free_y") +
     ggplot2::scale_x_continuous(paste0(unit, if (unit == "Group") ", in order of appearance"), whole_breaks) +
-    ggplot2::scale_y_continuous(NULL, expand = ggplot2::expansion(c(0.05, 0.2)))
+    ggplot2::scale_y_continuous(NULL, expand = ggplot2::expansion(c(0.05, 0.2))) +
+    plot_caption(
+      paste0("The higher a ", tolower(unit), "'s score, the worse the model predicts it."),
+      if (!is.null(object[["pareto_k"]])) {
+        paste("A", tolower(unit), "above the dashed line sways the posterior strongly.")
+      }
+    )
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_dic)
@@ -91,6 +108,10 @@ autoplot.occam_dic <- function(object, ...) {
       x = "Deviance",
       y = "Draws",
       subtitle = sprintf("pD = %s, DIC = %s", format_fixed(object$pd), format_fixed(object$estimate))
+    ) +
+    plot_caption(
+      "Dbar is the mean deviance of the draws, and Dhat the deviance at their mean.",
+      "The gap, pD, is the effective number of parameters."
     )
 }
 
@@ -117,29 +138,31 @@ autoplot.occam_bayes_factor <- function(object, ...) {
     ggplot2::geom_text(ggplot2::aes(
       label = format_exp(.data$power * log(10)),
       hjust = ifelse(.data$power < 0, 1.35, -0.35)
-    )) +
+    ), size = label_size()) +
     ggplot2::scale_x_continuous(breaks = breaks, labels = labels, expand = ggplot2::expansion(0.2)) +
     ggplot2::expand_limits(x = c(-1, 1) * max(reach / 4, 0.5)) +
-    ggplot2::labs(x = "BF10, on a log scale\n(left of 1 favours H0; right favours H1)", y = NULL)
+    ggplot2::labs(x = "Bayes factor, BF10 (log scale)", y = NULL) +
+    plot_caption("Right of 1, the data favour H1 (an effect). Left of 1, they favour H0 (none).")
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_subsets)
 autoplot.occam_subsets <- function(object, ...) {
   check_dots_empty(...)
   terms <- object$inclusion[order(-object$inclusion$prob), ]
-  plot_probabilities(terms$term, terms$prob, "Inclusion probability")
+  plot_probabilities(readable_terms(terms$term), terms$prob, "Inclusion probability") +
+    plot_caption("Each bar is the total weight of the models that have that term.")
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_model_probs)
 autoplot.occam_model_probs <- function(object, ...) {
   check_dots_empty(...)
-  plot_probabilities(object$model, object$post_prob, "Posterior probability")
+  plot_probabilities(readable_names(object$model), object$post_prob, "Posterior probability")
 }
 
 plot_probabilities <- function(labels, prob, title) {
   new_plot(data.frame(label = top_down(labels), prob = prob), .data$prob, .data$label) +
     ggplot2::geom_col(fill = plot_blue, width = 0.65) +
-    ggplot2::geom_text(ggplot2::aes(label = format_fixed(.data$prob)), hjust = -0.2) +
-    ggplot2::scale_x_continuous(title, seq(0, 1, 0.25), limits = c(0, 1.1), expand = ggplot2::expansion(0)) +
+    ggplot2::geom_text(ggplot2::aes(label = format_probability(.data$prob)), hjust = -0.2, size = label_size()) +
+    ggplot2::scale_x_continuous(title, seq(0, 1, 0.25), limits = c(0, 1.2), expand = ggplot2::expansion(0)) +
     ggplot2::labs(y = NULL)
 }

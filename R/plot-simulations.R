@@ -31,7 +31,7 @@ plot_one_prior <- function(data) {
     ) +
     ggplot2::facet_wrap("panel", scales = "free_y") +
     series_scales(shapes = c(16, 21)) +
-    ggplot2::labs(caption = if (any(sampled)) "Bars: one standard deviation over the replicates")
+    plot_caption(if (any(sampled)) "Points are means over the simulations, and bars one standard deviation.")
 }
 
 plot_priors <- function(data) {
@@ -42,7 +42,8 @@ plot_priors <- function(data) {
     ggplot2::geom_line(linewidth = 0.8) +
     ggplot2::geom_point(size = 2.2) +
     ggplot2::facet_grid(panel ~ series, scales = "free_y") +
-    series_scales("Prior SD")
+    series_scales("Prior SD") +
+    plot_caption("Means over the simulations. A smaller prior SD is a more sceptical prior.")
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_p_values)
@@ -64,7 +65,8 @@ autoplot.occam_p_values <- function(object, ...) {
     ggplot2::geom_rect(colour = "white", show.legend = FALSE) +
     ggplot2::scale_fill_manual(values = c("FALSE" = "grey75", "TRUE" = plot_blue)) +
     ggplot2::facet_wrap("panel") +
-    ggplot2::labs(x = "p-value", y = "Density", caption = paste("Dark: p <", alpha))
+    ggplot2::labs(x = "p-value", y = "Density") +
+    plot_caption(paste0("The dark part is the significant results, with p < ", alpha, "."))
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_stopping)
@@ -83,7 +85,8 @@ autoplot.occam_stopping <- function(object, ...) {
     ggplot2::scale_x_continuous("Looks at the data", whole_breaks) +
     ggplot2::expand_limits(y = 0) +
     series_scales("Stop at") +
-    ggplot2::labs(y = "Share stopped for H1")
+    ggplot2::labs(y = "Share that claim an effect") +
+    plot_caption(paste0("The grey line is ", about$alpha, ", the rate of false claims that one test allows."))
 }
 
 #' @rawNamespace S3method(ggplot2::autoplot, occam_kl_curve)
@@ -95,7 +98,7 @@ autoplot.occam_kl_curve <- function(object, ...) {
     ggplot2::geom_line(colour = plot_blue, linewidth = 1) +
     ggplot2::annotate(
       "text", x = about$p, y = max(object$divergence),
-      label = paste0("  q = p = ", signif(about$p, 3L), "  "), hjust = "inward"
+      label = paste0("  q = p = ", signif(about$p, 3L), "  "), hjust = "inward", size = label_size()
     ) +
-    ggplot2::labs(x = "q of the first event", y = paste0("Divergence (", information_unit(about$base), ")"))
+    ggplot2::labs(x = "q, the probability given to the first event", y = paste0("Divergence (", information_unit(about$base), ")"))
 }

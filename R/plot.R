@@ -9,7 +9,7 @@
 #' | A ridge fit | `"path"` (default with several lambdas) | Coefficients and LOO against lambda |
 #' | A Bayesian fit | `"posterior"` (default) | Each parameter's draws |
 #' | | `"deviance"` | The same as for DIC |
-#' | A comparison | `"scores"` (default) | Deviance in sample, and as estimated out of sample |
+#' | A comparison | `"scores"` (default) | Each model's fit to the sample, and its score |
 #' | | `"curves"` | A panel with each model's curve |
 #' | DIC | | The deviance's draws, with Dbar and Dhat |
 #' | Other scores | | Each row's share, and any Pareto k |
@@ -22,6 +22,7 @@
 #' @param against The variable along which to draw curves. The default is the first numeric one. The
 #'   first other factor of up to six levels gets a curve for each. The rest are held at their median
 #'   or commonest value. With an offset and a log link, the curves are of rates.
+#'   A column that the data show to be made from others, such as `x2 = x^2`, moves with them.
 #' @param level The coverage of bands and intervals, a number between 0 and 1.
 #' @param ... For `plot()`, passed on to `autoplot()`. Otherwise it must be empty.
 #' @return A ggplot.
@@ -58,12 +59,31 @@ plot_blue <- plot_colours[2L]
 
 new_plot <- function(data, ...) {
   ggplot2::ggplot(data, ggplot2::aes(...)) +
-    ggplot2::theme_minimal(base_size = 14) +
+    ggplot2::theme_minimal(base_size = plot_text_size()) +
     ggplot2::theme(
       panel.grid.minor = ggplot2::element_blank(), legend.position = "bottom",
       legend.key.width = ggplot2::unit(2.2, "lines"), panel.spacing = ggplot2::unit(1.2, "lines"),
-      plot.title.position = "plot", plot.caption = ggplot2::element_text(colour = "grey30")
+      legend.margin = ggplot2::margin(), plot.title.position = "plot", plot.caption.position = "plot",
+      plot.caption = ggplot2::element_text(colour = "grey30", hjust = 0)
     )
+}
+
+# In points. Labels are laid out for 14 on 7 by 4 inches, and R Markdown's figures are 5 to 10 inches wide.
+plot_text_size <- function() {
+  inches <- if (is_knitting()) knitr::opts_current$get("fig.width")
+  if (is.null(inches)) 14 else max(min(2 * inches[1L], 4 * knitr::opts_current$get("fig.height")[1L], 20), 8)
+}
+
+# For geom_text(), which measures in millimetres.
+label_size <- function() {
+  0.8 * plot_text_size() / ggplot2::.pt
+}
+
+plot_caption <- function(...) {
+  sentences <- c(...)
+  ggplot2::labs(
+    caption = if (length(sentences) > 0L) paste(strwrap(paste(sentences, collapse = " "), 82L), collapse = "\n")
+  )
 }
 
 # The scales for series that differ in colour, and in shape or line type.
@@ -87,12 +107,8 @@ in_order <- function(x) {
 
 # The first at the top of a vertical axis.
 top_down <- function(labels) {
-  labels <- wrap_labels(number_repeats(labels), 36L)
+  labels <- number_repeats(wrap_labels(labels, 32L))
   factor(labels, rev(unique(labels)))
-}
-
-wrap_labels <- function(labels, width) {
-  vapply(strwrap(labels, width, simplify = FALSE), paste, "", collapse = "\n")
 }
 
 whole_breaks <- function(limits) {

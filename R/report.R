@@ -4,12 +4,16 @@ report <- function(x) {
   UseMethod("report")
 }
 
-# `table` is a data frame of text whose first `labels` columns are names, not numbers. If it is too
-# wide for the console, it is broken before the column named `fold`. A report may be
-# continued by another, in its element `more`.
+# `table` is a data frame of text whose first `labels` columns are names, not numbers. Where it is too wide
+# it loses its `optional` columns, in that order; then the names in a column `model` are shortened; and
+# at last the console breaks it before the column named `fold`. `numbers` are the models' places as they
+# were given. A report may be continued by another, in its element `more`.
 new_report <- function(heading, table = NULL, findings = NULL, notes = NULL, labels = 1L,
-                       fold = NULL) {
-  list(heading = heading, table = table, findings = findings, notes = notes, labels = labels, fold = fold)
+                       fold = NULL, optional = NULL, numbers = NULL) {
+  list(
+    heading = heading, table = table, findings = findings, notes = notes, labels = labels, fold = fold,
+    optional = optional, numbers = numbers
+  )
 }
 
 #' @export
@@ -22,15 +26,16 @@ print.occam_result <- function(x, ...) {
 print.occam_fit <- print.occam_result
 
 print_report <- function(report) {
-  wrap <- function(text, ...) strwrap(text, min(getOption("width"), 100L), ...)
-  pages <- table_pages(report$table, report$fold, getOption("width"))
+  width <- getOption("width")
+  # knitr starts each line with "## ".
+  if (is_knitting()) width <- width - 3L
+  report$notes <- unsaid_notes(report$notes)
+  report <- fit_report(report, width)
+  wrap <- function(text, ...) wrap_text(text, min(width, 100L), ...)
   parts <- c(
-    list(wrap(report$heading, exdent = 2L)),
-    lapply(pages, table_lines, report$labels),
-    list(
-      wrap(report$findings, exdent = 2L),
-      unlist(lapply(report$notes, wrap, initial = "- ", prefix = "  "))
-    )
+    list(wrap(report$heading)),
+    lapply(table_pages(report$table, report$fold, width), table_lines, report$labels, width),
+    list(wrap(report$key), wrap(report$findings), wrap(report$notes, "- "))
   )
   parts <- parts[lengths(parts) > 0L]
   writeLines(paste(vapply(parts, paste, "", collapse = "\n"), collapse = "\n\n"))
@@ -40,22 +45,72 @@ print_report <- function(report) {
   }
 }
 
+# Later lines are indented. Short code, and the likes of "n = 7", stay on one line.
+wrap_text <- function(texts, width, initial = "") {
+  unlist(lapply(texts, function(text) {
+    text <- paste0(initial, gsub("[\r\n]+", " ", text))
+    if (text_width(text) <= width) {
+      return(text)
+    }
+    words <- strsplit(text, "(?:`[^`]{1,40}`|`| = )(*SKIP)(*FAIL)| +", perl = TRUE)[[1L]]
+    lines <- fill_lines(words, width - 2L)
+    paste0(c("", rep("  ", length(lines) - 1L)), lines)
+  }))
+}
+
 column_widths <- function(table) {
-  vapply(seq_along(table), function(j) max(nchar(c(names(table)[j], table[[j]]), "width")), 0L)
+  vapply(seq_along(table), function(j) max(text_width(c(names(table)[j], table[[j]]))), 0L)
+}
+
+table_width <- function(table, gap = 2L) {
+  sum(column_widths(table) + gap) - gap
+}
+
+# Narrows the table towards `width`, and adds a `key` to what it has lost.
+fit_report <- function(report, width) {
+  if (NROW(report$table) == 0L || length(report$table) == 0L) {
+    return(replace(report, "table", list(NULL)))
+  }
+  hidden <- NULL
+  for (name in intersect(report$optional, names(report$table))) {
+    if (table_width(report$table) <= width) break
+    report$table[[name]] <- NULL
+    hidden <- c(hidden, name)
+  }
+  if (!is.null(report$table[["model"]])) report <- shorten_models(report, width)
+  if (!is.null(hidden)) report$key <- c(report$key, paste0("Not shown: ", enumerate(backtick(hidden)), "."))
+  report
+}
+
+# Names give way to the numbers, but not to nothing.
+shorten_models <- function(report, width) {
+  names <- report$table$model
+  room <- max(width - table_width(report$table[names(report$table) != "model"], 1L) - 1L, 12L)
+  if (all(text_width(names) <= room)) {
+    return(report)
+  }
+  response <- shared_response(names)
+  kept <- if (is.null(response)) names else substring(names, nchar(response) + 2L)
+  short <- short_names(kept, room, report$numbers %||% seq_along(names))
+  report$table$model <- short
+  report$key <- c(
+    sprintf("The response is `%s`.", response), sprintf("`%s` is `%s`.", short, names)[short != kept]
+  )
+  for (k in seq_along(names)) {
+    report$notes <- gsub(backtick(names[k]), backtick(short[k]), report$notes, fixed = TRUE)
+  }
+  report
 }
 
 # A table that is too wide continues below, with its first column repeated.
 table_pages <- function(table, fold, width) {
-  if (NROW(table) == 0L || length(table) == 0L) {
-    return(list())
+  if (is.null(table) || table_width(table, 1L) <= width) {
+    return(if (!is.null(table)) list(table))
   }
-  widths <- column_widths(table) + 2L
-  fits <- function(columns) sum(widths[columns]) - 2L <= width
-  folds <- names(table) %in% fold & !fits(TRUE)
   pages <- list(1L)
   for (j in seq_along(table)[-1L]) {
     last <- length(pages)
-    if (j == 2L || (fits(c(pages[[last]], j)) && !folds[j])) {
+    if (j == 2L || (table_width(table[c(pages[[last]], j)]) <= width && !names(table)[j] %in% fold)) {
       pages[[last]] <- c(pages[[last]], j)
     } else {
       pages[[last + 1L]] <- c(1L, j)
@@ -64,12 +119,12 @@ table_pages <- function(table, fold, width) {
   lapply(pages, function(columns) table[columns])
 }
 
-table_lines <- function(table, labels) {
+table_lines <- function(table, labels, width) {
   columns <- Map(function(text, width, left) {
-    padding <- strrep(" ", width - nchar(text, "width"))
+    padding <- strrep(" ", width - text_width(text))
     if (left) paste0(text, padding) else paste0(padding, text)
   }, Map(c, names(table), table), column_widths(table), seq_along(table) <= labels)
-  do.call(paste, c(unname(columns), sep = "  "))
+  do.call(paste, c(unname(columns), sep = if (table_width(table) <= width) "  " else " "))
 }
 
 # Formats each column with the function of its name, or else by its type.

@@ -57,7 +57,7 @@ report.occam_p_values <- function(x) {
   by_effect <- function(f) vapply(effects, function(effect) f(x$p[x$effect == effect]), 0)
   table <- data.frame(
     effect = format(effects), studies = format_count(by_effect(length)),
-    significant = format_probability(by_effect(function(p) mean(p < about$alpha))),
+    significant = format_share(by_effect(function(p) mean(p < about$alpha))),
     median_p = format_p_value(by_effect(stats::median))
   )
   design <- paste(if (about$groups == 1) "one group" else "two groups", "of", format_count(about$n))
@@ -123,8 +123,8 @@ report.occam_stopping <- function(x) {
   shown <- as.data.frame(x)[round_looks, c("rule", "effect", "looks", "for_h1", "for_h0", "mean_n")]
   formats <- list(
     effect = format,
-    for_h1 = format_probability,
-    for_h0 = format_probability,
+    for_h1 = format_share,
+    for_h0 = format_share,
     mean_n = function(n) format_fixed(n, 1L)
   )
   new_report(heading, format_columns(shown, formats))

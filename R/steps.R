@@ -31,7 +31,10 @@ format_step <- function(x) {
 #' @export
 format.occam_steps <- function(x, latex = FALSE, ...) {
   check_flag(latex)
-  utils::head(unlist(lapply(x, if (latex) section_markdown else section_text)), -1L)
+  if (latex) {
+    return(strsplit(paste(steps_blocks(x, markdown_markup()), collapse = "\n\n"), "\n", fixed = TRUE)[[1L]])
+  }
+  utils::head(unlist(lapply(x, section_text)), -1L)
 }
 
 #' @export
@@ -49,16 +52,18 @@ section_text <- function(section) {
   c(section$title, "", unlist(lines), "", strwrap(section$conclusion, getOption("width")), "")
 }
 
-section_markdown <- function(section) {
-  lines <- vapply(section$equations, function(sides) {
-    rows <- as_latex(equation_rows(sides, 70L))
-    paste(as_latex(sides[1L]), "&=", paste(rows, collapse = " \\\\\n&= "))
-  }, "")
-  c(
-    paste0("**", escape_markdown(section$title), "**"), "",
-    "$$\\begin{aligned}", paste(lines, collapse = " \\\\\n"), "\\end{aligned}$$", "",
-    escape_markdown(section$conclusion), ""
-  )
+steps_blocks <- function(steps, markup) {
+  unlist(lapply(steps, function(section) {
+    rows <- lapply(section$equations, function(sides) as_latex(equation_rows(sides, 60L)))
+    left <- Map(function(sides, rows) {
+      c(paste0(as_latex(sides[1L]), " "), character(length(rows) - 1L))
+    }, section$equations, rows)
+    c(
+      markup$lines(markup$bold(markup$inline(section$title))),
+      markup$equations(unlist(left), unlist(rows)),
+      markup$lines(markup$inline(section$conclusion))
+    )
+  }))
 }
 
 # The right-hand sides, on one row if they fit.

@@ -29,6 +29,20 @@ A standard error (\code{se}) says how a score would vary with other data. A Mont
 says how it would vary with other draws or folds. Two scores of the same rows vary together, so
 judge their difference by \code{se_delta}.
 }
+\section{The fit of a Bayesian model}{
+
+A posterior has several measures of its fit to the sample, each with its own name.\tabular{lll}{
+   Name \tab Is \tab Used by \cr
+   Deviance \tab \code{D} at the posterior mode \tab \code{\link[=score_deviance]{score_deviance()}}, and a comparison's \code{deviance} \cr
+   Dhat \tab \code{D} at the posterior mean \tab pD \cr
+   Dbar \tab The mean of \code{D} over the draws \tab DIC, which adds pD to it \cr
+   -2 lppd \tab \code{D} with each row's likelihood averaged over the draws \tab WAIC and LOO, which add a penalty \cr
+}
+
+
+Other packages' draws have no mode, so \code{\link[=score_deviance]{score_deviance()}} gives their -2 lppd.
+}
+
 \section{Sample size}{
 
 \code{N} is the number of rows of positive weight, except as below. The models of a comparison share one rule,

@@ -24,7 +24,8 @@
 
 \item{against}{The variable along which to draw curves. The default is the first numeric one. The
 first other factor of up to six levels gets a curve for each. The rest are held at their median
-or commonest value. With an offset and a log link, the curves are of rates.}
+or commonest value. With an offset and a log link, the curves are of rates.
+A column that the data show to be made from others, such as \code{x2 = x^2}, moves with them.}
 
 \item{level}{The coverage of bands and intervals, a number between 0 and 1.}
 
@@ -46,7 +47,7 @@ same. Whatever colour tells apart, a shape or line type does too.
    A ridge fit \tab \code{"path"} (default with several lambdas) \tab Coefficients and LOO against lambda \cr
    A Bayesian fit \tab \code{"posterior"} (default) \tab Each parameter's draws \cr
     \tab \code{"deviance"} \tab The same as for DIC \cr
-   A comparison \tab \code{"scores"} (default) \tab Deviance in sample, and as estimated out of sample \cr
+   A comparison \tab \code{"scores"} (default) \tab Each model's fit to the sample, and its score \cr
     \tab \code{"curves"} \tab A panel with each model's curve \cr
    DIC \tab  \tab The deviance's draws, with Dbar and Dhat \cr
    Other scores \tab  \tab Each row's share, and any Pareto k \cr

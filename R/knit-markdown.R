@@ -1,0 +1,39 @@
+# Reports as Markdown, for pandoc.
+
+markdown_markup <- function(table = table_markdown) {
+  list(
+    inline = function(text) inline_text(text, backtick, escape_markdown),
+    bold = function(text) paste0("**", text, "**"),
+    lines = function(text) paste(text, collapse = "\\\n"),
+    bullets = function(text) paste("-", text, collapse = "\n"),
+    table = table,
+    equations = function(left, right) {
+      paste0("$$\\begin{aligned}\n", paste0(left, "&= ", right, collapse = " \\\\\n"), "\n\\end{aligned}$$")
+    },
+    # knitr drops blank lines at the end of a chunk, so the next line would continue our last block.
+    end = "<!-- -->"
+  )
+}
+
+# Pandoc shares out the page's width by the lengths of the rules under the names.
+table_markdown <- function(table, labels) {
+  row <- function(cells) paste0("| ", do.call(paste, c(unname(cells), sep = " | ")), " |")
+  rules <- strrep("-", pmin(column_widths(table), 40L) + 2L)
+  rules <- ifelse(seq_along(table) <= labels, paste0(":", rules), paste0(rules, ":"))
+  lines <- c(
+    row(as.list(escape_markdown(names(table)))),
+    row(as.list(rules)),
+    row(lapply(table, escape_markdown))
+  )
+  paste(lines, collapse = "\n")
+}
+
+# Pandoc takes any punctuation after a backslash literally. Brackets become entities instead, since
+# R Markdown reads an escaped one as the start of maths.
+escape_markdown <- function(text) {
+  text <- gsub(
+    "([\\\\`*_{}<>#$%&~^|@\"']|-(?=-)|^[-+:](?= ))", "\\\\\\1", gsub("[\r\n]+", " ", text), perl = TRUE
+  )
+  text <- sub("^([0-9]+|[[:alpha:]])([.)] )", "\\1\\\\\\2", text)
+  gsub("]", "&#93;", gsub("[", "&#91;", text, fixed = TRUE), fixed = TRUE)
+}
