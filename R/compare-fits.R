@@ -49,8 +49,8 @@
 #'   * `weight`, in proportion to `exp(-delta / 2)`;
 #'   * with BIC, `log_bf`, the log Bayes factor against the first row, and `post_prob`, the
 #'     posterior probability when all the models start equal;
-#'   * if the ranking is by DIC, WAIC or LOO from posterior draws, the `penalty` of that score. It is printed in
-#'     place of `deviance`, to which it is [not added][occam-criteria].
+#'   * if the ranking is by DIC, WAIC or LOO from posterior draws, the `penalty` of that score. It is
+#'     printed in place of `deviance`, to which it is [not added][occam-criteria].
 #'
 #'   The printout leaves out `log_bf` and `post_prob`, and shortens long names, where the table would not
 #'   otherwise fit: see [occam-documents].

@@ -96,7 +96,8 @@ report.occam_comparison <- function(x) {
   )
   # A model with no score has no weight at all, and a model with no rival has it all.
   share <- function(score) function(p) format_probability(p, !is.finite(score) | sum(is.finite(score)) == 1L)
-  table <- format_columns(x, list(df = format_df, weight = share(x[[about$by]]), post_prob = share(x[["bic"]])))
+  formats <- list(df = format_df, weight = share(x[[about$by]]), post_prob = share(x[["bic"]]))
+  table <- format_columns(x, formats)
   findings <- NULL
   if (!is.null(table[["penalty"]])) {
     shown <- setdiff(names(table), c("penalty", setdiff("deviance", about$asked)))

@@ -19,6 +19,11 @@ format_digits <- function(x, digits = 4L) {
   ifelse(size < -4 | size >= 10, sprintf("%.*e", digits - 1L, x), fixed)
 }
 
+# What is this small beside its `scale` is rounding error, and prints as 0.
+drop_noise <- function(x, scale) {
+  replace(x, which(abs(x) < 1e-12 * scale), 0)
+}
+
 # Whole where it can be, as degrees of freedom usually are.
 format_df <- function(x) {
   sub("[.]00$", "", format_fixed(x))

@@ -1,18 +1,24 @@
 # Reports as Markdown, for pandoc.
 
-markdown_markup <- function(table = table_markdown) {
+markdown_markup <- function() {
+  inline <- function(text) inline_text(text, backtick, escape_markdown)
+  join <- function(lines) paste(lines, collapse = "\\\n")
   list(
-    inline = function(text) inline_text(text, backtick, escape_markdown),
-    bold = function(text) paste0("**", text, "**"),
-    lines = function(text) paste(text, collapse = "\\\n"),
-    bullets = function(text) paste("-", text, collapse = "\n"),
-    table = table,
+    heading = function(text) join(c(paste0("**", inline(text[1L]), "**"), inline(text[-1L]))),
+    lines = function(text) join(inline(text)),
+    bullets = function(text) paste("-", inline(text), collapse = "\n"),
+    table = table_markdown,
     equations = function(left, right) {
       paste0("$$\\begin{aligned}\n", paste0(left, "&= ", right, collapse = " \\\\\n"), "\n\\end{aligned}$$")
     },
     # knitr drops blank lines at the end of a chunk, so the next line would continue our last block.
-    end = "<!-- -->"
+    finish = function(text) paste0(text, "\n\n<!-- -->")
   )
+}
+
+# What pandoc passes on untouched.
+raw_block <- function(text, language) {
+  paste0("```{=", language, "}\n", text, "\n```")
 }
 
 # Pandoc shares out the page's width by the lengths of the rules under the names.
@@ -26,6 +32,15 @@ table_markdown <- function(table, labels) {
     row(lapply(table, escape_markdown))
   )
   paste(lines, collapse = "\n")
+}
+
+# R Markdown's theme would stretch the table across the page, and set every title to the left.
+table_html <- function(table, labels) {
+  style <- paste(
+    "<style>.occam table { width: auto; margin-left: 0 } .occam col { width: auto !important }",
+    ".occam th[align=right] { text-align: right }</style>"
+  )
+  paste(style, "<div class=\"occam\">", table_markdown(table, labels), "</div>", sep = "\n\n")
 }
 
 # Pandoc takes any punctuation after a backslash literally. Brackets become entities instead, since

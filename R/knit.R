@@ -43,40 +43,38 @@ knit_blocks <- function(x, blocks) {
   if (is.null(markup)) {
     return(knitr::normal_print(x))
   }
-  knitr::asis_output(paste(c("", blocks(markup), markup$end, ""), collapse = "\n\n"))
+  knitr::asis_output(paste0("\n\n", markup$finish(paste(blocks(markup), collapse = "\n\n")), "\n\n"))
 }
 
-# A markup is a list of functions that write `inline` text, `bold` text, a paragraph of `lines`, `bullets`,
-# a `table` and aligned `equations`, with the text that must `end` a result.
+# A markup is a list of functions that write a `heading`, a paragraph of `lines`, `bullets`, a `table` and
+# aligned `equations`, and that `finish` the whole. Pandoc's own tables can't shrink, so on paper their
+# numbers would collide or break.
 document_markup <- function() {
   format <- knitr::opts_knit$get("out.format") %||% "markdown"
   if (format %in% c("latex", "sweave", "listings")) {
-    return(latex_markup())
-  }
-  if (format %in% c("markdown", "jekyll")) {
-    # Pandoc's tables can't shrink, so their numbers would collide or break on a narrow page.
-    raw <- function(language, write) function(...) paste0("```{=", language, "}\n", write(...), "\n```")
-    markdown_markup(if (knitr::is_latex_output()) {
-      raw("latex", table_latex)
-    } else if (knitr::pandoc_to("docx")) {
-      raw("openxml", table_word)
-    } else {
-      table_markdown
-    })
+    latex_markup()
+  } else if (!format %in% c("markdown", "jekyll")) {
+    NULL
+  } else if (knitr::is_latex_output()) {
+    replace(latex_markup(), "finish", list(function(text) raw_block(latex_markup()$finish(text), "latex")))
+  } else if (knitr::pandoc_to("docx")) {
+    word_markup()
+  } else if (knitr::pandoc_to(c("html", "html4", "html5", "slidy", "revealjs"))) {
+    replace(markdown_markup(), "table", list(table_html))
+  } else {
+    markdown_markup()
   }
 }
 
 report_blocks <- function(report, markup) {
   mark_printed(report$notes)
   report <- fit_report(report, 80L)
-  heading <- markup$inline(report$heading)
-  paragraph <- function(text) if (length(text) > 0L) markup$lines(markup$inline(text))
   c(
-    markup$lines(c(markup$bold(heading[1L]), heading[-1L])),
+    markup$heading(report$heading),
     if (!is.null(report$table)) markup$table(report$table, report$labels),
-    paragraph(report$key),
-    paragraph(report$findings),
-    if (length(report$notes) > 0L) markup$bullets(markup$inline(report$notes)),
+    if (length(report$key) > 0L) markup$lines(report$key),
+    if (length(report$findings) > 0L) markup$lines(report$findings),
+    if (length(report$notes) > 0L) markup$bullets(report$notes),
     if (!is.null(report$more)) report_blocks(report$more, markup)
   )
 }

@@ -29,25 +29,25 @@ shared_response <- function(names) {
 # At most `width` wide, as in "y ~ ... + z", and all different. Those that can't be cut are numbered.
 short_names <- function(names, width, numbers = seq_along(names)) {
   long <- text_width(names) > width
-  short <- replace(names, long, vapply(names[long], elide_terms, "", width))
-  numbered <- long & (is.na(short) | short %in% short[duplicated(short)])
+  short <- replace(names, long, NA)
+  # Models of a series differ in their last terms, so as few of those are kept as tell them apart.
+  parts <- lapply(names, split_outside, term_breaks)
+  for (count in seq_len(max(lengths(parts)))) {
+    open <- which(is.na(short) & lengths(parts) > count + 1L & !grepl(";", names, fixed = TRUE))
+    tried <- vapply(parts[open], elide_terms, "", count)
+    good <- text_width(tried) <= width & !tried %in% c(short, tried[duplicated(tried)])
+    short[open[good]] <- tried[good]
+  }
+  numbered <- is.na(short)
   short[numbered] <- paste("model", numbers[numbered])
   # A user may have taken such a name.
   taken <- numbered & short %in% short[!numbered]
   replace(short, taken, paste0(short[taken], "'"))
 }
 
-# Models of a series differ in their last terms, so those are kept, with the response or first term.
-elide_terms <- function(name, width) {
-  parts <- split_outside(name, term_breaks)
+elide_terms <- function(parts, count) {
   gap <- if (endsWith(parts[1L], "~")) "..." else "+ ..."
-  for (first in seq_along(parts)[-(1:2)]) {
-    text <- paste(c(parts[1L], gap, parts[first:length(parts)]), collapse = " ")
-    if (text_width(text) <= width && !grepl(";", name, fixed = TRUE)) {
-      return(text)
-    }
-  }
-  NA_character_
+  paste(c(parts[1L], gap, utils::tail(parts, count)), collapse = " ")
 }
 
 # Breaks lines between statements, then between terms, or in prose between words.
@@ -83,15 +83,15 @@ readable_names <- function(names, response = TRUE) {
     terms <- sub("^[+] ", "", split_outside(deparse1(formula[[3L]], backtick = TRUE), " (?=[+] )"))
     if (length(terms) > 1L) terms <- terms[terms != "1"]
     right <- paste(name_polynomials(readable_terms(terms)), collapse = " + ")
-    if (right == "1") right <- "intercept only"
+    right <- switch(right, "1" = "intercept only", "." = "all predictors", right)
     if (response) paste(readable_terms(deparse1(formula[[2L]])), "~", right) else right
   }, "", USE.NAMES = FALSE)
 }
 
 readable_terms <- function(terms) {
   terms <- gsub("\\bI[(]([[:alnum:]._]+\\^[0-9.]+)[)]", "\\1", terms)
-  sub("^poly[(]([[:alnum:]._]+), (?:degree = )?([0-9]+)L?(?:, raw = T(?:RUE)?)?[)]$", "\\1 (degree \\2)", terms,
-      perl = TRUE)
+  polynomial <- "^poly[(]([[:alnum:]._]+), (?:degree = )?([0-9]+)L?(?:, raw = T(?:RUE)?)?[)]$"
+  sub(polynomial, "\\1 (degree \\2)", terms, perl = TRUE)
 }
 
 # x + x^2 + x^3 becomes "x (degree 3)".

@@ -100,7 +100,9 @@ move_score <- function(score, order, jacobian, rows) {
   shares <- take_rows(row_shares(score$pointwise, score$units), order)
   if (!is.null(jacobian)) {
     score$estimate <- score$estimate + sum(jacobian)
-    for (name in intersect(c("deviance", "dbar"), names(score))) score[[name]] <- score[[name]] + sum(jacobian)
+    for (name in intersect(c("deviance", "dbar"), names(score))) {
+      score[[name]] <- score[[name]] + sum(jacobian)
+    }
     if (!is.null(shares)) shares <- shares + jacobian
   }
   with_shares(score, shares, take_rows(score$units, order))

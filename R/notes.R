@@ -46,7 +46,8 @@ unsaid_notes <- function(notes) {
   }
   said <- heard$said
   heard$said <- setdiff(said, notes)
-  notes[!notes %in% said]
+  # R only counts its warnings when there are more than ten.
+  if (length(said) > 10L) notes else notes[!notes %in% said]
 }
 
 mark_printed <- function(notes) {
@@ -64,7 +65,8 @@ sew.occam_message <- function(x, options = list(), ...) {
   if (length(texts) == 0L) {
     return("")
   }
-  lines <- strwrap(unlist(strsplit(texts, "\n", fixed = TRUE)), min(getOption("width"), 70L) - 10L)
+  width <- if (is_beamer()) 44L else 60L
+  lines <- strwrap(unlist(strsplit(texts, "\n", fixed = TRUE)), width)
   x$message <- paste(lines, collapse = "\n")
   class(x) <- class(x)[!startsWith(class(x), "occam_")]
   knitr::sew(x, options, ...)

@@ -37,8 +37,8 @@ plot_curves <- function(models, against, level) {
       if (!all(is.na(curves$lwr))) {
         paste0(if (axes$smooth) "Shading" else "A bar", " is the ", 100 * level, "% interval of the mean.")
       },
-      if (crosses_zero) "Below the dashed line, predictions are negative.",
-      if (any(curves$fit < limits[1L] | curves$fit > limits[2L], na.rm = TRUE)) "A curve runs out of its panel.",
+      if (crosses_zero) "The dashed line is zero.",
+      if (any(curves$fit < limits[1L] | curves$fit > limits[2L], na.rm = TRUE)) "A curve leaves its panel.",
       describe_others(axes, if (response$adjusted) axes$exposure)
     )
 }
@@ -83,7 +83,7 @@ curve_layers <- function(curves, points, axes) {
   position <- if (axes$smooth) "identity" else ggplot2::position_dodge(0.5)
   observed <- ggplot2::geom_point(
     ggplot2::aes(y = .data$y, shape = .data$group), points,
-    position = position, size = 2.2, alpha = min(1, max(0.1, 300 / nrow(points)))
+    position = position, size = mark_size(2.2), alpha = min(1, max(0.1, 300 / nrow(points)))
   )
   means <- if (axes$smooth) {
     list(
@@ -93,7 +93,7 @@ curve_layers <- function(curves, points, axes) {
   } else {
     list(
       ggplot2::geom_linerange(band[c("ymin", "ymax")], banded, position = position, linewidth = 1.2),
-      ggplot2::geom_point(position = position, size = 3.5, show.legend = FALSE)
+      ggplot2::geom_point(position = position, size = mark_size(3.5), show.legend = FALSE)
     )
   }
   limits <- levels(droplevels(c(curves$group, points$group)))

@@ -46,16 +46,27 @@ plot_ridge_path <- function(fit) {
     ggplot2::geom_line(ggplot2::aes(colour = .data$term, linetype = .data$term), marked, linewidth = 0.9) +
     ggplot2::geom_line(data = scores, linewidth = 0.9) +
     ggplot2::facet_wrap("panel", scales = "free_y") +
-    ggplot2::scale_x_log10(labels = function(x) sprintf("%g", x), guide = ggplot2::guide_axis(check.overlap = TRUE)) +
+    (if (max(path$lambda) < 100 * min(path$lambda)) ggplot2::scale_x_log10() else power_scale()) +
     series_scales() +
     ggplot2::theme(legend.position = "left") +
     ggplot2::labs(x = "lambda (strength of the penalty)", y = NULL) +
     plot_caption(
-      if (fit$lambda > 0) "The vertical line is the lambda with the least LOO.",
       if (ncol(values) > 6L) "Smaller terms are grey.",
-      "The same rows chose that lambda, so its LOO is optimistic.",
-      "Tables report a nested LOO, which chooses lambda again without the rows to be predicted."
+      if (fit$lambda > 0) "The vertical line marks the least LOO.",
+      "These rows chose lambda, so that LOO is optimistic.",
+      "Tables give a nested LOO, which chooses lambda again without the rows to be predicted."
     )
+}
+
+# Written out, the labels of so wide a range would collide.
+power_scale <- function() {
+  ggplot2::scale_x_log10(
+    breaks = function(limits) {
+      step <- ceiling(diff(log10(limits)) / 4)
+      10^(step * seq(ceiling(log10(limits[1L]) / step), log10(limits[2L]) / step))
+    },
+    labels = function(x) str2expression(sprintf("10^%.0f", log10(x)))
+  )
 }
 
 plot_posterior <- function(fit, level) {

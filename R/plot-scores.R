@@ -32,7 +32,7 @@ plot_ranking <- function(object, about) {
       ggplot2::aes(xmin = .data$value - .data$se, xmax = .data$value + .data$se),
       points[is.finite(points$se), ], linewidth = 0.7, show.legend = FALSE
     ) +
-    ggplot2::geom_point(size = 3, stroke = 1, fill = "white") +
+    ggplot2::geom_point(size = mark_size(3), stroke = 1, fill = "white") +
     ggplot2::scale_y_continuous(
       NULL, seq_along(levels(models)), labels = levels(models), limits = c(0.6, nlevels(models) + 0.4)
     ) +
@@ -74,12 +74,13 @@ autoplot.occam_score <- function(object, ...) {
         linetype = "42"
       )
     }) +
-    ggplot2::geom_point(colour = plot_blue, size = 2) +
+    ggplot2::geom_point(colour = plot_blue, size = mark_size(2)) +
     ggplot2::geom_text(
       ggplot2::aes(label = .data$id), points[points$marked, ], vjust = -0.7, hjust = "inward",
-      check_overlap = TRUE, size = label_size()
+      check_overlap = TRUE, size = mark_size(4)
     ) +
     ggplot2::facet_wrap("panel", ncol = 1L, scales = "free_y") +
+    ggplot2::coord_cartesian(clip = "off") +
     ggplot2::scale_x_continuous(paste0(unit, if (unit == "Group") ", in order of appearance"), whole_breaks) +
     ggplot2::scale_y_continuous(NULL, expand = ggplot2::expansion(c(0.05, 0.2))) +
     plot_caption(
@@ -127,19 +128,19 @@ autoplot.occam_bayes_factor <- function(object, ...) {
   } else {
     whole_breaks(range(points$power, -reach / 4, reach / 4))
   }
-  labels <- paste0(
-    ifelse(breaks < 0, "1/", ""),
-    ifelse(abs(breaks) > 4, paste0("1e", abs(breaks)), round(10^abs(breaks)))
+  labels <- ifelse(
+    abs(breaks) > 4, paste0("1e", breaks), paste0(ifelse(breaks < 0, "1/", ""), round(10^abs(breaks)))
   )
   new_plot(points, .data$power, .data$effect) +
     ggplot2::geom_vline(xintercept = 0) +
     ggplot2::geom_linerange(ggplot2::aes(xmin = 0, xmax = .data$power), colour = plot_blue, linewidth = 1) +
-    ggplot2::geom_point(colour = plot_blue, size = 3.5) +
-    ggplot2::geom_text(ggplot2::aes(
-      label = format_exp(.data$power * log(10)),
-      hjust = ifelse(.data$power < 0, 1.35, -0.35)
-    ), size = label_size()) +
-    ggplot2::scale_x_continuous(breaks = breaks, labels = labels, expand = ggplot2::expansion(0.2)) +
+    ggplot2::geom_point(colour = plot_blue, size = mark_size(3.5)) +
+    ggplot2::geom_text(
+      ggplot2::aes(label = format_exp(.data$power * log(10)), hjust = ifelse(.data$power < 0, 0.8, 0.2)),
+      vjust = -0.9, size = mark_size(4)
+    ) +
+    ggplot2::scale_x_continuous(breaks = breaks, labels = labels, expand = ggplot2::expansion(0.15)) +
+    ggplot2::coord_cartesian(clip = "off") +
     ggplot2::expand_limits(x = c(-1, 1) * max(reach / 4, 0.5)) +
     ggplot2::labs(x = "Bayes factor, BF10 (log scale)", y = NULL) +
     plot_caption("Right of 1, the data favour H1 (an effect). Left of 1, they favour H0 (none).")
@@ -162,7 +163,9 @@ autoplot.occam_model_probs <- function(object, ...) {
 plot_probabilities <- function(labels, prob, title) {
   new_plot(data.frame(label = top_down(labels), prob = prob), .data$prob, .data$label) +
     ggplot2::geom_col(fill = plot_blue, width = 0.65) +
-    ggplot2::geom_text(ggplot2::aes(label = format_probability(.data$prob)), hjust = -0.2, size = label_size()) +
+    ggplot2::geom_text(
+      ggplot2::aes(label = format_probability(.data$prob)), hjust = -0.2, size = mark_size(4)
+    ) +
     ggplot2::scale_x_continuous(title, seq(0, 1, 0.25), limits = c(0, 1.2), expand = ggplot2::expansion(0)) +
     ggplot2::labs(y = NULL)
 }

@@ -26,7 +26,7 @@ plot_one_prior <- function(data) {
       ggplot2::aes(linetype = .data$series), data[!sampled, ], colour = plot_colours[3L], linewidth = 0.9
     ) +
     ggplot2::geom_point(
-      ggplot2::aes(colour = .data$series, shape = .data$series), points, size = 3, stroke = 1,
+      ggplot2::aes(colour = .data$series, shape = .data$series), points, size = mark_size(3), stroke = 1,
       fill = "white"
     ) +
     ggplot2::facet_wrap("panel", scales = "free_y") +
@@ -40,7 +40,7 @@ plot_priors <- function(data) {
     data, .data$parameters, .data$mean, colour = .data$prior, linetype = .data$prior, shape = .data$prior
   ) +
     ggplot2::geom_line(linewidth = 0.8) +
-    ggplot2::geom_point(size = 2.2) +
+    ggplot2::geom_point(size = mark_size(2.2)) +
     ggplot2::facet_grid(panel ~ series, scales = "free_y") +
     series_scales("Prior SD") +
     plot_caption("Means over the simulations. A smaller prior SD is a more sceptical prior.")
@@ -98,7 +98,10 @@ autoplot.occam_kl_curve <- function(object, ...) {
     ggplot2::geom_line(colour = plot_blue, linewidth = 1) +
     ggplot2::annotate(
       "text", x = about$p, y = max(object$divergence),
-      label = paste0("  q = p = ", signif(about$p, 3L), "  "), hjust = "inward", size = label_size()
+      label = paste0("  q = p = ", signif(about$p, 3L), "  "), hjust = "inward", size = mark_size(4)
     ) +
-    ggplot2::labs(x = "q, the probability given to the first event", y = paste0("Divergence (", information_unit(about$base), ")"))
+    ggplot2::labs(
+      x = "q, the probability given to the first event",
+      y = paste0("Divergence (", information_unit(about$base), ")")
+    )
 }

@@ -64,7 +64,8 @@ new_plot <- function(data, ...) {
       panel.grid.minor = ggplot2::element_blank(), legend.position = "bottom",
       legend.key.width = ggplot2::unit(2.2, "lines"), panel.spacing = ggplot2::unit(1.2, "lines"),
       legend.margin = ggplot2::margin(), plot.title.position = "plot", plot.caption.position = "plot",
-      plot.caption = ggplot2::element_text(colour = "grey30", hjust = 0)
+      plot.caption = ggplot2::element_text(colour = "grey30", hjust = 0),
+      plot.margin = ggplot2::margin(7, 16, 7, 7)
     )
 }
 
@@ -74,16 +75,14 @@ plot_text_size <- function() {
   if (is.null(inches)) 14 else max(min(2 * inches[1L], 4 * knitr::opts_current$get("fig.height")[1L], 20), 8)
 }
 
-# For geom_text(), which measures in millimetres.
-label_size <- function() {
-  0.8 * plot_text_size() / ggplot2::.pt
+# Points and labels, which are measured in millimetres, grow with the text.
+mark_size <- function(size) {
+  size * plot_text_size() / 14
 }
 
 plot_caption <- function(...) {
-  sentences <- c(...)
-  ggplot2::labs(
-    caption = if (length(sentences) > 0L) paste(strwrap(paste(sentences, collapse = " "), 82L), collapse = "\n")
-  )
+  text <- paste(c(...), collapse = " ")
+  ggplot2::labs(caption = if (nzchar(text)) paste(wrap_text(text, 82L, indent = ""), collapse = "\n"))
 }
 
 # The scales for series that differ in colour, and in shape or line type.

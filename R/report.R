@@ -46,15 +46,15 @@ print_report <- function(report) {
 }
 
 # Later lines are indented. Short code, and the likes of "n = 7", stay on one line.
-wrap_text <- function(texts, width, initial = "") {
+wrap_text <- function(texts, width, initial = "", indent = "  ") {
   unlist(lapply(texts, function(text) {
     text <- paste0(initial, gsub("[\r\n]+", " ", text))
     if (text_width(text) <= width) {
       return(text)
     }
     words <- strsplit(text, "(?:`[^`]{1,40}`|`| = )(*SKIP)(*FAIL)| +", perl = TRUE)[[1L]]
-    lines <- fill_lines(words, width - 2L)
-    paste0(c("", rep("  ", length(lines) - 1L)), lines)
+    lines <- fill_lines(words, width - nchar(indent))
+    paste0(c("", rep(indent, length(lines) - 1L)), lines)
   }))
 }
 
@@ -94,7 +94,7 @@ shorten_models <- function(report, width) {
   short <- short_names(kept, room, report$numbers %||% seq_along(names))
   report$table$model <- short
   report$key <- c(
-    sprintf("The response is `%s`.", response), sprintf("`%s` is `%s`.", short, names)[short != kept]
+    sprintf("The response is `%s`.", response), sprintf("`%s` is `%s`.", short, kept)[short != kept]
   )
   for (k in seq_along(names)) {
     report$notes <- gsub(backtick(names[k]), backtick(short[k]), report$notes, fixed = TRUE)

@@ -90,6 +90,8 @@ factor_equations <- function(row, group_counts) {
     D0 = row[["deviance0"]], D1 = row[["deviance1"]],
     F = row[["f"]], t = row[["t"]], df1 = row[["df1"]], df2 = row[["df2"]]
   )
+  if (!is.null(values$SSeffect)) values$SSeffect <- drop_noise(values$SSeffect, values$SS1)
+  if (!is.null(values[["F"]])) values[["F"]] <- drop_noise(values[["F"]], 1)
   factor <- function(formula) equation("BF10", formula, values, format_exp(row$log_bf10, 5L))
   from_t <- if (!is.null(values$t)) list(equation("F", "t^2", values, row$f))
   if (row$method == "pearson") {

@@ -54,14 +54,13 @@ section_text <- function(section) {
 
 steps_blocks <- function(steps, markup) {
   unlist(lapply(steps, function(section) {
-    rows <- lapply(section$equations, function(sides) as_latex(equation_rows(sides, 60L)))
+    rows <- lapply(section$equations, function(sides) as_latex(equation_rows(sides, 70L)))
     left <- Map(function(sides, rows) {
       c(paste0(as_latex(sides[1L]), " "), character(length(rows) - 1L))
     }, section$equations, rows)
     c(
-      markup$lines(markup$bold(markup$inline(section$title))),
-      markup$equations(unlist(left), unlist(rows)),
-      markup$lines(markup$inline(section$conclusion))
+      markup$heading(section$title), markup$equations(unlist(left), unlist(rows)),
+      markup$lines(section$conclusion)
     )
   }))
 }

@@ -55,8 +55,8 @@ A data frame of class \code{occam_comparison}, best model first:
 \item \code{weight}, in proportion to \code{exp(-delta / 2)};
 \item with BIC, \code{log_bf}, the log Bayes factor against the first row, and \code{post_prob}, the
 posterior probability when all the models start equal;
-\item if the ranking is by DIC, WAIC or LOO from posterior draws, the \code{penalty} of that score. It is printed in
-place of \code{deviance}, to which it is \link[=occam-criteria]{not added}.
+\item if the ranking is by DIC, WAIC or LOO from posterior draws, the \code{penalty} of that score. It is
+printed in place of \code{deviance}, to which it is \link[=occam-criteria]{not added}.
 }
 
 The printout leaves out \code{log_bf} and \code{post_prob}, and shortens long names, where the table would not

@@ -5,8 +5,11 @@ test_that("numbers keep their meaning when rounded for print", {
   )
   expect_identical(
     format_probability(c(0, 1e-9, 0.5, 1 - 1e-9, 1, NA)),
-    c("0.000", "<0.001", "0.500", ">0.999", "1.000", "NA")
+    c("<0.001", "<0.001", "0.500", ">0.999", ">0.999", "NA")
   )
+  expect_identical(format_probability(c(0, 1e-9, 1, NA), exact = TRUE), c("0", "<0.001", "1", "NA"))
+  expect_identical(format_p_value(c(0, 0.0009, 0.001, 1)), c("<0.001", "<0.001", "0.001", ">0.999"))
+  expect_identical(format_digits(-0), "0")
   expect_identical(format_fixed(c(-0.001, -Inf, 1e15)), c("0.00", "-Inf", "1.000e+15"))
   expect_identical(format_count(c(7, 1e6, 2.5)), c("7", "1,000,000", "2.5"))
 })

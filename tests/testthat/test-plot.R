@@ -102,3 +102,55 @@ test_that("each fit's curves are of its own columns", {
   expect_false(anyNA(drawn(plot(fit_ml(mpg ~ wt + am, gaps)), "GeomPoint")$shape))
   expect_match(plot(fit_ml(am ~ wt + offset(qsec / 10), mtcars, binomial))$labels$caption, "qsec = ")
 })
+
+test_that("the plotted gap is the penalty that the score reports", {
+  fit <- withr::with_seed(1, fit_bayes(log(dist) ~ speed, cars, draws = 1000))
+  plain <- withr::with_seed(1, fit_bayes(dist ~ speed, cars, draws = 1000))
+  log_lik <- with(as.data.frame(fit$draws), vapply(seq_len(50), function(i) {
+    dnorm(log(cars$dist[i]), `(Intercept)` + speed * cars$speed[i], sigma, log = TRUE) - log(cars$dist[i])
+  }, sigma))
+  lppd <- -2 * sum(log(colMeans(exp(log_lik))))
+  starts <- c(waic = lppd, loo = lppd, dic = -2 * sum(colMeans(log_lik)))
+  for (by in names(starts)) {
+    compared <- quietly(withr::with_seed(1, compare_fits(fit, plain, by = by)))
+    row <- match("fit", compared$model)
+    points <- drawn(plot(compared), "GeomPoint")$x[row + c(0, 2)]
+    expect_close(points, c(starts[[by]], compared[[by]][row]))
+    expect_close(diff(points), compared$penalty[row])
+    expect_close(diff(points), get(paste0("score_", by))(fit)$penalty, 0.02)
+    expect_close(compared$deviance[-row], score_deviance(plain)$estimate)
+    expect_match(levels(plot(compared)$data$kind)[1], if (by == "dic") "Dbar" else "lppd")
+    expect_false("deviance" %in% names(report(compared)$table))
+  }
+  asked <- compare_fits(fit = plain, criteria = c("deviance", "waic"))
+  expect_identical(names(report(asked)$table)[3:5], c("deviance", "waic", "penalty"))
+})
+
+test_that("the sixth polynomial is seen to go negative", {
+  plot <- plot(quietly(compare_fits(lapply(1:6, raw_polynomial), data = hominins)), "curves")
+  lowest <- min(predict(lm(brain ~ poly(mass, 6), hominins), data.frame(mass = plot$data$x)))
+  expect_lt(lowest, -228)
+  expect_lte(plot$coordinates$limits$y[1], lowest + 1e-3)
+  expect_identical(unique(drawn(plot, "GeomHline")$yintercept), 0)
+  expect_identical(sub("\n.*", "", levels(plot$data$panel))[c(1, 6)], c("mass", "mass (degree 6)"))
+})
+
+test_that("a tuned ridge fit's plot and table say why their LOO differs", {
+  expect_match(plot(results$ridge)$labels$caption, "nested")
+  expect_match(attr(compare_fits(results$ridge), "about")$notes, "LOO is nested", all = FALSE)
+  expect_null(Find(nzchar, attr(compare_fits(fit_ridge(mpg ~ wt, mtcars, 1)), "about")$notes))
+})
+
+test_that("legends and captions fit a slide", {
+  withr::local_pdf(NULL, width = 8, height = 4.5)
+  long <- setNames(mtcars, c("mpg", paste0("a_rather_long_name_for_", names(mtcars)[-1])))
+  shown <- results[c("compared", "loo", "dic", "anova", "priors", "stopping")]
+  shown$ridge <- fit_ridge(mpg ~ ., long)
+  for (result in shown) {
+    table <- ggplot2::ggplotGrob(plot(result))
+    inches <- function(width) grid::convertWidth(sum(width), "in", valueOnly = TRUE)
+    parts <- table$grobs[grepl("^guide-box|^caption", table$layout$name)]
+    for (part in parts) expect_lt(inches(grid::grobWidth(c(part$children, list(part))[[1]])), 7.6)
+    expect_lt(inches(table$widths), 5)
+  }
+})

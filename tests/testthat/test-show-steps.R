@@ -45,3 +45,10 @@ test_that("what has no working is refused", {
   expect_refusal(show_steps(score_loo(y ~ x, small)), "argument")
   expect_refusal(show_steps(bf_from_bic(1, 2), "wool"), "argument")
 })
+
+test_that("an effect that is only rounding error is written as 0", {
+  d <- data.frame(g = gl(2, 3), y = c(0.1, 0.2, 0.9, 0.3, 0.4, 0.5))
+  for (method in c("bic", "pearson")) {
+    expect_no_match(format(show_steps(bf_anova(y ~ g, d, method = method))), "e-[0-9]")
+  }
+})
