@@ -109,8 +109,8 @@ core_dic <- function(margins, at_mean, influence, chains) {
     .Call(`_occam_core_dic`, margins, at_mean, influence, chains)
 }
 
-core_predictive <- function(source, criterion, efficiencies, limit, set_aside, chains, runtime) {
-    .Call(`_occam_core_predictive`, source, criterion, efficiencies, limit, set_aside, chains, runtime)
+core_predictive <- function(source, criterion, efficiencies, doubts, chains, runtime) {
+    .Call(`_occam_core_predictive`, source, criterion, efficiencies, doubts, chains, runtime)
 }
 
 core_diagnose <- function(draws, chains, runtime) {

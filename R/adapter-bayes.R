@@ -93,6 +93,9 @@ model_draws.occam_model_bayes <- function(model, newdata = NULL, ...) {
     mean_influence = function() {
       drop(fit$draws %*% core_log_lik_gradient(likelihood, colMeans(fit$draws), runtime("Scoring"))[-1L])
     },
+    from_posterior = if (identical(fit$sampler, "quadratic")) {
+      function(draws) with_posterior_draws(draws, fit, rows$design)
+    },
     refit = if (!is.null(model$mode)) {
       if (is.null(newdata)) {
         function(units) refit_units(fit, fit, rows$design, units)
@@ -110,6 +113,20 @@ sample_draws <- function(fit, sample, design) {
     log_lik = list(likelihood = likelihood, draws = sample$draws), chains = sample$chains,
     at_peaks = list(likelihood = likelihood, draws = sample$peaks), peak_shares = sample$peak_shares
   )
+}
+
+# Importance ratios assume draws from the posterior itself, so these take the place of a quadratic
+# approximation's, unless it is improper.
+with_posterior_draws <- function(draws, fit, design) {
+  priors <- saved_priors(fit)
+  likelihood <- draws$log_lik$likelihood
+  starts <- search_starts(fit$peaks, priors, likelihood, design)
+  sample <- core_fit_bayes(likelihood, priors, starts, FALSE, refit_draws(fit), new_seed(), runtime("Sampling"))$sample
+  if (length(sample$draws) == 0L) {
+    return(draws)
+  }
+  posterior <- sample_draws(fit, sample, design)
+  replace(draws, names(posterior), posterior)
 }
 
 refit_draws <- function(fit) {

@@ -114,6 +114,7 @@ effects_table <- function(x) {
     "effect", "ss_effect", "ss_error", "df1", "df2", if (is.null(x[["t"]])) "f" else "t", "p", "p_corrected",
     "n", "error_term", "epsilon", if (!tested) c("bic0", "bic1"), "log_bf10", "p_h1"
   )
+  if (!is.null(x[["ss_effect"]])) x$ss_effect <- drop_noise(x$ss_effect, x$ss_error)
   x <- as.data.frame(x)[intersect(shown, names(x))]
   x <- x[!(names(x) %in% c("n", "epsilon") & vapply(x, function(column) all(is.na(column)), NA))]
   table <- format_columns(x, list(

@@ -36,7 +36,7 @@ new_comparison <- function(scores, criteria, by, notes, weights, average, instea
   }
   names(se) <- names(in_sample) <- columns$model
   new_table(columns, "occam_comparison", list(
-    by = by, n = best$n, counts = best$counts, given = given_order,
+    by = by, n = best$n, counts = best$counts, scored = describe_scored(best), given = given_order,
     notes = c(notes, units_note(best), ranking_notes(columns, by, best$n, instead)),
     se = se, in_sample = in_sample, drawn = drawn, asked = asked, average = average
   ))
@@ -92,7 +92,7 @@ report.occam_comparison <- function(x) {
   about <- attr(x, "about")
   heading <- paste0(
     count_of(nrow(x), "model"), " ranked by ", criterion_label(about$by),
-    if (!is.na(about$n)) paste0(" (", describe_size(about$n, about$counts), ")"), "; smaller is better"
+    if (!is.na(about$n)) paste0(" (", about$scored, ")"), "; smaller is better"
   )
   # A model with no score has no weight at all, and a model with no rival has it all.
   share <- function(score) function(p) format_probability(p, !is.finite(score) | sum(is.finite(score)) == 1L)

@@ -75,6 +75,7 @@ bayes_notes <- function(fit) {
 #' @export
 report.occam_bayes_summary <- function(x) {
   about <- attr(x, "about")
+  x$mode <- drop_noise(x$mode, x$sd)
   formats <- rep(list(format_digits), 5L)
   names(formats) <- c("mode", "mean", "sd", "lower", "upper")
   whole <- function(x) format_count(round(x))
@@ -89,7 +90,7 @@ report.occam_bayes_summary <- function(x) {
 report.occam_bayes <- function(x) {
   table <- data.frame(
     term = names(x$coefficients), prior = vapply(x$priors$parameters, `[[`, "", "label"),
-    mode = format_digits(x$coefficients)
+    mode = format_digits(drop_noise(x$coefficients, apply(x$draws, 2L, stats::sd)))
   )
   mixing <- if (length(x$chains) > 1L) {
     sprintf(

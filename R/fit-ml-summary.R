@@ -19,6 +19,7 @@ summary.occam_ml <- function(object, ...) {
   result <- list(
     heading = fit_heading(object),
     coefficients = coefficient_table(object),
+    shown = shown_coefficients(object)[object$estimated],
     aliased = is.na(object$coefficients),
     sigma = stats::sigma(object),
     dispersion = pearson_dispersion(object),
@@ -93,16 +94,28 @@ fit_notes <- function(fit) {
 
 #' @export
 report.occam_ml <- function(x) {
-  table <- data.frame(term = names(x$coefficients), estimate = format_digits(x$coefficients))
+  table <- data.frame(term = names(x$coefficients), estimate = format_digits(shown_coefficients(x)))
   new_report(fit_heading(x), table, notes = fit_notes(x))
+}
+
+# A coefficient is rounding error if its column moves the prediction by next to nothing.
+shown_coefficients <- function(fit) {
+  values <- fit$coefficients
+  if (!any(abs(values) < 1e-9 * max(abs(values), 1, na.rm = TRUE), na.rm = TRUE)) {
+    return(values)
+  }
+  spread <- if (is_least_squares(fit$family)) diff(range(fit$design$response)) else 1
+  sds <- column_moments(fit$design)$sd
+  drop_noise(values, spread / replace(sds, sds == 0, 1))
 }
 
 #' @export
 report.occam_ml_summary <- function(x) {
   values <- x$coefficients
+  values[which(x$shown == 0 & values[, 2L] == 0), 3:4] <- NA
   table <- data.frame(
     term = as.character(rownames(values)),
-    estimate = format_digits(values[, 1L]),
+    estimate = format_digits(x$shown),
     se = format_digits(values[, 2L]),
     statistic = format_fixed(values[, 3L]),
     p = format_p_value(values[, 4L])

@@ -3,9 +3,10 @@
 
 max_refits <- 500L
 
-# Of the draws, once they are weighted by a new unit's likelihood. Below the first it is refitted if it can
-# be; below the second, which is a count, its score is flagged.
-refit_efficiency <- 0.2
+# A unit whose weights leave a smaller effective share of the draws is refitted. LOO's weights are unbounded,
+# so it asks for more.
+refit_efficiency <- c(test = 0.2, loo = 0.5)
+# Where there are no refits, a new unit with fewer is flagged.
 least_effective_draws <- 30
 
 # The units that would move real mass to a peak which the draws hardly visit, if they were added to the data
@@ -43,8 +44,8 @@ with_refits <- function(result, draws, refitted) {
 # A pass that averages each unit's likelihood over the draws.
 averaged_pass <- function(draws) {
   can_refit <- !is.null(draws$refit)
-  limit <- min(refit_efficiency, if (!can_refit) least_effective_draws / sum(draws$chains))
-  result <- predictive_pass(draws, "test", limit = limit, set_aside = peak_shifting_units(draws, 1))
+  limit <- min(refit_efficiency[["test"]], if (!can_refit) least_effective_draws / sum(draws$chains))
+  result <- predictive_pass(draws, "test", least_efficiency = limit, set_aside = peak_shifting_units(draws, 1))
   worst_first <- result$doubtful[order(-result$pointwise[result$doubtful])]
   refitted <- with_refits(result, draws, if (can_refit) sort(utils::head(worst_first, max_refits)))
   # No posterior exists with a unit that is impossible.

@@ -74,7 +74,11 @@ model_prior <- function(prior, models, given_order) {
 
 #' @export
 report.occam_model_probs <- function(x) {
-  table <- format_columns(x, list(prior = format_probability, post_prob = format_probability))
+  possible <- x$prior > 0 & is.finite(x$bic)
+  table <- format_columns(x, list(
+    prior = function(p) format_probability(p, exact = TRUE),
+    post_prob = function(p) format_probability(p, exact = !possible | sum(possible) == 1L)
+  ))
   heading <- "Posterior probabilities of the models, by the BIC approximation"
   new_report(heading, table, notes = attr(x, "about")$notes)
 }

@@ -150,7 +150,8 @@ autoplot.occam_bayes_factor <- function(object, ...) {
 autoplot.occam_subsets <- function(object, ...) {
   check_dots_empty(...)
   terms <- object$inclusion[order(-object$inclusion$prob), ]
-  plot_probabilities(readable_terms(terms$term), terms$prob, "Inclusion probability") +
+  title <- if (object$by == "bic") "Inclusion probability" else "Summed Akaike weight"
+  plot_probabilities(readable_terms(terms$term), terms$prob, title) +
     plot_caption("Each bar is the total weight of the models that have that term.")
 }
 

@@ -81,11 +81,13 @@ name_units <- function(draws, which, name = name_rows) {
 }
 
 # One pass over the units. `criterion` is "waic", "loo" or "test". The result's Monte Carlo error leaves out
-# the `doubtful` units: those that are set aside, or whose Pareto k is over `limit`, or under "test" whose
-# efficiency is below it.
-predictive_pass <- function(draws, criterion, efficiencies = double(), limit = 0, set_aside = integer()) {
+# the `doubtful` units: those that are set aside, or whose weights have too high a Pareto k or too low an
+# effective share of the draws.
+predictive_pass <- function(draws, criterion, efficiencies = double(), most_k = Inf, least_efficiency = 0,
+                            set_aside = integer()) {
+  doubts <- list(most_k = most_k, least_efficiency = least_efficiency, set_aside = set_aside)
   result <- core_predictive(
-    draws$log_lik, criterion, efficiencies, limit, set_aside, draws$chains, runtime("Scoring draws")
+    draws$log_lik, criterion, efficiencies, doubts, draws$chains, runtime("Scoring draws")
   )
   if (anyNA(result$pointwise)) {
     units <- name_units(draws, is.na(result$pointwise))
@@ -111,7 +113,7 @@ draws_findings <- function(x) {
   c(
     if (x$criterion %in% c("waic", "loo") && is.finite(x$penalty)) {
       sprintf(
-        "Deviance %s, plus a penalty of %s for %s effective parameters.",
+        "In sample (-2 lppd) %s, plus a penalty of %s for %s effective parameters.",
         format_fixed(x$deviance), format_fixed(x$penalty), format_fixed(x$penalty / 2)
       )
     },

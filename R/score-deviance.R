@@ -153,7 +153,8 @@ test_score <- function(model, how) {
 #' @export
 report.occam_deviance <- function(x) {
   if (!is.null(x[["draws"]])) {
-    return(score_report(x, c("Each row's likelihood is averaged over the posterior.", draws_findings(x))))
+    averaged <- "This is -2 lppd: each row's likelihood is averaged over the posterior."
+    return(score_report(x, c(averaged, draws_findings(x))))
   }
   log_lik <- paste("Log likelihood", format_fixed(-x$estimate / 2))
   if (isTRUE(x$at_mode)) log_lik <- paste(log_lik, "at the posterior mode")

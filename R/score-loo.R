@@ -220,6 +220,7 @@ report.occam_loo <- function(x) {
 
 squared_error_finding <- function(x) {
   if (!is.na(x$mse %||% NA)) {
-    sprintf("Squared error %s (mean %s).", format_digits(x$squared_error), format_digits(x$mse))
+    real <- drop_noise(sqrt(x$mse), diff(range(x$basis$response %||% 0))) > 0
+    sprintf("Squared error %s (mean %s).", format_digits(real * x$squared_error), format_digits(real * x$mse))
   }
 }

@@ -1,18 +1,25 @@
 # LOO from posterior draws, by Pareto-smoothed importance sampling.
 
 psis_score <- function(model, how) {
-  draws <- group_draws(scored_draws(model, how), how$groups)
   refit <- how$refit %||% "auto"
+  draws <- scored_draws(model, how)
+  if (refit != "none" && !is.null(draws$from_posterior)) draws <- draws$from_posterior(draws)
+  draws <- group_draws(draws, how$groups)
   if (refit == "all" && is.null(draws$refit)) {
     refuse("argument", "{.code refit = \"all\"} needs a fit from {.fn fit_bayes}.")
   }
   if (!is.null(model$fixed_rows)) decline(model$fixed_rows[1L], model$fixed_rows[2L])
   most_k <- most_pareto_k(sum(draws$chains))
   can_refit <- !is.null(draws$refit) && refit != "none"
-  # k is itself an estimate, so where refits are possible they start well below the limit.
-  trusted_k <- if (refit == "all") -Inf else if (can_refit) most_k - 0.2 else most_k
-  shifting <- if (can_refit) peak_shifting_units(draws, -1) else integer()
-  result <- predictive_pass(draws, "loo", unit_efficiencies(draws, how$r_eff), trusted_k, shifting)
+  efficiencies <- unit_efficiencies(draws, how$r_eff)
+  result <- if (can_refit) {
+    # k is itself an estimate, so refits start well below the limit.
+    chosen <- if (refit == "all") seq_along(draws$ids) else peak_shifting_units(draws, -1)
+    predictive_pass(draws, "loo", efficiencies, most_k - 0.2, refit_efficiency[["loo"]], chosen)
+  } else {
+    # Above 0.5 the ratios have no variance from which to judge the error.
+    predictive_pass(draws, "loo", efficiencies, min(most_k, 0.5))
+  }
 
   flagged <- which(result$pareto_k > most_k)
   refitted <- if (refit == "all") {

@@ -345,18 +345,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_predictive
-Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies, double limit, SEXP set_aside, SEXP chains, SEXP runtime);
-RcppExport SEXP _occam_core_predictive(SEXP sourceSEXP, SEXP criterionSEXP, SEXP efficienciesSEXP, SEXP limitSEXP, SEXP set_asideSEXP, SEXP chainsSEXP, SEXP runtimeSEXP) {
+Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies, SEXP doubts, SEXP chains, SEXP runtime);
+RcppExport SEXP _occam_core_predictive(SEXP sourceSEXP, SEXP criterionSEXP, SEXP efficienciesSEXP, SEXP doubtsSEXP, SEXP chainsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
     Rcpp::traits::input_parameter< std::string >::type criterion(criterionSEXP);
     Rcpp::traits::input_parameter< SEXP >::type efficiencies(efficienciesSEXP);
-    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type set_aside(set_asideSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type doubts(doubtsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type chains(chainsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_predictive(source, criterion, efficiencies, limit, set_aside, chains, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_predictive(source, criterion, efficiencies, doubts, chains, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -709,7 +708,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_predict_draws", (DL_FUNC) &_occam_core_predict_draws, 5},
     {"_occam_core_variance_dic", (DL_FUNC) &_occam_core_variance_dic, 2},
     {"_occam_core_dic", (DL_FUNC) &_occam_core_dic, 4},
-    {"_occam_core_predictive", (DL_FUNC) &_occam_core_predictive, 7},
+    {"_occam_core_predictive", (DL_FUNC) &_occam_core_predictive, 6},
     {"_occam_core_diagnose", (DL_FUNC) &_occam_core_diagnose, 3},
     {"_occam_core_summarise_columns", (DL_FUNC) &_occam_core_summarise_columns, 3},
     {"_occam_core_fit_ml", (DL_FUNC) &_occam_core_fit_ml, 3},

@@ -81,8 +81,8 @@ Rcpp::List core_dic(SEXP margins, SEXP at_mean, SEXP influence, SEXP chains) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies, double limit,
-                           SEXP set_aside, SEXP chains, SEXP runtime) {
+Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies, SEXP doubts,
+                           SEXP chains, SEXP runtime) {
   const Executor executor = r::executor_from(runtime);
   r::Source converted(source, executor);
   const LogLikSource& log_lik = converted.log_lik();
@@ -92,9 +92,11 @@ Rcpp::List core_predictive(SEXP source, std::string criterion, SEXP efficiencies
       log_lik.draws() > 1 && (correction != Correction::psis ||
                               (shares.size() == log_lik.rows() && (shares.array() > 0).all())),
       "draws, and an efficiency for each row");
+  const Doubts limits{Rf_asReal(r::field(doubts, "most_k")),
+                      Rf_asReal(r::field(doubts, "least_efficiency")),
+                      r::positions_from(r::field(doubts, "set_aside"), log_lik.rows())};
   const PredictiveScores scores = predictive_scores(
-      log_lik, correction, shares, limit, r::positions_from(set_aside, log_lik.rows()),
-      r::chains_from(chains, log_lik.draws()), executor);
+      log_lik, correction, shares, limits, r::chains_from(chains, log_lik.draws()), executor);
   return Rcpp::List::create(Named("fitted") = r::to_r(scores.fitted),
                             Named("pointwise") = r::to_r(scores.pointwise),
                             Named("pareto_k") = r::to_r(scores.pareto_k),

@@ -24,7 +24,13 @@ constexpr Index kMostThinning = 16;
 constexpr int kAdaptations = 3;
 // With few parameters a mixture can follow any shape, for less than the no-U-turn sampler costs.
 constexpr Index kMostGrownParameters = 8;
-constexpr int kGrowths = 14;
+constexpr int kGrowths = 20;
+// A ridge that is left out shows first as raised ratios at its foot, among many points. The mixture
+// grows along it while there are any.
+constexpr int kRidgeRounds = 14;
+constexpr double kMostRidgeRatio = 8;
+constexpr Index kRidgePoints = 16000;
+constexpr Index kMostRidgeWork = 2000000;  // points times rows, unless the first pilot fails
 
 struct Weights {
   Vector values;
@@ -93,7 +99,8 @@ void Batch::advance(Range rows, Position& position, Random& random) const {
 }
 
 std::optional<IndependenceDraws> sample_by_proposals(const Posterior& posterior, Proposal proposal,
-                                                     const Matrix& starts, Index count, Seed seed,
+                                                     const Matrix& starts, bool log_concave,
+                                                     Index count, Seed seed,
                                                      const Executor& executor) {
   Random random(seed);
   const auto propose = [&](Index size) {
@@ -109,11 +116,17 @@ std::optional<IndependenceDraws> sample_by_proposals(const Posterior& posterior,
     const double wanted = round == last_round    ? kLeastEfficiency
                           : round < kAdaptations ? kGoodEfficiency
                                                  : kFairEfficiency;
-    if (weights.efficiency() > wanted) {
-      Batch batch = propose(count * weights.thinning());
+    const bool wary = may_grow && !log_concave;
+    const double most_ratio = wary && round < kRidgeRounds ? kMostRidgeRatio : kInfinity;
+    if (weights.efficiency() > wanted && weights.largest_ratio() < most_ratio) {
+      const Index least_points =
+          round > 0 ? kRidgePoints
+                    : std::min(kRidgePoints, kMostRidgeWork / posterior.likelihood().rows());
+      const Index thinning = std::max(weights.thinning(), wary ? least_points / count : 1);
+      Batch batch = propose(count * thinning);
       weights = Weights(batch);
-      if (weights.covers(kLeastEfficiency) &&
-          weights.thinning() <= 2 * batch.points.rows() / count) {
+      if (weights.covers(kLeastEfficiency) && weights.thinning() <= 2 * thinning &&
+          weights.largest_ratio() < most_ratio) {
         return run_chains(Batch(posterior, proposal, starts, executor), pilot, batch, weights,
                           count, random);
       }

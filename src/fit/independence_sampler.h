@@ -41,9 +41,11 @@ struct IndependenceDraws {
 };
 
 // Adapts the proposal, and runs a chain from each row of `starts`. Empty if the importance ratios
-// show that the proposals still do not cover the posterior well.
+// show that the proposals still do not cover the posterior well. Unless it is `log_concave` it may
+// have long, thin ridges, and the ratios are held to more.
 std::optional<IndependenceDraws> sample_by_proposals(const Posterior& posterior, Proposal proposal,
-                                                     const Matrix& starts, Index count, Seed seed,
+                                                     const Matrix& starts, bool log_concave,
+                                                     Index count, Seed seed,
                                                      const Executor& executor);
 
 }  // namespace occam

@@ -20,8 +20,13 @@ struct Space : DrawSums {
 
 class Row {
  public:
-  Row(Space& space, const double* log_lik, Index draws)
-      : space_(space), draws_(draws), count_(static_cast<double>(draws)), log_lik_(log_lik) {
+  Row(Space& space, const double* log_lik, Index draws, const Doubts& doubts, bool set_aside)
+      : space_(space),
+        doubts_(doubts),
+        doubtful_(set_aside),
+        draws_(draws),
+        count_(static_cast<double>(draws)),
+        log_lik_(log_lik) {
     space.values.resize(draws);
     space.other.resize(draws);
     kernels_.extremes(log_lik, draws, &least_, &greatest_);
@@ -37,17 +42,15 @@ class Row {
 
   bool is_finite() const { return std::isfinite(least_) && std::isfinite(greatest_); }
 
-  // Whether the row has had its say in the Monte Carlo error.
-  bool has_influence() const { return has_influence_; }
+  bool is_doubtful() const { return doubtful_; }
 
-  double log_mean_likelihood(double least_efficiency) {
-    if (!std::isfinite(greatest_)) return greatest_;
-    const double sum = exponentiate(1, -greatest_);
-    const double* const values = space_.values.data();
-    if (least_efficiency == 0 ||
-        sum * sum >= least_efficiency * count_ * kernels_.dot(values, values, draws_)) {
-      add_influence(values, -2 * count_ / sum);
+  double log_mean_likelihood(bool with_influence) {
+    if (!std::isfinite(greatest_)) {
+      doubtful_ = true;
+      return greatest_;
     }
+    const double sum = exponentiate(1, -greatest_);
+    if (with_influence) judge_weights(sum, -2);
     return greatest_ + std::log(sum / count_);
   }
 
@@ -66,10 +69,11 @@ class Row {
   };
 
   // The importance ratios are 1 / likelihood, so outside the tail their products with it are equal.
-  Smoothed smooth(double efficiency, double most_k) {
+  Smoothed smooth(double efficiency) {
     const double sum = exponentiate(-1, least_);
     const double k = space_.tail.fit(space_.values.data(), draws_, efficiency);
-    if (k <= most_k) add_influence(space_.values.data(), 2 * count_ / sum);
+    doubtful_ = doubtful_ || k > doubts_.most_k;
+    judge_weights(sum, 2);
     const Vector& raw = space_.tail.raw();
     const Vector& smoothed = space_.tail.smoothed();
     double rest = sum - raw.sum();
@@ -85,7 +89,7 @@ class Row {
       return {least_ + std::log(inverses / count_),
               least_ + std::log(body + smoothed.cwiseQuotient(raw).sum()) - log_weights, k};
     }
-    return {log_mean_likelihood(kInfinity), least_ + log_products(body, k) - log_weights, k};
+    return {log_mean_likelihood(false), least_ + log_products(body, k) - log_weights, k};
   }
 
  private:
@@ -95,9 +99,17 @@ class Row {
     return kernels_.sum(space_.values.data(), draws_);
   }
 
+  // The row's score is `factor` times the log of the mean of the weights, which are in `values`.
+  void judge_weights(double sum, double factor) {
+    const double* const weights = space_.values.data();
+    doubtful_ = doubtful_ || (doubts_.least_efficiency > 0 &&
+                              sum * sum < doubts_.least_efficiency * count_ *
+                                              kernels_.dot(weights, weights, draws_));
+    if (!doubtful_) add_influence(weights, factor * count_ / sum);
+  }
+
   void add_influence(const double* values, double factor) {
     kernels_.add_scaled(values, factor, draws_, space_.by_draw.data());
-    has_influence_ = true;
   }
 
   // For ratios that have underflowed, the same sum from their logarithms.
@@ -114,45 +126,42 @@ class Row {
 
   const simd::Kernels& kernels_ = simd::kernels();
   Space& space_;
+  const Doubts& doubts_;
+  bool doubtful_;
   Index draws_;
   double count_;
   const double* log_lik_;
   Vector repaired_;
   double least_ = 0;
   double greatest_ = 0;
-  bool has_influence_ = false;
 };
 
 }  // namespace
 
 PredictiveScores predictive_scores(const LogLikSource& source, Correction correction,
-                                   ConstVectorRef efficiencies, double limit,
-                                   const Indices& set_aside, const Indices& chain_lengths,
-                                   const Executor& executor) {
+                                   ConstVectorRef efficiencies, const Doubts& doubts,
+                                   const Indices& chain_lengths, const Executor& executor) {
   PredictiveScores scores{Vector(source.rows()), Vector(source.rows()), {}, {}, 0};
   if (correction == Correction::psis) scores.pareto_k.setConstant(source.rows(), kInfinity);
-  std::vector<char> trusted(source.rows(), 1);
-  for (const Index i : set_aside) trusted[i] = 0;
+  std::vector<char> doubtful(source.rows(), 0);
+  for (const Index i : doubts.set_aside) doubtful[i] = 1;
   const Vector influence =
       source.reduce<Space>(executor, [&](Space& space, Index i, const double* log_lik) {
-        Row row(space, log_lik, source.draws());
+        Row row(space, log_lik, source.draws(), doubts, doubtful[i] != 0);
         if (correction == Correction::psis && row.is_finite()) {
-          const Row::Smoothed smoothed =
-              row.smooth(efficiencies[i], trusted[i] != 0 ? limit : kNaN);
+          const Row::Smoothed smoothed = row.smooth(efficiencies[i]);
           scores.fitted[i] = -2 * smoothed.log_mean_likelihood;
           scores.pointwise[i] = -2 * smoothed.log_predictive;
           scores.pareto_k[i] = smoothed.pareto_k;
-        } else if (correction == Correction::none) {
-          scores.pointwise[i] = scores.fitted[i] =
-              -2 * row.log_mean_likelihood(trusted[i] != 0 ? limit : kInfinity);
         } else {
-          scores.fitted[i] = -2 * row.log_mean_likelihood(0);
-          scores.pointwise[i] = scores.fitted[i] + (row.is_finite() ? 2 * row.variance() : kNaN);
+          scores.pointwise[i] = scores.fitted[i] = -2 * row.log_mean_likelihood(true);
+          if (correction != Correction::none)
+            scores.pointwise[i] += row.is_finite() ? 2 * row.variance() : kNaN;
         }
-        trusted[i] = row.has_influence() ? 1 : 0;
+        doubtful[i] = row.is_doubtful() ? 1 : 0;
       });
   for (Index i = 0; i < source.rows(); ++i) {
-    if (trusted[i] == 0) scores.doubtful.push_back(i);
+    if (doubtful[i] != 0) scores.doubtful.push_back(i);
   }
   scores.monte_carlo_error = monte_carlo_error(influence, chain_lengths);
   return scores;

@@ -18,12 +18,17 @@ struct PredictiveScores {
   double monte_carlo_error;
 };
 
-// `efficiencies` is each row's effective share of the draws, which sets the length of its Pareto
-// tail. A row is doubtful if it is in `set_aside`; under PSIS, if its k is above `limit`; and with
-// no correction, if less than that share of the draws is effective once weighted by its likelihood.
+// What makes a row doubtful.
+struct Doubts {
+  double most_k = kInfinity;
+  double least_efficiency = 0;  // the effective share of the draws, under the row's weights
+  Indices set_aside;            // rows that are so in any case
+};
+
+// `efficiencies` is each row's effective share of the unweighted draws, which sets the length of
+// its Pareto tail.
 PredictiveScores predictive_scores(const LogLikSource& source, Correction correction,
-                                   ConstVectorRef efficiencies, double limit,
-                                   const Indices& set_aside, const Indices& chain_lengths,
-                                   const Executor& executor);
+                                   ConstVectorRef efficiencies, const Doubts& doubts,
+                                   const Indices& chain_lengths, const Executor& executor);
 
 }  // namespace occam

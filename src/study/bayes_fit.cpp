@@ -75,7 +75,7 @@ std::optional<IndependenceDraws> propose_near(const Posterior& posterior,
     proposal.add_fitted(kDefensiveShare, scattered, true);
   return sample_by_proposals(posterior, std::move(proposal),
                              dispersed_starts(posterior, peaks, kChains, seed.child(0), executor),
-                             count, seed.child(1), executor);
+                             scattered.rows() == 0, count, seed.child(1), executor);
 }
 
 void run_markov_chains(const Posterior& posterior, const std::vector<Mode>& peaks,

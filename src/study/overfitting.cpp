@@ -161,8 +161,8 @@ class Experiment {
       result[kDic] = dic(likelihood.margins_over(draws, executor_), at_mean, {kDraws}).estimate();
     }
     const auto score = [&](Correction correction) {
-      return predictive_scores(*likelihood.over(draws), correction, Vector::Ones(design_.rows),
-                               kInfinity, {}, {kDraws}, executor_)
+      return predictive_scores(*likelihood.over(draws), correction, Vector::Ones(design_.rows), {},
+                               {kDraws}, executor_)
           .pointwise.sum();
     };
     if (design_.waic) result[kWaic] = score(Correction::waic);

@@ -13,3 +13,17 @@ test_that("numbers keep their meaning when rounded for print", {
   expect_identical(format_fixed(c(-0.001, -Inf, 1e15)), c("0.00", "-Inf", "1.000e+15"))
   expect_identical(format_count(c(7, 1e6, 2.5)), c("7", "1,000,000", "2.5"))
 })
+
+test_that("rounding error prints as 0, and a small true value does not", {
+  d <- data.frame(g = gl(2, 3), y = c(0.1, 0.2, 0.9, 0.3, 0.4, 0.5))
+  line <- data.frame(x = 1:10 / 10, y = 3 * 1:10 / 10)
+  bayes <- withr::with_seed(1, fit_bayes(y ~ g, d))
+  results <- list(
+    bf_anova(y ~ g, d), fit_ml(y ~ g, d), summary(fit_ml(y ~ g, d)), fit_ridge(y ~ g, d, 1), bayes,
+    summary(bayes), fit_ml(y ~ x, line), summary(fit_ml(y ~ x, line)),
+    quietly(score_kfold(y ~ x, rep(1:5, 2), line))
+  )
+  for (result in results) expect_no_match(capture.output(result), "e-[1-9][0-9]")
+  expect_output(print(fit_ml(dist ~ I(1e20 * speed), cars)), "3.932e-20")
+  expect_output(print(fit_ml(I(1e-20 * dist) ~ speed, cars)), "3.932e-20")
+})
