@@ -48,7 +48,7 @@ linear_form <- function(step, steps) {
   if (step$kind == "parameter") {
     return(list(offset = 0, terms = list(c(step, list(multiplier = 1)))))
   }
-  if (step$kind != "operation") {
+  if (step$kind %in% c("constant", "data")) {
     return(list(offset = known_values(step), terms = list()))
   }
   parts <- if (step$name %in% c("+", "-", "*", "/")) lapply(steps[step$arguments], linear_form, steps)

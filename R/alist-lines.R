@@ -15,7 +15,8 @@ as_lines <- function(lines, arg) {
 # Refuses one line of a model. `reason` and `hint` are cli templates.
 refuse_line <- function(line, reason, hint = NULL, cause = "model", .envir = parent.frame()) {
   env <- rlang::env(.envir, .line = deparse1(line))
-  refuse(cause, c("Can't use the line {.code {(.line)}}.", x = reason, i = hint), .envir = env)
+  hints <- rlang::set_names(as.character(hint), "i")
+  refuse(cause, c("Can't use the line {.code {(.line)}}.", x = reason, hints), .envir = env)
 }
 
 # What a line's left side names: c(a, b) names two things.
@@ -38,36 +39,119 @@ inverse_links <- list(
   probit = function(x) call("pnorm", x),
   cloglog = function(x) bquote(-expm1(-exp(.(x)))),
   log = function(x) call("exp", x),
-  exp = function(x) call("log", x)
+  exp = function(x) call("log", x),
+  identity = function(x) x
 )
 
 # Gives the `likelihood` line; `definitions`, expressions by name; the `priors`, each a `name`, an
-# `index` and its `line`; and the names of the `parameters`.
+# `index` and its `line`; the names of the `parameters`; and the `unused` definitions.
 sort_lines <- function(lines, data, start, env) {
   for (line in lines) {
     if (!is_call_to(line, c("~", "<-"), n = 2L)) {
       refuse_line(line, "A line is {.code name ~ distribution} or {.code name <- expression}.")
     }
   }
-  # quap() also takes a definition written with `~`.
-  is_random <- vapply(lines, function(line) {
-    name <- function_name(line[[3L]])
-    is_call_to(line, "~") && grepl("^[[:alpha:]]", name) && !name %in% names(tape_functions)
-  }, NA)
+  lines <- unique(lines)
+  unknowns <- c(unlist(lapply(lines, left_side_names)), names(start))
+  is_random <- vapply(lines, has_distribution, NA, unknowns, data)
+  for (line in lines[!is_random]) check_not_random(line, unknowns, data, env)
   definitions <- read_definitions(lines[!is_random])
   random <- lines[is_random]
-  observed <- find_likelihood(random, definitions, data, start, env)
+  for (line in random) check_spelling(line)
+  observed <- find_likelihood(random, definitions, data, start)
   priors <- unlist(lapply(random[-observed], prior_items), recursive = FALSE)
   parameters <- unique(c(vapply(priors, `[[`, "", "name"), names(start)))
-  for (prior in priors) check_not_hierarchical(prior$line, c(parameters, names(definitions)))
-  twice <- intersect(parameters, c(names(definitions), names(data)))
-  if (length(twice) > 0L) {
+  check_one_role(parameters, definitions, random[[observed]], data)
+  for (k in seq_along(priors)) {
+    priors[[k]]$line[[3L]] <- inline_definitions(priors[[k]]$line[[3L]], definitions)
+    check_not_hierarchical(priors[[k]]$line, parameters)
+  }
+  list(
+    likelihood = random[[observed]], definitions = definitions, priors = priors, parameters = parameters,
+    unused = unused_definitions(random, definitions)
+  )
+}
+
+# The expressions of the definitions that no distribution reaches. predict() can still give them.
+unused_definitions <- function(lines, definitions) {
+  unused <- definitions
+  reached <- unlist(lapply(lines, function(line) all.vars(line[[3L]])))
+  while (any(found <- names(unused) %in% reached)) {
+    reached <- unlist(lapply(unused[found], function(definition) all.vars(definition$value)))
+    unused <- unused[!found]
+  }
+  lapply(unused, function(definition) inline_definitions(definition$value, definitions))
+}
+
+left_side_names <- function(line) {
+  unlist(lapply(left_side_items(line), function(x) all.vars(if (is_call_to(x, "[")) x[[2L]] else x)))
+}
+
+# quap() also takes a definition written with `~`. But `sigma ~ exp(1)` is meant as a distribution.
+has_distribution <- function(line, unknowns, data) {
+  right <- line[[3L]]
+  name <- function_name(right)
+  if (!is_call_to(line, "~")) {
+    FALSE
+  } else if (name %in% c("exp", "gamma", "logistic")) {
+    length(right) != 2L || !any(all.vars(right) %in% unknowns) || any(all.vars(line[[2L]]) %in% names(data))
+  } else {
+    grepl("^[[:alpha:]]", name) && !name %in% c(names(tape_functions), "ifelse")
+  }
+}
+
+# R would compute `b <- dnorm(0, 1)` as the number 0.24, and `b <- rnorm(1)` as any number.
+check_not_random <- function(line, unknowns, data, env) {
+  hint <- "A prior or likelihood is a line of its own, with {.code ~} and one distribution:
+           {.code b ~ dnorm(0, 1)}."
+  for (x in calls_to(line[[3L]], paste0("r", stats_distributions))) {
+    refuse_line(line, "{.code {deparse1(x)}} draws random numbers, which the model would take as data.", hint)
+  }
+  for (x in calls_to(line[[3L]], c(names(distribution_spellings), paste0("d", stats_distributions)))) {
+    if (lacks_value(x, unknowns, data, env)) {
+      refuse_line(line, "{.code {deparse1(x)}} is a distribution, and stands where a number is computed.", c(
+        hint, "For the density at a value, name that value {.code x = }."
+      ))
+    }
+  }
+}
+
+stats_distributions <- c(
+  "beta", "binom", "cauchy", "chisq", "exp", "gamma", "geom", "lnorm", "logis", "nbinom", "norm", "pois", "t",
+  "unif", "weibull"
+)
+
+# Whether a call to a density reads as a distribution, with no value at which to take it.
+lacks_value <- function(x, unknowns, data, env) {
+  arguments <- as.list(x)[-1L]
+  arguments$log <- NULL
+  spelling <- distribution_spellings[[function_name(x)]]
+  needed <- if (is.null(spelling)) 2L else argument_count(spelling)
+  if ("x" %in% names(arguments) || length(arguments) > needed) {
+    return(FALSE)
+  }
+  if (length(all.vars(x)) == 0L) {
+    return(TRUE)
+  }
+  length(arguments) == needed && (
+    any(all.vars(arguments[[1L]]) %in% unknowns) ||
+      length(unique(or_null(eval(arguments[[1L]], data, env)))) < 2L
+  )
+}
+
+check_one_role <- function(parameters, definitions, likelihood, data) {
+  for (name in intersect(c(parameters, all.vars(likelihood[[2L]])), names(definitions))) {
+    refuse_line(
+      definitions[[name]]$line, "{.var {name}} has a definition, and also a distribution or a {.arg start}.",
+      "Keep one of them, or give the definition a name of its own."
+    )
+  }
+  for (name in intersect(parameters, names(data))) {
     refuse("model", c(
-      "{.var {twice[1]}} is a parameter, and also a definition or a column of the data.",
-      i = "Rename one of them."
+      "{.var {name}} has a prior or a {.arg start}, and is also a column of the data.",
+      i = "If it is a parameter, rename it. If it is a predictor, only its coefficient needs a prior."
     ))
   }
-  list(likelihood = random[[observed]], definitions = definitions, priors = priors, parameters = parameters)
 }
 
 read_definitions <- function(lines) {
@@ -80,10 +164,13 @@ read_definitions <- function(lines) {
       name <- name[[2L]]
     }
     if (!is.name(name)) {
-      refuse_line(line, "A definition's left side is a name, or {.or {.fn {names(inverse_links)}}} of one.")
+      refuse_line(
+        line, "A definition's left side is a name, or {.or {.fn {names(inverse_links)}}} of one.",
+        if (is_call_to(name, "[")) "A line holds for every row, so leave out a row's {.code [i]}."
+      )
     }
     if (as.character(name) %in% names(definitions)) {
-      refuse_line(line, "{.var {name}} is defined twice.")
+      refuse_line(line, "{.var {name}} is defined twice.", "Keep one definition, or rename the other.")
     }
     definitions[[as.character(name)]] <- list(value = value, line = line)
   }
@@ -91,12 +178,10 @@ read_definitions <- function(lines) {
 }
 
 # The line whose left side is data. With no such line, it is the one that no other line uses.
-find_likelihood <- function(lines, definitions, data, start, env) {
-  lefts <- lapply(lines, function(line) {
-    if (is_call_to(line[[2L]], "[")) all.vars(line[[2L]][[2L]]) else all.vars(line[[2L]])
-  })
-  unknowns <- c(unlist(lefts), names(definitions), names(start))
-  modelled <- vapply(lines, function(line) any(all.vars(line[[3L]]) %in% setdiff(unknowns, names(data))), NA)
+find_likelihood <- function(lines, definitions, data, start) {
+  lefts <- lapply(lines, left_side_names)
+  unknowns <- c(setdiff(c(unlist(lefts), names(start)), names(data)), names(definitions))
+  modelled <- vapply(lines, function(line) any(all.vars(line[[3L]]) %in% unknowns), NA)
   in_data <- vapply(lefts, function(names) length(names) == 0L || any(names %in% names(data)), NA)
   used <- unlist(lapply(c(lapply(lines, `[[`, 3L), lapply(definitions, `[[`, "value")), all.vars))
   found <- which(modelled & in_data)
@@ -106,10 +191,13 @@ find_likelihood <- function(lines, definitions, data, start, env) {
   if (length(found) == 0L) {
     refuse("model", c(
       "The model has no likelihood: no line gives data a distribution that has parameters.",
-      i = "A parameter needs a prior or a {.arg start}."
+      i = "A likelihood is a line such as {.code y ~ dnorm(mu, sigma)}, with {.code mu <- a + b * x}.",
+      i = "Each parameter needs a prior or a {.arg start}."
     ))
   }
-  if (length(found) > 1L) refuse_line(lines[[found[2L]]], "A model may have only one likelihood.")
+  if (length(found) > 1L) {
+    refuse_line(lines[[found[2L]]], "A model may have only one likelihood.", "Fit each as its own model.")
+  }
   found
 }
 
@@ -120,7 +208,10 @@ prior_items <- function(line) {
     if (!is.name(name)) {
       refuse_line(line, "A prior is for a name, {.code a[group]} or {.code c(a, b)}.")
     }
-    list(name = as.character(name), index = if (indexed && is.numeric(item[[3L]])) item[[3L]], line = line)
+    list(
+      name = as.character(name), index = if (indexed && !rlang::is_missing(item[[3L]])) item[[3L]],
+      line = line
+    )
   })
 }
 
@@ -129,7 +220,7 @@ inline_definitions <- function(x, definitions, chain = character()) {
   if (is.name(x) && as.character(x) %in% names(definitions)) {
     name <- as.character(x)
     if (name %in% chain) {
-      refuse_line(definitions[[name]]$line, "{.var {name}} is defined by itself.")
+      refuse_line(definitions[[name]]$line, "{.var {name}} is defined by itself.", "Use a new name for it.")
     }
     return(inline_definitions(definitions[[name]]$value, definitions, c(chain, name)))
   }

@@ -7,16 +7,14 @@ alist_model <- function(lines, data, start, extras, env) {
   sorted <- sort_lines(as_lines(lines, "formula"), data, start, env)
   compiler <- new_compiler(sorted, data, env)
   read <- read_distribution(sorted$likelihood)
-  compile <- function(x) compile_expression(inline_definitions(x, sorted$definitions), compiler)
-  compile_definition <- function(name) {
-    position <- Position(function(x) identical(x, as.name(name)), read$arguments)
-    if (is.na(position)) compile(as.name(name)) else arguments[[position]]
-  }
+  expressions <- lapply(read$arguments, inline_definitions, sorted$definitions)
+  borrowed <- check_variables(read, compiler)
   response <- add_step(compiler, "data", input = 0L)
-  arguments <- vapply(read$arguments, compile, 0L)
+  arguments <- vapply(expressions, compile_expression, 0L, compiler)
   result <- add_step(compiler, "density", name = read$name, arguments = c(response, arguments))
-  check_all_used(sorted, names(compiler$sizes))
-  definitions <- vapply(names(sorted$definitions), compile_definition, 0L)
+  read$densities <- compiler$densities
+  check_all_used(sorted, compiler)
+  definitions <- compile_definitions(read$arguments, arguments, compiler)
 
   sizes <- compiler$sizes[sorted$parameters]
   check_parameter_count(sum(pmax(sizes, 1L)))
@@ -34,18 +32,41 @@ alist_model <- function(lines, data, start, extras, env) {
       definitions = definitions,
       lines = c(sorted$likelihood, lapply(unname(sorted$definitions), `[[`, "line"))
     ),
-    design = alist_design(sorted$likelihood, read$name, compiler, extras),
-    notes = compiler_notes(compiler)
+    design = alist_design(sorted$likelihood, read$name, compiler, extras)
   )
   check_outcomes(model, model$design)
-  priors <- alist_priors(compiler, sizes, firsts)
+  priors <- alist_priors(compiler, sizes, firsts, start)
+  check_arguments(read, priors, model$design, compiler)
   model$priors <- list(
     parameters = bound_by_likelihood(priors, read, model, compiler, firsts),
     centre = double()
   )
+  model$notes <- c(
+    unused_elements_note(model, compiler, firsts), level_notes(compiler), borrowed_note(borrowed, compiler),
+    if (length(sorted$unused) > 0L) {
+      announce("unused", "The likelihood does not use ", enumerate(backtick(names(sorted$unused))), ".")
+    }
+  )
   model$likelihood <- model_likelihood(model, model$design)
   model$starts <- alist_starts(model, start, sizes, read, firsts)
   model
+}
+
+# The step of each definition that predict() can give, which leaves out an index or a matrix. The
+# likelihood's `arguments` have their `steps` already.
+compile_definitions <- function(arguments, steps, compiler) {
+  definitions <- compiler$sorted$definitions
+  steps <- vapply(names(definitions), function(name) {
+    position <- Position(function(x) identical(x, as.name(name)), arguments)
+    if (!is.na(position)) {
+      return(steps[[position]])
+    }
+    x <- inline_definitions(as.name(name), definitions)
+    value <- if (has_parameter(x, compiler)) 0 else data_value(x, compiler)
+    numbers <- !is.character(value) && !is.factor(value) && length(value) %in% c(1L, compiler$rows)
+    if (numbers) compile_expression(x, compiler) else NA_integer_
+  }, 0L)
+  steps[!is.na(steps)]
 }
 
 check_parameter_count <- function(count) {
@@ -54,13 +75,25 @@ check_parameter_count <- function(count) {
   }
 }
 
-check_all_used <- function(sorted, used) {
+check_all_used <- function(sorted, compiler) {
+  used <- names(compiler$sizes)
+  unused <- sorted$unused
   for (name in setdiff(sorted$parameters, used)) {
     prior <- Find(function(prior) prior$name == name, sorted$priors)
     if (is.null(prior)) {
       refuse("start", "{.arg start} has {.var {name}}, which the model does not use.")
     }
-    refuse_line(prior$line, "The likelihood does not use {.var {name}}.")
+    holders <- names(Filter(function(x) name %in% all.vars(x), unused))
+    refuse_line(prior$line, "The likelihood does not use {.var {name}}.", c(
+      if (length(holders) > 0L) "It is in {.var {holders}}, which the likelihood does not use either.",
+      "Put it in the model, or drop its prior."
+    ))
+  }
+  if (!any(vapply(unused, has_parameter, NA, compiler))) {
+    for (name in names(unused)) {
+      line <- sorted$definitions[[name]]$line
+      refuse_line(line, "The likelihood does not use {.var {name}}.", "Use it, or drop the line.")
+    }
   }
   if (length(used) == 0L) refuse("model", "The model has no parameters.")
 }
@@ -69,8 +102,7 @@ check_all_used <- function(sorted, used) {
 alist_design <- function(line, distribution, compiler, extras) {
   shield <- function(x) if (is.name(x) || grepl("^[[:alpha:]]", function_name(x))) x else call("I", x)
   response <- if (is.numeric(line[[2L]])) call("c", line[[2L]]) else line[[2L]]
-  data_value(response, compiler)
-  if (list(response) %in% compiler$inputs) refuse_line(line, "The response is also a predictor.")
+  if (list(response) %in% compiler$inputs) refuse_response_as_predictor(line)
   formula <- call("~", response, join_terms(c(1, lapply(compiler$inputs, shield))))
   frame <- read_frame(stats::as.formula(formula, compiler$env), compiler$data, extras)
   frame$defaults <- lapply(compiler$data[intersect(compiler$spread, all.vars(formula[[3L]]))], `[`, 1L)
@@ -88,22 +120,6 @@ alist_design <- function(line, distribution, compiler, extras) {
   }
   categorical <- distribution == "binomial" && is.factor(frame$variables[[1L]])
   add_response(design, frame, if (categorical) "proportion" else "real")
-}
-
-compiler_notes <- function(compiler) {
-  named <- Filter(function(index) index$named, compiler$indexes)
-  levels <- vapply(
-    named,
-    function(index) enumerate(paste0("[", seq_along(index$levels), "] ", index$levels), 12L),
-    ""
-  )
-  borrowed <- sprintf("`%s` = %s", names(compiler$borrowed), signif(compiler$borrowed, 7L))
-  c(
-    sprintf("The elements of `%s` are %s.", names(named), levels),
-    if (length(borrowed) > 0L) {
-      announce("borrowed", "Took ", enumerate(borrowed), " from outside the data.")
-    }
-  )
 }
 
 # The program's steps, each leaf holding its values for the rows of `design`.
@@ -138,9 +154,13 @@ check_outcomes <- function(model, design) {
   distribution <- fit_distribution(model)
   if (distribution$measure == "probability") check_counts(y, label, "Its distribution is of counts.", design)
   if (has_trials(distribution) && is.null(arguments[[1L]])) {
-    refuse_line(program$lines[[1L]], "The number of trials must be data.")
+    refuse_line(
+      program$lines[[1L]],
+      "The number of trials must be data.", "It comes first: {.code dbinom(n, p)}."
+    )
   }
   outside <- if (!is.null(distribution$outside)) do.call(distribution$outside, c(list(y), arguments))
   remedy <- paste0("The line is `", deparse1(program$lines[[1L]]), "`.")
+  if (has_trials(distribution)) remedy <- paste(remedy, "Its `size` must be each row's number of trials.")
   check_rows(outside, paste(label, "lies outside its distribution"), remedy, design, "response")
 }

@@ -1,20 +1,42 @@
 # The priors of an alist() model's parameters, and where to start them.
 
-alist_priors <- function(compiler, sizes, firsts) {
+alist_priors <- function(compiler, sizes, firsts, start) {
   names <- unlist(Map(function(name, size) {
     if (size == 0L) name else paste0(name, "[", seq_len(size), "]")
   }, names(sizes), sizes), use.names = FALSE)
   priors <- stats::setNames(vector("list", length(names)), names)
   for (item in compiler$sorted$priors) {
-    size <- max(sizes[[item$name]], 1L)
-    places <- firsts[[item$name]] - 1L + (item$index %||% seq_len(size))
-    if (!all(item$index %in% seq_len(size)) || any(lengths(priors[places]) > 0L)) {
-      refuse_line(item$line, "{.var {item$name}} has two priors, or no such element.")
+    places <- firsts[[item$name]] - 1L + prior_elements(item, start, compiler)
+    if (any(lengths(priors[places]) > 0L)) {
+      refuse_line(item$line, "{.var {item$name}} has two priors.", "Keep one of them.")
     }
-    priors[places] <- line_priors(item$line, length(places), compiler$data, compiler$env)
+    data <- prior_data(item$line, compiler$given)
+    priors[places] <- line_priors(item$line, length(places), data, compiler$env)
   }
-  priors[lengths(priors) == 0L] <- list(flat_prior())
+  unset <- lengths(priors) == 0L
+  forgotten <- names[unset & !parameter_names(names) %in% names(start)]
+  if (length(forgotten) > 0L) {
+    refuse("model", c(
+      "{.var {forgotten}} {?has/have} no prior.",
+      i = "Add a line such as {.code {forgotten[1]} ~ dnorm(0, 1)}."
+    ))
+  }
+  priors[unset] <- list(flat_prior())
   priors
+}
+
+# In a data frame, a prior's constant is a column of one value.
+prior_data <- function(line, data) {
+  constants <- if (is.data.frame(data)) intersect(all.vars(line[[3L]]), names(data))
+  if (length(constants) == 0L) {
+    return(data)
+  }
+  data <- as.list(data)
+  summarised <- unlist(lapply(calls_to(line[[3L]], c(summary_functions, "length")), all.vars))
+  for (name in setdiff(constants, summarised)) {
+    if (length(unique(data[[name]])) == 1L) data[[name]] <- data[[name]][1L]
+  }
+  data
 }
 
 # The positions of the parameters that an argument names directly, or NULL.
@@ -33,14 +55,16 @@ bound_by_likelihood <- function(priors, read, model, compiler, firsts) {
   if (read$name == "uniform") {
     y <- model$design$response
     ranges <- list(min = c(-Inf, min(y)), max = c(max(y), Inf))[names(read$written)]
-  }
-  for (k in seq_along(ranges)) {
-    places <- direct_parameters(read$written[[k]], compiler, firsts)
-    computed <- has_parameter(inline_definitions(read$written[[k]], compiler$sorted$definitions), compiler)
-    if (read$name == "uniform" && computed && length(places) != 1L) {
-      refuse_line(compiler$line, "The limits of a uniform likelihood must be data or plain parameters.")
+    for (limit in lapply(read$written, inline_definitions, compiler$sorted$definitions)) {
+      if (has_parameter(limit, compiler) && length(direct_parameters(limit, compiler, firsts)) != 1L) {
+        refuse_line(compiler$line, "The limits of a uniform likelihood must be data or plain parameters.")
+      }
     }
-    for (j in places) {
+  }
+  ranges <- c(ranges, unlist(lapply(read$densities, `[[`, "ranges"), recursive = FALSE))
+  written <- c(read$written, unlist(lapply(read$densities, `[[`, "written"), recursive = FALSE))
+  for (k in seq_along(ranges)) {
+    for (j in direct_parameters(written[[k]], compiler, firsts)) {
       priors[[j]] <- restrict_prior(priors[[j]], ranges[[k]], names(priors)[j])
     }
   }
@@ -62,7 +86,7 @@ alist_starts <- function(model, start, sizes, read, firsts) {
   # The response's own spread is a safe first guess at the noise.
   noise <- unlist(lapply(read$written[names(read$written) %in% c("sd", "sigma")], all.vars))
   guesses <- ifelse(
-    sub("[[].*", "", names(priors)) %in% noise & vapply(priors, `[[`, 0, "lower") >= 0,
+    parameter_names(names(priors)) %in% noise & vapply(priors, `[[`, 0, "lower") >= 0,
     stats::sd(model$design$response),
     NA
   )

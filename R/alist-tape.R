@@ -24,20 +24,18 @@ tape_functions <- c(
 
 binary_functions <- c("+", "-", "*", "/", "^", "pmin", "pmax")
 
-# The `steps` so far; the expressions of the `inputs`; and the `sizes` of the parameters used, which
-# are 0 for a scalar. A single number in the data is `spread` over the rows, so that new data can
-# replace it; one from outside the data is `borrowed`.
+# The `steps` so far; the expressions of the `inputs`; the `sizes` of the parameters used, which are 0
+# for a scalar; and the `densities` met in definitions. A single number in the `given` data is `spread`
+# over the rows, so that new data can replace it.
 new_compiler <- function(sorted, data, env) {
-  response <- sorted$likelihood[[2L]]
+  given <- data
+  rows <- NROW(or_null(suppressWarnings(eval(sorted$likelihood[[2L]], data, env))))
   single <- if (is.list(data)) names(data)[lengths(data) == 1L]
-  if (length(single) > 0L) {
-    rows <- NROW(or_null(eval(response, data, env)))
-    data[single] <- lapply(data[single], rep, max(rows, 1L))
-  }
+  if (length(single) > 0L) data[single] <- lapply(data[single], rep, max(rows, 1L))
   rlang::env(
-    spread = single,
-    steps = list(), inputs = list(), sizes = integer(), indexes = list(), borrowed = double(),
-    sorted = sorted, data = data, env = env, line = sorted$likelihood
+    steps = list(), inputs = list(), sizes = integer(), indexes = list(), densities = list(),
+    sorted = sorted, given = given, data = data, spread = single, rows = rows,
+    env = env, line = sorted$likelihood
   )
 }
 
@@ -47,15 +45,25 @@ add_step <- function(compiler, kind, ...) {
   length(compiler$steps)
 }
 
+# The line in which `x` was written.
+find_line <- function(x, compiler) {
+  holds <- function(line) {
+    if (is.name(x)) {
+      as.character(x) %in% all.vars(line[[3L]])
+    } else {
+      grepl(deparse1(x), deparse1(line), fixed = TRUE)
+    }
+  }
+  Find(holds, lapply(compiler$sorted$definitions, `[[`, "line")) %||% compiler$line
+}
+
 refuse_expression <- function(compiler, x, reason, hint = NULL, cause = "model") {
-  line <- Find(function(line) grepl(deparse1(x), deparse1(line), fixed = TRUE), c(
-    lapply(compiler$sorted$definitions, `[[`, "line"), compiler$line
-  ))
-  refuse_line(line %||% compiler$line, reason, hint, cause, parent.frame())
+  refuse_line(find_line(x, compiler), reason, hint, cause, parent.frame())
 }
 
 has_parameter <- function(x, compiler) {
-  any(all.vars(x) %in% compiler$sorted$parameters) && !is_call_to(x, "$")
+  parameters <- compiler$sorted$parameters
+  any(all.vars(x) %in% parameters) && any(free_variables(x) %in% parameters)
 }
 
 # Returns the position of the step that holds the result.
@@ -74,8 +82,13 @@ compile_expression <- function(x, compiler) {
   if (name == "%*%") {
     return(compile_product(x, compiler))
   }
-  if (name == "ifelse" && length(arguments) == 3L && !has_parameter(arguments[[1L]], compiler)) {
-    return(compile_expression(bquote((.(x[[2L]])) * .(x[[3L]]) + (!(.(x[[2L]]))) * .(x[[4L]])), compiler))
+  if (name %in% names(distribution_spellings)) {
+    return(compile_density(x, compiler))
+  }
+  branches <- if (name == "ifelse") or_null(match.call(ifelse, x))
+  if (length(branches) == 4L && !has_parameter(branches$test, compiler)) {
+    sum <- bquote(as.logical(.(branches$test)) * .(branches$yes) + (!(.(branches$test))) * .(branches$no))
+    return(compile_expression(sum, compiler))
   }
   compile_operation(x, name, arguments, compiler)
 }
@@ -99,28 +112,39 @@ compile_operation <- function(x, name, arguments, compiler) {
   )
 }
 
-# Base R's T and F are far more often a misspelt column.
-is_unknown <- function(name, value, x) {
-  is.null(value) || (is.function(value) && !"function" %in% all.names(x)) ||
-    (is.logical(value) && name %in% c("T", "F"))
+# A density as R's function gives it, which is 0 outside its support.
+compile_density <- function(x, compiler) {
+  read <- read_density(x, find_line(x, compiler))
+  compiler$densities <- c(compiler$densities, list(read))
+  compile <- function(x) compile_expression(x, compiler)
+  operate <- function(name, ...) add_step(compiler, "operation", name = name, arguments = c(...))
+  at <- support_margin(read, x, compiler)
+  arguments <- vapply(c(list(at$value), read$arguments), compile, 0L)
+  result <- add_step(compiler, "density", name = read$name, arguments = arguments)
+  if (!is.null(at$margin)) result <- operate("on_support", result, compile(at$margin))
+  if (read$log) result else operate("exp", result)
+}
+
+# Expressions for the `value` at which to take a density, and the `margin` by which it is in the support.
+support_margin <- function(read, x, compiler) {
+  value <- read$value
+  distribution <- distributions[[read$name]]
+  if (distribution$measure == "density") {
+    limits <- as.list(do.call(distribution$support, read$arguments, quote = TRUE))
+    margins <- list(call("-", value, limits[[1L]]), call("-", limits[[2L]], value))
+    finite <- !vapply(limits, function(limit) is.numeric(limit) && is.infinite(limit), NA)
+    return(list(value = value, margin = join_terms(margins[finite], "pmin")))
+  }
+  trials <- if (read$name == "binomial") read$arguments[[1L]]
+  if (has_parameter(call("c", value, trials), compiler) ||
+        !all(is_whole(data_value(trials %||% 1, compiler)), na.rm = TRUE)) {
+    refuse_expression(compiler, x, "The counts in {.code {deparse1(x)}} must be data, and whole.")
+  }
+  possible <- bquote(.(value) == round(.(value)) & .(value) >= 0 & .(value) <= .(trials %||% Inf))
+  list(value = call("*", value, possible), margin = call("-", possible, 0.5))
 }
 
 data_value <- function(x, compiler) {
-  names <- all.vars(if (is_call_to(x, "$")) x[[2L]] else x)
-  for (name in names[!names %in% names(compiler$data)]) {
-    value <- get0(name, compiler$env)
-    if (is_unknown(name, value, x)) {
-      suggestion <- suggest_name(name, c(names(compiler$data), compiler$sorted$parameters))
-      refuse_expression(
-        compiler,
-        as.name(name),
-        "{.var {name}} is not data, a definition, or a parameter with a prior or a {.arg start}.",
-        if (!is.null(suggestion)) "Did you mean {.var {suggestion}}?",
-        "unknown_name"
-      )
-    }
-    if (is.numeric(value) && length(value) == 1L && name != "pi") compiler$borrowed[name] <- value
-  }
   evaluate_variable(x, compiler$data, compiler$env)
 }
 
@@ -132,13 +156,7 @@ add_input <- function(x, compiler) {
 
 compile_data <- function(x, compiler) {
   value <- data_value(x, compiler)
-  if (is.character(value) || is.factor(value)) {
-    check_not_numbers_as_text(value, deparse1(x), categories_allowed = FALSE)
-    refuse_expression(
-      compiler, x, "{.var {deparse1(x)}} holds categories, not numbers.",
-      "Use it as an index, as in {.code a[{deparse1(x)}]}."
-    )
-  }
+  check_not_categories(value, x, compiler)
   if (length(value) == 0L) refuse_expression(compiler, x, "{.code {deparse1(x)}} has no values.")
   if (NCOL(value) != 1L) refuse_expression(compiler, x, "A matrix can only stand in {.code X %*% b}.")
   if (length(value) != 1L || any(all.vars(x) %in% compiler$spread)) {
@@ -150,6 +168,16 @@ compile_data <- function(x, compiler) {
   add_step(compiler, "constant", value = as.double(value))
 }
 
+check_not_categories <- function(value, x, compiler) {
+  if (is.character(value) || is.factor(value)) {
+    check_not_numbers_as_text(value, deparse1(x), categories_allowed = FALSE)
+    refuse_expression(
+      compiler, x, "{.var {deparse1(x)}} holds categories, not numbers.",
+      "Use it as an index, as in {.code a[{deparse1(x)}]}."
+    )
+  }
+}
+
 # `size` is the least length that this use needs, or 0 for a scalar.
 compile_parameter <- function(name, size, compiler, ...) {
   key <- as.character(name)
@@ -158,49 +186,13 @@ compile_parameter <- function(name, size, compiler, ...) {
     refuse_expression(compiler, name, "Only a parameter can be indexed, or multiplied by a matrix.")
   }
   if (!is.na(known) && (known == 0L) != (size == 0L)) {
-    refuse_expression(compiler, name, "{.var {key}} is used both as one number and as several.")
+    refuse_expression(
+      compiler, name, "{.var {key}} is used both as one number and as several.",
+      "Give it its index everywhere, or use two names."
+    )
   }
   compiler$sizes[key] <- max(known, size, na.rm = TRUE)
   add_step(compiler, "parameter", name = key, ...)
-}
-
-# The index of `a[index]`, as a factor or as whole numbers.
-read_index <- function(x, compiler) {
-  if (length(x) != 3L || !is.name(x[[2L]]) || has_parameter(x[[3L]], compiler)) {
-    refuse_expression(compiler, x, "{.code {deparse1(x)}} must be a parameter with one index, which is data.")
-  }
-  index <- unlabel(data_value(x[[3L]], compiler))
-  if (is.character(index)) index <- factor(index)
-  whole <- is.numeric(index) &&
-    all(index >= 1 & index == round(index) & index <= max_parameters, na.rm = TRUE)
-  if (!(whole || is.factor(index)) || all(is.na(index))) {
-    refuse_expression(
-      compiler,
-      x,
-      "The index {.var {deparse1(x[[3]])}} must be a factor, text, or whole numbers from 1.",
-      "For 0 and 1, or for codes, write {.code factor({deparse1(x[[3]])})}."
-    )
-  }
-  index
-}
-
-compile_indexed <- function(x, compiler) {
-  index <- read_index(x, compiler)
-  whole <- is.numeric(index)
-  if (is.numeric(x[[3L]])) {
-    return(compile_parameter(x[[2L]], as.integer(index), compiler, element = as.integer(index)))
-  }
-  levels <- if (whole) as.character(seq_len(max(index, na.rm = TRUE))) else levels(index)
-  # A parameter has one set of levels, whichever columns index it.
-  parameter <- as.character(x[[2L]])
-  known <- compiler$indexes[[parameter]]
-  if (!is.null(known) && known$named == whole) {
-    refuse_expression(compiler, x, "{.var {parameter}} is indexed both by numbers and by names.")
-  }
-  input <- add_input(call("as.character", x[[3L]]), compiler)
-  levels <- union(known$levels, levels)
-  compiler$indexes[[parameter]] <- list(levels = levels, named = !whole, inputs = c(known$inputs, input))
-  compile_parameter(x[[2L]], length(levels), compiler, input = input)
 }
 
 compile_product <- function(x, compiler) {

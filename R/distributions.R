@@ -1,6 +1,7 @@
 # The distributions that a family, a prior or an alist() model may name. Their densities are in the core.
 
-# Each spelling takes its arguments unevaluated, and gives the core's distribution and arguments.
+# Each spelling takes its arguments unevaluated, and gives the core's distribution and arguments. An
+# argument whose default is NULL stands in for another.
 distribution_spellings <- list(
   dnorm = function(mean = 0, sd = 1) list("normal", mean, sd),
   dlnorm = function(meanlog = 0, sdlog = 1) list("lognormal", meanlog, sdlog),
@@ -23,13 +24,13 @@ distribution_spellings <- list(
   dnbinom = function(size, prob = NULL, mu) {
     list("negative binomial", size, if (is.null(prob)) mu else bquote(.(size) * (1 - .(prob)) / .(prob)))
   },
-  dgampois = function(mu, scale) list("negative binomial", call("/", mu, scale), mu)
+  dgampois = function(mu, scale, phi = NULL) list("negative binomial", phi %||% call("/", mu, scale), mu)
 )
 
 # The range of each argument as it is written, which bounds a parameter that stands there.
 positive_arguments <- c(
   "sd", "sdlog", "rate", "scale", "df", "nu", "sigma", "shape", "shape1", "shape2", "theta",
-  "lambda", "size"
+  "lambda", "size", "phi"
 )
 
 argument_range <- function(name, spelling) {
@@ -116,24 +117,4 @@ distributions <- list(
 fit_distribution <- function(fit) {
   program <- .subset2(fit, "program")
   if (is.null(program)) family_row(.subset2(fit, "family")) else distributions[[program$distribution]]
-}
-
-# Reads the right side of a `~` line: the core's `name` and `arguments`, and the arguments as
-# `written`, with the `ranges` that they must lie in.
-read_distribution <- function(line) {
-  right <- line[[3L]]
-  spelling <- function_name(right)
-  translate <- distribution_spellings[[spelling]]
-  if (is.null(translate)) {
-    hint <- "Use one of {.code {cli::cli_vec(names(distribution_spellings), list('vec-trunc' = 30))}}."
-    refuse_line(line, "Its right side is not a distribution that occam has.", hint)
-  }
-  right$log <- NULL
-  written <- or_null(as.list(match.call(translate, right))[-1L])
-  core <- if (!is.null(written)) or_null(do.call(translate, written, quote = TRUE))
-  if (is.null(core)) {
-    refuse_line(line, "{.fn {spelling}} takes {.arg {names(formals(translate))}}.")
-  }
-  ranges <- lapply(names(written), argument_range, spelling)
-  list(name = core[[1L]], arguments = core[-1L], written = written, ranges = ranges)
 }

@@ -15,6 +15,33 @@ is_call_to <- function(x, names, n = NULL) {
   is.call(x) && any(function_name(x) == names) && (is.null(n) || length(x) == n + 1L)
 }
 
+# The calls in `x` to any of `names`, outermost first.
+calls_to <- function(x, names) {
+  if (is.call(x) && any(all.names(x) %in% names)) {
+    inner <- unlist(lapply(as.list(x)[-1L], calls_to, names), use.names = FALSE)
+    c(if (is_call_to(x, names)) list(x), inner)
+  }
+}
+
+# The variables that R looks up to evaluate `x`. all.vars() also gives the `y` of d$y, a function's
+# arguments, and the T of `na.rm = T`.
+free_variables <- function(x) {
+  if (!is.call(x) || !any(all.names(x) %in% c("$", "@", "function", "T", "F"))) {
+    return(all.vars(x))
+  }
+  if (is_call_to(x, "function")) {
+    return(setdiff(free_variables(x[[3L]]), names(x[[2L]])))
+  }
+  parts <- if (is_call_to(x, c("$", "@"))) list(x[[2L]]) else as.list(x)[-1L]
+  flags <- nzchar(rlang::names2(parts)) & as.character(parts) %in% c("T", "F")
+  unique(as.character(unlist(lapply(parts[!flags], free_variables))))
+}
+
+without_parentheses <- function(x) {
+  while (is_call_to(x, c("(", "I"), n = 1L)) x <- x[[2L]]
+  x
+}
+
 variable_expressions <- function(terms) {
   as.vector(attr(terms, "variables"), "list")[-1L]
 }

@@ -151,7 +151,7 @@ as.matrix.occam_bayes <- function(x, ...) {
 #' @rdname occam_bayes-methods
 #' @export
 as.data.frame.occam_bayes <- function(x, ...) {
-  as.data.frame(x$draws)
+  with_vector_parameters(as.data.frame(x$draws), x)
 }
 
 #' @exportS3Method posterior::as_draws

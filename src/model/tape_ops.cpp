@@ -60,6 +60,10 @@ const std::vector<Operation>& operations() {
                    a.binaryExpr(b, &log_rising_excess_slope),
                    (a + b).unaryExpr(&digamma) - simd::log(a)),
       OCCAM_BINARY("==", (a == b).cast<double>(), constant(a, 0), constant(a, 0)),
+      // A log density a, of a value that lies b inside its support. At the edge it may be Inf -
+      // Inf.
+      OCCAM_BINARY("on_support", (b > 0 || (b == 0 && !a.isNaN())).select(a, -kInfinity),
+                   (r == a).cast<double>(), constant(a, 0)),
       OCCAM_BINARY("log_sum_exp", a.max(b) + softplus(-(a - b).abs()), simd::exp(a - r),
                    simd::exp(b - r)),
       // a log(1 + b / a), whose slope by a keeps its digits as a grows.

@@ -55,12 +55,62 @@ test_that("every distribution has the right density and derivatives", {
     k ~ dpois(a + b * x), dpois(k, a + b * x, TRUE),
     k ~ dnbinom(a, b * x), dnbinom(k, a, b * x, log = TRUE),
     k ~ dnbinom(size = a, mu = b * x), dnbinom(k, a, mu = b * x, log = TRUE),
-    k ~ dgampois(a * x, b), dnbinom(k, a * x / b, 1 / (1 + b), log = TRUE)
+    k ~ dgampois(a * x, scale = b), dnbinom(k, a * x / b, 1 / (1 + b), log = TRUE),
+    k ~ dgampois(a * x, phi = b), dnbinom(k, b, mu = a * x, log = TRUE)
   )
   for (i in seq(1, length(pairs), 2)) {
     expect_tape(pairs[i], tape_data, list(a = 0.7, b = 0.4), pairs[[i + 1]])
   }
   expect_tape(alist(u ~ dunif(a, b)), tape_data, list(a = -1, b = 2), quote(dunif(u, a, b, TRUE)))
+})
+
+test_that("a density in a definition is R's, and 0 outside its support", {
+  densities <- alist(
+    dbinom(0, g, a * x), dbinom(k, 3, b), dbinom(k / 2 - 1, size = g, prob = b), dpois(k - 1, a + x),
+    dnbinom(k, a, mu = b), dnbinom(2, a, b), dnorm(x, a, b), dnorm(a * x), dnorm(sd = b, a, x = x),
+    dcauchy(x, a, b), dt(x - b, 3 * a), dexp(x = x - b, a), dexp(k - 1, a), dgamma(x - b, 3 * a, scale = b),
+    dlnorm(k - 1, a, b), dlnorm(x - b, a, 1), dbeta(2 * a * x, 3, 9 * b), dunif(x, b, a), dunif(a, 0, x)
+  )
+  for (density in densities) {
+    expect_tape(
+      list(quote(u ~ dnorm(a - q, b)), call("<-", quote(q), density)), tape_data, list(a = 0.7, b = 0.4),
+      bquote(dnorm(u, a - suppressWarnings(.(density)), b, TRUE))
+    )
+  }
+  logs <- c(alist(dnorm(40 * x, a, b, TRUE), dexp(x, a, TRUE)), str2lang("dpois(k, a * b, log = T)"))
+  for (density in logs) {
+    expect_tape(
+      list(bquote(u ~ dnorm(.(density), b))), tape_data, list(a = 0.7, b = 0.4),
+      bquote(dnorm(u, .(density), b, TRUE))
+    )
+  }
+  refused <- function(mean, pattern) {
+    lines <- list(bquote(u ~ dnorm(.(mean), 1)))
+    expect_refusal(fit_bayes(lines, tape_data, start = list(a = 1)), "model", pattern)
+  }
+  refused(quote(dpois(a, 2)), "must be data")
+  refused(quote(dbinom(0, x, a)), "whole")
+  refused(quote(dt(x, a, 1)), "`log` is `TRUE` or `FALSE`")
+})
+
+test_that("the chance of any success in `s` trials is fitted, with its parameter kept in range", {
+  withr::local_seed(1)
+  d <- data.frame(s = rep(1:5, 8))
+  d$y <- rbinom(40, 1, 1 - 0.7^d$s)
+  fit <- fit_bayes(alist(y ~ dbern(q), q <- 1 - dbinom(0, s, p), p ~ dnorm(0, 1)), d, draws = 20000)
+  grid <- data.frame(p = seq(0.0005, 1, 0.001))
+  density <- vapply(grid$p, function(p) sum(dbinom(d$y, 1, 1 - (1 - p)^d$s, TRUE)) - p^2 / 2, 0)
+  expect_moments(fit, grid_moments(grid, density))
+  expect_close(predict(fit, list(s = 2), "q"), mean(1 - (1 - as.matrix(fit))^2))
+})
+
+test_that("ifelse() is R's, whatever its test and the order of its arguments", {
+  for (mean in alist(ifelse(k, a, b * x), ifelse(no = a, yes = b, test = k > 1))) {
+    expect_tape(
+      list(bquote(u ~ dnorm(.(mean), 1))), tape_data, list(a = 0.7, b = 0.4),
+      bquote(dnorm(u, .(mean), log = TRUE))
+    )
+  }
 })
 
 test_that("links, indexes and matrices work, and probabilities keep their tails", {
@@ -92,7 +142,7 @@ test_that("data may be a list, be found outside it, or have missing values", {
   x <- small$x
   y <- small$y
   a <- "a parameter's name may be in use"
-  expect_close(coef(fit_bayes(vague_line)), expected)
+  expect_close(coef(expect_announcement(fit_bayes(vague_line), "borrowed", "`y` and `x`")), expected)
   expect_close(coef(fit_bayes(vague_line, rbind(small, NA))), expected)
 })
 
@@ -120,7 +170,7 @@ test_that("the idioms of the course work", {
 })
 
 test_that("counts with no overdispersion put the negative binomial's mode on its boundary", {
-  lines <- alist(y ~ dgampois(l, phi), log(l) <- a + b * x, c(a, b) ~ dnorm(0, 1), phi ~ dexp(1))
+  lines <- alist(y ~ dgampois(l, scale = phi), log(l) <- a + b * x, c(a, b) ~ dnorm(0, 1), phi ~ dexp(1))
   for (seed in 1:4) {
     withr::local_seed(seed)
     d <- data.frame(x = rnorm(50))

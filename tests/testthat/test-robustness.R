@@ -126,7 +126,7 @@ test_that("random alist() models give their plain R likelihood, or a classed err
   agreed <- 0
   for (trial in 1:150) {
     mean <- call("+", quote(a + b[g]), grow(3, c(sound, if (trial %% 2 == 0) sample(broken, 2))))
-    lines <- c(alist(y ~ dnorm(mu, 5), c(a, b) ~ dnorm(0, 0.5)), call("<-", quote(mu), mean))
+    lines <- c(alist(y ~ dnorm(mu, 5), c(a, b[g]) ~ dnorm(0, 0.5)), call("<-", quote(mu), mean))
     fit <- tryCatch(
       suppressWarnings(fit_bayes(sample(lines), d, posterior = "quadratic", draws = 10)),
       error = identity

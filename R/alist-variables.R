@@ -1,0 +1,256 @@
+# Checks the variables of an alist() model: that each is known, has a value for each row, and is not
+# something left in the workspace under the name of a parameter whose prior was forgotten.
+
+comparisons <- c("==", "!=", "<", ">", "<=", ">=")
+
+# Gives the names that the model takes from outside the data.
+check_variables <- function(read, compiler) {
+  sorted <- compiler$sorted
+  unused <- sorted$unused
+  response <- sorted$likelihood[[2L]]
+  arguments <- lapply(read$written, inline_definitions, sorted$definitions)
+  expressions <- c(list(response), arguments, unused)
+  outside <- unique(unlist(lapply(expressions, outside_names, compiler), use.names = FALSE))
+  for (x in expressions) check_known(x, compiler)
+  # The trials may count the response, as in W ~ dbinom(W + L, p), and are never a parameter.
+  modelled <- arguments[read$name != "binomial" | names(arguments) != "size"]
+  for (x in if (length(outside) > 0L) c(modelled, unused)) {
+    check_no_forgotten_prior(x, compiler)
+    check_pi(x, compiler)
+  }
+  for (operand in row_operands(response, compiler, "~")) check_operand(operand, compiler)
+  for (x in c(arguments, unused)) {
+    for (operand in row_operands(x, compiler)) check_operand(operand, compiler)
+  }
+  check_response_not_predictor(modelled, compiler)
+  union(outside, unlist(lapply(sorted$priors, function(prior) outside_names(prior$line[[3L]], compiler))))
+}
+
+outside_names <- function(x, compiler) {
+  names <- free_variables(x)
+  names[!names %in% c(names(compiler$data), compiler$sorted$parameters)]
+}
+
+outside_value <- function(name, compiler) {
+  get0(name, if (is.environment(compiler$data)) compiler$data else compiler$env)
+}
+
+# Without a list of data, the columns are in the workspace.
+has_column <- function(x, compiler) {
+  is_column <- function(name) compiler$rows > 1L && NROW(outside_value(name, compiler)) == compiler$rows
+  any(free_variables(x) %in% names(compiler$data)) ||
+    (!is.list(compiler$data) && any(vapply(outside_names(x, compiler), is_column, NA)))
+}
+
+check_known <- function(x, compiler) {
+  for (name in outside_names(x, compiler)) {
+    if (is_unknown(name, outside_value(name, compiler), x)) {
+      known <- c(names(compiler$data), compiler$sorted$parameters, names(compiler$sorted$definitions))
+      suggestion <- suggest_name(name, known)
+      refuse_expression(
+        compiler,
+        as.name(name),
+        "{.var {name}} is not data, a definition, or a parameter with a prior or a {.arg start}.",
+        c(
+          if (!is.null(suggestion)) "Did you mean {.var {suggestion}}?",
+          "If it is a parameter, give it a prior. If it is data, put it in {.arg data}."
+        ),
+        "unknown_name"
+      )
+    }
+  }
+  for (call in calls_to(x, compiler$sorted$parameters)) {
+    name <- function_name(call)
+    if (is.name(call[[1L]]) && !name %in% row_functions() && !exists(name, compiler$env, mode = "function")) {
+      refuse_expression(compiler, call, "{.var {name}} is not a function.", "To multiply, write {.code *}.")
+    }
+  }
+}
+
+# Base R's T and F are far more often a misspelt column.
+is_unknown <- function(name, value, x) {
+  is.null(value) || (is.function(value) && !"function" %in% all.names(x)) ||
+    (is.logical(value) && name %in% c("T", "F"))
+}
+
+# The functions that a parameter may pass through, each of which works row by row.
+row_functions <- function() {
+  c(names(tape_functions), names(distribution_spellings), "ifelse")
+}
+
+# The workspace may supply what stands where no parameter could, as in poly(x, degree) or x > limit, and
+# the number that centres or scales a column. Under exp() or pmax(), such a number shapes the curve.
+check_no_forgotten_prior <- function(x, compiler, centring = TRUE) {
+  name <- function_name(x)
+  if (is.name(x) || (name %in% c("[", "[[") && is.name(x[[2L]]))) {
+    return(check_not_left_over(x, compiler))
+  }
+  if (!name %in% c(row_functions(), "%*%")) {
+    return(invisible())
+  }
+  arguments <- parameter_places(x)
+  if (centring && centres_column(x, compiler)) arguments <- arguments[1L]
+  arithmetic <- name %in% c("+", "-", "*", "/", "^", "(", "I", "log", "log2", "log10", "sqrt", "abs")
+  centring <- (centring && arithmetic) || has_parameter(x, compiler)
+  for (k in seq_along(arguments)) check_no_forgotten_prior(arguments[[k]], compiler, centring)
+}
+
+# The arguments of a call that could hold a parameter.
+parameter_places <- function(x) {
+  arguments <- Filter(is.language, as.list(x)[-1L])
+  arguments <- Filter(function(x) !is.name(x) || nzchar(x), arguments)
+  arguments[!rlang::names2(arguments) %in% c("log", "na.rm", "test")]
+}
+
+# x - m, x / s, or b * x / s.
+centres_column <- function(x, compiler) {
+  if (!is_call_to(x, c("-", "/"), n = 2L)) {
+    return(FALSE)
+  }
+  column <- x[[2L]]
+  if (is_call_to(x, "/") && is_call_to(column, "*", n = 2L)) column <- column[[3L]]
+  has_column(column, compiler) && !has_column(x[[3L]], compiler) &&
+    !has_parameter(column, compiler) && !has_parameter(x[[3L]], compiler)
+}
+
+# `x` is a name, which may have an index.
+check_not_left_over <- function(x, compiler) {
+  variable <- if (is.name(x)) x else x[[2L]]
+  name <- outside_names(variable, compiler)
+  if (length(name) == 0L || has_column(variable, compiler)) {
+    return(invisible())
+  }
+  value <- outside_value(name, compiler)
+  if (!is.data.frame(value) && !(name == "pi" && identical(value, pi))) refuse_forgotten_prior(x, compiler)
+}
+
+# R's pi belongs in an angle, or in a product with a parameter. In `a + pi * x` it is a coefficient.
+check_pi <- function(x, compiler) {
+  if (is_call_to(x, c("+", "-", "(", "exp", logistic_functions))) {
+    for (term in parameter_places(x)) check_pi(term, compiler)
+  } else if ("pi" %in% outside_names(x, compiler) && !has_parameter(x, compiler)) {
+    if (!any(all.names(x) %in% c("sin", "cos", "tan"))) refuse_forgotten_prior(quote(pi), compiler)
+  }
+}
+
+refuse_forgotten_prior <- function(x, compiler) {
+  name <- all.vars(x)[1L]
+  value <- outside_value(name, compiler)
+  fixed <- if (is.numeric(value) && length(value) == 1L) paste(name, "<-", signif(value, 7L))
+  refuse_expression(
+    compiler, as.name(name),
+    "{.var {name}} has no prior and is not in {.arg data}, so it would be fixed at what the workspace holds.",
+    c(
+      "If it is a parameter, give it a prior, such as {.code {deparse1(x)} ~ dnorm(0, 1)}.",
+      if (!is.null(fixed)) "If it is a constant, add the line {.code {fixed}}.",
+      "If it is known, put it in {.arg data} with the other variables."
+    ),
+    "outside"
+  )
+}
+
+# The parts of `x` that R combines row by row, each an `expression` of data with the function that it is
+# given `to`.
+row_operands <- function(x, compiler, to = "+") {
+  if (!is.language(x)) {
+    return(NULL)
+  }
+  name <- function_name(x)
+  parts <- if (name %in% c(row_functions(), comparisons, "&", "|", "!", "%%", "%/%")) {
+    c(parameter_places(x), if (name == "ifelse") x$test)
+  } else if (!has_parameter(x, compiler)) {
+    return(list(list(expression = x, to = to)))
+  } else if (name %in% c("[", "%*%")) {
+    parameter_places(x)
+  }
+  if (!name %in% c("(", "I")) to <- name
+  unlist(lapply(parts, row_operands, compiler, to), recursive = FALSE, use.names = FALSE)
+}
+
+check_operand <- function(operand, compiler) {
+  x <- operand$expression
+  check_not_misread(x, compiler)
+  value <- data_value(x, compiler)
+  if (NROW(value) > 1L && is.list(compiler$data)) check_rows_are_data(x, compiler)
+  if (!NROW(value) %in% c(1L, compiler$rows) && operand$to != "~" && !is_call_to(x, "function")) {
+    refuse_expression(
+      compiler, x, "{.var {deparse1(x)}} has {NROW(value)} value{?s}, and the response has {compiler$rows}.",
+      "Give it a value for each row. For a value for each group, index it, as in {.code x[group]}.", "length"
+    )
+  }
+  if (operand$to %in% names(tape_functions)) check_not_categories(value, x, compiler)
+}
+
+# What a formula or a loop would write, and R would compute as something else.
+check_not_misread <- function(x, compiler) {
+  if (!is_call_to(x, c(":", "["), n = 2L) || !is.name(x[[2L]]) || !has_column(x[[2L]], compiler)) {
+    return(invisible())
+  }
+  if (is_call_to(x, ":")) {
+    refuse_expression(compiler, x, "{.code {deparse1(x)}} is a sequence.", "An interaction has {.code *}.")
+  }
+  counter <- if (is.name(x[[3L]])) outside_names(x[[3L]], compiler)
+  if (length(counter) > 0L && length(outside_value(counter, compiler)) == 1L) {
+    refuse_expression(
+      compiler, x, "{.code {deparse1(x)}} is one row, chosen by the {.var {counter}} in the workspace.",
+      "A line holds for every row, so write {.code {deparse1(x[[2]])}}.", "outside"
+    )
+  }
+}
+
+# Constants such as knots may come from the workspace. A value for each row may not, unless as `d$x` from
+# the data themselves.
+check_rows_are_data <- function(x, compiler) {
+  for (name in outside_names(x, compiler)) {
+    value <- outside_value(name, compiler)
+    by_row <- NROW(value) == compiler$rows || (length(value) > 1L && !has_column(x, compiler))
+    if (by_row && !identical(value, compiler$given)) {
+      refuse_expression(
+        compiler, as.name(name), "{.var {name}} is in the workspace, and not in {.arg data}.",
+        "Put each variable in {.arg data}, and call it by its name there.", "outside"
+      )
+    }
+  }
+}
+
+# Functions whose value in a row gives away their first argument's there.
+recodings <- c("scale", "standardize", "poly", "bs", "ns", "factor", "as.factor", "as.numeric", "as.integer")
+
+# A lagged response is a predictor like any other, and so is h0 for a response h1 - h0.
+check_response_not_predictor <- function(arguments, compiler) {
+  variables <- function(x) {
+    operands <- lapply(row_operands(x, compiler), `[[`, "expression")
+    unlist(lapply(operands, function(x) {
+      if (is_call_to(x, recodings) && length(x) > 1L) variables(x[[2L]]) else deparse1(x)
+    }))
+  }
+  response <- compiler$line[[2L]]
+  if (!any(all.vars(response) %in% unlist(lapply(arguments, all.vars)))) {
+    return(invisible())
+  }
+  own <- Filter(function(x) length(data_value(str2lang(x), compiler)) == compiler$rows, variables(response))
+  if (length(own) > 0L && all(own %in% unlist(lapply(arguments, variables)))) {
+    refuse_response_as_predictor(compiler$line)
+  }
+}
+
+refuse_response_as_predictor <- function(line) {
+  refuse_line(
+    line, "The response is also a predictor, so the model would be given what it is to predict.",
+    "Take {.var {deparse1(line[[2]])}} out of the distribution's arguments and their definitions."
+  )
+}
+
+borrowed_note <- function(names, compiler) {
+  values <- lapply(stats::setNames(nm = names), outside_value, compiler)
+  values <- Filter(function(x) !is.function(x) && !identical(x, compiler$given), values)
+  if (identical(values[["pi"]], pi)) values$pi <- NULL
+  if (length(values) == 0L) {
+    return(NULL)
+  }
+  shown <- vapply(values, function(x) {
+    if (is.atomic(x) && length(x) == 1L) paste(" =", if (is.numeric(x)) signif(x, 7L) else format(x)) else ""
+  }, "")
+  taken <- enumerate(paste0(backtick(names(values)), shown), 20L)
+  announce("borrowed", "Took ", taken, " from outside the data.")
+}

@@ -1,0 +1,17 @@
+test_that("the draws of a vector parameter are a matrix, and still a column for each element", {
+  fit <- fit_class("mu a", mu <- a[f] + a2 * z + b[1] * x + b[2] * x^2, c(a[f], a2) ~ dnorm(0, 5))
+  draws <- as.data.frame(fit)
+  expect_identical(as.matrix(draws), as.matrix(fit))
+  expect_identical(draws$`a[2]`, as.matrix(fit)[, "a[2]"])
+  expect_identical(draws[["sigma"]], as.matrix(fit)[, "sigma"])
+  expect_identical(draws[[2, 1]], as.matrix(fit)[[2, 1]])
+  expect_identical(draws$a, `colnames<-`(as.matrix(fit)[, c("a[1]", "a[2]", "a[3]")], levels(class_data$f)))
+  expect_identical(draws[["a"]], draws$a)
+  expect_identical(draws[1:5, ]$a, draws$a[1:5, ])
+  expect_identical(draws[c("b[2]", "b[1]")]$b, draws$b)
+  expect_identical(with(draws, a[, "high"] - a[, "low"] + b[, 2]), draws$`a[3]` - draws$`a[1]` + draws$`b[2]`)
+  expect_null(draws$nothing)
+  draws$a <- 1
+  expect_identical(draws$a, rep(1, 20))
+  expect_identical(class(as.data.frame(fit_class(""))), "data.frame")
+})
