@@ -34,16 +34,17 @@ argument_places <- function(fun, x) {
 }
 
 argument_count <- function(translate) {
-  sum(lengths(as.list(formals(translate))) > 0L)
+  sum(lengths(as.vector(formals(translate), "list")) > 0L)
 }
 
 read_arguments <- function(x, line) {
   spelling <- function_name(x)
   translate <- distribution_spellings[[spelling]]
-  written <- or_null(as.list(match.call(translate, x))[-1L])
-  fits <- !is.null(written) && length(written) <= argument_count(translate)
-  core <- if (fits) or_null(do.call(translate, written, quote = TRUE))
-  if (is.null(core)) {
+  core <- or_null({
+    written <- as.list(match.call(translate, x))[-1L]
+    do.call(translate, written, quote = TRUE)
+  })
+  if (is.null(core) || length(written) > argument_count(translate)) {
     refuse_line(line, "{.fn {spelling}} takes {.arg {names(formals(translate))}}.", argument_hint(spelling))
   }
   if (spelling == "dgampois" && all(rlang::names2(x)[argument_places(translate, x)[-1L]] == "")) {
@@ -104,12 +105,15 @@ check_unnamed_arguments <- function(read, x, line) {
   translate <- distribution_spellings[[spelling]]
   formals <- names(formals(translate))
   given <- names(read$written)
-  unnamed <- utils::head(setdiff(given, names(x)), sum(!nzchar(rlang::names2(x)[-1L])))
+  unnamed <- if (is.null(names(x))) given else setdiff(given, names(x))[seq_len(sum(!nzchar(names(x)[-1L])))]
   if (length(unnamed) > 0L && length(given) < argument_count(translate)) {
     refuse_line(
       line, "It gives {.arg {given}}, and leaves out {.arg {setdiff(formals, given)[1]}}.",
       "Give every argument of {.code {spelling}({toString(formals[seq_len(argument_count(translate))])})}."
     )
+  }
+  if (!any(all.vars(x) %in% names(conventional_names))) {
+    return(invisible())
   }
   if (spelling %in% c("dgamma", "dbeta") && list(quote(mu)) %in% read$written[unnamed]) {
     refuse_line(
@@ -122,7 +126,7 @@ check_unnamed_arguments <- function(read, x, line) {
 
 check_argument_order <- function(written, unnamed, formals, line) {
   roles <- lapply(written, function(value) {
-    if (is.name(value)) intersect(conventional_names[[as.character(value)]], formals)
+    if (is.name(value)) formals[formals %in% conventional_names[[as.character(value)]]]
   })
   for (argument in unnamed) {
     meant <- roles[[argument]]

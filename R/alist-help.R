@@ -53,7 +53,7 @@
 #' as a parameter whose prior was forgotten.
 #'
 #' @section Slips that are refused:
-#' | Slip | Example | If it is meant |
+#' | Slip | Example | What is accepted |
 #' |---|---|---|
 #' | A distribution in a definition | `b <- dnorm(0, 1)` | `dnorm(x = 0, 1)` |
 #' | A function for a distribution | `sigma ~ exp(1)` | `sigma <- exp(1)` |
@@ -61,6 +61,8 @@
 #' | No link, with priors that suit one | `p <- a + b * x`, `a ~ dnorm(0, 1)` | `identity(p) <-` |
 #' | A link twice, or turned round | `logit(p) <- inv_logit(a)` | `identity(p) <-` |
 #' | The response as its own predictor | `mu <- a + b * log(y)` | A column of its own |
+#' | One number for all the rows | `max(x, 0)`, `x > 0 && z > 0` | `pmax()`, `&` |
+#' | A formula's notation | `x:z` | `x * z` |
 #' | A vector that would be recycled | `x * c(1, 2)` | `rep()` |
 #' | An index of codes, most of them unused | `a[year]` | `a[factor(year)]` |
 #'

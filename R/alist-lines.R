@@ -84,6 +84,9 @@ unused_definitions <- function(lines, definitions) {
 }
 
 left_side_names <- function(line) {
+  if (is.name(line[[2L]])) {
+    return(as.character(line[[2L]]))
+  }
   unlist(lapply(left_side_items(line), function(x) all.vars(if (is_call_to(x, "[")) x[[2L]] else x)))
 }
 
@@ -140,13 +143,14 @@ lacks_value <- function(x, unknowns, data, env) {
 }
 
 check_one_role <- function(parameters, definitions, likelihood, data) {
-  for (name in intersect(c(parameters, all.vars(likelihood[[2L]])), names(definitions))) {
+  random <- c(parameters, all.vars(likelihood[[2L]]))
+  for (name in random[random %in% names(definitions)]) {
     refuse_line(
       definitions[[name]]$line, "{.var {name}} has a definition, and also a distribution or a {.arg start}.",
       "Keep one of them, or give the definition a name of its own."
     )
   }
-  for (name in intersect(parameters, names(data))) {
+  for (name in parameters[parameters %in% names(data)]) {
     refuse("model", c(
       "{.var {name}} has a prior or a {.arg start}, and is also a column of the data.",
       i = "If it is a parameter, rename it. If it is a predictor, only its coefficient needs a prior."

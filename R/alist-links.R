@@ -7,6 +7,7 @@ check_arguments <- function(read, priors, design, compiler) {
   definitions <- compiler$sorted$definitions
   for (k in seq_along(read$written)) {
     written <- read$written[[k]]
+    if (is_parameter(written, compiler)) next
     line <- (if (is.name(written)) definitions[[as.character(written)]]$line) %||% compiler$line
     x <- without_cancelled_link(without_parentheses(inline_definitions(written, definitions)))
     argument <- list(
@@ -18,6 +19,7 @@ check_arguments <- function(read, priors, design, compiler) {
       check_known_argument(x, argument, design, compiler)
     } else if (!is_call_to(line[[2L]], "identity")) {
       check_not_swapped(x, argument, read$written[[1L]], priors, compiler)
+      if (argument$name == "mean") check_no_error_term(x, read$written$sd, argument)
       problem <- wrong_link(x, argument, design$response) %||%
         missing_link(x, argument, priors, design$response, compiler)
       if (!is.null(problem)) refuse_link(problem, argument)
@@ -54,6 +56,9 @@ is_linked <- function(argument) {
 # What is wrong with the functions that an argument passes through last, or NULL.
 wrong_link <- function(x, argument, y) {
   outer <- function_name(x)
+  if (!outer %in% c(logistic_functions, "exp", "logit", "qlogis", "log")) {
+    return(NULL)
+  }
   inner <- if (length(x) == 2L) function_name(without_parentheses(x[[2L]])) else ""
   problems <- c(
     "has its link twice: once is enough, on the left or as its inverse on the right" =
@@ -120,6 +125,16 @@ check_not_swapped <- function(x, argument, mean, priors, compiler) {
       compiler$line, "Its mean has a positive prior, and its standard deviation is a linear predictor.",
       "The mean comes first. If it is meant as it stands, define the standard deviation with
        {.code log()} or {.code identity()} on the left."
+    )
+  }
+}
+
+# The standard deviation, written where a regression equation has its error term.
+check_no_error_term <- function(x, sd, argument) {
+  if (is.name(sd) && is_call_to(x, "+", n = 2L) && identical(x[[3L]], sd)) {
+    refuse_line(
+      argument$line, "It adds {.var {sd}} to the mean, though the distribution has the noise already.",
+      "Drop it. If it is meant, define the mean by {.code identity({argument$label}) <- }."
     )
   }
 }

@@ -105,7 +105,8 @@ alist_design <- function(line, distribution, compiler, extras) {
   if (list(response) %in% compiler$inputs) refuse_response_as_predictor(line)
   formula <- call("~", response, join_terms(c(1, lapply(compiler$inputs, shield))))
   frame <- read_frame(stats::as.formula(formula, compiler$env), compiler$data, extras)
-  frame$defaults <- lapply(compiler$data[intersect(compiler$spread, all.vars(formula[[3L]]))], `[`, 1L)
+  single <- stats::setNames(nm = intersect(compiler$spread, all.vars(formula[[3L]])))
+  frame$defaults <- lapply(single, function(name) compiler$data[[name]][1L])
   design <- frame_observations(frame)
   if (length(design$ids) == 0L) refuse_no_rows(frame)
   design$variables <- frame$variables[seq_along(compiler$inputs) + 1L]
@@ -118,8 +119,19 @@ alist_design <- function(line, distribution, compiler, extras) {
     }
     if (length(levels) == 1L) design$variables[[k]] <- factor(x, levels[[1L]])
   }
-  categorical <- distribution == "binomial" && is.factor(frame$variables[[1L]])
-  add_response(design, frame, if (categorical) "proportion" else "real")
+  add_response(design, frame, response_kind(frame$variables[[1L]], distribution, line))
+}
+
+response_kind <- function(y, distribution, line) {
+  if (is.factor(y) && distribution != "binomial") {
+    check_not_numbers_as_text(y, deparse1(line[[2L]]), categories_allowed = FALSE)
+    refuse_line(line, "Its response holds categories.", "For two of them, use {.code dbern(p)}.", "response")
+  }
+  if (NCOL(y) != 1L) {
+    hint <- "Fit one at a time. For counts of successes, write {.code successes ~ dbinom(trials, p)}."
+    refuse_line(line, "Its response has {NCOL(y)} columns.", hint, "response")
+  }
+  if (is.factor(y)) "proportion" else "real"
 }
 
 # The program's steps, each leaf holding its values for the rows of `design`.

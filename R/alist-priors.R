@@ -14,7 +14,7 @@ alist_priors <- function(compiler, sizes, firsts, start) {
     priors[places] <- line_priors(item$line, length(places), data, compiler$env)
   }
   unset <- lengths(priors) == 0L
-  forgotten <- names[unset & !parameter_names(names) %in% names(start)]
+  forgotten <- if (any(unset)) names[unset & !parameter_names(names) %in% names(start)]
   if (length(forgotten) > 0L) {
     refuse("model", c(
       "{.var {forgotten}} {?has/have} no prior.",
@@ -27,7 +27,7 @@ alist_priors <- function(compiler, sizes, firsts, start) {
 
 # In a data frame, a prior's constant is a column of one value.
 prior_data <- function(line, data) {
-  constants <- if (is.data.frame(data)) intersect(all.vars(line[[3L]]), names(data))
+  constants <- if (is.data.frame(data)) names(data)[names(data) %in% all.vars(line[[3L]])]
   if (length(constants) == 0L) {
     return(data)
   }

@@ -6,24 +6,36 @@ comparisons <- c("==", "!=", "<", ">", "<=", ">=")
 # Gives the names that the model takes from outside the data.
 check_variables <- function(read, compiler) {
   sorted <- compiler$sorted
-  unused <- sorted$unused
   response <- sorted$likelihood[[2L]]
   arguments <- lapply(read$written, inline_definitions, sorted$definitions)
-  expressions <- c(list(response), arguments, unused)
-  outside <- unique(unlist(lapply(expressions, outside_names, compiler), use.names = FALSE))
-  for (x in expressions) check_known(x, compiler)
   # The trials may count the response, as in W ~ dbinom(W + L, p), and are never a parameter.
   modelled <- arguments[read$name != "binomial" | names(arguments) != "size"]
-  for (x in if (length(outside) > 0L) c(modelled, unused)) {
+  expressions <- c(list(response), arguments, sorted$unused)
+  doubtful <- which(!vapply(expressions, is_plain, NA, compiler))
+  for (x in expressions[doubtful]) check_known(x, compiler)
+  for (x in if (length(doubtful) > 0L) c(modelled, sorted$unused)) {
     check_no_forgotten_prior(x, compiler)
     check_pi(x, compiler)
   }
-  for (operand in row_operands(response, compiler, "~")) check_operand(operand, compiler)
-  for (x in c(arguments, unused)) {
-    for (operand in row_operands(x, compiler)) check_operand(operand, compiler)
+  for (k in doubtful) {
+    check_not_misread(expressions[[k]], compiler)
+    operands <- row_operands(expressions[[k]], compiler, if (k == 1L) "~" else "+")
+    for (operand in operands) check_operand(operand, compiler)
   }
   check_response_not_predictor(modelled, compiler)
-  union(outside, unlist(lapply(sorted$priors, function(prior) outside_names(prior$line[[3L]], compiler))))
+  priors <- lapply(sorted$priors, function(prior) prior$line[[3L]])
+  outside_names(as.call(c(quote(c), unname(expressions[doubtful]), priors)), compiler)
+}
+
+# Arithmetic in parameters and whole columns of numbers, as most models are, needs no closer look.
+is_plain <- function(x, compiler) {
+  names <- all.vars(x, unique = FALSE)
+  columns <- names[!names %in% compiler$sorted$parameters]
+  symbols <- all.names(x)
+  is_numbers <- function(column) is.numeric(column) && length(column) == compiler$rows
+  is.list(compiler$data) &&
+    sum(symbols %in% c("+", "-", "*", "/", "^", "(", "exp", "plogis")) + length(names) == length(symbols) &&
+    all(vapply(columns, function(name) is_numbers(compiler$data[[name]]), NA))
 }
 
 outside_names <- function(x, compiler) {
@@ -169,7 +181,6 @@ row_operands <- function(x, compiler, to = "+") {
 
 check_operand <- function(operand, compiler) {
   x <- operand$expression
-  check_not_misread(x, compiler)
   value <- data_value(x, compiler)
   if (NROW(value) > 1L && is.list(compiler$data)) check_rows_are_data(x, compiler)
   if (!NROW(value) %in% c(1L, compiler$rows) && operand$to != "~" && !is_call_to(x, "function")) {
@@ -179,23 +190,6 @@ check_operand <- function(operand, compiler) {
     )
   }
   if (operand$to %in% names(tape_functions)) check_not_categories(value, x, compiler)
-}
-
-# What a formula or a loop would write, and R would compute as something else.
-check_not_misread <- function(x, compiler) {
-  if (!is_call_to(x, c(":", "["), n = 2L) || !is.name(x[[2L]]) || !has_column(x[[2L]], compiler)) {
-    return(invisible())
-  }
-  if (is_call_to(x, ":")) {
-    refuse_expression(compiler, x, "{.code {deparse1(x)}} is a sequence.", "An interaction has {.code *}.")
-  }
-  counter <- if (is.name(x[[3L]])) outside_names(x[[3L]], compiler)
-  if (length(counter) > 0L && length(outside_value(counter, compiler)) == 1L) {
-    refuse_expression(
-      compiler, x, "{.code {deparse1(x)}} is one row, chosen by the {.var {counter}} in the workspace.",
-      "A line holds for every row, so write {.code {deparse1(x[[2]])}}.", "outside"
-    )
-  }
 }
 
 # Constants such as knots may come from the workspace. A value for each row may not, unless as `d$x` from
@@ -242,9 +236,12 @@ refuse_response_as_predictor <- function(line) {
 }
 
 borrowed_note <- function(names, compiler) {
-  values <- lapply(stats::setNames(nm = names), outside_value, compiler)
-  values <- Filter(function(x) !is.function(x) && !identical(x, compiler$given), values)
-  if (identical(values[["pi"]], pi)) values$pi <- NULL
+  values <- list()
+  for (name in names) {
+    value <- outside_value(name, compiler)
+    ordinary <- is.function(value) || identical(value, compiler$given) || identical(value, baseenv()[[name]])
+    if (!ordinary) values[[name]] <- value
+  }
   if (length(values) == 0L) {
     return(NULL)
   }

@@ -2,6 +2,7 @@
 #'
 #' `summary()` gives each parameter's posterior mean, standard deviation and central interval, with
 #' its R-hat and effective sample size. `as.matrix()` and `as.data.frame()` give the draws.
+#' In the data frame, `$a` is a matrix of the columns `a[1]`, `a[2]` and so on: see [occam-alist].
 #' [coef()] and `vcov()` give the mode and the inverse Hessian, and `logLik()` is taken at the mode.
 #'
 #' `posterior::as_draws()` and its relatives, `coda::as.mcmc()`, `loo::loo()` and `loo::waic()` work

@@ -69,13 +69,15 @@ as a parameter whose prior was forgotten.
 
 \section{Slips that are refused}{
 \tabular{lll}{
-   Slip \tab Example \tab If it is meant \cr
+   Slip \tab Example \tab What is accepted \cr
    A distribution in a definition \tab \code{b <- dnorm(0, 1)} \tab \code{dnorm(x = 0, 1)} \cr
    A function for a distribution \tab \code{sigma ~ exp(1)} \tab \code{sigma <- exp(1)} \cr
    Arguments out of order, by their names \tab \code{dnorm(sigma, mu)} \tab \code{dnorm(mean = sigma, sd = mu)} \cr
    No link, with priors that suit one \tab \code{p <- a + b * x}, \code{a ~ dnorm(0, 1)} \tab \verb{identity(p) <-} \cr
    A link twice, or turned round \tab \code{logit(p) <- inv_logit(a)} \tab \verb{identity(p) <-} \cr
    The response as its own predictor \tab \code{mu <- a + b * log(y)} \tab A column of its own \cr
+   One number for all the rows \tab \code{max(x, 0)}, \code{x > 0 && z > 0} \tab \code{pmax()}, \code{&} \cr
+   A formula's notation \tab \code{x:z} \tab \code{x * z} \cr
    A vector that would be recycled \tab \code{x * c(1, 2)} \tab \code{rep()} \cr
    An index of codes, most of them unused \tab \code{a[year]} \tab \code{a[factor(year)]} \cr
 }

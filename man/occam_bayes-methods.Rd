@@ -38,6 +38,7 @@
 \description{
 \code{summary()} gives each parameter's posterior mean, standard deviation and central interval, with
 its R-hat and effective sample size. \code{as.matrix()} and \code{as.data.frame()} give the draws.
+In the data frame, \verb{$a} is a matrix of the columns \code{a[1]}, \code{a[2]} and so on: see \link{occam-alist}.
 \code{\link[=coef]{coef()}} and \code{vcov()} give the mode and the inverse Hessian, and \code{logLik()} is taken at the mode.
 }
 \details{

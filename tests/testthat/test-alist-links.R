@@ -29,6 +29,7 @@ test_that("a standard deviation is positive, and comes second", {
   expect_refusal(fit_class("y sigma", y ~ dnorm(mu, 0)), "model", "`sd`.*out of range")
   expect_refusal(fit_class("y sigma", y ~ dnorm(mu, z)), "model", "`sd`.*out of range")
   expect_refusal(fit_class("y mu sigma", y ~ dnorm(s, a + b * x), s ~ dexp(1)), "model", "mean comes first")
+  expect_refusal(fit_class("mu", mu <- a + b * x + sigma), "model", "noise already")
   half <- fit_class("sigma", sigma ~ dnorm(0, 1))
   expect_mode(half, sum(dnorm(y, p[1] + p[2] * x, p[3], TRUE)) - p[1]^2 / 50 - sum(p[2:3]^2) / 2)
 })

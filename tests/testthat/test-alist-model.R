@@ -139,11 +139,21 @@ test_that("data may be a list, be found outside it, or have missing values", {
     coef(fit_bayes(rev(vague_line), c(as.list(small), extra = list(1:3))))[c("a", "b", "sigma")],
     expected
   )
+  expect_close(coef(fit_bayes(vague_line, list2env(small))), expected)
   x <- small$x
   y <- small$y
   a <- "a parameter's name may be in use"
   expect_close(coef(expect_announcement(fit_bayes(vague_line), "borrowed", "`y` and `x`")), expected)
   expect_close(coef(fit_bayes(vague_line, rbind(small, NA))), expected)
+})
+
+test_that("a response of categories or of two columns is refused with the line to write", {
+  expect_refusal(fit_class("y", f ~ dnorm(mu, sigma)), "response", "dbern")
+  expect_refusal(fit_class("y sigma", cbind(wins, 10 - wins) ~ dbinom(10, plogis(mu))), "response", "trials")
+  expect_identical(
+    coef(fit_class("y sigma", factor(hit) ~ dbern(plogis(mu)))),
+    coef(fit_class("y sigma", hit ~ dbern(plogis(mu))))
+  )
 })
 
 test_that("the idioms of the course work", {

@@ -36,7 +36,6 @@ test_that("a value for each row comes from the data that were given", {
   outside(fit_class("y", w ~ dnorm(mu, sigma), workspace = list(w = class_data$y)), "w")
   outside(fit_class("mu", mu <- a + b * d$x, workspace = list(d = class_data[60:1, ])), "d")
   outside(fit_class("y sigma", wins ~ dbinom(n, plogis(mu)), workspace = list(n = rep(10, 60))), "n")
-  expect_refusal(fit_class("mu", mu <- a + b * x[i], workspace = list(i = 3)), "outside", "write `x`")
   same <- expect_silent(fit_class("mu", mu <- a + b * d$x, workspace = list(d = class_data)))
   expect_identical(coef(same), coef(fit_class("")))
 })
@@ -60,11 +59,10 @@ test_that("the constants that may come from the workspace are named, in a messag
   expect_silent(do.call(fit_class, list("mu", str2lang("mu <- a + b * (x - mean(x, na.rm = T))"))))
 })
 
-test_that("what R would recycle or misread is refused", {
+test_that("what R would recycle, or can't take as numbers, is refused", {
   expect_refusal(fit_class("mu", mu <- a + b * (x * c(1, 2))), "length", "2 values")
   expect_refusal(fit_class("mu", mu <- a + b * (f == c("low", "mid"))), "length", "2 values")
   expect_refusal(fit_class("mu", mu <- a + b * (x - w), data = c(class_data, list(w = 1:3))), "length", "`w`")
-  expect_refusal(fit_class("mu", mu <- a + b * male:hit), "model", "interaction")
   expect_refusal(fit_class("mu", mu <- a + b(x - 1)), "model", "To multiply")
   expect_refusal(fit_class("mu", mu <- a + b * f), "model", "`f` holds categories")
   expect_refusal(fit_class("mu", mu <- a + b * (f - 1)), "model", "`f` holds categories")
