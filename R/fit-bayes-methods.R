@@ -3,6 +3,7 @@
 #' `summary()` gives each parameter's posterior mean, standard deviation and central interval, with
 #' its rank-normalised R-hat and its bulk and tail effective sample sizes, as the posterior package
 #' computes them. `as.matrix()` and `as.data.frame()` give the draws.
+#' In the data frame, `$a` is a matrix of the columns `a[1]`, `a[2]` and so on: see [occam-alist].
 #' [coef()] and `vcov()` give the mode and the inverse Hessian, and `logLik()` is taken at the mode.
 #'
 #' `posterior::as_draws()` and its relatives, `coda::as.mcmc()`, `loo::loo()` and `loo::waic()` work
@@ -162,7 +163,7 @@ as.matrix.occam_bayes <- function(x, ...) {
 #' @rdname occam_bayes-methods
 #' @export
 as.data.frame.occam_bayes <- function(x, ...) {
-  as.data.frame(x$draws)
+  with_vector_parameters(as.data.frame(x$draws), x)
 }
 
 #' @exportS3Method posterior::as_draws

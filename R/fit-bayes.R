@@ -6,47 +6,46 @@
 #' @section Priors for a formula:
 #' `priors` is an `alist()` of lines such as `weight ~ dnorm(0, 1)`. The left side names a
 #' coefficient, a whole term, `Intercept`, `sigma` or the Gamma `shape`; `c(a, b)` names several, and
-#' `.` the slopes that no other line names. The rest get defaults, which are printed. With `s` the
-#' response's standard deviation (1 under a log or binomial link), these are:
-#' * for a slope, `dnorm(0, 2.5 * s / sd(x))`;
-#' * for the intercept at the mean of the predictors, `dnorm(mean(y), 2.5 * s)` on the link scale,
-#'   with a mean of 0 for a binomial response;
-#' * for `sigma`, `dexp(1 / sd(y))`, and for `shape`, `dlnorm(2, 2.5)`.
-#'
+#' `.` the slopes that no other line names. The rest get defaults, which are printed.
 #' `priors = "flat"` is flat in every parameter. `"reference"` is flat in `log(sigma)` instead.
 #'
-#' @section Models in an alist:
-#' There is one likelihood, and any number of definitions and priors, in any order.
-#' * A definition is `mu <- a + b * x`, or has `logit()`, `probit()`, `cloglog()`, `log()` or `exp()`
-#'   on its left.
-#' * A parameter has a prior or a `start`. With only a `start` it is flat. One that stands as a
-#'   standard deviation or a probability is kept in that range.
-#' * `a[group]` has an element for each level, or each whole number from 1. `X %*% b` has one for
-#'   each column.
-#' * Data may pass through any R function. Parameters may pass through arithmetic, `exp`, `expm1`,
-#'   `log`, `log1p`, `log2`, `log10`, `sqrt`, `abs`, `sin`, `cos`, `tan`, `atan`, `tanh`, `gamma`,
-#'   `lgamma`, `pnorm`, `plogis` (or `inv_logit`, `logistic`), `qlogis` (or `logit`), `pmin` and `pmax`, and
-#'   the branches of `ifelse()`.
-#' * The distributions are `dnorm`, `dlnorm`, `dexp`, `dunif`, `dcauchy`, `dt`, `dgamma`, `dbeta`,
-#'   `dbinom`, `dpois` and `dnbinom`, and rethinking's `dbern(prob)`, `dstudent(nu, mu, sigma)`,
-#'   `dgamma2(mu, scale)`, `dbeta2(prob, theta)` and `dgampois(mu, scale)`. As in `quap()`, the last
-#'   has variance `mu * (1 + scale)`.
+#' @section Default priors:
+#' The defaults are stated for the linear predictor `eta`, so a model has the same predictions and scores
+#' however its predictors are shifted, scaled, coded or combined. Let `m` and `s` be the response's mean and
+#' standard deviation. Under a log link they are `log(mean(y))` and 1; for a binomial response, 0 and 1.
+#' * The coefficients are jointly normal, with log density
+#'   `-((mean(eta) - m)^2 + var(eta)) / (2 * (2.5 * s)^2)` over the rows: a form of Zellner's g-prior. So the
+#'   intercept at the mean of the predictors is `dnorm(m, 2.5 * s)`, and the slope of a lone or uncorrelated
+#'   predictor is `dnorm(0, 2.5 * s / sd(x))`. The printout gives each slope's marginal prior.
+#' * Where you name some priors, the others are those defaults given your coefficients.
+#' * With aliased columns, or more columns than rows, some directions leave `eta` as it is. These get
+#'   `dnorm(0, 2.5 * s)` on standardised columns. They matter only for new rows unlike the fitted ones.
+#' * `sigma` is `dexp(1 / sd(y))`, and `shape` is `dlnorm(2, 2.5)`.
 #'
-#' Hierarchical priors are not supported. A model may have up to 2,000 parameters.
+#' Weights that count copies or trials count here too. The defaults are weak, and do not regularise: for many
+#' predictors, name a tighter prior.
+#'
+#' @section Models in an alist:
+#' See [occam-alist]. A model of either kind may have up to 2,000 parameters.
 #'
 #' @section How it is fitted:
-#' The mode is found by Newton's method from several fixed starts, so it is the same for every seed.
-#' `coef()` and `vcov()` are the mode and the inverse Hessian, on the parameters' own scale. A mode
-#' on a boundary and a singular Hessian give a warning; an improper posterior is refused.
+#' Unless the posterior is known to have one peak, Newton's method climbs from starts spread over the priors
+#' and the data, and from what it meets on lines through the peaks that it has found. The search uses no random
+#' numbers, and keeps up to 200 peaks. No search can promise to find a narrow peak among many parameters, so
+#' give a `start` near any that you know of.
 #'
-#' The draws come from the cheapest sampler that works:
-#' 1. For a Gaussian linear model with normal or flat priors on the coefficients, independent draws.
-#' 2. Metropolis-Hastings with proposals from the quadratic approximation, if those cover the
-#'    posterior well.
-#' 3. Otherwise four chains of the no-U-turn sampler, run again more carefully if need be.
+#' `coef()` and `vcov()` are the highest mode and the inverse Hessian there, on the parameters' own scale.
+#' Several peaks, a mode on a boundary and a singular Hessian give a warning; an improper posterior is refused.
 #'
-#' A sampler passes if every split R-hat is under 1.01, every effective sample size is over a fifth
-#' of the draws, and no transition diverged. If the last one fails, there is a warning.
+#' The draws come from the cheapest sampler that works, and give each peak its mass:
+#' 1. For a Gaussian linear model with normal or flat priors on the coefficients, independent draws, which
+#'    count as one chain.
+#' 2. Four chains of Metropolis-Hastings, with proposals from a mixture that is fitted to the posterior.
+#' 3. Four chains of the no-U-turn sampler, with jumps between any peaks, run again more carefully if need be.
+#'
+#' Chains start apart, and at different peaks. They pass if every rank-normalised R-hat is under 1.01, every
+#' bulk effective sample size is over a fifth of the draws and every tail one over a tenth, and no transition
+#' diverged. If the last sampler fails, there is a warning.
 #'
 #' @inheritParams fit_ml
 #' @param formula A formula as for [fit_ml()], or an `alist()` model.

@@ -17,8 +17,12 @@
 #' Each row is scored by its posterior predictive density given the others, which is estimated by
 #' Pareto-smoothed importance sampling (see [score_waic()] for the reference). That fails for a row
 #' whose Pareto k is over 0.7, or over `1 - 1 / log10(draws)` with fewer than 2,200 draws, and a warning
-#' names such rows. A fit from [fit_bayes()] is instead refitted without each row that comes within 0.2
-#' of that limit, for up to 500 rows.
+#' names such rows. Over 0.5, the Monte Carlo error is `NA`.
+#'
+#' A fit from [fit_bayes()] is refitted for each row that its draws can't be trusted to reach, in LOO, k-fold
+#' and on new data alike. The row's density is then the ratio of the marginal likelihoods with and without it,
+#' which is exact for a Gaussian linear model with normal or flat priors, and otherwise comes from bridge
+#' sampling. LOO and k-fold use the posterior itself, even if the fit is a quadratic approximation.
 #'
 #' @section Groups:
 #' With `groups`, each group is left out whole and scored by its joint density: see [occam-criteria]. Any
@@ -28,6 +32,10 @@
 #' A GLM of `n` rows and `p` coefficients is large when `n^2 (p + 20)` is over 2e9: about 7,000 rows for
 #' 20 coefficients. `refit = "all"` is refused above 1e14. A row is doubtful if its leverage, or the
 #' squared length of its Newton step in standard errors, is 0.05 or more.
+#'
+#' A Bayesian fit is refitted for a row whose k is within 0.2 of the limit, whose weights leave under half
+#' of the draws effective (a fifth, for a fold or new data), or that shifts mass to a peak that the draws
+#' hardly visit; for up to 500 rows.
 #'
 #' @inheritParams score_dic
 #' @param x A formula; a fit from [fit_ml()], [fit_ridge()], [lm()], [glm()] or [aov()]; anything that

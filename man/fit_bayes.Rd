@@ -47,57 +47,56 @@ the \code{alist()} form of \code{rethinking::quap()}. Nothing is compiled.
 
 \code{priors} is an \code{alist()} of lines such as \code{weight ~ dnorm(0, 1)}. The left side names a
 coefficient, a whole term, \code{Intercept}, \code{sigma} or the Gamma \code{shape}; \code{c(a, b)} names several, and
-\code{.} the slopes that no other line names. The rest get defaults, which are printed. With \code{s} the
-response's standard deviation (1 under a log or binomial link), these are:
-\itemize{
-\item for a slope, \code{dnorm(0, 2.5 * s / sd(x))};
-\item for the intercept at the mean of the predictors, \code{dnorm(mean(y), 2.5 * s)} on the link scale,
-with a mean of 0 for a binomial response;
-\item for \code{sigma}, \code{dexp(1 / sd(y))}, and for \code{shape}, \code{dlnorm(2, 2.5)}.
+\code{.} the slopes that no other line names. The rest get defaults, which are printed.
+\code{priors = "flat"} is flat in every parameter. \code{"reference"} is flat in \code{log(sigma)} instead.
 }
 
-\code{priors = "flat"} is flat in every parameter. \code{"reference"} is flat in \code{log(sigma)} instead.
+\section{Default priors}{
+
+The defaults are stated for the linear predictor \code{eta}, so a model has the same predictions and scores
+however its predictors are shifted, scaled, coded or combined. Let \code{m} and \code{s} be the response's mean and
+standard deviation. Under a log link they are \code{log(mean(y))} and 1; for a binomial response, 0 and 1.
+\itemize{
+\item The coefficients are jointly normal, with log density
+\code{-((mean(eta) - m)^2 + var(eta)) / (2 * (2.5 * s)^2)} over the rows: a form of Zellner's g-prior. So the
+intercept at the mean of the predictors is \code{dnorm(m, 2.5 * s)}, and the slope of a lone or uncorrelated
+predictor is \code{dnorm(0, 2.5 * s / sd(x))}. The printout gives each slope's marginal prior.
+\item Where you name some priors, the others are those defaults given your coefficients.
+\item With aliased columns, or more columns than rows, some directions leave \code{eta} as it is. These get
+\code{dnorm(0, 2.5 * s)} on standardised columns. They matter only for new rows unlike the fitted ones.
+\item \code{sigma} is \code{dexp(1 / sd(y))}, and \code{shape} is \code{dlnorm(2, 2.5)}.
+}
+
+Weights that count copies or trials count here too. The defaults are weak, and do not regularise: for many
+predictors, name a tighter prior.
 }
 
 \section{Models in an alist}{
 
-There is one likelihood, and any number of definitions and priors, in any order.
-\itemize{
-\item A definition is \code{mu <- a + b * x}, or has \code{logit()}, \code{probit()}, \code{cloglog()}, \code{log()} or \code{exp()}
-on its left.
-\item A parameter has a prior or a \code{start}. With only a \code{start} it is flat. One that stands as a
-standard deviation or a probability is kept in that range.
-\item \code{a[group]} has an element for each level, or each whole number from 1. \code{X \%*\% b} has one for
-each column.
-\item Data may pass through any R function. Parameters may pass through arithmetic, \code{exp}, \code{expm1},
-\code{log}, \code{log1p}, \code{log2}, \code{log10}, \code{sqrt}, \code{abs}, \code{sin}, \code{cos}, \code{tan}, \code{atan}, \code{tanh}, \code{gamma},
-\code{lgamma}, \code{pnorm}, \code{plogis} (or \code{inv_logit}, \code{logistic}), \code{qlogis} (or \code{logit}), \code{pmin} and \code{pmax}, and
-the branches of \code{ifelse()}.
-\item The distributions are \code{dnorm}, \code{dlnorm}, \code{dexp}, \code{dunif}, \code{dcauchy}, \code{dt}, \code{dgamma}, \code{dbeta},
-\code{dbinom}, \code{dpois} and \code{dnbinom}, and rethinking's \code{dbern(prob)}, \code{dstudent(nu, mu, sigma)},
-\code{dgamma2(mu, scale)}, \code{dbeta2(prob, theta)} and \code{dgampois(mu, scale)}. As in \code{quap()}, the last
-has variance \code{mu * (1 + scale)}.
-}
-
-Hierarchical priors are not supported. A model may have up to 2,000 parameters.
+See \link{occam-alist}. A model of either kind may have up to 2,000 parameters.
 }
 
 \section{How it is fitted}{
 
-The mode is found by Newton's method from several fixed starts, so it is the same for every seed.
-\code{coef()} and \code{vcov()} are the mode and the inverse Hessian, on the parameters' own scale. A mode
-on a boundary and a singular Hessian give a warning; an improper posterior is refused.
+Unless the posterior is known to have one peak, Newton's method climbs from starts spread over the priors
+and the data, and from what it meets on lines through the peaks that it has found. The search uses no random
+numbers, and keeps up to 200 peaks. No search can promise to find a narrow peak among many parameters, so
+give a \code{start} near any that you know of.
 
-The draws come from the cheapest sampler that works:
+\code{coef()} and \code{vcov()} are the highest mode and the inverse Hessian there, on the parameters' own scale.
+Several peaks, a mode on a boundary and a singular Hessian give a warning; an improper posterior is refused.
+
+The draws come from the cheapest sampler that works, and give each peak its mass:
 \enumerate{
-\item For a Gaussian linear model with normal or flat priors on the coefficients, independent draws.
-\item Metropolis-Hastings with proposals from the quadratic approximation, if those cover the
-posterior well.
-\item Otherwise four chains of the no-U-turn sampler, run again more carefully if need be.
+\item For a Gaussian linear model with normal or flat priors on the coefficients, independent draws, which
+count as one chain.
+\item Four chains of Metropolis-Hastings, with proposals from a mixture that is fitted to the posterior.
+\item Four chains of the no-U-turn sampler, with jumps between any peaks, run again more carefully if need be.
 }
 
-A sampler passes if every split R-hat is under 1.01, every effective sample size is over a fifth
-of the draws, and no transition diverged. If the last one fails, there is a warning.
+Chains start apart, and at different peaks. They pass if every rank-normalised R-hat is under 1.01, every
+bulk effective sample size is over a fifth of the draws and every tail one over a tenth, and no transition
+diverged. If the last sampler fails, there is a warning.
 }
 
 \examples{

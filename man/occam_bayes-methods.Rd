@@ -39,6 +39,7 @@
 \code{summary()} gives each parameter's posterior mean, standard deviation and central interval, with
 its rank-normalised R-hat and its bulk and tail effective sample sizes, as the posterior package
 computes them. \code{as.matrix()} and \code{as.data.frame()} give the draws.
+In the data frame, \verb{$a} is a matrix of the columns \code{a[1]}, \code{a[2]} and so on: see \link{occam-alist}.
 \code{\link[=coef]{coef()}} and \code{vcov()} give the mode and the inverse Hessian, and \code{logLik()} is taken at the mode.
 }
 \details{

@@ -74,8 +74,12 @@ they make impossible scores \code{Inf}. Either way a warning names it.
 Each row is scored by its posterior predictive density given the others, which is estimated by
 Pareto-smoothed importance sampling (see \code{\link[=score_waic]{score_waic()}} for the reference). That fails for a row
 whose Pareto k is over 0.7, or over \code{1 - 1 / log10(draws)} with fewer than 2,200 draws, and a warning
-names such rows. A fit from \code{\link[=fit_bayes]{fit_bayes()}} is instead refitted without each row that comes within 0.2
-of that limit, for up to 500 rows.
+names such rows. Over 0.5, the Monte Carlo error is \code{NA}.
+
+A fit from \code{\link[=fit_bayes]{fit_bayes()}} is refitted for each row that its draws can't be trusted to reach, in LOO, k-fold
+and on new data alike. The row's density is then the ratio of the marginal likelihoods with and without it,
+which is exact for a Gaussian linear model with normal or flat priors, and otherwise comes from bridge
+sampling. LOO and k-fold use the posterior itself, even if the fit is a quadratic approximation.
 }
 
 \section{Groups}{
@@ -89,6 +93,10 @@ model that \code{\link[=score_kfold]{score_kfold()}} can refit has this kind of 
 A GLM of \code{n} rows and \code{p} coefficients is large when \code{n^2 (p + 20)} is over 2e9: about 7,000 rows for
 20 coefficients. \code{refit = "all"} is refused above 1e14. A row is doubtful if its leverage, or the
 squared length of its Newton step in standard errors, is 0.05 or more.
+
+A Bayesian fit is refitted for a row whose k is within 0.2 of the limit, whose weights leave under half
+of the draws effective (a fifth, for a fold or new data), or that shifts mass to a peak that the draws
+hardly visit; for up to 500 rows.
 }
 
 \examples{
