@@ -13,7 +13,7 @@ test_that("a fit, its draws with a formula, and its matrix or array all score al
     expect_close(score_waic(fit)$pointwise, expected)
     expect_close(score_waic(y ~ a + f, d, draws, family, weights = w, offset = off)$pointwise, expected)
     expect_close(
-      score_waic(array(log_lik, c(250, 4, 299)))[c("pointwise", "mcse")],
+      score_waic(array(log_lik, c(fit$chains[1], length(fit$chains), 299)))[c("pointwise", "mcse")],
       score_waic(fit)[c("pointwise", "mcse")]
     )
     expect_close(

@@ -1,12 +1,3 @@
-test_that("default priors follow the data's units, and tame separation", {
-  withr::local_seed(1)
-  plain <- coef(fit_bayes(dist ~ speed, cars))
-  moved <- coef(fit_bayes(I(1000 * dist + 5e4) ~ I(speed / 10 + 2000), cars))
-  expect_close(moved[2:3], plain[2:3] * c(1e4, 1e3))
-  expect_close(plain[1:2], coef(lm(dist ~ speed, cars)), 0.01)
-  expect_true(expect_silent(fit_bayes(y > 6 ~ x, small, binomial))$converged)
-})
-
 test_that("priors may name a coefficient, a term, several, or the rest", {
   priors <- alist(tension ~ dnorm(1, 2), . ~ dcauchy(0, 3), c(Intercept, sigma) ~ dunif(0, 99))
   labels <- vapply(

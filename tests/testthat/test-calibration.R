@@ -1,8 +1,9 @@
 # Simulation-based calibration: with parameters drawn from the prior and data drawn from them, each
 # parameter's rank among its posterior draws is uniform.
-skip_if(!nzchar(Sys.getenv("OCCAM_SLOW_TESTS")), "OCCAM_SLOW_TESTS is not set")
+# OCCAM_SLOW_TESTS asks for ten times the replicates.
 
-expect_calibrated <- function(lines, simulate, sampler, replicates = 1000) {
+expect_calibrated <- function(lines, simulate, sampler, replicates = 200) {
+  if (nzchar(Sys.getenv("OCCAM_SLOW_TESTS"))) replicates <- 10 * replicates
   withr::local_seed(1)
   ranks <- replicate(replicates, {
     world <- simulate(seq(0.25, 3, 0.25))
@@ -33,9 +34,17 @@ test_that("proposals are calibrated on a small logistic regression", {
 test_that("NUTS, and the default choice, are calibrated on a nonlinear model", {
   lines <- alist(y ~ dnorm(a * exp(-b * x), s), c(a, b) ~ dlnorm(0, 0.7), s ~ dlnorm(-1.5, 0.5))
   for (sampler in c("nuts", "default")) {
-    expect_calibrated(lines, sampler = sampler, replicates = 500, function(x) {
+    expect_calibrated(lines, sampler = sampler, replicates = 60, function(x) {
       truth <- rlnorm(3, c(0, 0, -1.5), c(0.7, 0.7, 0.5))
       list(truth = truth, data = data.frame(x, y = rnorm(12, truth[1] * exp(-truth[2] * x), truth[3])))
     })
   }
+})
+
+test_that("a model with several peaks is calibrated", {
+  lines <- alist(y ~ dnorm(a * sin(w * x), 1), a ~ dnorm(0, 1.5), w ~ dunif(0, 10))
+  expect_calibrated(lines, sampler = "default", replicates = 100, function(x) {
+    truth <- c(rnorm(1, 0, 1.5), runif(1, 0, 10))
+    list(truth = truth, data = data.frame(x, y = rnorm(12, truth[1] * sin(truth[2] * x))))
+  })
 })

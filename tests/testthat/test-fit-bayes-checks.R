@@ -29,3 +29,26 @@ test_that("a boundary, a singular Hessian and an improper posterior are each nam
   improper(I(2 * x) ~ x, small)
   improper(alist(y ~ dstudent(nu, 8, 6)), small, start = list(nu = 5))
 })
+
+test_that("draws that have not converged get a warning, which scores repeat", {
+  withr::local_seed(1)
+  # No sampler can follow so thin a spiral.
+  lines <- alist(
+    y ~ dnorm(sin(40 * sqrt(a^2 + b^2 + c^2)) + a * b, 0.001), c(a, b, c) ~ dnorm(0, 3)
+  )
+  warnings <- capture_warnings(fit <- fit_bayes(lines, list(y = 0.3), draws = 2000))
+  expect_match(warnings, "may not be reliable: R-hat reaches", all = FALSE)
+  expect_false(fit$converged)
+  expect_gt(max(summary(fit)$rhat), 1.01)
+  expect_output(print(quietly(score_waic(fit))), "may not be reliable")
+})
+
+test_that("the convergence warning names each check that failed", {
+  fit <- list(draws = matrix(0, 4000), rhat = 1, ess = 3000, ess_tail = 3000, divergences = 0)
+  named <- function(changes, pattern) {
+    expect_caution(sampler_caution(modifyList(fit, changes)), "convergence", paste0(": ", pattern, "[.] Use"))
+  }
+  named(list(rhat = c(1, 1.2)), "R-hat reaches 1.20")
+  named(list(ess_tail = 90), "the effective sample size falls to 90")
+  named(list(rhat = NaN, divergences = 3), "a chain is stuck and 3 transitions diverged")
+})

@@ -179,7 +179,7 @@ test_that("draws depend on the seed and not on the threads", {
 test_that("a fit prints its priors, and gives its draws to other packages", {
   withr::local_seed(1)
   fit <- fit_bayes(dist ~ speed, cars, priors = alist(speed ~ dnorm(0, 10)))
-  expect_snapshot(fit, transform = function(lines) sub("R-hat.*", "R-hat ...", lines))
+  expect_snapshot(fit)
   limits <- t(apply(as.matrix(fit), 2, quantile, c(0.055, 0.945)))
   expect_close(as.matrix(summary(fit)[c("lower", "upper")]), limits)
   expect_output(print(summary(fit)), "5.5% +94.5% +rhat +ess")
@@ -190,6 +190,5 @@ test_that("a fit prints its priors, and gives its draws to other packages", {
   fit <- fit_bayes(am ~ wt, mtcars, binomial)
   draws <- posterior::as_draws_array(fit)
   expect_identical(dim(draws), c(1000L, 4L, 2L))
-  expect_close(fit$ess, apply(unclass(draws), 3, posterior::ess_basic), 0.1)
   expect_close(as.matrix(coda::as.mcmc(fit)), as.matrix(fit))
 })

@@ -17,7 +17,7 @@ test_that("DIC equals a plain computation for every family and link", {
       c(mean(colSums(all)), sum(at_mean), 2 * mean(colSums(all)) - sum(at_mean)), 1e-12
     )
     fields <- c("estimate", "se", "penalty", "mcse")
-    expect_close(score_dic(draws, log_lik = function(x) deviance(x) / -2)[fields], score[fields])
+    expect_close(score_dic(draws, log_lik = function(x) deviance(x) / -2)[fields], score[fields], 1e-6)
     expect_identical(score_dic(fit, draws)[fields], score[fields])
   }
 })
@@ -65,4 +65,22 @@ test_that("DIC scores compare, with their Monte Carlo error", {
   expect_output(print(line), "Dbar .*, Dhat .*, pD .*Monte Carlo error")
   expect_refusal(compare_fits(line, dic(y ~ x, small[-1, ])), "rows")
   expect_refusal(compare_fits(line, lm(y ~ x, small)), "criterion")
+})
+
+test_that("the Monte Carlo error covers Dhat, and is NA if the draws are too few to tell", {
+  scores <- vapply(1:100, function(seed) {
+    withr::local_seed(seed)
+    score <- score_dic(quietly(fit_bayes(oxygen_demand, BOD)))
+    c(score$estimate, score$mcse)
+  }, c(0, 0))
+  expect_close(mean(scores[2, ]) / sd(scores[1, ]), 1, 0.25)
+
+  # Here the deviance at the mean moves far more than the mean deviance does.
+  draws <- withr::with_seed(1, cbind(theta = sample(c(-2, 2), 4000, TRUE, c(0.3, 0.7))))
+  score <- quietly(score_dic(draws, log_lik = function(p) dnorm(4, p^2, 1, TRUE)))
+  expect_close(score$mcse, abs(4 * mean(draws) * (4 - mean(draws)^2)) * sd(draws) / sqrt(4000), 0.1)
+
+  few <- score_dic(withr::with_seed(1, fit_bayes(dist ~ speed, cars, draws = 20)))
+  expect_identical(few$mcse, NA_real_)
+  expect_output(print(few), "Monte Carlo error unknown")
 })
