@@ -19,8 +19,8 @@
 #' `exp(-score / 2)`.
 #'
 #' A standard error (`se`) says how a score would vary with other data. A Monte Carlo error (`mcse`)
-#' says how it would vary with other draws or folds. Two scores of the same rows vary together, so
-#' judge their difference by `se_delta`.
+#' says how it would vary with other draws or folds, and is `NA` where they can't tell. Two scores of the same
+#' rows vary together, so judge their difference by `se_delta`.
 #'
 #' @section The fit of a Bayesian model:
 #' A posterior has several measures of its fit to the sample, each with its own name.

@@ -41,9 +41,16 @@ posterior_cautions <- function(result, posterior, fit) {
     if (!is.null(problem)) {
       caution(result$mode$status, problem, ", so `coef()` and `vcov()` are poor summaries. Use the draws.")
     },
-    peaks_caution(fit),
+    if (result$sample$has_all_peaks) peaks_caution(fit),
     if (posterior == "quadratic") quadratic_caution(result, names),
-    if (!fit$converged) sampler_caution(fit)
+    if (!result$sample$has_all_peaks) {
+      caution(
+        "convergence", "The posterior has more peaks than can be found, and the draws miss some. ",
+        "If signs or labels can be swapped, use priors that rule that out."
+      )
+    } else if (!fit$converged) {
+      sampler_caution(fit)
+    }
   )
 }
 

@@ -68,10 +68,11 @@ unit_efficiencies <- function(draws, r_eff) {
 }
 
 psis_findings <- function(x) {
-  refits <- if (length(x$refitted) > 0L) {
-    paste0("; refitted without ", name_each_row(x$refitted, if (x$grouped) "group" else "row"))
-  }
-  c(draws_findings(x), paste0(
-    "By importance sampling, with a largest Pareto k of ", format_fixed(max(x$pareto_k)), refits, "."
-  ))
+  unit <- if (x$grouped) "group" else "row"
+  refits <- if (length(x$refitted) > 0L) paste0("; refitted without ", name_each_row(x$refitted, unit))
+  c(draws_findings(x), if (length(x$refitted) == length(x$pareto_k)) {
+    paste0("From a refit without each ", unit, ".")
+  } else {
+    paste0("By importance sampling, with a largest Pareto k of ", format_fixed(max(x$pareto_k)), refits, ".")
+  })
 }

@@ -70,7 +70,10 @@ as.double.occam_score <- function(x, ...) {
 score_report <- function(x, findings = NULL) {
   error <- if (is.finite(x$se)) paste0(" (SE ", format_fixed(x$se), ")")
   heading <- paste0(criterion_label(x$criterion), " ", format_fixed(x$estimate), error)
-  model <- paste(c(basis_label(x$basis), describe_scored(x)), collapse = "; ")
+  label <- basis_label(x$basis)
+  # A dot may stand for hundreds of terms.
+  if (isTRUE(text_width(label) > 300L) && !grepl(";", label, fixed = TRUE)) label <- short_names(label, 70L)
+  model <- paste(c(label, describe_scored(x)), collapse = "; ")
   notes <- c(dropped_note(x$basis$dropped), x$notes, units_note(x))
   new_report(c(heading, model[nzchar(model)]), NULL, findings, notes)
 }

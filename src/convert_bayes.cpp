@@ -166,7 +166,8 @@ Rcpp::List sample_to_r(const Sample& sample) {
       Named("diagnostics") = diagnostics_to_r(sample.diagnostics),
       Named("divergences") = static_cast<double>(sample.divergences),
       Named("converged") = sample.converged, Named("peaks") = matrix_to_r(sample.peaks),
-      Named("peak_shares") = to_r(sample.peak_shares));
+      Named("peak_shares") = to_r(sample.peak_shares),
+      Named("has_all_peaks") = sample.has_all_peaks);
 }
 
 }  // namespace occam::r

@@ -27,6 +27,7 @@ constexpr double kOnBound = 1e-9;
 constexpr double kLeastRoot = 1e-7;
 constexpr double kLeastNullLoading = 1e-8;
 constexpr double kImpossible = -1e100;  // a log density that arithmetic can still handle
+constexpr double kLowestHeight = -700;  // whose exponential is not yet 0
 constexpr double kLevelRise = 1e-6;     // a cell whose log density changes less is uniform
 
 // Splits `target` into its parts along the orthogonal `columns`, and returns what is left over.
@@ -167,7 +168,7 @@ void DirectSampler::tabulate() {
     log_heights_.array() -= log_top_;
     if (round == kMostRefinements || !refine_table()) break;
   }
-  log_heights_ = log_heights_.cwiseMax(-700.0);
+  log_heights_ = log_heights_.cwiseMax(kLowestHeight);
   cumulative_.assign(1, 0);
   for (Index i = 1; i < grid_.size(); ++i) {
     const double rise = log_heights_[i] - log_heights_[i - 1];
@@ -270,6 +271,35 @@ std::pair<Matrix, Vector> DirectSampler::peaks() const {
   Matrix points(length(tops), posterior_.size());
   complete(points, Matrix::Zero(length(tops), origin_.size()), sigmas);
   return {points, shares};
+}
+
+Eigen::ArrayXd DirectSampler::precisions(double log_sigma) const {
+  return std::exp(2 * (std::log(sigma0_) - log_sigma)) * data_root_.square() + prior_root_.square();
+}
+
+std::optional<Mode> DirectSampler::collapsed_mode() const {
+  const std::optional<Index> scale = sums_.layout.scale;
+  if (!scale || posterior_.prior()[*scale].lower > 0) return std::nullopt;
+  // Of the joint density, at the best coefficients for the table's sigma.
+  const auto log_height = [&](Index i) {
+    return log_heights_[i] - grid_[i] + precisions(grid_[i]).log().sum() / 2;
+  };
+  if (log_heights_[0] <= kLowestHeight || log_height(0) < log_height(table_peaks().front()))
+    return std::nullopt;
+
+  Matrix point(1, posterior_.size());
+  complete(point, Matrix::Zero(1, origin_.size()), Vector::Constant(1, std::exp(grid_[0])));
+  Mode mode;
+  mode.status = ModeStatus::boundary;
+  mode.involved = {*scale};
+  mode.free = posterior_.to_free(point).row(0);
+  mode.log_density = log_top_ + log_height(0);
+  mode.axes.setZero(posterior_.size(), origin_.size());
+  const Vector sds = precisions(grid_[0]).rsqrt();
+  for (Index k = 0; k < origin_.size(); ++k)
+    mode.axes.row(sums_.layout.coefficients[k]) = axes_.row(k).cwiseProduct(sds.transpose());
+  mode.conditional_sds.setZero(posterior_.size());
+  return mode;
 }
 
 double DirectSampler::log_evidence() const {

@@ -9,6 +9,7 @@
 
 #include "base/executor.h"
 #include "base/random.h"
+#include "fit/mode.h"
 #include "model/posterior.h"
 
 namespace occam {
@@ -25,6 +26,8 @@ class DirectSampler {
 
   // Each peak of sigma's marginal, highest first, with the coefficients' mean there; and its share.
   std::pair<Matrix, Vector> peaks() const;
+  // A model that can pass through every row may be densest where sigma is 0, which is a long climb.
+  std::optional<Mode> collapsed_mode() const;
   Matrix draw(Index count, Seed seed) const;
   // The log of the posterior's normalising constant, less a term that depends on the prior alone.
   double log_evidence() const;
@@ -35,6 +38,7 @@ class DirectSampler {
 
   void diagonalise(double sigma);
   Vector log_likelihoods(const Vector& log_sigmas) const;
+  Eigen::ArrayXd precisions(double log_sigma) const;  // of the coordinates v
   void tabulate();
   bool refine_table();
   bool fits_exactly() const;

@@ -46,12 +46,15 @@ Matrix dispersed_starts(const Posterior& posterior, const std::vector<Mode>& pea
     const Mode& peak = peaks[k % length(peaks)];
     Vector move = kDispersion * sampling_axes(peak) * random.normals(posterior.size());
     Vector gradient;
+    starts.row(k) = peak.free;
     for (int halving = 0; halving < kMostHalvings; ++halving, move /= 2) {
       const double log_density =
           posterior.log_density(peak.free + move, Scale::free, gradient, executor);
-      if (log_density > peak.log_density - most_fall) break;
+      if (log_density > peak.log_density - most_fall) {
+        starts.row(k) += move;
+        break;
+      }
     }
-    starts.row(k) = peak.free + move;
   }
   return starts;
 }

@@ -15,7 +15,10 @@ namespace {
 
 constexpr Index kMostPeaks = 200;
 constexpr Index kScatteredWaves = 4;
-constexpr Index kMostScans = 10;
+// Scans go on while they find rivals of the highest peak, and stop after this many that do not.
+constexpr Index kIdleScans = 8;
+constexpr Index kMostScans = 40;
+constexpr double kRivalFall = 3;      // in log density
 constexpr double kHopelessFall = 15;  // in log density, from the highest peak
 constexpr double kLeastDip = 1e-3;    // that makes a valley
 constexpr Index kValleyProbes = 5;
@@ -51,21 +54,24 @@ class Search {
             std::clamp<Index>(300000 / (posterior.size() * (posterior.likelihood().rows() + 100)),
                               4 * wave_, 2 * kMostPeaks)) {}
 
-  std::vector<Mode> run(const Starts& starts) {
+  Peaks run(const Starts& starts) {
     climb(candidates_at(starts.given));
-    if (starts.scattered.rows() == 0) return std::move(peaks_);
+    if (starts.scattered.rows() == 0) return {std::move(peaks_)};
     explore(candidates_at(starts.scattered), kScatteredWaves);
     std::vector<Mode> scanned;
-    while (length(scanned) < kMostScans) {
+    for (Index idle = 0; idle < kIdleScans;) {
       const auto next = std::find_if(peaks_.begin(), peaks_.end(), [&](const Mode& peak) {
         const auto same = [&](const Mode& other) { return same_peak(peak, other); };
         return has_hessian(peak) && is_promising(peak.log_density) &&
                std::none_of(scanned.begin(), scanned.end(), same);
       });
       if (next == peaks_.end()) break;
+      if (length(scanned) == kMostScans) return {std::move(peaks_), idle > kIdleScans / 2};
+      found_rival_ = false;
       explore(scan(scanned.emplace_back(*next), starts.scattered), kMostPeaks);
+      idle = found_rival_ ? 0 : idle + 1;
     }
-    return std::move(peaks_);
+    return {std::move(peaks_)};
   }
 
  private:
@@ -143,10 +149,14 @@ class Search {
     peaks_.clear();
     bool fruitful = false;
     for (const Index k : order) {
-      if (!peaks_.empty() && (length(peaks_) == kMostPeaks || !is_distinct(climbs[k]))) continue;
+      if (!peaks_.empty() && !is_distinct(climbs[k])) continue;
       peaks_.push_back(climbs[k]);
-      fruitful = fruitful || (k >= known && is_promising(climbs[k].log_density));
+      const double fall = peaks_.front().log_density - climbs[k].log_density;
+      fruitful = fruitful || (k >= known && fall < kHopelessFall);
+      found_rival_ = found_rival_ ||
+                     (k >= known && fall < kRivalFall && climbs[k].status == ModeStatus::found);
     }
+    peaks_.resize(std::min(length(peaks_), kMostPeaks));
     return fruitful;
   }
 
@@ -222,12 +232,13 @@ class Search {
   Index wave_;
   Index climbs_left_;
   std::vector<Mode> peaks_;
+  bool found_rival_ = false;
 };
 
 }  // namespace
 
-std::vector<Mode> find_peaks(const Posterior& posterior, Scale scale, const Starts& starts,
-                             const Executor& executor) {
+Peaks find_peaks(const Posterior& posterior, Scale scale, const Starts& starts,
+                 const Executor& executor) {
   return Search(posterior, scale, executor).run(starts);
 }
 

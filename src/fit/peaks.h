@@ -15,8 +15,12 @@ struct Starts {
   Matrix scattered;  // over the prior and the data; none if the posterior is known to be unimodal
 };
 
-// The distinct peaks, highest first. The first is there even if its climb failed.
-std::vector<Mode> find_peaks(const Posterior& posterior, Scale scale, const Starts& starts,
-                             const Executor& executor);
+struct Peaks {
+  std::vector<Mode> modes;  // highest first; the first is there even if its climb failed
+  bool complete = true;     // false if high ones were still turning up when the search had to stop
+};
+
+Peaks find_peaks(const Posterior& posterior, Scale scale, const Starts& starts,
+                 const Executor& executor);
 
 }  // namespace occam

@@ -150,6 +150,7 @@ Sample sample_directly(const DirectSampler& direct, Index count, Seed seed) {
   sample.improper = direct.improper();
   if (!sample.improper.empty()) return sample;
   std::tie(sample.peaks, sample.peak_shares) = direct.peaks();
+  sample.collapsed_mode = direct.collapsed_mode();
   sample.log_evidence = {direct.log_evidence(), 0};
   sample.converged = true;
   if (count == 0) return sample;
@@ -169,9 +170,11 @@ Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index 
   }
   Starts next = starts;
   for (int round = 1;; ++round) {
-    const std::vector<Mode> peaks = find_peaks(posterior, Scale::free, next, executor);
+    const auto [peaks, complete] = find_peaks(posterior, Scale::free, next, executor);
     Sample sample =
         sample_peaks(posterior, peaks, starts.scattered, count, seed.child(round), executor);
+    sample.has_all_peaks = complete;
+    sample.converged = sample.converged && complete;
     if (sample.sampler != Sampler::nuts || round == kMostSearches) return sample;
     // A draw that is denser than the highest peak shows one that the search missed.
     const Matrix free = posterior.to_free(sample.draws);
@@ -186,7 +189,7 @@ Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index 
 
 Matrix run_sampler(const Posterior& posterior, const Starts& starts, Sampler sampler, Index count,
                    Seed seed, const Executor& executor) {
-  std::vector<Mode> peaks = find_peaks(posterior, Scale::free, starts, executor);
+  std::vector<Mode> peaks = find_peaks(posterior, Scale::free, starts, executor).modes;
   peaks = select_peaks(peaks, peaks_to_sample(laplace_shares(peaks)));
   return posterior.to_own(
       sampler == Sampler::nuts
@@ -199,7 +202,9 @@ BayesFit fit_bayes(const Posterior& posterior, const Starts& starts, bool quadra
   BayesFit fit{sample_posterior(posterior, starts, quadratic ? 0 : count, seed, executor), {}, {}};
   const Matrix& peaks = fit.sample.peaks;
   const Starts from{peaks.rows() > 0 ? posterior.to_free(peaks) : starts.given, {}};
-  fit.mode = find_peaks(posterior, Scale::own, from, executor).front();
+  fit.mode = fit.sample.collapsed_mode
+                 ? *fit.sample.collapsed_mode
+                 : find_peaks(posterior, Scale::own, from, executor).modes.front();
   if (quadratic && fit.mode.status == ModeStatus::found) {
     fit.quadratic = draw_quadratic(posterior, fit.mode, count, seed, executor);
   }

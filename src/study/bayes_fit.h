@@ -1,6 +1,8 @@
 // Fits a Bayesian model: its mode, and draws from the cheapest sampler that passes its diagnostics.
 #pragma once
 
+#include <optional>
+
 #include "base/executor.h"
 #include "base/random.h"
 #include "fit/independence_sampler.h"
@@ -24,6 +26,8 @@ struct Sample {
   bool converged = false;
   Matrix peaks;  // on the constrained scale, highest first
   Vector peak_shares;
+  bool has_all_peaks = true;
+  std::optional<Mode> collapsed_mode;  // as DirectSampler has it
   LogEstimate log_evidence;  // up to a term of the prior's; NaN unless the sampler gives it free
 };
 

@@ -64,7 +64,7 @@ test_that("predictions and scores do not depend on how the predictors are coded"
 
 test_that("exact LOO is invariant too, with aliased columns and with more columns than rows", {
   withr::local_seed(3)
-  loo <- function(formula, data, ...) score_loo(fit_bayes(formula, data, ...), refit = "all")$pointwise
+  loo <- function(formula, data, ...) score_loo(quietly(fit_bayes(formula, data, ...)), refit = "all")$pointwise
   expected <- loo(brain ~ poly(mass, 4), hominins)
   expect_close(loo(raw_polynomial(4), hominins), expected, 1e-5)
   expect_close(loo(update(raw_polynomial(4), . ~ . + I(mass - 3) + I(0 * mass + 7)), hominins), expected, 1e-5)
@@ -72,7 +72,9 @@ test_that("exact LOO is invariant too, with aliased columns and with more column
   wide <- data.frame(y = rnorm(12), matrix(rnorm(360), 12))
   moved <- data.frame(y = wide$y, t(t(wide[-1]) * 10^runif(30, -3, 3)) + 100)
   expect_close(loo(y ~ ., moved), loo(y ~ ., wide), 1e-5)
-  expect_output(print(fit_bayes(y ~ ., wide)), "pass through every row")
+  fit <- expect_caution(fit_bayes(y ~ ., moved), "boundary", "`sigma`")
+  expect_close(cbind(1, as.matrix(moved[-1])) %*% coef(fit)[1:31], wide$y, 1e-5)
+  expect_output(print(fit), "pass through every row")
   new <- rnorm(30)
   at_mode <- function(data, shift, scale) {
     data[-1] <- t(t(data[-1]) * scale + shift)

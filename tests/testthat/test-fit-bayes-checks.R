@@ -32,15 +32,23 @@ test_that("a boundary, a singular Hessian and an improper posterior are each nam
 
 test_that("draws that have not converged get a warning, which scores repeat", {
   withr::local_seed(1)
-  # No sampler can follow so thin a spiral.
-  lines <- alist(
-    y ~ dnorm(sin(40 * sqrt(a^2 + b^2 + c^2)) + a * b, 0.001), c(a, b, c) ~ dnorm(0, 3)
-  )
-  warnings <- capture_warnings(fit <- fit_bayes(lines, list(y = 0.3), draws = 2000))
-  expect_match(warnings, "may not be reliable: R-hat reaches", all = FALSE)
+  # The posterior is highest in a corner of twelve walls.
+  walls <- alist(y ~ dnorm(sqrt(a[i]), 0.3), a[i] ~ dnorm(0, 1))
+  warnings <- capture_warnings(fit <- fit_bayes(walls, data.frame(y = 0, i = 1:12), start = list(a = 1)))
+  expect_match(warnings, "may not be reliable: R-hat reaches .* diverged", all = FALSE)
   expect_false(fit$converged)
   expect_gt(max(summary(fit)$rhat), 1.01)
   expect_output(print(quietly(score_waic(fit))), "may not be reliable")
+})
+
+test_that("sixteen mirrored peaks are all found, and a thousand are owned up to", {
+  withr::local_seed(1)
+  mirrored <- function(count) {
+    fit_bayes(alist(y ~ dnorm(a[i]^2, 0.2), a[i] ~ dnorm(0, 3)), data.frame(y = 4, i = seq_len(count)))
+  }
+  signs <- as.matrix(expect_caution(mirrored(4), "modes", "16 peaks")) > 0
+  expect_lt(max(abs(tabulate(signs %*% 2^(0:3) + 1) / 4000 - 1 / 16)), 0.02)
+  expect_false(expect_caution(mirrored(10), "convergence", "more peaks than can be found")$converged)
 })
 
 test_that("the convergence warning names each check that failed", {

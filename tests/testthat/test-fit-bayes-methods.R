@@ -26,7 +26,7 @@ test_that("R-hat sees chains that differ in place or in spread, even with no var
   expect_lt(diagnosed(chains)[["rhat"]], 1.01)
   expect_gt(diagnosed(chains + 2 * (col(chains) == 1))[["rhat"]], 1.05)
   expect_gt(diagnosed(chains * (1 + 3 * (col(chains) == 1)))[["rhat"]], 1.05)
-  expect_close(diagnosed(autoregression(20000, 4, 0.8))[["ess"]], 80000 * 0.2 / 1.8, 0.1)
+  expect_close(mean(replicate(10, diagnosed(autoregression(4000, 4, 0.8))[["ess"]])), 16000 * 0.2 / 1.8, 0.1)
   expect_true(all(is.na(diagnosed(matrix(1, 100, 4)))))
 })
 

@@ -73,7 +73,7 @@ test_that("a row that belongs to a peak which the draws never visit is refitted"
 test_that("draws that can't be refitted name a new row that they do not reach", {
   draws <- as.matrix(withr::with_seed(5, fit_bayes(dist ~ speed, cars)))
   new <- data.frame(speed = 10, dist = c(30, 400))
-  score <- expect_caution(score_deviance(dist ~ speed, new, cars, draws = draws), "unreached", "row 2")
+  score <- expect_caution(score_deviance(dist ~ speed, newdata = new, data = cars, draws = draws), "unreached", "row 2")
   expect_identical(score$mcse, NA_real_)
 })
 

@@ -18,7 +18,7 @@ test_that("a contingency table counts its total, under one rule for every model"
   d <- cbind(margin, extra = 1:8)
   table <- compare_fits(glm(Freq ~ 1, poisson, d), glm(Freq ~ Hair + Sex, poisson, d))
   expect_close(table$bic - table$deviance, table$df * log(592))
-  expect_output(print(table), "n = 592, the total count")
+  expect_output(print(table), "8 rows, with 592 counts in all")
   expect_identical(attr(compare_subsets(Freq ~ Hair * Sex, margin, poisson)$models, "about")$n, 592)
   expect_identical(score_bic(Freq ~ Hair + Sex + offset(log(extra)), d, poisson)$n, 8L)
   expect_identical(score_bic(breaks ~ wool * tension, warpbreaks, poisson)$n, 54L)
