@@ -111,7 +111,8 @@ sample_draws <- function(fit, sample, design) {
   likelihood <- model_likelihood(fit, design)
   list(
     log_lik = list(likelihood = likelihood, draws = sample$draws), chains = sample$chains,
-    at_peaks = list(likelihood = likelihood, draws = sample$peaks), peak_shares = sample$peak_shares
+    at_peaks = list(likelihood = likelihood, draws = sample$peaks), peak_shares = sample$peak_shares,
+    sampler = sample$sampler
   )
 }
 

@@ -33,8 +33,8 @@
 #' 20 coefficients. `refit = "all"` is refused above 1e14. A row is doubtful if its leverage, or the
 #' squared length of its Newton step in standard errors, is 0.05 or more.
 #'
-#' A Bayesian fit is refitted for a row whose k is within 0.2 of the limit, whose weights leave under half
-#' of the draws effective (a fifth, for a fold or new data), or that shifts mass to a peak that the draws
+#' A Bayesian fit is refitted for a row whose k is within 0.2 of the limit, whose weights leave under a fifth
+#' of the draws effective (half, in LOO with exact refits), or that shifts mass to a peak that the draws
 #' hardly visit; for up to 500 rows.
 #'
 #' @inheritParams score_dic

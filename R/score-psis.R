@@ -15,7 +15,8 @@ psis_score <- function(model, how) {
   result <- if (can_refit) {
     # k is itself an estimate, so refits start well below the limit.
     chosen <- if (refit == "all") seq_along(draws$ids) else peak_shifting_units(draws, -1)
-    predictive_pass(draws, "loo", efficiencies, most_k - 0.2, refit_efficiency[["loo"]], chosen)
+    least <- if (identical(draws$sampler, "direct")) exact_refit_efficiency else refit_efficiency
+    predictive_pass(draws, "loo", efficiencies, most_k - 0.2, least, chosen)
   } else {
     # Above 0.5 the ratios have no variance from which to judge the error.
     predictive_pass(draws, "loo", efficiencies, min(most_k, 0.5))

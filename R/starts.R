@@ -86,7 +86,9 @@ is_unimodal <- function(likelihood, priors) {
 # Points spread over the priors, nearer to `centre` at several scales, and over the values of the data, where
 # a location would be. They follow an additive recurrence, so they are even and use no random numbers.
 scattered_starts <- function(priors, centre, design) {
-  kinds <- rep_len(c("prior", "response", "tenth", "prior", "nearby", "predictors", "prior", "hundredth"), 256L)
+  # Many rows make each point dearer, and the posterior smoother.
+  count <- min(max(2e6 %/% (length(centre) * length(design$ids)), 32L), 256L)
+  kinds <- rep_len(c("prior", "response", "tenth", "prior", "nearby", "predictors", "prior", "hundredth"), count)
   response <- spread_values(list(design$response))
   predictors <- spread_values(Filter(is.numeric, design$variables)) %||% response
   combinations <- diag(length(centre))

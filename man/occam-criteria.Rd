@@ -26,8 +26,8 @@ probability of H1 is \verb{o BF10 / (1 + o BF10)}. A model's weight is in propor
 \code{exp(-score / 2)}.
 
 A standard error (\code{se}) says how a score would vary with other data. A Monte Carlo error (\code{mcse})
-says how it would vary with other draws or folds, and is \code{NA} where they can't tell. Two scores of the same rows vary together, so
-judge their difference by \code{se_delta}.
+says how it would vary with other draws or folds, and is \code{NA} where they can't tell. Two scores of the same
+rows vary together, so judge their difference by \code{se_delta}.
 }
 \section{The fit of a Bayesian model}{
 

@@ -193,7 +193,7 @@ class Search {
 
   // To each scattered value, and by a ladder of multiples of the parameter's standard deviation.
   static Vector line_moves(const Vector& scattered, double sd) {
-    constexpr Index kRungs = 32;
+    constexpr Index kRungs = 20;
     constexpr double kTopRung = 1000;
     const Vector ladder = sd * Vector::LinSpaced(kRungs, 0, std::log(kTopRung)).array().exp();
     Vector moves(scattered.size() + 2 * kRungs + 1);
