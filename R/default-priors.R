@@ -12,31 +12,48 @@ with_default_priors <- function(parameters, design, family) {
   columns <- length(design$columns)
   defaults <- which(lengths(parameters[seq_len(columns)]) == 0L)
   priors <- list(parameters = parameters)
-  unexplained <- 1
+  # Columns that can't make a constant miss some of the response's level, which then adds to its spread.
+  missed <- if (0L %in% design$assign) 0 else response$mean^2
   if (length(defaults) > 0L) {
     joint <- core_default_prior(design, family, defaults, runtime("Reading"))
-    priors$parameters[defaults] <- coefficient_priors(joint, response, design$assign[defaults])
+    missed <- missed * joint$unexplained
+    sd <- max(response$sd, if (has_trials(family_row(family))) proven_spread(design, family, joint$deviations))
+    width <- prior_width * sqrt(sd^2 + missed)
+    priors$parameters[defaults] <- coefficient_priors(joint, response$mean, width, design$assign[defaults])
     priors$combined <- defaults
-    priors$combinations <- cbind(joint$combinations, matrix(0, length(defaults), length(parameters) - columns))
+    priors$combinations <- cbind(joint$combinations, if (length(parameters) > columns) 0)
     priors$notes <- default_prior_notes(joint, design, defaults)
-    unexplained <- joint$unexplained
   }
   if (length(parameters) > columns && is.null(parameters[[columns + 1L]])) {
-    # Without an intercept, the noise may have to make up the response's level too.
-    missed <- if (family$link == "identity" && !0L %in% design$assign) unexplained * response$mean^2 else 0
-    noise <- sqrt((response$noise^2 + missed) * mean(precisions %||% 1))
-    priors$parameters[[columns + 1L]] <- scale_prior(family_row(family)$glm$prior(noise))
+    variance <- response$noise^2 + if (family$link == "identity") missed else 0
+    written <- family_row(family)$glm$prior(sqrt(variance * mean(precisions %||% 1)))
+    priors$parameters[[columns + 1L]] <- scale_prior(written)
   }
   priors
 }
 
+# Outcomes of 0 and 1 say nothing of the scale of the linear predictor, but their fit may. This is a lower
+# bound, three standard errors down, on its SD for each slope. Near separation the error grows faster than the
+# estimate, so the prior still tames that.
+proven_spread <- function(design, family, deviations) {
+  best <- core_fit_ml(design, family, runtime("Fitting"))
+  if (best$core$status != "converged") {
+    return(0)
+  }
+  deviations <- deviations[, best$core$kept, drop = FALSE]
+  changes <- deviations %*% best$coefficients
+  sd <- sqrt(sum(changes^2))
+  error <- sqrt(sum(backsolve(best$core$triangle, crossprod(deviations, changes), transpose = TRUE)^2)) / sd
+  if (sd > 0) (sd - 3 * error) / sqrt(max(ncol(deviations) - 1, 1)) else 0
+}
+
 # Each applies to a combination of the coefficients, and is labelled with what that makes of its own. The
 # intercept's combination is plain enough to be named.
-coefficient_priors <- function(joint, response, terms) {
-  means <- response$mean * joint$means
-  sds <- prior_width * response$sd * joint$sds
-  shown_sds <- ifelse(terms == 0L, sds, prior_width * response$sd * joint$marginal_sds)
-  shown_means <- ifelse(terms == 0L, means, response$mean * joint$marginal_means)
+coefficient_priors <- function(joint, level, width, terms) {
+  means <- level * joint$means
+  sds <- width * joint$sds
+  shown_sds <- ifelse(terms == 0L, sds, width * joint$marginal_sds)
+  shown_means <- ifelse(terms == 0L, means, level * joint$marginal_means)
   shown_means[abs(shown_means) < 1e-9 * shown_sds] <- 0
   where <- ifelse(terms == 0L & ncol(joint$combinations) > 1L, " at the mean predictors", "")
   labels <- paste0("dnorm(", signif(shown_means, 3L), ", ", signif(shown_sds, 3L), ")", where, ", default")
@@ -76,22 +93,27 @@ predictor_moments <- function(design, family) {
   weights <- design$weights
   total <- sum(weights %||% length(design$ids))
   average <- function(x) if (is.null(weights)) mean(x) else stats::weighted.mean(x, weights)
-  positive_sd <- function(x) {
-    if (all(x == x[1L])) max(abs(x), 1) else sqrt(average((x - average(x))^2) / (1 - 1 / max(total, 2)))
-  }
+  deviation <- function(x) sqrt(average((x - average(x))^2) / (1 - 1 / max(total, 2)))
+  positive_sd <- function(x) if (all(x == x[1L])) max(abs(x), 1) else deviation(x)
   y <- design$response
-  offset <- design$offset
-  if (family$link == "identity") {
-    if (!is.null(offset)) y <- y - offset
-    # A proportion stands for trials that are each 0 or 1.
-    sd <- if (has_trials(family_row(family))) 0.5 else positive_sd(y)
-    return(list(mean = average(y), sd = sd, noise = sd))
+  offset <- design$offset %||% double(length(y))
+  link <- stats::make.link(family$link)$linkfun
+  if (has_trials(family_row(family))) {
+    level <- link((total * average(y) + 0.5) / (total + 1))
+    # The Cauchy link must go a long way for a rare outcome.
+    sd <- switch(family$link, identity = 0.5, cauchit = max(abs(level), 1), 1)
+    return(list(mean = level - average(offset), sd = sd))
   }
-  link <- stats::make.link(family$link)
+  if (family$link == "identity") {
+    sd <- positive_sd(y - offset)
+    return(list(mean = average(y - offset), sd = sd, noise = sd))
+  }
   typical <- if (any(y != 0)) average(abs(y)) else 0.5 / total
-  level <- if (has_trials(family_row(family)) && family$link != "log") 0 else link$linkfun(typical)
-  unit <- if (family$link %in% c("inverse", "sqrt")) level else 1
-  list(mean = level - if (is.null(offset)) 0 else average(offset), sd = unit, noise = positive_sd(y))
+  least <- if (family$link == "log") 1 else link(typical)
+  # The link is not finite at 0, and under additive noise a value near 0 says little of its mean.
+  smallest <- max(min(abs(y[y != 0]), typical), if (has_precisions(family)) typical / 10)
+  spread <- deviation(link(pmax(abs(y), smallest)))
+  list(mean = link(typical) - average(offset), sd = max(spread, least), noise = positive_sd(y))
 }
 
 # In format 1, only an intercept's prior applied to a combination, which was its `centre`.

@@ -58,14 +58,13 @@ posterior_cautions <- function(result, posterior, fit) {
 least_peak_share <- 0.005
 
 peaks_caution <- function(fit) {
-  shares <- fit$peak_shares
-  shown <- union(1L, which(shares >= least_peak_share))
-  if (length(shown) > 1L) {
-    percents <- sub("^0%$", "under 1%", sprintf("%.0f%%", 100 * shares[shown]))
+  shares <- fit$peak_shares[union(1L, which(fit$peak_shares >= least_peak_share))]
+  if (length(shares) > 1L) {
+    percents <- ifelse(shares < least_peak_share, "under 1%", sprintf("%.0f%%", pmin(100 * shares, 99)))
+    held <- if (length(shares) > 4L) paste("up to", percents[which.max(shares)]) else enumerate(percents)
     caution(
-      "modes", "The posterior has ", length(shown), " peaks, with about ", enumerate(percents),
-      " of its mass. `coef()` is the highest", if (fit$sampler == "quadratic") ", and the draws miss the others",
-      "."
+      "modes", "The posterior has ", length(shares), " peaks, which hold ", held, " of its mass. ",
+      "`coef()` is the highest", if (fit$sampler == "quadratic") ", and the draws miss the others", "."
     )
   }
 }

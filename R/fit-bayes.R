@@ -12,7 +12,11 @@
 #' @section Default priors:
 #' The defaults are stated for the linear predictor `eta`, so a model has the same predictions and scores
 #' however its predictors are shifted, scaled, coded or combined. Let `m` and `s` be the response's mean and
-#' standard deviation. Under a log link they are `log(mean(y))` and 1; for a binomial response, 0 and 1.
+#' standard deviation. Under another link `g`, `m` is `g(mean(y))` and `s` is `sd(g(y))`, but at least 1 for the
+#' log link and `m` for the others. For a binomial response `s` is 1, or more where the data demand it: the
+#' maximum-likelihood `sd(eta)` less three standard errors, over the root of the number of slopes; and under
+#' the Cauchy link `abs(m)`.
+#' If the columns can't make a constant, what they miss of `m` adds to `s` and to `sd(y)`.
 #' * The coefficients are jointly normal, with log density
 #'   `-((mean(eta) - m)^2 + var(eta)) / (2 * (2.5 * s)^2)` over the rows: a form of Zellner's g-prior. So the
 #'   intercept at the mean of the predictors is `dnorm(m, 2.5 * s)`, and the slope of a lone or uncorrelated
@@ -22,16 +26,17 @@
 #'   `dnorm(0, 2.5 * s)` on standardised columns. They matter only for new rows unlike the fitted ones.
 #' * `sigma` is `dexp(1 / sd(y))`, and `shape` is `dlnorm(2, 2.5)`.
 #'
-#' Weights that count copies or trials count here too. The defaults are weak, and do not regularise: for many
-#' predictors, name a tighter prior.
+#' Weights that count copies or trials count here too. The defaults are weak. They tame a binomial response
+#' that is separated or nearly so, but for many predictors name a tighter prior.
 #'
 #' @section Models in an alist:
 #' See [occam-alist]. A model of either kind may have up to 2,000 parameters.
 #'
 #' @section How it is fitted:
 #' Unless the posterior is known to have one peak, Newton's method climbs from starts spread over the priors
-#' and the data, and from what it meets on lines through the peaks that it has found. The search uses no random
-#' numbers, and keeps up to 200 peaks. No search can promise to find a narrow peak among many parameters, so
+#' and the data, from what it meets on lines through the peaks that it has found, and from their mirror images
+#' where terms can swap places or signs. The search uses no random numbers, and warns if it must leave out
+#' high peaks; it keeps up to 200. No search can promise to find a narrow peak among many parameters, so
 #' give a `start` near any that you know of.
 #'
 #' `coef()` and `vcov()` are the highest mode and the inverse Hessian there, on the parameters' own scale.

@@ -55,7 +55,11 @@ coefficient, a whole term, \code{Intercept}, \code{sigma} or the Gamma \code{sha
 
 The defaults are stated for the linear predictor \code{eta}, so a model has the same predictions and scores
 however its predictors are shifted, scaled, coded or combined. Let \code{m} and \code{s} be the response's mean and
-standard deviation. Under a log link they are \code{log(mean(y))} and 1; for a binomial response, 0 and 1.
+standard deviation. Under another link \code{g}, \code{m} is \code{g(mean(y))} and \code{s} is \code{sd(g(y))}, but at least 1 for the
+log link and \code{m} for the others. For a binomial response \code{s} is 1, or more where the data demand it: the
+maximum-likelihood \code{sd(eta)} less three standard errors, over the root of the number of slopes; and under
+the Cauchy link \code{abs(m)}.
+If the columns can't make a constant, what they miss of \code{m} adds to \code{s} and to \code{sd(y)}.
 \itemize{
 \item The coefficients are jointly normal, with log density
 \code{-((mean(eta) - m)^2 + var(eta)) / (2 * (2.5 * s)^2)} over the rows: a form of Zellner's g-prior. So the
@@ -67,8 +71,8 @@ predictor is \code{dnorm(0, 2.5 * s / sd(x))}. The printout gives each slope's m
 \item \code{sigma} is \code{dexp(1 / sd(y))}, and \code{shape} is \code{dlnorm(2, 2.5)}.
 }
 
-Weights that count copies or trials count here too. The defaults are weak, and do not regularise: for many
-predictors, name a tighter prior.
+Weights that count copies or trials count here too. The defaults are weak. They tame a binomial response
+that is separated or nearly so, but for many predictors name a tighter prior.
 }
 
 \section{Models in an alist}{
@@ -79,8 +83,9 @@ See \link{occam-alist}. A model of either kind may have up to 2,000 parameters.
 \section{How it is fitted}{
 
 Unless the posterior is known to have one peak, Newton's method climbs from starts spread over the priors
-and the data, and from what it meets on lines through the peaks that it has found. The search uses no random
-numbers, and keeps up to 200 peaks. No search can promise to find a narrow peak among many parameters, so
+and the data, from what it meets on lines through the peaks that it has found, and from their mirror images
+where terms can swap places or signs. The search uses no random numbers, and warns if it must leave out
+high peaks; it keeps up to 200. No search can promise to find a narrow peak among many parameters, so
 give a \code{start} near any that you know of.
 
 \code{coef()} and \code{vcov()} are the highest mode and the inverse Hessian there, on the parameters' own scale.

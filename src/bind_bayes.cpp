@@ -51,6 +51,7 @@ Rcpp::List core_default_prior(SEXP design, SEXP family, SEXP defaults, SEXP runt
                             Named("sds") = r::to_r(prior.sds),
                             Named("marginal_means") = r::to_r(prior.marginal_means),
                             Named("marginal_sds") = r::to_r(prior.marginal_sds),
+                            Named("deviations") = r::matrix_to_r(prior.deviations),
                             Named("aliased") = r::positions_to_r(prior.aliased),
                             Named("unexplained") = prior.unexplained);
 }

@@ -6,6 +6,7 @@
 #include "fit/effects_mode.cpp"
 #include "fit/independence_sampler.cpp"
 #include "fit/irls.cpp"
+#include "fit/line_scan.cpp"
 #include "fit/marginal.cpp"
 #include "fit/maximum_likelihood.cpp"
 #include "fit/mode.cpp"
@@ -18,4 +19,5 @@
 #include "fit/quasi_newton.cpp"
 #include "fit/ridge.cpp"
 #include "fit/separation.cpp"
+#include "fit/symmetries.cpp"
 #include "fit/variance_components.cpp"

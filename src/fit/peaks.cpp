@@ -1,14 +1,17 @@
 // Climbing from the densest starts alone would find the same peak over and over. So a start is
 // passed over if the density rises all the way from it to a known peak: the hill-valley test of
-// Ursem (1999). Narrow peaks, which no start is near, show on lines through those that are known.
+// Ursem (1999). Narrow peaks, which no start is near, show on lines through those that are known,
+// or are their mirror images.
 #include "fit/peaks.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
-#include "fit/peak_mixture.h"
+#include "fit/line_scan.h"
+#include "fit/symmetries.h"
 
 namespace occam {
 namespace {
@@ -20,15 +23,12 @@ constexpr Index kIdleScans = 8;
 constexpr Index kMostScans = 40;
 constexpr double kRivalFall = 3;      // in log density
 constexpr double kHopelessFall = 15;  // in log density, from the highest peak
+constexpr double kOverflowFall = 8;   // hundreds of peaks this low still have some mass
 constexpr double kLeastDip = 1e-3;    // that makes a valley
+constexpr double kSameLogDensity = 1e-3;
 constexpr Index kValleyProbes = 5;
 
-// A line with this many local maxima may have more between its points.
-constexpr Index kRuggedLine = 5;
-constexpr Index kRuggedRefinement = 16;
-
 bool same_peak(const Mode& a, const Mode& b) {
-  constexpr double kSameLogDensity = 1e-3;
   constexpr double kSamePlace = 0.1;  // in standard deviations
   const Vector sds = a.axes.rowwise().norm();
   return std::abs(a.log_density - b.log_density) < kSameLogDensity &&
@@ -36,11 +36,6 @@ bool same_peak(const Mode& a, const Mode& b) {
 }
 
 bool has_hessian(const Mode& mode) { return mode.conditional_sds.size() > 0; }
-
-struct Candidate {
-  Vector point;
-  double log_density;
-};
 
 class Search {
  public:
@@ -58,23 +53,36 @@ class Search {
     climb(candidates_at(starts.given));
     if (starts.scattered.rows() == 0) return {std::move(peaks_)};
     explore(candidates_at(starts.scattered), kScatteredWaves);
-    std::vector<Mode> scanned;
-    for (Index idle = 0; idle < kIdleScans;) {
-      const auto next = std::find_if(peaks_.begin(), peaks_.end(), [&](const Mode& peak) {
-        const auto same = [&](const Mode& other) { return same_peak(peak, other); };
-        return has_hessian(peak) && is_promising(peak.log_density) &&
-               std::none_of(scanned.begin(), scanned.end(), same);
-      });
-      if (next == peaks_.end()) break;
-      if (length(scanned) == kMostScans) return {std::move(peaks_), idle > kIdleScans / 2};
-      found_rival_ = false;
-      explore(scan(scanned.emplace_back(*next), starts.scattered), kMostPeaks);
-      idle = found_rival_ ? 0 : idle + 1;
-    }
-    return {std::move(peaks_)};
+    const bool complete = follow_peaks(starts.scattered);
+    return {std::move(peaks_), complete};
   }
 
  private:
+  // Scans from each peak that matters, or from one of its mirror images. False if rivals were still
+  // turning up at the end.
+  bool follow_peaks(const Matrix& scattered) {
+    std::vector<Mode> scanned;
+    for (Index scans = 0, idle = 0; idle < kIdleScans; ++scans) {
+      if (!add_mirror_images()) return false;
+      const Mode* next = first_not_in(scanned);
+      if (next == nullptr) return true;
+      if (scans == kMostScans) return idle > kIdleScans / 2;
+      const Mode peak = *next;
+      const auto is_image = [&](const Mode& other) {
+        return std::abs(other.log_density - peak.log_density) < kSameLogDensity;
+      };
+      std::copy_if(peaks_.begin(), peaks_.end(), std::back_inserter(scanned), is_image);
+      found_rival_ = false;
+      explore(scan_lines(posterior_, scale_, peak, scattered, executor_), kMostPeaks);
+      idle = found_rival_ ? 0 : idle + 1;
+    }
+    return add_mirror_images();
+  }
+
+  bool is_rival(const Mode& peak) const {
+    return peak.status == ModeStatus::found &&
+           peak.log_density > peaks_.front().log_density - kRivalFall;
+  }
   bool is_promising(double log_density) const {
     return log_density > peaks_.front().log_density - kHopelessFall;
   }
@@ -151,10 +159,8 @@ class Search {
     for (const Index k : order) {
       if (!peaks_.empty() && !is_distinct(climbs[k])) continue;
       peaks_.push_back(climbs[k]);
-      const double fall = peaks_.front().log_density - climbs[k].log_density;
-      fruitful = fruitful || (k >= known && fall < kHopelessFall);
-      found_rival_ = found_rival_ ||
-                     (k >= known && fall < kRivalFall && climbs[k].status == ModeStatus::found);
+      fruitful = fruitful || (k >= known && is_promising(climbs[k].log_density));
+      found_rival_ = found_rival_ || (k >= known && is_rival(climbs[k]));
     }
     peaks_.resize(std::min(length(peaks_), kMostPeaks));
     return fruitful;
@@ -170,60 +176,51 @@ class Search {
     });
   }
 
-  // The local maxima met by moving each parameter alone, and with the others following it.
-  std::vector<Candidate> scan(const Mode& peak, const Matrix& scattered) const {
-    const Matrix axes = sampling_axes(peak);
-    const Index size = posterior_.size();
-    std::vector<std::vector<Candidate>> lines(size == 1 ? 1 : 2 * size);
-    const double work = 1e4 * static_cast<double>(length(lines) * posterior_.likelihood().rows());
-    executor_.run(length(lines), work, [&](Index k) {
-      const Index j = k % size;
-      const Vector covariances = axes * axes.row(j).transpose();
-      const Vector direction =
-          k < size ? Vector::Unit(size, j) : Vector(covariances / covariances[j]);
-      const Vector moves = line_moves(scattered.col(j).array() - peak.free[j], axes.row(j).norm());
-      lines[k] = line_maxima(peak.free, direction, moves);
-      if (length(lines[k]) >= kRuggedLine)
-        lines[k] = line_maxima(peak.free, direction, subdivide(moves));
-    });
-    std::vector<Candidate> all;
-    for (const auto& line : lines) all.insert(all.end(), line.begin(), line.end());
-    return all;
-  }
-
-  // To each scattered value, and by a ladder of multiples of the parameter's standard deviation.
-  static Vector line_moves(const Vector& scattered, double sd) {
-    constexpr Index kRungs = 20;
-    constexpr double kTopRung = 1000;
-    const Vector ladder = sd * Vector::LinSpaced(kRungs, 0, std::log(kTopRung)).array().exp();
-    Vector moves(scattered.size() + 2 * kRungs + 1);
-    moves << scattered, ladder, -ladder, 0;
-    double* const first = moves.data();
-    std::sort(first, first + moves.size());
-    return moves.head(std::unique(first, first + moves.size()) - first);
-  }
-
-  static Vector subdivide(const Vector& moves) {
-    Vector fine((moves.size() - 1) * kRuggedRefinement + 1);
-    for (Index i = 0; i + 1 < moves.size(); ++i) {
-      fine.segment(i * kRuggedRefinement, kRuggedRefinement + 1) =
-          Vector::LinSpaced(kRuggedRefinement + 1, moves[i], moves[i + 1]);
+  // Climbs from the mirror images of each peak that matters, and from theirs. False if there are
+  // too many.
+  bool add_mirror_images() {
+    const auto own = [&](const Mode& peak) -> Vector {
+      return posterior_.to_own(peak.free.transpose()).row(0);
+    };
+    if (symmetries_.empty() && first_not_in(mirrored_) == &peaks_.front()) {
+      symmetries_ = find_symmetries(posterior_.likelihood(), own(peaks_.front()), executor_);
+      if (symmetries_.empty()) mirrored_.push_back(peaks_.front());
     }
-    return fine;
-  }
-
-  std::vector<Candidate> line_maxima(const Vector& origin, const Vector& direction,
-                                     const Vector& moves) const {
-    const Matrix points = (moves * direction.transpose()).rowwise() + origin.transpose();
-    const Vector heights = posterior_.log_densities(points, scale_, executor_);
-    std::vector<Candidate> maxima;
-    for (Index i = 0; i < moves.size(); ++i) {
-      if (moves[i] != 0 && (i == 0 || heights[i] > heights[i - 1]) &&
-          (i + 1 == moves.size() || heights[i] > heights[i + 1])) {
-        maxima.push_back({points.row(i), heights[i]});
+    while (const Mode* next = symmetries_.empty() ? nullptr : first_not_in(mirrored_)) {
+      // Once the list is full, only rivals are worth a place in it.
+      const bool full = length(peaks_) == kMostPeaks;
+      if (full && peaks_.back().log_density > peaks_.front().log_density - kOverflowFall)
+        return false;
+      if (full && !is_rival(*next)) break;
+      const Mode& peak = mirrored_.emplace_back(*next);
+      Matrix images(length(symmetries_), posterior_.size());
+      for (Index k = 0; k < images.rows(); ++k) images.row(k) = symmetries_[k].apply(own(peak));
+      std::vector<Candidate> starts;
+      for (Candidate& image : candidates_at(posterior_.to_free(images))) {
+        if (image.log_density > -kInfinity && !is_at_known_peak(image))
+          starts.push_back(std::move(image));
       }
+      climb(starts);
     }
-    return maxima;
+    return true;
+  }
+
+  bool is_at_known_peak(const Candidate& candidate) const {
+    return std::any_of(peaks_.begin(), peaks_.end(), [&](const Mode& peak) {
+      return has_hessian(peak) &&
+             (candidate.point - peak.free).cwiseQuotient(peak.conditional_sds).norm() < 1;
+    });
+  }
+
+  // The highest peak that matters and is not among those `done`, or null.
+  const Mode* first_not_in(const std::vector<Mode>& done) const {
+    for (const Mode& peak : peaks_) {
+      const auto same = [&](const Mode& other) { return same_peak(peak, other); };
+      if (has_hessian(peak) && is_promising(peak.log_density) &&
+          std::none_of(done.begin(), done.end(), same))
+        return &peak;
+    }
+    return nullptr;
   }
 
   const Posterior& posterior_;
@@ -233,6 +230,8 @@ class Search {
   Index climbs_left_;
   std::vector<Mode> peaks_;
   bool found_rival_ = false;
+  std::vector<Symmetry> symmetries_;
+  std::vector<Mode> mirrored_;  // the peaks whose images have been sought
 };
 
 }  // namespace

@@ -41,9 +41,10 @@ DefaultPrior default_prior(const LinearModel& model, const Indices& defaults,
   const Matrix& triangle = qr.triangle();
   const Centre uncentred{Vector::Zero(cols), 0};
 
-  // var(eta) is the squared length of `deviations` times the coefficients.
+  DefaultPrior prior;
   const Vector means = triangle.leftCols(cols).transpose() * triangle.col(cols) / total;
-  Matrix deviations = triangle.leftCols(cols) - triangle.col(cols) * means.transpose();
+  Matrix& deviations = prior.deviations;
+  deviations = triangle.leftCols(cols) - triangle.col(cols) * means.transpose();
   const Vector errors = rounding_errors(triangle, uncentred, model.rows());
   for (Index j = 0; j < cols; ++j) {
     if (deviations.col(j).norm() <= errors[j]) deviations.col(j).setZero();
@@ -59,7 +60,6 @@ DefaultPrior default_prior(const LinearModel& model, const Indices& defaults,
       solve_least_squares(triangle_of(select_columns(triangle, with_constant), executor),
                           {Vector::Zero(length(spanning)), 0}, model.rows(), total, executor);
 
-  DefaultPrior prior;
   prior.unexplained = span.residual_squares / total;
   Vector widths(count);
   for (Index k = 0; k < count; ++k) {

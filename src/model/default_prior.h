@@ -19,6 +19,7 @@ struct DefaultPrior {
   Vector marginal_means;
   Vector marginal_sds;
 
+  Matrix deviations;       // var(eta) is the squared length of this times the coefficients
   Indices aliased;         // the columns that earlier ones explain
   double unexplained = 0;  // the mean square of what the columns leave of a constant 1
 };

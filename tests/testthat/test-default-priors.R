@@ -20,7 +20,8 @@ test_that("the default prior is the documented density of the linear predictor",
   for (formula in c(mpg ~ wt * factor(cyl), mpg ~ 0 + factor(cyl) + wt, mpg ~ 0 + wt + hp)) {
     fit <- fit_bayes(formula, mtcars)
     x <- model.matrix(formula, mtcars)
-    documented <- function(b) ((mean(x %*% b) - mean(mtcars$mpg))^2 + var(drop(x %*% b))) / (2.5 * sd(mtcars$mpg))^2
+    variance <- var(mtcars$mpg) + mean(lm.fit(x, rep(mean(mtcars$mpg), 32))$residuals^2)
+    documented <- function(b) ((mean(x %*% b) - mean(mtcars$mpg))^2 + var(drop(x %*% b))) / (2.5^2 * variance)
     points <- replicate(2, rnorm(ncol(x)), simplify = FALSE)
     expect_close(diff(vapply(points, prior_deviance, 0, fit = fit)), diff(vapply(points, documented, 0)))
   }
@@ -104,5 +105,26 @@ test_that("a table with weights has the default priors of its rows written out",
     formula <- if (family$family == "binomial") high ~ x + z else y ~ x + z
     priors <- function(data, ...) quietly(fit_bayes(formula, data, family, ..., draws = 2))$priors
     expect_equal(priors(d, weights = w), priors(long), info = family$link)
+  }
+})
+
+test_that("the defaults leave well-determined estimates alone, on any link and scale", {
+  withr::local_seed(6)
+  steep <- data.frame(x = rexp(1500)^3)
+  steep$y <- rbinom(1500, 1, plogis(-3 + 30 * steep$x))
+  rare <- data.frame(old = c(FALSE, TRUE), cases = c(280, 250), births = c(316000, 40000))
+  cases <- list(
+    list(y ~ x, steep, binomial()),
+    list(cbind(cases, births - cases) ~ old, rare, binomial("cauchit")),
+    list(area ~ large, data.frame(area = islands, large = islands > 100), Gamma()),
+    list(brain ~ I(body > 5), MASS::Animals, Gamma()),
+    list(brain ~ log(body), MASS::mammals, Gamma("log")),
+    list(level ~ 0 + year, data.frame(level = as.vector(LakeHuron), year = 1:98), gaussian())
+  )
+  for (case in cases) {
+    fits <- lapply(list(NULL, "flat"), function(priors) fit_bayes(case[[1]], case[[2]], case[[3]], priors))
+    errors <- lapply(fits, function(fit) sqrt(diag(vcov(fit))))
+    expect_lt(max(abs(coef(fits[[1]]) - coef(fits[[2]])) / errors[[2]]), 0.5, label = deparse(case[[1]]))
+    expect_close(errors[[1]] / errors[[2]], rep(1, length(errors[[1]])), 0.1)
   }
 })

@@ -22,7 +22,7 @@ test_that("the no-U-turn sampler gives each peak its mass too", {
 
 test_that("two clusters under heavy tails have both their peaks, and the scores that follow", {
   withr::local_seed(1)
-  fit <- expect_caution(fit_bayes(heavy_tailed, two_clusters, draws = 40000), "modes", "2 peaks, with about 51%")
+  fit <- expect_caution(fit_bayes(heavy_tailed, two_clusters, draws = 40000), "modes", "2 peaks, which hold 51%")
   expect_close(mean(as.matrix(fit) > 3), 0.489, 0.02)
   expect_close(c(score_waic(fit)$estimate, score_loo(fit)$estimate), c(125.4, 72.3), 0.003)
 })
@@ -57,4 +57,34 @@ test_that("a prior that contradicts the data gives a linear model two peaks", {
   mass <- s^-8 * exp(-9 * var(d$y) / (2 * s^2)) * dnorm(8.3, 0, sqrt(1 + s^2 / 10)) * dcauchy(s)
   expect_identical(fit$sampler, "direct")
   expect_close(mean(as.matrix(fit)[, "s"] < 1), sum(mass[s < 1]) / sum(mass), 0.05)
+})
+
+test_that("two periods of the sunspots are found, in both orders", {
+  withr::local_seed(1)
+  d <- data.frame(y = as.vector(scale(sqrt(sunspot.year))), t = 2 * pi * (1:289 - 144.5))
+  lines <- alist(
+    y ~ dnorm(a + b * sin(t / p) + c * cos(t / p) + e * sin(t / q) + f * cos(t / q), s),
+    c(a, b, c, e, f) ~ dnorm(0, 1), c(p, q) ~ dunif(2, 30), s ~ dexp(1)
+  )
+  fit <- expect_caution(fit_bayes(lines, d), "modes", "2 peaks")
+  # The best pair on a grid of periods.
+  periods <- subset(expand.grid(p = seq(9, 12, 0.05), q = seq(9, 12, 0.05)), p < q)
+  squares <- apply(periods, 1, function(pair) {
+    sum(.lm.fit(cbind(1, sin(outer(d$t, pair, "/")), cos(outer(d$t, pair, "/"))), d$y)$residuals^2)
+  })
+  expect_close(sort(coef(fit)[c("p", "q")]), unlist(periods[which.min(squares), ]), 0.005)
+  expect_close(mean(as.matrix(fit)[, "p"] < as.matrix(fit)[, "q"]), 0.5, 0.08)
+})
+
+test_that("three terms that can change places do so equally often", {
+  withr::local_seed(1)
+  x <- seq(0, 30, 0.5)
+  y <- 5 * dnorm(x, 5) - 8 * dnorm(x, 15) + 11 * dnorm(x, 24) + rnorm(61, 0, 0.2)
+  lines <- alist(
+    y ~ dnorm(a * dnorm(x, k, 1) + b * dnorm(x, l, 1) + c * dnorm(x, m, 1), 0.2),
+    c(a, b, c) ~ dnorm(0, 10), c(k, l, m) ~ dunif(0, 30)
+  )
+  draws <- as.matrix(expect_caution(fit_bayes(lines, data.frame(x, y)), "modes", "6 peaks"))
+  orders <- apply(draws[, c("k", "l", "m")], 1, function(places) toString(order(places)))
+  expect_close(as.vector(table(orders)) / 4000, rep(1 / 6, 6), 0.1)
 })
