@@ -1,19 +1,22 @@
 # Where a density function has its mass. Quadrature misses a narrow peak or a jump in a wide range, so the
 # range is cut into pieces over which the density changes little.
 
-# A `grid` that resolves the density, the `breaks` between the pieces, and the `total` mass. Each search is
-# tried only if those before it leave some mass unfound; unless `whole`, some may lie beyond the limits.
+# A `grid` that resolves the density, the `breaks` between the pieces, its `poles` and the `total` mass. Each
+# search is tried only if those before it leave the total in doubt; unless `whole`, some may lie beyond the
+# limits.
 locate_mass <- function(log_density, limits, whole) {
   grid <- points_around(c(0, limits), 10^seq(-9, 9, by = 0.002))
   if (all(is.finite(limits))) grid <- c(grid, seq(limits[1L], limits[2L], length.out = 5000L))
   # A density need not be computable at such extremes.
   computable <- function(x) {
     x <- within_limits(x, limits)
-    x[!is.na(log_density(x, strict = FALSE))]
+    if (!is_too_slow(log_density, x)) x[!is.na(log_density(x, strict = FALSE))]
   }
   searches <- list(
     function() NULL,
     function() computable(points_around(0, 10^c(seq(-150, -9, by = 0.02), seq(9, 150, by = 0.02)))),
+    # In and around the mass found so far, for narrow bins that stand alone.
+    function() computable(points_across(found$breaks[is.finite(found$breaks)])),
     # Every number of five digits, for a peak that underflows a little way off.
     function() computable(points_around(0, outer(1e4:99999, 10^(-6:5))))
   )
@@ -22,12 +25,29 @@ locate_mass <- function(log_density, limits, whole) {
       grid <- within_limits(c(grid, if (round == 1L) search()), limits)
       found <- resolve_density(log_density, grid, limits)
       grid <- found$grid
-      if (found$total > 1 - 1e-7 || !whole) {
+      if (!is_in_doubt(found$total, whole)) {
         return(found)
       }
     }
   }
   found
+}
+
+# A slight excess may be a gap that the grid missed.
+is_in_doubt <- function(total, whole) {
+  if (total > 1) total > 1 + 1e-7 && total < 1.01 else whole && total < 1 - 1e-7
+}
+
+# Whether a pass over `x` would take more than three seconds. The better of two trials leaves out collections.
+is_too_slow <- function(log_density, x) {
+  trial <- function() {
+    system.time(log_density(x[seq_along(x) %% 100L == 0L], strict = FALSE), gcFirst = FALSE)[["user.self"]]
+  }
+  trial() > 0.03 && trial() > 0.03
+}
+
+points_across <- function(x) {
+  if (length(x) > 0L) min(x) + diff(range(x)) * seq(-1, 2, length.out = 2e5) else double()
 }
 
 points_around <- function(anchors, distances) {
@@ -41,13 +61,14 @@ within_limits <- function(points, limits) {
 resolve_density <- function(log_density, grid, limits) {
   grid <- within_limits(c(grid, peak_points(log_density, grid)), limits)
   logs <- log_density(grid)
-  edges <- vapply(
-    utils::head(which(diff(logs == -Inf) != 0), 100L),
-    function(i) support_edge(log_density, grid[i + 0:1]), 0
-  )
-  breaks <- sort(unique(c(limits, mass_breaks(logs, grid), edges)))
-  pieces <- integrals(function(x) exp(log_density(x)), breaks)
-  list(grid = within_limits(c(grid, edges), limits), breaks = breaks, total = sum(pieces$value))
+  edges <- support_edges(log_density, grid, logs == -Inf)
+  poles <- find_poles(log_density, c(limits, edges$outside), limits)
+  cuts <- c(mass_breaks(logs, grid), unlist(edges), poles$approach)
+  breaks <- c(limits[1L], within_limits(cuts, limits), limits[2L])
+  mass <- quadrature(function(x) exp(log_density(x)), breaks, poles)
+  # integrate() extrapolates a tail that diverges to a negative number.
+  total <- if (is.na(mass$value) || any(mass$tails < -1e-5)) Inf else mass$value
+  list(grid = within_limits(c(grid, unlist(edges)), limits), breaks = breaks, poles = poles, total = total)
 }
 
 # Points that are dense around the highest of the peaks that the grid is too coarse for.
@@ -77,36 +98,49 @@ narrow_to_peak <- function(log_density, ends, top) {
   list(top = top, width = diff(ends))
 }
 
-# Among the grid's cells that hold any mass, cuts around those where the density passes a power of e^4.
+# Among the grid's cells that hold any mass, cuts around every 16th, and wherever the density passes a power
+# of e.
 mass_breaks <- function(logs, grid) {
   size <- length(grid)
   masses <- pmax(logs[-1L], logs[-size]) + log(diff(grid))
   held <- masses > max(masses) - 40
-  levels <- floor(logs / 4)
-  cuts <- which(held & (levels[-1L] != levels[-size] | diff(c(FALSE, held)) != 0 | diff(c(held, FALSE)) != 0))
-  cuts <- cuts[round(seq(1, length(cuts), length.out = min(length(cuts), 1000L)))]
+  passes <- floor(logs[-1L]) != floor(logs[-size]) | diff(c(FALSE, held)) != 0 | diff(c(held, FALSE)) != 0
+  cuts <- which(held & (passes | seq_along(held) %% 16L == 0L))
+  cuts <- cuts[round(seq(1, length(cuts), length.out = min(length(cuts), 20000L)))]
   grid[c(cuts, cuts + 1L)]
 }
 
-# The point between `ends` where the density falls to 0.
-support_edge <- function(log_density, ends) {
-  empty <- log_density(ends) == -Inf
-  for (halving in 1:50) ends[empty == (log_density(mean(ends)) == -Inf)] <- mean(ends)
-  mean(ends)
+# The points just `inside` and `outside` each place where the density falls to 0.
+support_edges <- function(log_density, grid, empty) {
+  cells <- utils::head(which(diff(empty) != 0), 10000L)
+  inside <- grid[cells + empty[cells]]
+  outside <- grid[cells + !empty[cells]]
+  for (halving in seq_len(if (length(cells) > 0L) 60L else 0L)) {
+    middles <- (inside + outside) / 2
+    out <- log_density(middles) == -Inf
+    outside[out] <- middles[out]
+    inside[!out] <- middles[!out]
+  }
+  list(inside = inside, outside = outside)
 }
 
-# The `value` of each piece, and its `error` if that is more than was asked for.
-integrals <- function(f, breaks) {
-  pieces <- Map(function(from, to) {
-    # integrate() takes a tail to have a scale of about 1.
-    scale <- if (is.finite(to - from)) 1 else max(abs(Filter(is.finite, c(from, to))), 1)
-    stats::integrate(
-      function(x) scale * f(scale * x), from / scale, to / scale,
-      rel.tol = 1e-10, abs.tol = 1e-13, subdivisions = 500L, stop.on.error = FALSE
-    )
-  }, breaks[-length(breaks)], breaks[-1L])
+# Doubles can't come close enough to a pole: Beta(0.2, 0.2) has 0.03% of its mass within 1e-16 of 1. So from
+# each pole `at` to a point `near` it, the density is taken as the power of the distance that it is seen to
+# follow. Two `nodes` and their `weights` then integrate it, times anything linear in the log of the distance.
+find_poles <- function(log_density, candidates, limits) {
+  at <- rep(unique(c(0, candidates[is.finite(candidates) & abs(candidates) > 2^-264])), each = 2L)
+  reach <- c(-1, 1) * 2^pmax(floor(log2(abs(at))) - 36, -300)
+  points <- at + outer(reach, 16^-(0:2))
+  logs <- matrix(log_density(c(points), strict = FALSE), length(at), 3L)
+  power <- (logs[, 1L] - logs[, 2L]) / log(16)
+  steady <- abs(power - (logs[, 2L] - logs[, 3L]) / log(16)) < 1e-4
+  found <- which(steady & power < -0.01 & power > -1 & points[, 1L] > limits[1L] & points[, 1L] < limits[2L])
+  rise <- power[found] + 1
+  share <- 1 / (rise * log(16))
+  steps <- outer(reach[found], 2^(0:300))
   list(
-    value = vapply(pieces, `[[`, 0, "value"),
-    error = vapply(pieces, function(piece) if (piece$message == "OK") 0 else piece$abs.error, 0)
+    at = at[found], near = points[found, 1L], nodes = c(points[found, 1:2]),
+    weights = abs(reach[found]) / rise * c(1 - share, share * 16^power[found]),
+    approach = c(at[found], (at[found] + steps)[abs(steps) <= pmax(abs(at[found]) / 100, 1e-9)])
   )
 }

@@ -6,14 +6,22 @@
 #'
 #' An event with `p = 0` adds nothing, and one with `p > 0` and `q = 0` gives `Inf`.
 #'
+#' @section Density functions:
+#' The log of a density is used where it can be had: from a `log` argument, or from a function that only
+#' calls one of R's densities, such as `function(x) dexp(x, 30)`. It reaches far into the tails, and leads to
+#' a peak however narrow or far from 0.
+#'
+#' Without it, a density is known only where it is over about 1e-320. A normal peak is then found if its
+#' mean is within 100,000 standard deviations of 0, unless the function is too slow to try at two million
+#' points. A `q` that underflows is refused if that could hide a millionth of a nat.
+#'
 #' @param p,q The true distribution, and the one used in its place. Each is one of:
 #'   * a vector of probabilities that sum to 1;
 #'   * a [table()] of counts. One of several dimensions is their joint distribution, unless it holds
 #'     [proportions()] within rows or columns;
 #'   * a matrix or data frame with a distribution in each row;
-#'   * a vectorised density function. If it has a `log` argument, that is used in the tails, and
-#'     to find a peak however narrow or far from 0. Without one, a normal peak is found if its mean is
-#'     within 100,000 standard deviations of 0.
+#'   * a vectorised density function, which may have jumps, kinks and poles. For a mass function, give
+#'     its probabilities, as in `dpois(0:100, 3)`.
 #'
 #'   If both have names, events are matched by name, and an event that one lacks has probability 0.
 #' @param base The base of the logarithm: 2 for bits, or `exp(1)` for nats.

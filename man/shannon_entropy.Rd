@@ -22,9 +22,8 @@ kl_curve(p, base = 2)
 \item a \code{\link[=table]{table()}} of counts. One of several dimensions is their joint distribution, unless it holds
 \code{\link[=proportions]{proportions()}} within rows or columns;
 \item a matrix or data frame with a distribution in each row;
-\item a vectorised density function. If it has a \code{log} argument, that is used in the tails, and
-to find a peak however narrow or far from 0. Without one, a normal peak is found if its mean is
-within 100,000 standard deviations of 0.
+\item a vectorised density function, which may have jumps, kinks and poles. For a mass function, give
+its probabilities, as in \code{dpois(0:100, 3)}.
 }
 
 If both have names, events are matched by name, and an event that one lacks has probability 0.}
@@ -45,6 +44,17 @@ Kullback-Leibler divergence is their difference: what using \code{q} costs.
 \details{
 An event with \code{p = 0} adds nothing, and one with \code{p > 0} and \code{q = 0} gives \code{Inf}.
 }
+\section{Density functions}{
+
+The log of a density is used where it can be had: from a \code{log} argument, or from a function that only
+calls one of R's densities, such as \code{function(x) dexp(x, 30)}. It reaches far into the tails, and leads to
+a peak however narrow or far from 0.
+
+Without it, a density is known only where it is over about 1e-320. A normal peak is then found if its
+mean is within 100,000 standard deviations of 0, unless the function is too slow to try at two million
+points. A \code{q} that underflows is refused if that could hide a millionth of a nat.
+}
+
 \examples{
 shannon_entropy(c(0.3, 0.7))
 kl_divergence(c(0.3, 0.7), c(0.25, 0.75))
