@@ -4,6 +4,10 @@
 #' [update()], [step()], [add1()] and [drop1()] work too, as do `$residuals`,
 #' `$fitted.values` and `$df.residual`.
 #'
+#' `drop1()`, `add1()` and `step()` keep to the rows of the fit, and refuse a new term that is missing in
+#' any of them. If the fit left rows out, the call of a model that `step()` moves to has the rest as its
+#' `subset`.
+#'
 #' `deviance()` is the residual sum of squares or its GLM counterpart. For -2 times the log likelihood,
 #' use [score_deviance()].
 #'

@@ -98,18 +98,50 @@ add1.occam_ml <- function(object, scope, test = "none", ...) {
   single_term_tests("add1", object, if (!missing(scope)) list(scope), test, ...)
 }
 
+# step() marks the fit that it starts from with a `formula`, and the one that it returns with an `anova`.
+#' @importFrom stats update
+#' @export
+update.occam_ml <- function(object, ...) {
+  if ("formula" %in% names(object) && !"anova" %in% names(object)) object <- on_own_rows(object)
+  NextMethod()
+}
+
+# Refits would otherwise take back the rows that only a dropped term lacks.
+on_own_rows <- function(fit) {
+  if (!is.null(fit$design$dropped)) fit$call$subset <- fit$design$rows
+  fit
+}
+
+refit_terms <- function(fit, change) {
+  eval(stats::update(fit, change, evaluate = FALSE), environment(stats::formula(fit)))
+}
+
+check_added_rows <- function(fit, scope) {
+  if (is.character(scope)) scope <- stats::reformulate(c(".", scope))
+  dropped <- or_null(suppressWarnings(refit_terms(fit, scope)))$design$dropped
+  if (!is.null(dropped)) {
+    refuse("missing", c(
+      "The terms to add can't use {describe_dropped(dropped$ids, dropped)}.",
+      i = "Fit the first model to the rows that every term has, as with {.code data = na.omit(data)}."
+    ))
+  }
+}
+
 # The table of the default method, which has no F test.
 single_term_tests <- function(generic, fit, scope, test, ...) {
   test <- check_choice(test, c("none", "Chisq", "LRT", if (has_dispersion(fit$family)) "F"))
   own <- if (test %in% c("Chisq", "LRT")) "Chisq" else "none"
-  table <- do.call(utils::getS3method(generic, "default"), c(list(fit), scope, test = own, list(...)))
+  fit <- on_own_rows(fit)
+  dropping <- generic == "drop1"
+  table <- withCallingHandlers(
+    do.call(utils::getS3method(generic, "default"), c(list(fit), scope, test = own, list(...))),
+    simpleError = function(error) if (!dropping && length(scope) > 0L) check_added_rows(fit, scope[[1L]])
+  )
   if (test != "F") {
     return(table)
   }
-  dropping <- generic == "drop1"
   tests <- vapply(rownames(table)[-1L], function(term) {
-    change <- stats::as.formula(paste("~ .", if (dropping) "-" else "+", term))
-    other <- eval(stats::update(fit, change, evaluate = FALSE), environment(stats::formula(fit)))
+    other <- refit_terms(fit, stats::as.formula(paste("~ .", if (dropping) "-" else "+", term)))
     larger <- if (dropping) fit else other
     df <- abs(fit$rank - other$rank)
     left <- stats::df.residual(larger)

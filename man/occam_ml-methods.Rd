@@ -97,6 +97,10 @@ A fit from \code{\link[=fit_ml]{fit_ml()}} answers these as an \code{lm} or \cod
 \verb{$fitted.values} and \verb{$df.residual}.
 }
 \details{
+\code{drop1()}, \code{add1()} and \code{step()} keep to the rows of the fit, and refuse a new term that is missing in
+any of them. If the fit left rows out, the call of a model that \code{step()} moves to has the rest as its
+\code{subset}.
+
 \code{deviance()} is the residual sum of squares or its GLM counterpart. For -2 times the log likelihood,
 use \code{\link[=score_deviance]{score_deviance()}}.
 }

@@ -75,3 +75,34 @@ test_that("drop1(), add1() and step() give F tests", {
   expect_close(drop1(counts, test = "LRT")$LRT, drop1(glm(carb ~ wt + hp, poisson, mtcars), test = "LRT")$LRT)
   expect_refusal(drop1(counts, test = "F"), "argument")
 })
+
+test_that("drop1(), add1() and step() keep to the rows of the fit", {
+  allow_partial_matching()
+  columns <- c("Df", "F value", "Pr(>F)")
+  formula <- Ozone ~ Solar.R + Wind
+  pairs <- list(
+    list(fit_ml(formula, airquality), lm(formula, airquality)),
+    list(
+      fit_ml(formula, airquality, weights = Day, subset = Month < 9, na.action = na.exclude),
+      lm(formula, airquality, weights = Day, subset = Month < 9)
+    )
+  )
+  for (pair in pairs) {
+    expect_close(drop1(pair[[1]], test = "F")[columns], drop1(pair[[2]], test = "F")[columns])
+    added <- lapply(pair, function(fit) add1(fit, ~ . + Temp, test = "F")[columns])
+    expect_close(added[[1]], added[[2]])
+  }
+  fit <- pairs[[1]][[1]]
+  complete <- na.omit(airquality)
+  ours <- step(fit, ~ . + Temp + Day, k = 15, trace = 0)
+  expect_equal(coef(ours), coef(step(lm(formula, complete), ~ . + Temp + Day, k = 15, trace = 0)))
+  expect_named(coef(ours), c("(Intercept)", "Wind", "Temp"))
+  # Outside step(), an update takes every row that it can, as lm's does.
+  expect_equal(nobs(update(step(fit, trace = 0), . ~ Wind)), 116)
+  expect_equal(nobs(update(fit, . ~ Wind)), 116)
+
+  small <- fit_ml(Ozone ~ Wind, airquality)
+  expect_refusal(add1(small, ~ . + Temp + Solar.R), "missing", "Solar.R")
+  expect_refusal(step(small, ~ . + Solar.R, trace = 0), "missing", "Solar.R")
+  expect_digits(add1(update(small, data = complete), "Solar.R", test = "F")$`F value`[2], "14.585")
+})
