@@ -66,6 +66,10 @@ Given several lambdas, it takes the one with the least leave-one-out deviance. T
 linear model. For a GLM it follows the rule of \code{\link[=score_loo]{score_loo()}}, with the work counted over the whole
 grid.
 
+The columns are scaled once, on all the rows, and keep that scale when rows are left out. So exact LOO
+equals refits on those scaled columns, and differs from calling \code{fit_ridge()} on each smaller data set,
+which would scale them anew. The response never informs the scaling.
+
 The least LOO of a grid is optimistic, because the same rows chose it. So \code{\link[=score_kfold]{score_kfold()}} and
 \code{\link[=score_loo]{score_loo()}} score each row at a lambda that was tuned without it. Where tuning once for each row
 would take over about ten seconds, LOO tunes once for each tenth of the rows.

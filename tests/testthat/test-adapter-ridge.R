@@ -28,13 +28,14 @@ test_that("ridge LOO equals refits: weighted, collinear, with an outlier, and wi
 })
 
 test_that("with many rows, each is still scored at a lambda that it did not choose", {
+  # Too many to tune for each row, and for a GLM to refit each.
+  rows <- 9000
   for (family in list(gaussian(), poisson())) {
-    rows <- if (family$family == "gaussian") 9000 else 300
     withr::local_seed(1)
     d <- data.frame(x = I(matrix(rnorm(rows * 12), rows)))
     d$y <- rpois(rows, exp(d$x %*% rnorm(12, sd = 0.1)))
     ridge <- function(data, lambda) fit_ridge(y ~ x, data, lambda, family, scale = FALSE)
-    grid <- 10^seq(0, 3, length.out = 100)
+    grid <- if (family$family == "gaussian") 10^seq(0, 3, length.out = 100) else 10 * 5:16
     tuned <- ridge(d, grid)
     score <- expect_silent(score_loo(tuned))
     tenths <- even_tenths(rows)
