@@ -10,7 +10,7 @@ locate_mass <- function(log_density, limits, whole) {
   # A density need not be computable at such extremes.
   computable <- function(x) {
     x <- within_limits(x, limits)
-    if (!is_too_slow(log_density, x)) x[!is.na(log_density(x, strict = FALSE))]
+    x[!is.na(log_density(x, strict = FALSE))]
   }
   searches <- list(
     function() NULL,
@@ -36,14 +36,6 @@ locate_mass <- function(log_density, limits, whole) {
 # A slight excess may be a gap that the grid missed.
 is_in_doubt <- function(total, whole) {
   if (total > 1) total > 1 + 1e-7 && total < 1.01 else whole && total < 1 - 1e-7
-}
-
-# Whether a pass over `x` would take more than three seconds. The better of two trials leaves out collections.
-is_too_slow <- function(log_density, x) {
-  trial <- function() {
-    system.time(log_density(x[seq_along(x) %% 100L == 0L], strict = FALSE), gcFirst = FALSE)[["user.self"]]
-  }
-  trial() > 0.03 && trial() > 0.03
 }
 
 points_across <- function(x) {

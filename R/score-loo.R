@@ -1,7 +1,8 @@
 #' Leave-one-out cross-validation
 #'
 #' LOO is -2 times the sum of each row's log density under the model refitted without that row. The
-#' columns of the model, spline knots included, are built once from all the rows.
+#' columns of the model, spline knots and the scaling of [fit_ridge()] included, are built once from all
+#' the rows. "Exact" means equal to refits on those columns.
 #'
 #' @section Maximum-likelihood fits:
 #' For a linear model the result is exact and needs no refits, apart from the few rows where the

@@ -55,7 +55,8 @@ weighted mean.
 }
 \description{
 LOO is -2 times the sum of each row's log density under the model refitted without that row. The
-columns of the model, spline knots included, are built once from all the rows.
+columns of the model, spline knots and the scaling of \code{\link[=fit_ridge]{fit_ridge()}} included, are built once from all
+the rows. "Exact" means equal to refits on those columns.
 }
 \section{Maximum-likelihood fits}{
 

@@ -34,7 +34,9 @@ test_that("draws that have not converged get a warning, which scores repeat", {
   withr::local_seed(1)
   # The posterior is highest in a corner of twelve walls.
   walls <- alist(y ~ dnorm(sqrt(a[i]), 0.3), a[i] ~ dnorm(0, 1))
-  warnings <- capture_warnings(fit <- fit_bayes(walls, data.frame(y = 0, i = 1:12), start = list(a = 1)))
+  warnings <- capture_warnings(
+    fit <- fit_bayes(walls, data.frame(y = 0, i = 1:12), draws = 2000, start = list(a = 1))
+  )
   expect_match(warnings, "may not be reliable: R-hat reaches .* diverged", all = FALSE)
   expect_false(fit$converged)
   expect_gt(max(summary(fit)$rhat), 1.01)
