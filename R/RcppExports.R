@@ -9,8 +9,8 @@ core_contrast_scores <- function(cells, levels, strata) {
     .Call(`_occam_core_contrast_scores`, cells, levels, strata)
 }
 
-core_stratum <- function(terms, scores, groups, averaged, tests, runtime) {
-    .Call(`_occam_core_stratum`, terms, scores, groups, averaged, tests, runtime)
+core_stratum <- function(terms, products, scores, groups, averaged, tests, runtime) {
+    .Call(`_occam_core_stratum`, terms, products, scores, groups, averaged, tests, runtime)
 }
 
 core_fit_bayes <- function(likelihood, priors, starts, quadratic, draws, seed, runtime) {

@@ -13,7 +13,7 @@ analyse_blocks <- function(study, type) {
   if (count <= sum(term_widths(model$terms))) refuse_no_error_df(size, rownames(effects))
   confounded <- confounded_terms(model)
   kept <- setdiff(seq_along(model$terms), confounded$positions)
-  model <- list(terms = model$terms[kept], effects = effects[, kept, drop = FALSE])
+  model <- list(terms = model$terms[kept], products = model$products, effects = effects[, kept, drop = FALSE])
 
   units <- block_units(plots$labels, study$error$terms)
   strata <- list()
@@ -110,7 +110,7 @@ block_stratum <- function(units, k, y, model, waiting, type) {
     replace(test, "given", list(c(test$given, blocks)))
   })
   terms <- c(model$terms, lapply(unname(coarser), new_term))
-  squares <- stratum_squares(terms, matrix(y), own, tests, averaged = TRUE)
+  squares <- stratum_squares(terms, model$products, matrix(y), own, tests, averaged = TRUE)
   strict <- seq_along(waiting) + 1L
   hidden <- squares$ranks[strict + length(waiting)] > squares$ranks[strict]
   chosen <- strict + hidden * length(waiting)

@@ -56,7 +56,7 @@ subject_strata <- function(effects, term_of, model, subjects, study, type) {
   Map(function(own, factors, scores) {
     present <- union(1L, term_of[own])
     tests <- plan_tests(model$effects[, present, drop = FALSE], match(term_of[own], present), type)
-    squares <- stratum_squares(model$terms[present], scores, model$profiles, tests)
+    squares <- stratum_squares(model$terms[present], model$products, scores, model$profiles, tests)
     contrasts <- as.double(ncol(scores))
     list(
       name = paste(c(study$subject_name %||% "residual", within[factors]), collapse = ":"),

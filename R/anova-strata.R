@@ -69,8 +69,8 @@ plan_tests <- function(effects, tested, type) {
 }
 
 # The `groups` of the rows of `scores` are their profiles, or else units over which they are `averaged`.
-stratum_squares <- function(terms, scores, groups, tests, averaged = FALSE) {
-  squares <- core_stratum(terms, scores, groups, averaged, tests, runtime("ANOVA"))
+stratum_squares <- function(terms, products, scores, groups, tests, averaged = FALSE) {
+  squares <- core_stratum(terms, products, scores, groups, averaged, tests, runtime("ANOVA"))
   if (is.null(squares)) {
     refuse("too_large", c(
       "The model's {format_count(sum(term_widths(terms)))} columns are too many, as its factors are crossed.",
@@ -86,7 +86,7 @@ confounded_terms <- function(model) {
   scores <- matrix(0, length(model$profiles))
   ranks_given <- function(effects, given) {
     tests <- Map(function(effect, given) list(effect = effect, given = given), effects, given)
-    stratum_squares(model$terms, scores, model$profiles, tests)$ranks
+    stratum_squares(model$terms, model$products, scores, model$profiles, tests)$ranks
   }
   all <- seq_along(model$terms)
   ranks <- ranks_given(all, lapply(all - 1L, seq_len))

@@ -33,25 +33,35 @@ check_margins <- function(effects, nests) {
   }
 }
 
-# Rows with the same values share a profile. Gives each row's, and the `terms` of the `effects`, with
-# a row for each profile. The first effect is empty, and stands for the mean.
-anova_model <- function(variables, count, effects, study, shared = all(vapply(variables, is.factor, NA))) {
+# Rows with the same levels share a profile. Gives each row's; the `terms` of the `effects`, with a row for
+# each profile; and the `products` of covariates that they hold. The first effect is empty: it is the mean.
+anova_model <- function(variables, count, effects, study, shared = TRUE) {
   for (name in intersect(study$coded, names(variables))) check_not_measured(variables[[name]], name)
-  profiles <- if (shared) cross_codes(variables, count) else seq_len(count)
+  variables <- variables[rownames(effects)]
+  measured <- !vapply(variables, is.factor, NA)
+  slopes <- covariate_products(variables[measured], effects[measured, , drop = FALSE], count)
+  profiles <- if (shared) cross_codes(variables[!measured], count) else seq_len(count)
   rows <- if (shared) which(!duplicated(profiles))
   count <- max(profiles)
-  variables <- lapply(variables[rownames(effects)], function(x) {
-    if (is.factor(x)) take_rows(x, rows) else unit_covariate(x)
-  })
+  variables <- lapply(variables, take_rows, rows)
   nests <- study$nests[names(variables), names(variables), drop = FALSE]
   factors <- Filter(is.factor, variables)
   places <- Map(function(x, name) places_in_nest(x, variables[nests[, name]]), factors, names(factors))
   entries <- pmax(ceiling(log2(vapply(variables, nlevels, 0L))), 1)
   check_memory(4 * count * sum(exp(log(entries) %*% effects)), "This ANOVA", "Leave out some interactions.")
   terms <- lapply(seq_len(ncol(effects)), function(j) {
-    anova_term(rownames(effects)[effects[, j]], variables, places, nests, count)
+    anova_term(rownames(effects)[effects[, j]], variables, places, nests, count, slopes$of_effect[j])
   })
-  list(profiles = profiles, terms = terms, effects = effects)
+  list(profiles = profiles, terms = terms, products = slopes$products, effects = effects)
+}
+
+# A matrix of the different `products`, and the column `of_effect`, which is 0 if it has no covariate.
+covariate_products <- function(covariates, effects, count) {
+  covariates <- lapply(covariates, unit_covariate)
+  keys <- effect_keys(effects)
+  heads <- which(!duplicated(keys) & nzchar(keys))
+  products <- vapply(heads, function(j) Reduce(`*`, covariates[effects[, j]]), numeric(count))
+  list(products = matrix(products, count), of_effect = match(keys, keys[heads], 0L))
 }
 
 unit_covariate <- function(x) {
@@ -83,7 +93,7 @@ places_in_nest <- function(x, outer) {
 }
 
 # In each of its nests, a term has the products of its other factors' contrasts and its covariates.
-anova_term <- function(members, variables, places, nests, count) {
+anova_term <- function(members, variables, places, nests, count, product) {
   outer <- rownames(nests)[rowSums(nests[, members, drop = FALSE]) > 0L]
   contrasted <- setdiff(intersect(members, names(places)), outer)
   if (length(outer) == 0L) {
@@ -91,8 +101,7 @@ anova_term <- function(members, variables, places, nests, count) {
   } else {
     check_full_nests(variables, outer, places[contrasted], nests)
   }
-  multipliers <- Reduce(`*`, variables[setdiff(members, names(places))], rep(1, count))
-  term <- new_term(cross_codes(variables[outer], count), places[contrasted], multipliers)
+  term <- new_term(cross_codes(variables[outer], count), places[contrasted], product)
   if (term$width == 0L) {
     refuse("one_level", c(
       "{.var {contrasted}} has only one level in each {.var {paste(outer, collapse = ':')}}.",
@@ -103,11 +112,11 @@ anova_term <- function(members, variables, places, nests, count) {
 }
 
 # With only its `nest`, a term has a column that indicates each.
-new_term <- function(nest, factors = list(), multipliers = rep(1, length(nest))) {
+new_term <- function(nest, factors = list(), product = 0L) {
   heads <- !duplicated(nest)
   widths <- Reduce(`*`, lapply(factors, function(x) x$counts[heads] - 1L), rep(1L, sum(heads)))
   list(
-    factors = factors, multipliers = multipliers, width = sum(widths),
+    factors = factors, product = product, width = sum(widths),
     first = (cumsum(widths) - widths + 1L)[nest]
   )
 }

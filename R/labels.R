@@ -30,7 +30,7 @@ clean_labels <- function(x, name) {
   }
   labels <- if (is.factor(x)) levels(x) else unique(as.vector(x))
   plain <- is_plain_label(labels)
-  if (all(plain) && !anyDuplicated(tolower(labels))) {
+  if (all(plain) && !differ_in_case(labels)) {
     return(x)
   }
   keys <- label_keys(labels, plain)
@@ -65,6 +65,12 @@ without_blank_parts <- function(x, expression, data, env) {
 # Visible ASCII, with single spaces between words.
 is_plain_label <- function(labels) {
   is.na(labels) | grepl("^[!-~]++(?: [!-~]++)*+\\z", labels, perl = TRUE, useBytes = TRUE)
+}
+
+# Of plain labels. Thousands of IDs seldom have letters of both cases, and tolower() is slow.
+differ_in_case <- function(labels) {
+  has <- function(letters) any(grepl(letters, labels, perl = TRUE, useBytes = TRUE))
+  has("[A-Z]") && has("[a-z]") && anyDuplicated(tolower(labels)) > 0L
 }
 
 # Labels that differ only in case, white space or the encoding of an accent share a key. A blank's is "".

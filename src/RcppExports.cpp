@@ -36,17 +36,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_stratum
-SEXP core_stratum(Rcpp::List terms, SEXP scores, SEXP groups, bool averaged, Rcpp::List tests, SEXP runtime);
-RcppExport SEXP _occam_core_stratum(SEXP termsSEXP, SEXP scoresSEXP, SEXP groupsSEXP, SEXP averagedSEXP, SEXP testsSEXP, SEXP runtimeSEXP) {
+SEXP core_stratum(Rcpp::List terms, SEXP products, SEXP scores, SEXP groups, bool averaged, Rcpp::List tests, SEXP runtime);
+RcppExport SEXP _occam_core_stratum(SEXP termsSEXP, SEXP productsSEXP, SEXP scoresSEXP, SEXP groupsSEXP, SEXP averagedSEXP, SEXP testsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< Rcpp::List >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type products(productsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
     Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
     Rcpp::traits::input_parameter< bool >::type averaged(averagedSEXP);
     Rcpp::traits::input_parameter< Rcpp::List >::type tests(testsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_stratum(terms, scores, groups, averaged, tests, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_stratum(terms, products, scores, groups, averaged, tests, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -683,7 +684,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_group_means", (DL_FUNC) &_occam_core_group_means, 3},
     {"_occam_core_contrast_scores", (DL_FUNC) &_occam_core_contrast_scores, 3},
-    {"_occam_core_stratum", (DL_FUNC) &_occam_core_stratum, 6},
+    {"_occam_core_stratum", (DL_FUNC) &_occam_core_stratum, 7},
     {"_occam_core_fit_bayes", (DL_FUNC) &_occam_core_fit_bayes, 7},
     {"_occam_core_default_prior", (DL_FUNC) &_occam_core_default_prior, 4},
     {"_occam_core_refit_units", (DL_FUNC) &_occam_core_refit_units, 8},

@@ -19,12 +19,13 @@ Eigen::Map<Eigen::VectorXi> codes_from(SEXP x, Index rows, Index groups) {
   return codes;
 }
 
-AnovaTerm anova_term_from(SEXP list, Index rows) {
+AnovaTerm anova_term_from(SEXP list, Index rows, Index products) {
   constexpr Index kMost = std::numeric_limits<int>::max();
   AnovaTerm term;
   term.width = Rcpp::as<int>(r::field(list, "width"));
-  term.multipliers = r::vector_view(r::field(list, "multipliers"));
-  r::require(term.width >= 0 && term.multipliers.size() == rows, "a multiplier for each row");
+  term.product = Rcpp::as<int>(r::field(list, "product"));
+  r::require(term.width >= 0 && term.product >= 0 && term.product <= products,
+             "a product in range");
   term.offsets = codes_from(r::field(list, "first"), rows, kMost).array() - 1;
   Eigen::ArrayXd widths = Eigen::ArrayXd::Ones(rows);
   for (SEXP factor : Rcpp::List(r::field(list, "factors"))) {
@@ -70,21 +71,23 @@ Rcpp::List core_contrast_scores(SEXP cells, SEXP levels, Rcpp::List strata) {
 
 // `groups` are units if `averaged`, and otherwise profiles. NULL if the model is too large.
 // [[Rcpp::export(rng = false)]]
-SEXP core_stratum(Rcpp::List terms, SEXP scores, SEXP groups, bool averaged, Rcpp::List tests,
-                  SEXP runtime) {
+SEXP core_stratum(Rcpp::List terms, SEXP products, SEXP scores, SEXP groups, bool averaged,
+                  Rcpp::List tests, SEXP runtime) {
   const auto y = r::matrix_view(scores);
   r::require(y.size() > 0, "scores");
+  const auto x = r::matrix_view(products);
+  r::require(x.rows() == y.rows(), "covariates for each row");
   const auto codes = codes_from(groups, y.rows(), y.rows());
   std::vector<AnovaTerm> model;
   for (SEXP term : terms)
-    model.push_back(anova_term_from(term, averaged ? y.rows() : codes.maxCoeff()));
+    model.push_back(anova_term_from(term, averaged ? y.rows() : codes.maxCoeff(), x.cols()));
   std::vector<EffectTest> effects;
   for (SEXP test : tests) {
     effects.push_back({r::positions_from(r::field(test, "effect"), length(model)),
                        r::positions_from(r::field(test, "given"), length(model))});
   }
   const auto analyse = averaged ? analyse_units : analyse_profiles;
-  const StratumSquares squares = analyse(model, y, codes, effects, r::executor_from(runtime));
+  const StratumSquares squares = analyse(model, x, y, codes, effects, r::executor_from(runtime));
   if (squares.too_large) return R_NilValue;
   return Rcpp::List::create(Named("ss") = r::to_r(squares.effects),
                             Named("ranks") = r::to_r(squares.effect_ranks),

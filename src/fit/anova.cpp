@@ -51,12 +51,11 @@ double sphericity(const Matrix& residuals, const Executor& executor) {
   return 1 / (static_cast<double>(residuals.cols()) * (products / products.trace()).squaredNorm());
 }
 
-// `means` go with the rows of `columns`, and `deviations` from them belong to the error.
+// `scores` go with the rows of `columns`, and `deviations` belong to the error.
 StratumSquares test_effects(const TermColumns& columns, const Vector& tolerances, Index terms,
-                            const GroupMeans& means, const Matrix& deviations,
+                            const Matrix& scores, const Matrix& deviations,
                             const std::vector<EffectTest>& tests, const Executor& executor) {
-  const SparseQr full = sparse_qr(columns.x, means.counts.cwiseSqrt().asDiagonal() * means.means,
-                                  tolerances, executor);
+  const SparseQr full = sparse_qr(columns.x, scores, tolerances, executor);
   if (full.too_large) return {true, {}, {}};
 
   // A smaller model is fitted to the triangle, so its residuals are free of the error's.
@@ -92,37 +91,78 @@ StratumSquares test_effects(const TermColumns& columns, const Vector& tolerances
   return result;
 }
 
-}  // namespace
-
-StratumSquares analyse_profiles(const std::vector<AnovaTerm>& terms, ConstMatrixRef scores,
-                                const Codes& profiles, const std::vector<EffectTest>& tests,
-                                const Executor& executor) {
-  const Index count = profiles.maxCoeff();
-  const GroupMeans means = group_means(scores, profiles, count);
-  TermColumns columns = term_columns(terms, count);
-  SparseRows& x = columns.x;
-  for (Index i = 0; i < count; ++i) {
-    const double root = std::sqrt(means.counts[i]);
-    for (Index k = x.starts[i]; k < x.starts[i + 1]; ++k) x.values[k] *= root;
-  }
-  Matrix deviations = scores;
-  for (Index j = 0; j < scores.cols(); ++j) {
-    for (Index i = 0; i < scores.rows(); ++i) deviations(i, j) -= means.means(profiles[i] - 1, j);
-  }
-  return test_effects(columns, alias_tolerances(columns), length(terms), means, deviations, tests,
-                      executor);
+Matrix weighted_means(const GroupMeans& groups) {
+  return groups.counts.cwiseSqrt().asDiagonal() * groups.means;
 }
 
-StratumSquares analyse_units(const std::vector<AnovaTerm>& terms, ConstMatrixRef scores,
-                             const Codes& units, const std::vector<EffectTest>& tests,
-                             const Executor& executor) {
+Matrix deviations_from(const GroupMeans& groups, Matrix values, const Codes& codes) {
+  for (Index j = 0; j < values.cols(); ++j) {
+    for (Index i = 0; i < values.rows(); ++i) values(i, j) -= groups.means(codes[i] - 1, j);
+  }
+  return values;
+}
+
+// Gives each profile columns of its own, so that one decomposition regresses within each of them.
+SparseRows block_diagonal(const Matrix& values, const Codes& profiles) {
+  SparseRows x;
+  for (Index i = 0; i < values.rows(); ++i) {
+    for (Index j = 0; j < values.cols(); ++j)
+      x.add((profiles[i] - 1) * values.cols() + j, values(i, j));
+    x.end_row();
+  }
+  return x;
+}
+
+}  // namespace
+
+// The rows of a profile are rotated into one for their mean and at most one for each product. No
+// term explains any of the rest.
+StratumSquares analyse_profiles(const std::vector<AnovaTerm>& terms, ConstMatrixRef products,
+                                ConstMatrixRef scores, const Codes& profiles,
+                                const std::vector<EffectTest>& tests, const Executor& executor) {
+  const Index count = profiles.maxCoeff();
+  const Index width = products.cols();
+  const GroupMeans means = group_means(scores, profiles, count);
+  const GroupMeans centres = group_means(products, profiles, count);
+  SparseQr within{false, {}, Matrix(0, scores.cols()), deviations_from(means, scores, profiles)};
+  if (width > 0) {
+    within = sparse_qr(block_diagonal(deviations_from(centres, products, profiles), profiles),
+                       within.residuals, Vector::Zero(count * width), executor);
+    if (within.too_large) return {true, {}, {}};
+  }
+
+  Indices owners = Range{0, count}.indices();
+  Matrix multipliers = Matrix::Zero(count + within.rank(), 1 + width);
+  multipliers.col(0).head(count) = means.counts.cwiseSqrt();
+  multipliers.topRightCorner(count, width) = weighted_means(centres);
+  const SparseRows& r = within.triangle;
+  for (Index i = 0; i < r.rows(); ++i) {
+    owners.push_back(r.columns[r.starts[i]] / width);
+    for (Index k = r.starts[i]; k < r.starts[i + 1]; ++k) {
+      multipliers(count + i, 1 + r.columns[k] % width) = r.values[k];
+    }
+  }
+  Matrix rotated(multipliers.rows(), scores.cols());
+  rotated.topRows(count) = weighted_means(means);
+  rotated.bottomRows(within.rank()) = within.explained;
+  const TermColumns columns = term_columns(terms, owners, multipliers);
+  return test_effects(columns, alias_tolerances(columns), length(terms), rotated, within.residuals,
+                      tests, executor);
+}
+
+StratumSquares analyse_units(const std::vector<AnovaTerm>& terms, ConstMatrixRef products,
+                             ConstMatrixRef scores, const Codes& units,
+                             const std::vector<EffectTest>& tests, const Executor& executor) {
   const Index count = units.maxCoeff();
-  TermColumns columns = term_columns(terms, scores.rows());
+  Matrix multipliers = Matrix::Ones(scores.rows(), 1 + products.cols());
+  multipliers.rightCols(products.cols()) = products;
+  TermColumns columns = term_columns(terms, Range{0, scores.rows()}.indices(), multipliers);
   // Averaging may leave nothing of a column but rounding error.
   const Vector tolerances = alias_tolerances(columns);
   columns.x = unit_rows(columns, units, count);
-  return test_effects(columns, tolerances, length(terms), group_means(scores, units, count),
-                      Matrix(0, scores.cols()), tests, executor);
+  return test_effects(columns, tolerances, length(terms),
+                      weighted_means(group_means(scores, units, count)), Matrix(0, scores.cols()),
+                      tests, executor);
 }
 
 }  // namespace occam

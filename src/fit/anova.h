@@ -26,16 +26,16 @@ struct StratumSquares {
   double epsilon = kNaN;  // of Greenhouse and Geisser
 };
 
-// Rows of `scores` with the same values of every variable share a profile, and the terms have a row
-// for each profile.
-StratumSquares analyse_profiles(const std::vector<AnovaTerm>& terms, ConstMatrixRef scores,
-                                const Codes& profiles, const std::vector<EffectTest>& tests,
-                                const Executor& executor);
+// Rows of `scores` with the same level of every factor share a profile. `products` has their values
+// of each product of covariates, other than the constant.
+StratumSquares analyse_profiles(const std::vector<AnovaTerm>& terms, ConstMatrixRef products,
+                                ConstMatrixRef scores, const Codes& profiles,
+                                const std::vector<EffectTest>& tests, const Executor& executor);
 
-// The terms have a row for each row of `scores`. Both are averaged over each unit, such as a block,
-// and what varies within the units is left to other strata.
-StratumSquares analyse_units(const std::vector<AnovaTerm>& terms, ConstMatrixRef scores,
-                             const Codes& units, const std::vector<EffectTest>& tests,
-                             const Executor& executor);
+// Each row of `scores` is a profile of its own. Terms and scores are averaged over each unit, such
+// as a block, and what varies within the units is left to other strata.
+StratumSquares analyse_units(const std::vector<AnovaTerm>& terms, ConstMatrixRef products,
+                             ConstMatrixRef scores, const Codes& units,
+                             const std::vector<EffectTest>& tests, const Executor& executor);
 
 }  // namespace occam

@@ -27,12 +27,15 @@ void add_contrasts(SparseRows& x, const AnovaTerm& term, Index row, Index factor
 
 }  // namespace
 
-TermColumns term_columns(const std::vector<AnovaTerm>& terms, Index rows) {
+TermColumns term_columns(const std::vector<AnovaTerm>& terms, const Indices& profiles,
+                         ConstMatrixRef multipliers) {
   SparseRows x;
-  for (Index i = 0; i < rows; ++i) {
+  for (Index i = 0; i < length(profiles); ++i) {
     Index first = 0;
     for (const AnovaTerm& term : terms) {
-      add_contrasts(x, term, i, 0, first + term.offsets[i], 1, term.multipliers[i]);
+      const double value = multipliers(i, term.product);
+      if (value != 0)
+        add_contrasts(x, term, profiles[i], 0, first + term.offsets[profiles[i]], 1, value);
       first += term.width;
     }
     x.end_row();

@@ -10,15 +10,15 @@
 
 namespace occam {
 
-// Each vector has a value for each row.
+// Each vector has a value for each profile, which is a combination of the factors' levels.
 struct AnovaTerm {
   struct Factor {
     Eigen::VectorXi levels;  // from 1
-    Eigen::VectorXi counts;  // of the levels in the row's nest
+    Eigen::VectorXi counts;  // of the levels in the profile's nest
   };
 
   std::vector<Factor> factors;  // their contrasts are multiplied together
-  Vector multipliers;           // the product of the term's covariates
+  Index product = 0;            // which product of covariates multiplies them; 0 is the constant
   Eigen::VectorXi offsets;      // each nest has columns of its own, which follow this many
   Index width = 0;
 };
@@ -28,6 +28,8 @@ struct TermColumns {
   Indices terms;  // to which each column belongs
 };
 
-TermColumns term_columns(const std::vector<AnovaTerm>& terms, Index rows);
+// Row i has the contrasts of `profiles[i]`, and its value of each product in `multipliers`.
+TermColumns term_columns(const std::vector<AnovaTerm>& terms, const Indices& profiles,
+                         ConstMatrixRef multipliers);
 
 }  // namespace occam
