@@ -23,12 +23,17 @@ read_frame <- function(formula, data, extras, fitted = FALSE) {
 clean_frame_labels <- function(frame, data) {
   variables <- frame$variables
   for (i in seq_along(variables)) {
-    if (!inherits(variables[[i]], "factor")) next
+    if (!inherits(variables[[i]], "factor") || (i > 1L && !in_effects(frame$terms)[i])) next
     expression <- attr(frame$terms, "variables")[[i + 1L]]
     x <- without_blank_parts(variables[[i]], expression, data, environment(frame$terms))
     variables[[i]] <- clean_labels(x, names(variables)[i])
   }
   variables
+}
+
+# For each variable, whether a term has it. `y ~ . - name` keeps `name` among its variables.
+in_effects <- function(terms) {
+  rowSums(matrix(attr(terms, "factors"), length(attr(terms, "variables")) - 1L)) > 0L
 }
 
 # Those quosures, from the frame of a function that has the three arguments.

@@ -13,6 +13,9 @@
 #' a message of class `occam_message_look_alikes` names them. Genotypes such as `"AA"`, `"Aa"` and `"aa"`
 #' get no message.
 #'
+#' `"NA"` with white space round it, which [read.csv()] leaves as text, also stays a level. It gets a message
+#' of class `occam_message_padded_na`.
+#'
 #' @section Finished fits:
 #' The levels of a fit from another package, such as [lm()], stand as they were fitted, even a blank one.
 #'
@@ -35,9 +38,10 @@ clean_labels <- function(x, name) {
   }
   keys <- label_keys(labels, plain)
   x <- drop_labels(x, labels[keys %in% ""])
-  if (anyDuplicated(keys, c("", NA))) {
-    announce_look_alikes(if (is.factor(x)) levels(x)[tabulate(x, nlevels(x)) > 0L] else labels, name)
-  }
+  used <- if (is.factor(x)) levels(x)[tabulate(x, nlevels(x)) > 0L] else labels
+  if (anyDuplicated(keys, c("", NA))) announce_look_alikes(used, name)
+  padded <- labels[!plain & keys %in% "na"]
+  announce_padded_na(intersect(padded[grepl("NA", padded, fixed = TRUE)], used), name)
   x
 }
 
@@ -119,9 +123,22 @@ announce_look_alikes <- function(labels, name) {
     backtick(name), " has labels that look alike, and are taken as different: ",
     paste(shown, collapse = "; "), ". If they mean the same, recode them."
   )
-  # Each model of a comparison reads the same column, so the user's call remembers what has been said.
+  announce_once("look_alikes", text)
+}
+
+announce_padded_na <- function(labels, name) {
+  if (length(labels) > 0L) {
+    announce_once("padded_na", paste0(
+      backtick(name), " has ", enumerate(quote_labels(labels)), " as a level, and not as a missing value. ",
+      "If it is one, make it NA, or read the file with `strip.white = TRUE`."
+    ))
+  }
+}
+
+# Each model of a comparison reads the same column, so the user's call remembers what has been said.
+announce_once <- function(cause, text) {
   entry <- entry_frame()
-  if (!text %in% entry$.announced) entry$.announced <- c(entry$.announced, announce("look_alikes", text))
+  if (!text %in% entry$.announced) entry$.announced <- c(entry$.announced, announce(cause, text))
   invisible()
 }
 

@@ -1,8 +1,9 @@
 # Recognises a column of numbers that was read as text, such as "3,5".
 
 # Categories may be written as numbers, so with `categories_allowed` this needs more evidence: a
-# level for nearly every row, or many levels that are not all whole numbers.
-check_not_numbers_as_text <- function(x, name, categories_allowed = TRUE) {
+# level for nearly every row, or many levels that are not all whole numbers. `x` may be a part of a
+# `column`, whose fault lies in a row that was left out.
+check_not_numbers_as_text <- function(x, name, categories_allowed = TRUE, column = x) {
   if (!is.character(x) && !is.factor(x)) {
     return(invisible())
   }
@@ -10,9 +11,9 @@ check_not_numbers_as_text <- function(x, name, categories_allowed = TRUE) {
   if (categories_allowed && length(values) < min(10, max(3, 0.75 * length(x)))) {
     return(invisible())
   }
-  text <- trimws(iconv(enc2utf8(values), "UTF-8", "UTF-8", sub = "?"), whitespace = "[\\h\\v]")
+  text <- trimmed_text(values)
   numeric <- grepl(number_pattern, text, perl = TRUE)
-  unreadable <- is.na(suppressWarnings(as.numeric(text))) & nzchar(text)
+  unreadable <- is_unreadable(text)
   suspect <- if (!categories_allowed) {
     mean(numeric) >= 0.5
   } else {
@@ -21,12 +22,21 @@ check_not_numbers_as_text <- function(x, name, categories_allowed = TRUE) {
   if (!isTRUE(suspect)) {
     return(invisible())
   }
-  first <- as.character(x[x %in% values[if (any(unreadable)) unreadable else numeric]][1L])
+  cells <- c(as.character(unique(x[!is.na(x)])), levels(column))
+  first <- c(cells[is_unreadable(trimmed_text(cells))], cells[cells %in% values[numeric]])[1L]
   refuse("text", c(
     "{.var {name}} holds numbers that were read as text, such as {.val {first}}.",
     i = "Make it numeric. {.fn read.csv} takes {.code dec = \",\"} and {.arg na.strings}.",
     i = if (categories_allowed) "If its values are categories, wrap it in {.fn factor}."
   ))
+}
+
+trimmed_text <- function(values) {
+  trimws(iconv(enc2utf8(values), "UTF-8", "UTF-8", sub = "?"), whitespace = "[\\h\\v]")
+}
+
+is_unreadable <- function(text) {
+  is.na(suppressWarnings(as.numeric(text))) & nzchar(text)
 }
 
 # Digits with any marks of grouping, sign, currency or percent.

@@ -19,6 +19,9 @@ in \code{ifelse(trimws(g) == "", "none", g)}. Such an expression sees the text a
 Labels that differ only in case, in white space or in how an accent is encoded stay different levels, and
 a message of class \code{occam_message_look_alikes} names them. Genotypes such as \code{"AA"}, \code{"Aa"} and \code{"aa"}
 get no message.
+
+\code{"NA"} with white space round it, which \code{\link[=read.csv]{read.csv()}} leaves as text, also stays a level. It gets a message
+of class \code{occam_message_padded_na}.
 }
 
 \section{Finished fits}{

@@ -72,3 +72,18 @@ test_that("genotypes, unused levels and undecodable text pass in silence", {
   expect_identical(expect_silent(clean_labels(odd, "g")), odd)
   expect_identical(levels(clean_labels(addNA(factor(c("a", "", NA))), "g")), c("a", NA))
 })
+
+test_that("NA with white space round it is named, with advice that works", {
+  text <- c("y,g", paste0(sin(1:9), ",", c("a", "b", " NA")))
+  fit <- expect_announcement(fit_ml(y ~ g, read.csv(text = text)), "padded_na", '`g` has " NA"')
+  expect_identical(nobs(fit), 9L)
+  expect_identical(nobs(fit_ml(y ~ g, read.csv(text = text, strip.white = TRUE))), 6L)
+  expect_announcement(bf_anova(y ~ g, labelled_rows(c("a", "b", "NA\t"))), "padded_na")
+  expect_silent(fit_ml(y ~ g, labelled_rows(c("NA", "EU", " K"))))
+  expect_silent(fit_ml(y ~ g, labelled_rows(c("Na ", "K"))))
+})
+
+test_that("the labels of a column that the formula takes out are not read", {
+  d <- labelled_rows(c("a", "a ", "", " NA"))
+  expect_close(coef(expect_silent(fit_ml(y ~ . - g, d))), coef(lm(y ~ x, d)))
+})

@@ -21,3 +21,10 @@ test_that("one bad cell does not turn a measurement into a factor", {
   counts <- data.frame(s = factor(c("3", "7,0")), f = c(7, 3))
   expect_refusal(fit_ml(cbind(s, f) ~ 1, counts, binomial), "text", "7,0")
 })
+
+test_that("a row of units is named by its cell, even if the row is left out", {
+  d <- read.csv(text = c("g,y", ",-", paste0(c("a", "b"), ",", 1:12)))
+  expect_refusal(fit_ml(y ~ g, d), "text", 'such as "-"')
+  expect_refusal(bf_anova(y ~ g, d), "text", 'such as "-"')
+  expect_refusal(bf_anova(sin(1:13) ~ g, d, ~y), "text", 'such as "-"')
+})

@@ -52,7 +52,7 @@ test_that("rows of weight 0 and aliased columns change nothing", {
 })
 
 test_that("a level seen once can't be predicted, and is named", {
-  for (lone in c("c", "A")) {
+  for (lone in c("c", "0")) {
     d <- transform(small, f = c("a", "a", "a", "b", "b", "b", "b", lone))
     for (family in list(gaussian(), poisson(), Gamma("log"))) {
       pattern <- paste0("row 8.*`f` = \"", lone)
