@@ -105,8 +105,14 @@ report.occam_bayes_factor <- function(x) {
     )
     return(new_report(heading, table, findings, notes, labels = 2L))
   }
-  new_report(c(heading, about$design), effects_table(x), findings, notes, fold = "N")
+  new_report(
+    c(heading, about$design), effects_table(x), findings, notes,
+    minor = minor_columns, together = c("F", "t", "p", "p corrected", "BF10")
+  )
 }
+
+# What gives way in a narrow console, first to last. The test and its Bayes factor never do.
+minor_columns <- c("error term", "SS error", "SS", "P(H1 | data)", "N", "epsilon")
 
 effects_table <- function(x) {
   tested <- !is.null(x[["f"]])

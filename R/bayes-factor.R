@@ -15,6 +15,11 @@
 #'
 #' The numbers that went into the BICs follow.
 #'
+#' @section The printout:
+#' To stay in one piece in the console, a wide table leaves out, in this order, the error term, the sums of
+#' squares, `P(H1 | data)`, `N` and epsilon, and says so. If that is not enough it is printed in parts, with
+#' F, p and BF10 in the first. A document shows all these columns, and so does a wider `options(width)`.
+#'
 #' @param x A result of a `bf_*()` function.
 #' @param ... Unused.
 #' @return `format()` returns a character vector, named by effect.

@@ -8,11 +8,14 @@ report <- function(x) {
 # it loses its `optional` columns, in that order; then the names in a column `model` are shortened; and
 # at last the console breaks it before the column named `fold`. `numbers` are the models' places as they
 # were given. A report may be continued by another, in its element `more`.
+#
+# A document can scale a table, so only the console drops the `minor` columns, in that order. If that is not
+# enough it shows them all, after the columns that must stay `together`.
 new_report <- function(heading, table = NULL, findings = NULL, notes = NULL, labels = 1L,
-                       fold = NULL, optional = NULL, numbers = NULL) {
+                       fold = NULL, optional = NULL, numbers = NULL, minor = NULL, together = NULL) {
   list(
     heading = heading, table = table, findings = findings, notes = notes, labels = labels, fold = fold,
-    optional = optional, numbers = numbers
+    optional = optional, numbers = numbers, minor = minor, together = together
   )
 }
 
@@ -30,11 +33,11 @@ print_report <- function(report) {
   # knitr starts each line with "## ".
   if (is_knitting()) width <- width - 3L
   report$notes <- unsaid_notes(report$notes)
-  report <- fit_report(report, width)
+  report <- fit_console(fit_report(report, width), width)
   wrap <- function(text, ...) wrap_text(text, min(width, 100L), ...)
   parts <- c(
     list(wrap(report$heading)),
-    lapply(table_pages(report$table, report$fold, width), table_lines, report$labels, width),
+    lapply(table_pages(report, width), table_lines, report$labels, width),
     list(wrap(report$key), wrap(report$findings), wrap(report$notes, "- "))
   )
   parts <- parts[lengths(parts) > 0L]
@@ -71,14 +74,35 @@ fit_report <- function(report, width) {
   if (NROW(report$table) == 0L || length(report$table) == 0L) {
     return(replace(report, "table", list(NULL)))
   }
-  hidden <- NULL
-  for (name in intersect(report$optional, names(report$table))) {
-    if (table_width(report$table) <= width) break
-    report$table[[name]] <- NULL
+  hidden <- columns_to_drop(report$table, report$optional, width, 2L)
+  report$table[hidden] <- NULL
+  if (!is.null(report$table[["model"]])) report <- shorten_models(report, width)
+  note_hidden(report, hidden)
+}
+
+fit_console <- function(report, width) {
+  hidden <- columns_to_drop(report$table, report$minor, width, 1L)
+  kept <- report$table[!names(report$table) %in% hidden]
+  if (length(hidden) == 0L || table_width(kept, 1L) > width) {
+    return(report)
+  }
+  note_hidden(replace(report, "table", list(kept)), hidden)
+}
+
+# As many of the `candidates` as must go for the table to fit, or else all of them.
+columns_to_drop <- function(table, candidates, width, gap) {
+  hidden <- character()
+  for (name in intersect(candidates, names(table))) {
+    if (table_width(table[!names(table) %in% hidden], gap) <= width) break
     hidden <- c(hidden, name)
   }
-  if (!is.null(report$table[["model"]])) report <- shorten_models(report, width)
-  if (!is.null(hidden)) report$key <- c(report$key, paste0("Not shown: ", enumerate(backtick(hidden)), "."))
+  hidden
+}
+
+note_hidden <- function(report, hidden) {
+  if (length(hidden) > 0L) {
+    report$key <- c(report$key, paste0("Not shown: ", enumerate(backtick(hidden)), "."))
+  }
   report
 }
 
@@ -103,14 +127,16 @@ shorten_models <- function(report, width) {
 }
 
 # A table that is too wide continues below, with its first column repeated.
-table_pages <- function(table, fold, width) {
+table_pages <- function(report, width) {
+  table <- report$table
   if (is.null(table) || table_width(table, 1L) <= width) {
     return(if (!is.null(table)) list(table))
   }
-  pages <- list(1L)
-  for (j in seq_along(table)[-1L]) {
+  pages <- list(c(1L, which(names(table) %in% report$together)))
+  for (j in setdiff(seq_along(table), pages[[1L]])) {
     last <- length(pages)
-    if (j == 2L || (table_width(table[c(pages[[last]], j)]) <= width && !names(table)[j] %in% fold)) {
+    fits <- table_width(table[c(pages[[last]], j)]) <= width && !names(table)[j] %in% report$fold
+    if (fits || length(pages[[last]]) == 1L) {
       pages[[last]] <- c(pages[[last]], j)
     } else {
       pages[[last + 1L]] <- c(1L, j)

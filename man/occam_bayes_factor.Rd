@@ -35,6 +35,13 @@ and \code{log_bf10} its logarithm, which stays finite when the factor overflows.
 The numbers that went into the BICs follow.
 }
 
+\section{The printout}{
+
+To stay in one piece in the console, a wide table leaves out, in this order, the error term, the sums of
+squares, \code{P(H1 | data)}, \code{N} and epsilon, and says so. If that is not enough it is printed in parts, with
+F, p and BF10 in the first. A document shows all these columns, and so does a wider \code{options(width)}.
+}
+
 \examples{
 format(bf_anova(score ~ treatment, treatments))
 }
