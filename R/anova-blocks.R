@@ -4,7 +4,7 @@
 
 analyse_blocks <- function(study, type) {
   check_margins(study$effects, study$nests)
-  if (study$blocked && !study$error$crossed) check_unambiguous_units(study)
+  if (study$blocked && !study$error$crossed && !is_split_plot(study)) check_unambiguous_units(study)
   plots <- average_plots(study)
   count <- length(plots$y)
   effects <- cbind(FALSE, study$effects)
@@ -38,8 +38,8 @@ analyse_blocks <- function(study, type) {
       paste0("Error strata: ", toString(sprintf("%s (%s units)", names(units), format_count(sizes))))
     ),
     notes = c(
-      plots$note, confounded$notes, unlist(lapply(strata, `[[`, "note")), partial_notes(strata, model),
-      unequal_note(strata, units)
+      averaged = plots$note, confounded$notes, unlist(lapply(strata, `[[`, "note")),
+      partial_notes(strata, model), unequal_note(strata, units)
     ),
     remarks = if (!study$blocked) {
       paste0(
@@ -48,6 +48,13 @@ analyse_blocks <- function(study, type) {
       )
     }
   )
+}
+
+# Units that the formula's own effects name, as in `y ~ block + a * b * c + Error(block:a / b)`, are plots
+# and not subjects with IDs. A factor that changes within the finest of them is on their subplots.
+is_split_plot <- function(study) {
+  !is.null(study$declared) && all(study$error$terms[[1L]] %in% rownames(study$effects)) &&
+    any(lengths(changing_units(Filter(is.factor, study$variables), cross_codes(study$error$labels))) > 0L)
 }
 
 # A factor that changes within the finest unit of Error() may be a sign of reused IDs, or of a
@@ -62,8 +69,8 @@ check_unambiguous_units <- function(study) {
   unclear <- any(names(labels)[-1L] %in% names(factors)) ||
     reused && identical(changes, lengths(changing_units(factors, as.integer(study$subject))) > 0L)
   if (any(changes) && unclear) {
-    name <- names(factors)[changes][1L]
-    refuse_changing(name, study, as.character(study$subject[match(inner[[name]][1L], finest)]))
+    id <- as.character(study$subject[match(inner[changes][[1L]][1L], finest)])
+    refuse_changing(names(factors)[changes], study, id)
   }
 }
 

@@ -6,7 +6,6 @@ afex_arguments <- function(fit) {
   between <- stats::delete.response(stats::terms(fit$lm))
   values <- stats::model.frame(fit$lm)[-1L]
   measured <- vapply(values, is.numeric, NA)
-  off_centre <- vapply(values[measured], function(x) abs(mean(x)) > 1e-8 * stats::sd(x), NA)
   # The covariates are crossed with the within factors too, as they were in the fit.
   effects <- if (length(attr(between, "term.labels")) > 0L) call("(", stats::formula(between)[[2L]])
   effects <- join_terms(c(effects, within), "*")
@@ -18,12 +17,13 @@ afex_arguments <- function(fit) {
   list(
     formula = formula, data = data,
     covariates = covariates_formula(variable_expressions(between)[measured]),
-    notes = if (any(off_centre) && length(within) > 0L) {
-      announce("centred", "The covariates are centred here, so the within-subject F differs from the fit's.")
-    },
     correction = attr(fit$anova_table, "correction"), adjustment = attr(fit$anova_table, "p_adjust_method"),
-    type = if (attr(fit, "type") %in% c("2", "II")) 2L else 3L
+    type = afex_type(fit)
   )
+}
+
+afex_type <- function(fit) {
+  if (attr(fit, "type") %in% c("2", "II")) 2L else 3L
 }
 
 # The tests as afex reports them: `columns` of corrected df and p, with the corrections' names in `about`.
@@ -58,9 +58,9 @@ huynh_feldt <- function(stratum) {
 
 aov_arguments <- function(fit, data, covariates) {
   original <- attr(fit, "call") %||% fit$call
-  if (!is.null(original$weights) || !is.null(original$offset)) {
+  if (!is.null(original$weights)) {
     refuse("unsupported", c(
-      "Can't use an ANOVA with weights or an offset.",
+      "Can't use an ANOVA with weights.",
       i = "Compare its models with {.fn bf_compare}."
     ))
   }
@@ -71,6 +71,11 @@ aov_arguments <- function(fit, data, covariates) {
     check_no_model_arguments(data, NULL, NULL)
     frame_arguments(fitted_model_frame(fit), stats::terms(fit))
   }
+  offset <- if (inherits(fit, "aovlist")) original$offset
+  if ("(offset)" %in% names(arguments$data)) offset <- quote(`(offset)`)
+  if (!is.null(offset)) {
+    arguments$formula[[3L]] <- call("+", arguments$formula[[3L]], call("offset", offset))
+  }
   c(arguments, list(covariates = covariates %||% fitted_covariates(arguments$formula, arguments$data)))
 }
 
@@ -80,7 +85,8 @@ frame_arguments <- function(frame, terms) {
   as_names <- function(x) {
     position <- match(list(x), expressions)
     if (!is.na(position) && identical(x, expressions[[position]])) {
-      return(as.name(names(frame)[position]))
+      name <- as.name(names(frame)[position])
+      return(if (position %in% attr(terms, "offset")) call("offset", name) else name)
     }
     if (is.call(x)) x[-1L] <- lapply(as.list(x)[-1L], as_names)
     x
@@ -90,6 +96,9 @@ frame_arguments <- function(frame, terms) {
 
 # aov() with Error() keeps no data, so they are read again and checked against each of its strata.
 stratified_arguments <- function(fit, formula, original, data) {
+  if (inherits(fit[[1L]], "mlm")) {
+    refuse("unsupported", c("This fit has several responses.", i = "Analyse each by itself."))
+  }
   env <- environment(formula)
   data <- data %||% or_null(eval(original$data, env))
   extras <- if (!is.null(original$subset)) list(subset = rlang::new_quosure(original$subset, env))
@@ -120,7 +129,7 @@ stratified_arguments <- function(fit, formula, original, data) {
 # aov() fitted a slope to every number. A plain column with few values is an undeclared factor.
 fitted_covariates <- function(formula, data) {
   terms <- stats::terms(formula, specials = "Error")
-  variables <- as.list(attr(terms, "variables"))[-c(1L, 2L, attr(terms, "specials")$Error + 1L)]
+  variables <- variable_expressions(terms)[setdiff(which(in_effects(terms)), attr(terms, "specials")$Error)]
   covariates_formula(Filter(function(variable) {
     x <- eval(variable, data, environment(formula))
     transformed <- grepl("(", deparse1(variable), fixed = TRUE)

@@ -1,16 +1,18 @@
-# Takes an ANOVA's formula apart: its effects, its covariates and its Error() term.
+# Takes an ANOVA's formula apart: its effects, its covariates, its offsets and its Error() term.
 
-# Lists of expressions, and the `effects` that the `variables` form.
+# Lists of expressions, and the `effects` that the `variables` form. A covariate that is not
+# `written` in an effect is added as one.
 anova_formula_parts <- function(formula, data, covariates) {
   if (!inherits(formula, "formula") || length(formula) != 3L) {
     refuse_argument("formula", "a formula with a response, or a fit from aov() or afex", formula)
   }
   covariates <- covariate_expressions(covariates)
-  formula[[3L]] <- join_terms(c(formula[[3L]], covariates))
-  terms <- withCallingHandlers(
-    stats::terms.formula(formula, specials = "Error", data = if ("." %in% all.names(formula)) data),
-    error = function(error) refuse("formula", "Can't read the formula.", parent = error)
-  )
+  terms <- anova_terms(formula, data)
+  written <- covariates %in% variable_expressions(terms)[in_effects(terms)]
+  if (!all(written)) {
+    formula[[3L]] <- join_terms(c(formula[[3L]], covariates[!written]))
+    terms <- anova_terms(formula, data)
+  }
   variables <- variable_expressions(terms)
   error <- attr(terms, "specials")$Error
   effects <- matrix(attr(terms, "factors") > 0L, length(variables))
@@ -21,7 +23,8 @@ anova_formula_parts <- function(formula, data, covariates) {
   response <- variables[[1L]]
   parts <- list(
     responses = if (is_call_to(response, "cbind")) as.list(response)[-1L] else list(response),
-    variables = variables[used], effects = effects[used, , drop = FALSE], covariates = covariates
+    variables = variables[used], effects = effects[used, , drop = FALSE], covariates = covariates,
+    written = written, offsets = variables[attr(terms, "offset")]
   )
   if (any(parts$responses %in% parts$variables) || anyDuplicated(parts$responses)) {
     refuse("formula", "A column of the response appears twice in the formula.")
@@ -29,11 +32,18 @@ anova_formula_parts <- function(formula, data, covariates) {
   c(parts, if (length(error) > 0L) list(error = error_parts(variables[[error]], parts$variables)))
 }
 
+anova_terms <- function(formula, data) {
+  withCallingHandlers(
+    stats::terms.formula(formula, specials = "Error", data = if ("." %in% all.names(formula)) data),
+    error = function(error) refuse("formula", "Can't read the formula.", parent = error)
+  )
+}
+
 check_anova_terms <- function(terms, effects, error, in_error) {
   problem <- if (length(error) > 1L || sum(effects[, in_error]) > 1L) {
     "only one {.code Error()}, added as a term of its own"
-  } else if (attr(terms, "intercept") == 0L || !is.null(attr(terms, "offset"))) {
-    "an intercept and no offset"
+  } else if (attr(terms, "intercept") == 0L) {
+    "an intercept"
   } else if (any(all.names(terms) == "|")) {
     "its subjects written as {.code Error(subject)}, and not as {.code (1 | subject)}"
   }
@@ -59,7 +69,7 @@ covariate_expressions <- function(covariates) {
 
 # The first term inside Error() identifies the `subject`, and any other variables are `declared` within it.
 # The `terms` are `blocked` if they describe units that are not subjects by cells: `crossed` with each other,
-# nested three deep, or with labels that are not among the `fixed` variables.
+# nested `deep` without every crossing, or with labels that are not among the `fixed` variables.
 error_parts <- function(error, fixed) {
   terms <- if (length(error) == 2L) or_null(stats::terms.formula(call("~", error[[2L]])))
   factors <- attr(terms, "factors") > 0L
@@ -74,9 +84,9 @@ error_parts <- function(error, fixed) {
   crossed <- !all(factors[first, ])
   if (crossed && any(colSums(factors & !is_fixed) == 0L)) refuse_error_term(error)
   last <- ncol(factors)
-  deep <- last > 2L && all(factors[, -last] <= factors[, -1L])
+  deep <- last > 2L && all(factors[, last]) && last < 2^sum(!first)
   list(
-    subject = variables[first], declared = variables[!first], crossed = crossed, deep = deep,
+    units = error[[2L]], subject = variables[first], declared = variables[!first], crossed = crossed,
     terms = lapply(seq_len(last), function(j) variables[factors[, j]]),
     blocked = crossed || deep || (!all(first) && !any(is_fixed[!first]))
   )
@@ -89,41 +99,12 @@ refuse_error_term <- function(error) {
   ))
 }
 
-# Three readings of a factor that changes within a subject and is not in Error(), each as the code for it.
-error_readings <- function(study, name) {
-  error <- study$error
-  subject <- study$expressions[error$terms[[1L]]]
-  declared <- study$expressions[study$declared]
-  changing <- study$expressions[name]
-  written <- function(subject, within) {
-    units <- join_terms(subject, ":")
-    if (length(within) > 1L) within <- list(call("(", join_terms(within, "*")))
-    call("Error", join_terms(c(units, within), "/"))
+with_error <- function(x, error) {
+  if (is_call_to(x, "Error")) {
+    return(error)
   }
-  with_error <- function(x, error) {
-    if (is_call_to(x, "Error")) {
-      return(error)
-    }
-    if (is.call(x)) x[-1L] <- lapply(as.list(x)[-1L], with_error, error)
-    x
-  }
-  split_plot <- if (error$deep) {
-    with_error(study$formula, call("Error", join_terms(c(join_terms(subject, ":"), declared, changing), "/")))
-  } else if (length(declared) > 0L) {
-    formula <- with_error(study$formula, written(c(subject, declared), NULL))
-    blocks <- if (!all(names(subject) %in% rownames(study$effects))) join_terms(subject, "/")
-    formula[[3L]] <- join_terms(c(blocks, summands(formula[[3L]])))
-    formula
-  }
-  readings <- list(
-    within = written(subject, c(declared, changing)), reused = written(c(changing, subject), declared),
-    split_plot = split_plot
-  )
-  lapply(Filter(length, readings), spaced_code)
-}
-
-summands <- function(x) {
-  if (is_call_to(x, "+", 2L)) c(summands(x[[2L]]), x[[3L]]) else list(x)
+  if (is.call(x)) x[-1L] <- lapply(as.list(x)[-1L], with_error, error)
+  x
 }
 
 # deparse() crowds a slash. A name in backticks keeps its own.

@@ -21,30 +21,41 @@ analyse_subjects <- function(study, subjects, type) {
     strata <- subject_strata(effects[, kept, drop = FALSE], term_of[kept], model, subjects, study, type)
   }
   pooling <- pooling_note(study, within, rownames(between))
-  surprising <- !is.null(pooling) && (study$fitted || !is.null(study$declared))
+  surprising <- !is.null(pooling) && !study$fitted && !is.null(study$declared)
   list(
-    strata = strata, between = rownames(between),
+    strata = strata, between = rownames(between), unpooled = !is.null(pooling),
     size = count_of(count, if (is.null(study$subject)) "row" else "subject"),
     design = c(
       describe_variables("Between subjects", Filter(is.factor, subjects$between)),
       describe_variables("Within subjects", study$variables[within])
     ),
     notes = c(subjects$notes, confounded$notes, if (surprising) announce("strata", pooling)),
-    remarks = c(subjects$remarks, if (!surprising) pooling)
+    remarks = c(subjects$remarks, if (!surprising && !study$fitted) pooling, crossing_remark(study, effects))
   )
 }
 
-# Puts a covariate in every stratum, as afex does, and orders the effects by stratum.
+# Puts a covariate in every stratum, as afex does, and orders the effects by stratum. Nested slopes and the
+# covariates of a finished fit stay as they were written.
 stratified_effects <- function(study, within) {
   effects <- study$effects
   is_within <- rownames(effects) %in% within
   strata <- effects[, colSums(effects[!is_within, , drop = FALSE]) == 0L, drop = FALSE]
-  for (name in study$covariates) effects <- cbind(effects, strata | rownames(effects) == name)
+  as_written <- c(names(which(colSums(study$nests) > 0L)), if (study$fitted) study$written)
+  for (name in setdiff(study$covariates, as_written)) {
+    effects <- cbind(effects, strata | rownames(effects) == name)
+  }
   effects <- effects[, !duplicated(effect_keys(effects)), drop = FALSE]
   check_margins(effects, study$nests)
   within_part <- effects[is_within, , drop = FALSE]
   keys <- effect_keys(within_part)
   effects[, order(colSums(within_part), match(keys, keys), colSums(effects)), drop = FALSE]
+}
+
+crossing_remark <- function(study, effects) {
+  if (ncol(effects) > ncol(study$effects)) {
+    added <- effect_labels(effects)[!effect_keys(effects) %in% effect_keys(study$effects)]
+    paste0("Added ", enumerate(backtick(added)), ": covariates are crossed with the within-subject effects.")
+  }
 }
 
 # `term_of` is each effect's between-subject term in the model.
@@ -72,8 +83,9 @@ subject_strata <- function(effects, term_of, model, subjects, study, type) {
   }, members, factors, core_contrast_scores(subjects$cells, subjects$levels, factors))
 }
 
+# If Error() lacks just one stratum, that is aov()'s residual and nothing is pooled.
 pooling_note <- function(study, within, between) {
-  if (length(within) > 1L && length(study$error$terms) %in% seq_len(2^length(within) - 1)) {
+  if (length(within) > 1L && length(study$error$terms) %in% seq_len(2^length(within) - 2)) {
     paste0(
       "Each within-subject effect has its own error term here, so F differs from that of aov().",
       if (length(between) == 0L && length(study$error$terms[[1L]]) == 1L) {

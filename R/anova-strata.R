@@ -7,7 +7,7 @@
 #   effects   the `effect`, `ss` and `df` of those that are tested in it
 
 # Gives the `strata`, lines that describe the `design`, `notes` that qualify the results, and `remarks`
-# on how the data were read.
+# on how the data were read. `departures` names what was done that aov() does not do.
 analyse_study <- function(study, type) {
   subjects <- if (!study$blocked) summarise_subjects(study)
   analysis <- if (is.null(subjects)) analyse_blocks(study, type) else analyse_subjects(study, subjects, type)
@@ -24,9 +24,11 @@ analyse_study <- function(study, type) {
     strata = lapply(analysis$strata[testable], without_noise, noise),
     design = c(
       paste0("ANOVA of ", analysis$size, ", with type ", strrep("I", type), " sums of squares"),
-      analysis$design, describe_variables("Covariates, centred", study$variables[study$covariates])
+      analysis$design, describe_variables("Covariates, centred", study$variables[study$covariates]),
+      if (length(study$offsets) > 0L) paste("Subtracted from the response:", toString(study$offsets))
     ),
-    notes = c(analysis$notes, untested), remarks = analysis$remarks
+    notes = unname(c(analysis$notes, untested)), remarks = analysis$remarks,
+    departures = c(names(analysis$notes), if (isTRUE(analysis$unpooled)) "strata")
   )
 }
 

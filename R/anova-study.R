@@ -1,20 +1,22 @@
 # Reads an ANOVA's formula and data into a study: a long response, with the variables beside it.
 
 # A study holds
-#   y          the response, one value for each row
+#   y          the response less any offsets, one value for each row
 #   variables  each row's values: factors, or for covariates numbers
 #   effects    a logical matrix of variables by effects
 #   nests      which variables are nested in which, as nesting() gives it
 #   subject    a factor, with its `subject_name`; or NULL when each row is its own subject
 #   declared   the other variables named in Error(); NULL when the data must show the within-subject factors
 #   error      the `terms` of Error(), as names of its `labels`, which have a value for each row
-#   blocked    whether Error() alone shows that the design is not one of subjects by cells
+#   blocked    whether Error() shows that the design is not one of subjects by cells
 #   covariates the names of the variables that are not factors of the design
+#   written    those of them that the formula itself has in an effect
+#   reread     if set, a function that reads the same data with another formula
 # It is `fitted` if it comes from a finished fit.
 read_study <- function(formula, data, covariates, within, extras, fitted) {
   parts <- anova_formula_parts(formula, data, covariates)
   error <- parts$error
-  expressions <- unique(c(parts$responses, parts$variables, error$subject, error$declared))
+  expressions <- unique(c(parts$responses, parts$variables, error$subject, error$declared, parts$offsets))
   flat <- call("~", expressions[[1L]], join_terms(c(1, expressions[-1L])))
   frame <- read_frame(stats::as.formula(flat, environment(formula)), data, extras, fitted)
   if (length(frame$rows %||% frame$ids) == 0L) refuse_no_rows(frame)
@@ -22,22 +24,24 @@ read_study <- function(formula, data, covariates, within, extras, fitted) {
 
   study <- list(
     formula = formula, expressions = stats::setNames(expressions, name_of(expressions)), fitted = fitted,
-    y = anova_response(frame, length(parts$responses)),
+    y = anova_response(frame, length(parts$responses)), offsets = offset_names(parts$offsets),
     effects = parts$effects,
-    covariates = name_of(parts$covariates),
+    covariates = name_of(parts$covariates), written = name_of(parts$covariates[parts$written]),
     declared = if (length(error$declared) > 0L) name_of(error$declared),
     blocked = isTRUE(error$blocked),
     notes = dropped_note(frame$dropped)
   )
+  if (length(parts$offsets) > 0L) study$y <- study$y - frame_observations(frame)$offset
   rownames(study$effects) <- name_of(parts$variables)
   factors <- union(rownames(study$effects), if (!study$blocked) study$declared)
   study <- add_study_variables(study, frame, factors)
   if (!is.null(error)) {
     study$error <- list(
-      terms = lapply(error$terms, name_of), crossed = error$crossed, deep = error$deep,
+      terms = lapply(error$terms, name_of), crossed = error$crossed, units = error$units,
       labels = lapply(frame$variables[name_of(c(error$subject, error$declared))], take_rows, frame$rows)
     )
     study <- add_subjects(study)
+    study$blocked <- study$blocked || is_split_plot(study)
   }
   if (is.matrix(study$y)) {
     study <- lengthen_study(study, take_rows(frame$ids, frame$rows), within)
@@ -50,6 +54,11 @@ read_study <- function(formula, data, covariates, within, extras, fitted) {
   if (ncol(study$effects) == 0L) refuse("formula", "The formula has no effect to test.")
   study$nests <- nesting(study$effects, study$covariates)
   study
+}
+
+# A finished fit's offset is a column that is itself named "offset(x)" or "(offset)".
+offset_names <- function(offsets) {
+  sub("^(?:offset)?[(](.*)[)]$", "\\1", vapply(offsets, function(x) deparse1(x[[2L]]), ""), perl = TRUE)
 }
 
 add_subjects <- function(study) {
@@ -92,7 +101,7 @@ add_study_variables <- function(study, frame, names) {
     x <- if (is.factor(x)) take_factor_rows(x, frame$rows) else take_rows(x, frame$rows)
     if (is.factor(x)) {
       x <- drop_unused_levels(x, NULL)
-      if (written) check_not_numbers_as_text(x, name, !name %in% study$covariates)
+      if (written) check_not_numbers_as_text(x, name, !name %in% study$covariates, frame$variables[[name]])
     } else if (!name %in% study$covariates) {
       if (!is.logical(x)) study$coded <- c(study$coded, name)
       x <- quick_factor(x, sort(unique(x)))

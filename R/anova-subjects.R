@@ -11,7 +11,7 @@ summarise_subjects <- function(study) {
   }
   subject <- as.integer(study$subject)
   first_rows <- first_rows_of(subject)
-  within <- within_factors(study, subject)
+  within <- within_factors(study, changing_units(study$variables, subject, first_rows))
   factors <- study$variables[within$names]
   levels <- vapply(factors, nlevels, 0L)
   if (is_nested(within$names, study$nests) || prod(levels) > length(y)) {
@@ -20,7 +20,7 @@ summarise_subjects <- function(study) {
 
   # Setting aside the subjects with too few rows keeps the table no larger than the data.
   candidates <- which(tabulate(subject, length(first_rows)) >= prod(levels))
-  place <- match(seq_along(first_rows), candidates)[subject] +
+  place <- replace(rep(NA_integer_, length(first_rows)), candidates, seq_along(candidates))[subject] +
     length(candidates) * (cell_codes(factors) - 1L)
   rows <- if (anyNA(place)) which(!is.na(place))
   table <- core_group_means(take_rows(y, rows), take_rows(place, rows), length(candidates) * prod(levels))
@@ -30,7 +30,9 @@ summarise_subjects <- function(study) {
   if (length(kept) < min(2L, length(first_rows))) {
     return(NULL)
   }
-  notes <- c(incomplete_note(study, kept), averaging_note(counts[complete, ], "subject"))
+  notes <- c(
+    incomplete = incomplete_note(study, kept), averaged = averaging_note(counts[complete, ], "subject")
+  )
   list(
     cells = matrix(table$means, ncol = prod(levels))[complete, , drop = FALSE],
     between = lapply(study$variables[!names(study$variables) %in% within$names], `[`, first_rows[kept]),
@@ -43,12 +45,13 @@ is_nested <- function(names, nests) {
 }
 
 first_rows_of <- function(codes) {
-  replace(integer(max(codes)), rev(codes), rev(seq_along(codes)))
+  backwards <- seq.int(length(codes), 1L)
+  replace(integer(max(codes)), codes[backwards], backwards)
 }
 
 # For each variable, the units in which it has more than one value.
-changing_units <- function(variables, units) {
-  first_rows <- first_rows_of(units)[units]
+changing_units <- function(variables, units, first_rows = first_rows_of(units)) {
+  first_rows <- first_rows[units]
   lapply(variables, function(x) {
     x <- unclass(x)
     unique(units[x != x[first_rows]])
@@ -67,12 +70,12 @@ cell_codes <- function(factors) {
 }
 
 # Gives the `names` of the factors that change within subjects, and a `note` if they were found.
-within_factors <- function(study, subject) {
-  changing <- changing_units(study$variables, subject)
+within_factors <- function(study, changing) {
   share <- lengths(changing) / nlevels(study$subject)
   within <- study$declared %||% setdiff(names(which(share > 0.5)), study$covariates)
-  for (name in setdiff(names(which(share > 0)), within)) {
-    refuse_changing(name, study, levels(study$subject)[changing[[name]][1L]])
+  stray <- setdiff(names(which(share > 0)), within)
+  if (length(stray) > 0L) {
+    refuse_changing(stray, study, levels(study$subject)[changing[[stray[1L]]][1L]], within)
   }
   for (name in within[share[within] == 0]) {
     refuse("design", c(
@@ -85,26 +88,6 @@ within_factors <- function(study, subject) {
     paste0("Found ", found, " to vary within ", backtick(study$subject_name), ".")
   }
   list(names = intersect(names(study$variables), within), note = note)
-}
-
-refuse_changing <- function(name, study, id) {
-  subject <- study$subject_name
-  if (name %in% study$covariates) {
-    refuse("design", c(
-      "The covariate {.var {name}} changes within {subject} {.val {id}}.",
-      i = "A covariate must have one value for each subject.",
-      i = "If these are blocks, take {.var {subject}} out of {.code Error()} and make it a term."
-    ))
-  }
-  readings <- error_readings(study, name)
-  refuse("subject_ids", c(
-    "{.var {subject}} {.val {id}} appears under more than one level of {.var {name}}.",
-    i = "If that is one subject, measured at each level, write {.code {readings$within}}.",
-    i = "If IDs are reused for different subjects, make them unique with {.code {readings$reused}}.",
-    i = if (!is.null(readings$split_plot)) {
-      "If this is a split plot, with {.var {name}} on the subplots, write {.code {readings$split_plot}}."
-    }
-  ))
 }
 
 incomplete_note <- function(study, kept) {

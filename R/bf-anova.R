@@ -28,8 +28,10 @@
 #' | Latin square | `y ~ row + column + a`, or `y ~ a + Error(row + column)` |
 #' | Crossover | `y ~ period + drug + Error(subject)` |
 #' | Split plot | `y ~ block + a * b + Error(block:a)`, or `y ~ a * b + Error(block / a / b)` |
+#' | Split-split plot | `y ~ block + a * b * c + Error(block:a / b)`, or with `Error(block / a / b / c)` |
 #' | Nested, with fixed levels | `y ~ a / b`, or `y ~ a + b %in% a` |
 #' | Nested, with random levels | `y ~ a + Error(a:b)`, or `y ~ a + Error(school / class)` |
+#' | A slope in each group | `y ~ a / x`, with `covariates = ~ x` |
 #'
 #' * An effect is tested in the finest stratum in which it varies. With incomplete blocks this is the
 #'   intra-block analysis. A test between blocks of unequal size is approximate, and gets a warning.
@@ -39,6 +41,13 @@
 #' * An interaction that is wholly confounded with earlier terms, or an effect whose stratum has no
 #'   degrees of freedom for error, is left out and named.
 #' * In unbalanced data, F differs from that of [aov()], which tests the terms in sequence.
+#' * A factor that changes within the finest unit of `Error()` may be on subplots, be a forgotten
+#'   within-subject factor, or show that IDs are reused. Unless the formula settles which, it is refused, with
+#'   the `Error()` of each reading that these data allow.
+#'
+#' @section Finished fits:
+#' The formula and data of a fit are analysed afresh. Wherever that changes an F, a message of class
+#' `occam_message_fit_differs` gives both values and the reason, and stays as a note on the result.
 #'
 #' @section The data:
 #' * Every variable is a factor, even if it is coded 1, 2, 3, unless it is among the `covariates`.
@@ -46,6 +55,7 @@
 #' * Several rows in one cell of a subject are averaged.
 #' * A subject who lacks a cell is left out, and named. If fewer than two would be left, the subjects are
 #'   read as incomplete blocks.
+#' * An `offset()` is subtracted from the response.
 #' * A blank label is a missing value. See [occam-labels].
 #' * Each subject needs an ID of their own. If IDs restart in each group, write
 #'   `Error(group:id / time)`.
@@ -59,7 +69,8 @@
 #'   * `cbind(pre, post) ~ group` takes wide data, with a row for each subject.
 #' @param data A data frame.
 #' @param covariates Between-subject covariates: column names, or a formula such as `~ age`. They
-#'   are centred, and each is also crossed with the within-subject effects.
+#'   are centred. One that is not in the formula is added to it. Each is also crossed with the
+#'   within-subject effects, unless it is nested in a factor or belongs to a finished fit.
 #' @param within For wide data, a name for the within-subject factor; or for several factors their
 #'   numbers of levels, as in `c(hand = 2, task = 3)`, with the last changing fastest.
 #' @param type The type of sums of squares: 3, which tests each effect given all the others, with
@@ -108,11 +119,13 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   type <- check_type(if (missing(type)) given$type %||% type else type)
 
   fitted <- !inherits(formula, "formula")
-  study <- read_study(given$formula, given$data, given$covariates, within, given$extras, fitted)
+  read <- function(formula) read_study(formula, given$data, given$covariates, within, given$extras, fitted)
+  study <- c(read(given$formula), list(reread = read))
   analysis <- analyse_study(study, type)
+  departure <- if (fitted) departure_note(formula, study, analysis, type)
   corrected <- corrected_tests(analysis$strata, given$correction, given$adjustment)
   about <- list(
-    design = analysis$design, notes = c(study$notes, analysis$notes, given$notes),
+    design = analysis$design, notes = c(study$notes, analysis$notes, departure),
     remarks = c(study_remarks(study), analysis$remarks), corrections = corrected$about
   )
   f_test_factor(c(strata_table(analysis$strata), corrected$columns), method, prior_odds, about)
@@ -131,6 +144,9 @@ study_remarks <- function(study) {
   }
   nested <- vapply(names(which(colSums(study$nests) > 0L)), function(name) {
     outer <- rownames(study$nests)[study$nests[, name]]
+    if (name %in% study$covariates && !is.factor(study$variables[[name]])) {
+      return(paste0(backtick(name), " has its own slope in each ", enumerate(backtick(outer)), "."))
+    }
     units <- spaced_code(call("Error", join_terms(study$expressions[c(outer, name)], ":")))
     paste0(
       backtick(name), " is nested in ", enumerate(backtick(outer)), ", and its levels are taken as fixed.",

@@ -27,7 +27,8 @@ bf_anova(
 \item{data}{A data frame.}
 
 \item{covariates}{Between-subject covariates: column names, or a formula such as \code{~ age}. They
-are centred, and each is also crossed with the within-subject effects.}
+are centred. One that is not in the formula is added to it. Each is also crossed with the
+within-subject effects, unless it is nested in a factor or belongs to a finished fit.}
 
 \item{within}{For wide data, a name for the within-subject factor; or for several factors their
 numbers of levels, as in \code{c(hand = 2, task = 3)}, with the last changing fastest.}
@@ -77,8 +78,10 @@ The BIC factor can be generous in small samples. The printout says when it excee
    Latin square \tab \code{y ~ row + column + a}, or \code{y ~ a + Error(row + column)} \cr
    Crossover \tab \code{y ~ period + drug + Error(subject)} \cr
    Split plot \tab \code{y ~ block + a * b + Error(block:a)}, or \code{y ~ a * b + Error(block / a / b)} \cr
+   Split-split plot \tab \code{y ~ block + a * b * c + Error(block:a / b)}, or with \code{Error(block / a / b / c)} \cr
    Nested, with fixed levels \tab \code{y ~ a / b}, or \code{y ~ a + b \%in\% a} \cr
    Nested, with random levels \tab \code{y ~ a + Error(a:b)}, or \code{y ~ a + Error(school / class)} \cr
+   A slope in each group \tab \code{y ~ a / x}, with \code{covariates = ~ x} \cr
 }
 
 \itemize{
@@ -90,7 +93,16 @@ effect has its own error term. \code{\link[=aov]{aov()}} pools these, as \code{y
 \item An interaction that is wholly confounded with earlier terms, or an effect whose stratum has no
 degrees of freedom for error, is left out and named.
 \item In unbalanced data, F differs from that of \code{\link[=aov]{aov()}}, which tests the terms in sequence.
+\item A factor that changes within the finest unit of \code{Error()} may be on subplots, be a forgotten
+within-subject factor, or show that IDs are reused. Unless the formula settles which, it is refused, with
+the \code{Error()} of each reading that these data allow.
 }
+}
+
+\section{Finished fits}{
+
+The formula and data of a fit are analysed afresh. Wherever that changes an F, a message of class
+\code{occam_message_fit_differs} gives both values and the reason, and stays as a note on the result.
 }
 
 \section{The data}{
@@ -101,6 +113,7 @@ In a finished \code{aov} fit, a number stays a covariate if it is transformed or
 \item Several rows in one cell of a subject are averaged.
 \item A subject who lacks a cell is left out, and named. If fewer than two would be left, the subjects are
 read as incomplete blocks.
+\item An \code{offset()} is subtracted from the response.
 \item A blank label is a missing value. See \link{occam-labels}.
 \item Each subject needs an ID of their own. If IDs restart in each group, write
 \code{Error(group:id / time)}.

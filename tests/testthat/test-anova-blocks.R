@@ -106,31 +106,13 @@ test_that("crossed units need to be even only for an effect between them", {
   expect_refusal(bf_anova(y ~ a * b + Error(row * b), d), "formula", "Can't tell")
 })
 
-test_that("a split plot is named as a third reading, in a formula that works", {
-  skip_if_not_installed("MASS")
-  allow_partial_matching()
-  advised <- function(...) {
-    message <- conditionMessage(expect_refusal(bf_anova(...), "subject_ids", "split plot"))
-    stats::as.formula(sub(".*subplots, write `+ ?(.*[^` ]) ?`+[.]$", "\\1", message))
-  }
-  withr::local_options(cli.condition_width = Inf)
-  oats <- MASS::oats
-  formula <- advised(Y ~ N * V + Error(B / V), oats)
-  expect_identical(deparse(formula), "Y ~ B + N * V + Error(B:V)")
-  found <- bf_anova(formula, oats)
-  expect_digits(found$f[match(c("N", "V"), found$effect)], c("37.68565", "1.48534"))
-  expect_identical(deparse(advised(aov(Y ~ N * V + Error(B / V), oats))), deparse(formula))
-
-  names(oats)[1] <- "the/block"
-  found <- bf_anova(advised(log(Y) ~ Error(`the/block` / V) + V + N, oats), oats)
-  expected <- aov_tests(log(Y) ~ V + N + Error(B / V), MASS::oats)
-  expect_close(found$f[match(expected$effect, found$effect)], expected$f)
-
+test_that("plots that the formula's own effects name are analysed as written", {
   withr::local_seed(4)
-  d <- random_response(expand.grid(block = 1:3, a = 1:2, b = 1:3, c = 1:2))
-  formula <- y ~ a * b * c + Error(block / a / b)
-  expect_as_aov(formula, d, found = bf_anova(advised(formula, d), d))
-  expect_refusal(bf_anova(y ~ a + Error(block / b), d), "subject_ids", "reused")
+  d <- random_response(expand.grid(r = 1:4, a = 1:3, b = 1:2, c = 1:3))
+  formula <- y ~ r + a * b * c + Error(r:a / b)
+  found <- expect_as_aov(formula, d)
+  expect_as_aov(y ~ a * b * c + Error(r / a / b), d, found = found[found$effect != "r", ])
+  expect_close(expect_silent(bf_anova(suppressWarnings(aov(formula, d))))$f, found$f)
 })
 
 test_that("thousands of blocks are analysed without dense columns", {

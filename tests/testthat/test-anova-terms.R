@@ -69,3 +69,34 @@ test_that("an effect that is only rounding error is 0", {
   d <- data.frame(g = gl(3, 3), y = c(0.1, 0.2, 0.7, 0.7, 0.1, 0.2, 0.3, 0.3, 0.4))
   expect_identical(bf_anova(y ~ g, d)$ss_effect, 0)
 })
+
+test_that("nested slopes stay nested", {
+  skip_if_not_installed("MASS")
+  allow_partial_matching()
+  d <- MASS::whiteside
+  found <- expect_announcement(bf_anova(aov(Gas ~ Insul / Temp, d)), "fit_differs", "`Insul` has")
+  expect_identical(found$effect, c("Insul", "Insul:Temp"))
+  expect_digits(unlist(found[2, c("df1", "df2", "f")]), c("2", "52", "226.40"))
+  expect_as_aov(Gas ~ Insul / Temp, d, ~Temp, type = 2)
+  for (formula in c(Gas ~ Insul:Temp, Gas ~ Temp / Insul)) {
+    expect_refusal(bf_anova(formula, d, ~Temp), "formula", "without")
+    expect_refusal(bf_anova(aov(formula, d)), "formula", "without")
+  }
+
+  withr::local_seed(1)
+  d <- random_response(transform(expand.grid(time = 1:3, id = 1:16), g = id %% 2))
+  d$x <- rnorm(16)[d$id]
+  expect_as_aov(y ~ g / x + time + Error(id / time), d, ~x, type = 2)
+  expect_as_aov(y ~ g / x * time + Error(id / time), d, ~x, type = 2)
+})
+
+test_that("covariates may multiply each other, be constant in a cell, or outnumber its rows", {
+  for (seed in 1:5) {
+    withr::local_seed(seed)
+    d <- random_response(data.frame(a = rep(1:12, c(1, 2, sample(8, 10, TRUE))), b = 1))
+    d$b <- factor(rep_len(1:2, nrow(d)))
+    d[c("x", "z")] <- scale(cbind(rnorm(nrow(d)), rnorm(nrow(d)) * (as.integer(d$a) > 4)), scale = FALSE)
+    fit <- lm(y ~ a + b * x + x * z, d, contrasts = list(a = "contr.sum", b = "contr.sum"))
+    expect_close(bf_anova(formula(fit), d, ~ x + z)$f, drop1(fit, ~., test = "F")$`F value`[-1])
+  }
+})

@@ -148,7 +148,7 @@ test_that("groups and subjects are factors however they are coded", {
     expect_digits(bf_anova(score ~ layout + Error(subject / layout), desks)$f, "1.0909")
   }
   desks <- data.frame(data.matrix(desk_layouts))
-  from_fit <- bf_anova(aov(score ~ layout + Error(subject / layout), desks))
+  from_fit <- expect_announcement(bf_anova(aov(score ~ layout + Error(subject / layout), desks)), "coded")
   expect_digits(from_fit$f, "1.0909")
   expect_output(print(from_fit), "Took the numbers in `layout` as levels")
   blank <- rbind(transform(treatments, treatment = as.character(treatment)), list("", 3), list("", NA))
@@ -176,7 +176,7 @@ test_that("wide data give what long data give", {
 test_that("finished fits give what their formulas give", {
   allow_partial_matching()
   expect_close(
-    evidence(bf_anova(aov(log(mpg) ~ cyl * am + wt, mtcars, subset = hp > 60))),
+    evidence(quietly(bf_anova(aov(log(mpg) ~ cyl * am + wt, mtcars, subset = hp > 60)))),
     evidence(bf_anova(log(mpg) ~ cyl * am, mtcars[mtcars$hp > 60, ], "wt"))
   )
   d <- desk_layouts
@@ -260,8 +260,9 @@ test_that("fits keep their transformed covariates, and say where their F would d
   skip_if_not_installed("afex")
   allow_partial_matching()
   scaled <- aov(mpg ~ factor(am) + scale(gear), mtcars)
-  expect_identical(bf_anova(scaled)$effect, c("factor(am)", "scale(gear)"))
-  expect_close(bf_anova(scaled)$f, drop1(scaled, test = "F")$`F value`[-1])
+  found <- expect_announcement(bf_anova(scaled), "sequential")
+  expect_identical(found$effect, c("factor(am)", "scale(gear)"))
+  expect_close(found$f, drop1(scaled, test = "F")$`F value`[-1])
 
   d <- random_study(c(g = 2), c(a = 2, b = 3), 1)
   expect_announcement(bf_anova(aov(y ~ a * b + Error(id), d)), "strata")
