@@ -7,7 +7,7 @@
 #   effects   the `effect`, `ss` and `df` of those that are tested in it
 
 # Gives the `strata`, lines that describe the `design`, `notes` that qualify the results, and `remarks`
-# on how the data were read.
+# on how the data were read. `departures` names what was done that aov() does not do.
 analyse_study <- function(study, type) {
   subjects <- if (!study$blocked) summarise_subjects(study)
   analysis <- if (is.null(subjects)) analyse_blocks(study, type) else analyse_subjects(study, subjects, type)
@@ -24,9 +24,11 @@ analyse_study <- function(study, type) {
     strata = lapply(analysis$strata[testable], without_noise, noise),
     design = c(
       paste0("ANOVA of ", analysis$size, ", with type ", strrep("I", type), " sums of squares"),
-      analysis$design, describe_variables("Covariates, centred", study$variables[study$covariates])
+      analysis$design, describe_variables("Covariates, centred", study$variables[study$covariates]),
+      if (length(study$offsets) > 0L) paste("Subtracted from the response:", toString(study$offsets))
     ),
-    notes = c(analysis$notes, untested), remarks = analysis$remarks
+    notes = unname(c(analysis$notes, untested)), remarks = analysis$remarks,
+    departures = c(names(analysis$notes), if (isTRUE(analysis$unpooled)) "strata")
   )
 }
 
@@ -69,8 +71,8 @@ plan_tests <- function(effects, tested, type) {
 }
 
 # The `groups` of the rows of `scores` are their profiles, or else units over which they are `averaged`.
-stratum_squares <- function(terms, scores, groups, tests, averaged = FALSE) {
-  squares <- core_stratum(terms, scores, groups, averaged, tests, runtime("ANOVA"))
+stratum_squares <- function(terms, products, scores, groups, tests, averaged = FALSE) {
+  squares <- core_stratum(terms, products, scores, groups, averaged, tests, runtime("ANOVA"))
   if (is.null(squares)) {
     refuse("too_large", c(
       "The model's {format_count(sum(term_widths(terms)))} columns are too many, as its factors are crossed.",
@@ -86,7 +88,7 @@ confounded_terms <- function(model) {
   scores <- matrix(0, length(model$profiles))
   ranks_given <- function(effects, given) {
     tests <- Map(function(effect, given) list(effect = effect, given = given), effects, given)
-    stratum_squares(model$terms, scores, model$profiles, tests)$ranks
+    stratum_squares(model$terms, model$products, scores, model$profiles, tests)$ranks
   }
   all <- seq_along(model$terms)
   ranks <- ranks_given(all, lapply(all - 1L, seq_len))
