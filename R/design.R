@@ -88,7 +88,7 @@ prepare_predictor <- function(frame, i, contrasts) {
   } else if (inherits(x, "factor")) {
     x <- drop_unused_levels(x, frame$rows)
     if (is.name(attr(frame$terms, "variables")[[i + 1L]]) && is.null(frame$trusted)) {
-      check_not_numbers_as_text(take_factor_rows(x, frame$rows), name)
+      check_not_numbers_as_text(take_factor_rows(x, frame$rows), name, column = frame$variables[[i]])
     }
     check_two_levels(x, name)
   } else {
