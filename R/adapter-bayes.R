@@ -98,56 +98,12 @@ model_draws.occam_model_bayes <- function(model, newdata = NULL, ...) {
     },
     refit = if (!is.null(model$mode)) {
       if (is.null(newdata)) {
-        function(units) refit_units(fit, fit, rows$design, units)
+        function(units) refit_units(fit, fit$peaks, rows$design, units)
       } else {
-        function(units) refit_units(fit, fit, bayes_rows(model, NULL)$design, units, rows$design)
+        function(units) refit_units(fit, fit$peaks, bayes_rows(model, NULL)$design, units, rows$design)
       }
     }
   ))
-}
-
-# The log likelihoods of some rows over a `sample`'s draws, and at its peaks. A fit is its own sample.
-sample_draws <- function(fit, sample, design) {
-  likelihood <- model_likelihood(fit, design)
-  list(
-    log_lik = list(likelihood = likelihood, draws = sample$draws), chains = sample$chains,
-    at_peaks = list(likelihood = likelihood, draws = sample$peaks), peak_shares = sample$peak_shares,
-    sampler = sample$sampler
-  )
-}
-
-# Importance ratios assume draws from the posterior itself, so these take the place of a quadratic
-# approximation's, unless it is improper.
-with_posterior_draws <- function(draws, fit, design) {
-  priors <- saved_priors(fit)
-  likelihood <- draws$log_lik$likelihood
-  starts <- search_starts(fit$peaks, priors, likelihood, design)
-  sample <- core_fit_bayes(likelihood, priors, starts, FALSE, refit_draws(fit), new_seed(), runtime("Sampling"))$sample
-  if (length(sample$draws) == 0L) {
-    return(draws)
-  }
-  posterior <- sample_draws(fit, sample, design)
-  replace(draws, names(posterior), posterior)
-}
-
-refit_draws <- function(fit) {
-  max(nrow(fit$draws), 4000L)
-}
-
-# The log density of each of `units`, which are sets of rows of `test`, given the rows of `training`; or with
-# no `test`, sets of training rows given the others. `sample` is the posterior of the training rows.
-refit_units <- function(fit, sample, training, units, test = NULL) {
-  priors <- saved_priors(fit)
-  likelihood <- model_likelihood(fit, training)
-  starts <- search_starts(sample$peaks, priors, likelihood, fit$design)
-  if (!is.null(test)) {
-    rows <- unlist(units)
-    likelihood <- list(joined = list(likelihood, model_likelihood(fit, design_rows(test, rows))))
-    units <- split(length(training$ids) + seq_along(rows), rep(seq_along(units), lengths(units)))
-  }
-  core_refit_units(
-    likelihood, priors, starts, units, is.null(test), refit_draws(fit), new_seed(), runtime("Refitting")
-  )
 }
 
 point_log_lik <- function(likelihood, theta) {
@@ -171,33 +127,6 @@ model_held_out.occam_model_bayes <- function(model, runs, groups) {
   lapply(runs, function(run) {
     bayes_folds(model$fit, design_rows(design, run$rows), run$folds, take_rows(groups, run$rows))
   })
-}
-
-bayes_folds <- function(fit, design, folds, groups) {
-  size <- max(folds, na.rm = TRUE) * 3 * refit_draws(fit) * ncol(fit$draws)
-  check_memory(size, "The draws of so many folds", "Use fewer.")
-  priors <- saved_priors(fit)
-  likelihood <- model_likelihood(fit, design)
-  samples <- core_sample_folds(
-    likelihood, priors, search_starts(fit$peaks, priors, likelihood, design), refit_draws(fit), folds,
-    new_seed(), runtime("Cross-validating")
-  )
-  gather_folds(folds, Map(function(sample, rows) {
-    if (length(sample$draws) == 0L) {
-      return(list(status = "failed"))
-    }
-    test <- design_rows(design, rows)
-    draws <- sample_draws(fit, sample, test)
-    draws$refit <- function(units) refit_units(fit, sample, design_rows(design, -rows), units, test)
-    scored <- fold_deviance(draws, groups[rows])
-    means <- lapply(row_chunks(test, nrow(sample$draws)), function(part) {
-      colMeans(draw_rows(fit, part, sample$draws, "response"))
-    })
-    trials <- if (!is.null(fit$program)) scored_design(fit, test)$weights
-    scored$mean <- unlist(means) / (trials %||% 1)
-    scored$status <- c(scored$status, if (!sample$converged) "unmixed")
-    scored
-  }, samples, split(seq_along(folds), folds)))
 }
 
 #' @export

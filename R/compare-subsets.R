@@ -118,7 +118,8 @@ report.occam_subsets <- function(x) {
   )
   models$table <- models$table[c("model", "df", x$by, "delta", "weight")]
   logs <- x$inclusion[[3L]]
-  inclusion <- format_columns(x$inclusion, list(prob = function(p) format_probability(p, exact = is.na(logs))))
+  formats <- list(prob = function(p) format_probability(p, exact = is.na(logs)))
+  inclusion <- format_columns(x$inclusion, formats)
   inclusion[[ratio_name(x$by)]] <- ifelse(is.na(logs), "always in", format_exp(logs))
   heading <- paste0("Inclusion of each term", if (x$by != "bic") ", by its models' Akaike weights")
   models$more <- new_report(heading, inclusion, notes = c(x$notes, models$notes))

@@ -17,8 +17,8 @@ with_default_priors <- function(parameters, design, family) {
   if (length(defaults) > 0L) {
     joint <- core_default_prior(design, family, defaults, runtime("Reading"))
     missed <- missed * joint$unexplained
-    sd <- max(response$sd, if (has_trials(family_row(family))) proven_spread(design, family, joint$deviations))
-    width <- prior_width * sqrt(sd^2 + missed)
+    proven <- if (has_trials(family_row(family))) proven_spread(design, family, joint$deviations)
+    width <- prior_width * sqrt(max(response$sd, proven)^2 + missed)
     priors$parameters[defaults] <- coefficient_priors(joint, response$mean, width, design$assign[defaults])
     priors$combined <- defaults
     priors$combinations <- cbind(joint$combinations, if (length(parameters) > columns) 0)
@@ -70,11 +70,12 @@ scale_prior <- function(written) {
 
 default_prior_notes <- function(joint, design, defaults) {
   slopes <- sum(design$assign > 0L)
+  rank <- length(defaults) - length(joint$aliased)
   c(
     if (slopes > 1L && any(design$assign[defaults] > 0L)) {
       "The default priors are correlated, so that results do not depend on how the predictors are coded."
     },
-    if (slopes > 1L && length(defaults) - length(joint$aliased) >= sum(design$weights %||% length(design$ids))) {
+    if (slopes > 1L && rank >= sum(design$weights %||% length(design$ids))) {
       paste(
         "The model can pass through every row, and the default priors let it, so it will predict poorly.",
         "Give the slopes a tighter prior, such as `priors = alist(. ~ dnorm(0, 1))`."

@@ -11,12 +11,7 @@
 #'
 #' @section Default priors:
 #' The defaults are stated for the linear predictor `eta`, so a model has the same predictions and scores
-#' however its predictors are shifted, scaled, coded or combined. Let `m` and `s` be the response's mean and
-#' standard deviation. Under another link `g`, `m` is `g(mean(y))` and `s` is `sd(g(y))`, but at least 1 for the
-#' log link and `m` for the others. For a binomial response `s` is 1, or more where the data demand it: the
-#' maximum-likelihood `sd(eta)` less three standard errors, over the root of the number of slopes; and under
-#' the Cauchy link `abs(m)`.
-#' If the columns can't make a constant, what they miss of `m` adds to `s` and to `sd(y)`.
+#' however its predictors are shifted, scaled, coded or combined. They have a level `m` and a scale `s`.
 #' * The coefficients are jointly normal, with log density
 #'   `-((mean(eta) - m)^2 + var(eta)) / (2 * (2.5 * s)^2)` over the rows: a form of Zellner's g-prior. So the
 #'   intercept at the mean of the predictors is `dnorm(m, 2.5 * s)`, and the slope of a lone or uncorrelated
@@ -25,6 +20,19 @@
 #' * With aliased columns, or more columns than rows, some directions leave `eta` as it is. These get
 #'   `dnorm(0, 2.5 * s)` on standardised columns. They matter only for new rows unlike the fitted ones.
 #' * `sigma` is `dexp(1 / sd(y))`, and `shape` is `dlnorm(2, 2.5)`.
+#'
+#' With the link `g`, `m` is `g(mean(y))`, and `s` is:
+#'
+#' | Response | `s` |
+#' |---|---|
+#' | Identity link | `sd(y)` |
+#' | Log link | `sd(log(y))`, and at least 1 |
+#' | Inverse or root link | `sd(g(y))`, and at least `m` |
+#' | Binomial | 1; or 0.5 for the identity link, and at least `abs(m)` for the Cauchy link |
+#'
+#' A binomial `s` is raised where the data prove a steeper model: to the maximum-likelihood `sd(eta)`, less
+#' three standard errors, over the root of the number of slopes. If the columns can't make a constant, what
+#' they miss of `m` adds to `s`, and to the scale of `sigma`.
 #'
 #' Weights that count copies or trials count here too. The defaults are weak. They tame a binomial response
 #' that is separated or nearly so, but for many predictors name a tighter prior.
@@ -40,7 +48,8 @@
 #' give a `start` near any that you know of.
 #'
 #' `coef()` and `vcov()` are the highest mode and the inverse Hessian there, on the parameters' own scale.
-#' Several peaks, a mode on a boundary and a singular Hessian give a warning; an improper posterior is refused.
+#' Several peaks, a mode on a boundary and a singular Hessian give a warning; an improper posterior is
+#' refused.
 #'
 #' The draws come from the cheapest sampler that works, and give each peak its mass:
 #' 1. For a Gaussian linear model with normal or flat priors on the coefficients, independent draws, which

@@ -40,7 +40,8 @@ plan_folds <- function(folds, repeats, strata, groups, model, data) {
 
 # Folds are `drawn` if another seed would part the rows differently.
 matrix_plan <- function(folds, drawn = FALSE) {
-  list(runs = lapply(seq_len(ncol(folds)), function(i) list(folds = folds[, i])), folds = folds, drawn = drawn)
+  runs <- lapply(seq_len(ncol(folds)), function(i) list(folds = folds[, i]))
+  list(runs = runs, folds = folds, drawn = drawn)
 }
 
 # Row numbers are those of the data. Rows that the model does not use are passed over.

@@ -3,8 +3,8 @@
 
 max_refits <- 500L
 
-# A unit whose weights leave a smaller effective share of the draws is refitted. LOO's weights are unbounded, so
-# it asks for more where a refit is exact and costs next to nothing.
+# A unit whose weights leave a smaller effective share of the draws is refitted. LOO's weights are unbounded,
+# so it asks for more where a refit is exact and costs next to nothing.
 refit_efficiency <- 0.2
 exact_refit_efficiency <- 0.5
 # Where there are no refits, a new unit with fewer is flagged.
@@ -46,7 +46,8 @@ with_refits <- function(result, draws, refitted) {
 averaged_pass <- function(draws) {
   can_refit <- !is.null(draws$refit)
   limit <- min(refit_efficiency, if (!can_refit) least_effective_draws / sum(draws$chains))
-  result <- predictive_pass(draws, "test", least_efficiency = limit, set_aside = peak_shifting_units(draws, 1))
+  shifting <- peak_shifting_units(draws, 1)
+  result <- predictive_pass(draws, "test", least_efficiency = limit, set_aside = shifting)
   worst_first <- result$doubtful[order(-result$pointwise[result$doubtful])]
   refitted <- with_refits(result, draws, if (can_refit) sort(utils::head(worst_first, max_refits)))
   # No posterior exists with a unit that is impossible.

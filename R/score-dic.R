@@ -154,8 +154,9 @@ margins_dic <- function(model, margins, at_mean, influence, chains, groups) {
 new_dic <- function(model, dic, deviances, notes, groups = NULL) {
   new_score(
     "dic", model, dic$pointwise, dic$dbar + dic$penalty, dic$penalty,
-    notes = notes, mcse = nan_as_na(dic$mcse), units = groups, deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat,
-    pd = dic$penalty, draws = length(deviances), effective_draws = dic$effective_draws, deviances = deviances
+    notes = notes, mcse = nan_as_na(dic$mcse), units = groups, deviance = dic$dhat, dbar = dic$dbar,
+    dhat = dic$dhat, pd = dic$penalty, draws = length(deviances),
+    effective_draws = dic$effective_draws, deviances = deviances
   )
 }
 
@@ -163,6 +164,6 @@ new_dic <- function(model, dic, deviances, notes, groups = NULL) {
 report.occam_dic <- function(x) {
   score_report(x, c(
     paste0(toString(paste(c("Dbar", "Dhat", "pD"), format_fixed(c(x$dbar, x$dhat, x$pd)))), "."),
-    sprintf("%s (%s effective).", monte_carlo_finding(x$mcse, x$draws), format_count(round(x$effective_draws)))
+    paste0(monte_carlo_finding(x$mcse, x$draws), " (", format_count(round(x$effective_draws)), " effective).")
   ))
 }

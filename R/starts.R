@@ -88,7 +88,8 @@ is_unimodal <- function(likelihood, priors) {
 scattered_starts <- function(priors, centre, design) {
   # Many rows make each point dearer, and the posterior smoother.
   count <- min(max(2e6 %/% (length(centre) * length(design$ids)), 32L), 256L)
-  kinds <- rep_len(c("prior", "response", "tenth", "prior", "nearby", "predictors", "prior", "hundredth"), count)
+  cycle <- c("prior", "response", "tenth", "prior", "nearby", "predictors", "prior", "hundredth")
+  kinds <- rep_len(cycle, count)
   response <- spread_values(list(design$response))
   predictors <- spread_values(Filter(is.numeric, design$variables)) %||% response
   combinations <- diag(length(centre))
@@ -101,7 +102,8 @@ scattered_starts <- function(priors, centre, design) {
     wide <- if (length(prior$arguments) > 0L) prior_quantiles(prior, p) - centre[j] else 3 * nearby
     choices <- cbind(
       centre[j] + cbind(prior = wide, tenth = wide / 10, hundredth = wide / 100, nearby = nearby),
-      response = response[ceiling(p * length(response))], predictors = predictors[ceiling(p * length(predictors))]
+      response = response[ceiling(p * length(response))],
+      predictors = predictors[ceiling(p * length(predictors))]
     )
     values <- choices[cbind(seq_along(kinds), match(kinds, colnames(choices)))]
     # A prior that is cut at a bound, as a half-Cauchy is, is reflected there.

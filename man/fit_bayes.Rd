@@ -54,12 +54,7 @@ coefficient, a whole term, \code{Intercept}, \code{sigma} or the Gamma \code{sha
 \section{Default priors}{
 
 The defaults are stated for the linear predictor \code{eta}, so a model has the same predictions and scores
-however its predictors are shifted, scaled, coded or combined. Let \code{m} and \code{s} be the response's mean and
-standard deviation. Under another link \code{g}, \code{m} is \code{g(mean(y))} and \code{s} is \code{sd(g(y))}, but at least 1 for the
-log link and \code{m} for the others. For a binomial response \code{s} is 1, or more where the data demand it: the
-maximum-likelihood \code{sd(eta)} less three standard errors, over the root of the number of slopes; and under
-the Cauchy link \code{abs(m)}.
-If the columns can't make a constant, what they miss of \code{m} adds to \code{s} and to \code{sd(y)}.
+however its predictors are shifted, scaled, coded or combined. They have a level \code{m} and a scale \code{s}.
 \itemize{
 \item The coefficients are jointly normal, with log density
 \code{-((mean(eta) - m)^2 + var(eta)) / (2 * (2.5 * s)^2)} over the rows: a form of Zellner's g-prior. So the
@@ -70,6 +65,19 @@ predictor is \code{dnorm(0, 2.5 * s / sd(x))}. The printout gives each slope's m
 \code{dnorm(0, 2.5 * s)} on standardised columns. They matter only for new rows unlike the fitted ones.
 \item \code{sigma} is \code{dexp(1 / sd(y))}, and \code{shape} is \code{dlnorm(2, 2.5)}.
 }
+
+With the link \code{g}, \code{m} is \code{g(mean(y))}, and \code{s} is:\tabular{ll}{
+   Response \tab \code{s} \cr
+   Identity link \tab \code{sd(y)} \cr
+   Log link \tab \code{sd(log(y))}, and at least 1 \cr
+   Inverse or root link \tab \code{sd(g(y))}, and at least \code{m} \cr
+   Binomial \tab 1; or 0.5 for the identity link, and at least \code{abs(m)} for the Cauchy link \cr
+}
+
+
+A binomial \code{s} is raised where the data prove a steeper model: to the maximum-likelihood \code{sd(eta)}, less
+three standard errors, over the root of the number of slopes. If the columns can't make a constant, what
+they miss of \code{m} adds to \code{s}, and to the scale of \code{sigma}.
 
 Weights that count copies or trials count here too. The defaults are weak. They tame a binomial response
 that is separated or nearly so, but for many predictors name a tighter prior.
@@ -89,7 +97,8 @@ high peaks; it keeps up to 200. No search can promise to find a narrow peak amon
 give a \code{start} near any that you know of.
 
 \code{coef()} and \code{vcov()} are the highest mode and the inverse Hessian there, on the parameters' own scale.
-Several peaks, a mode on a boundary and a singular Hessian give a warning; an improper posterior is refused.
+Several peaks, a mode on a boundary and a singular Hessian give a warning; an improper posterior is
+refused.
 
 The draws come from the cheapest sampler that works, and give each peak its mass:
 \enumerate{

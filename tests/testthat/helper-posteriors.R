@@ -4,7 +4,9 @@
 over_rows <- function(y, f) Reduce(`+`, lapply(seq_along(y), f))
 
 # Fine near 0, and coarse far from it.
-spike_axis <- function(width, limit, points) width * sinh(seq(-1, 1, length.out = points) * asinh(limit / width))
+spike_axis <- function(width, limit, points) {
+  width * sinh(seq(-1, 1, length.out = points) * asinh(limit / width))
+}
 
 random_posteriors <- list(
   clusters = function() {
@@ -13,7 +15,7 @@ random_posteriors <- list(
     list(
       lines = alist(y ~ dstudent(2, m, 0.5), m ~ dnorm(0, 1e4)), data = list(y = y),
       axes = list(m = mean(y) + seq(-80, 80, 0.01)),
-      log_density = function(m) dnorm(m, 0, 1e4, TRUE) + over_rows(y, function(i) dt((y[i] - m) / 0.5, 2, log = TRUE))
+      log_density = function(m) -m^2 / 2e8 + over_rows(y, function(i) dt((y[i] - m) / 0.5, 2, log = TRUE))
     )
   },
   spike = function() {
@@ -86,7 +88,8 @@ grid_gap <- function(fit, case) {
   axes <- case$axes
   log_density <- do.call(case$log_density, expand.grid(axes))
   widths <- lapply(axes, function(x) diff(c(x[1], x[-1] - diff(x) / 2, x[length(x)])))
-  mass <- proportions(matrix(exp(log_density - max(log_density)) * c(Reduce(outer, widths)), length(axes[[1]])))
+  mass <- exp(log_density - max(log_density)) * c(Reduce(outer, widths))
+  mass <- matrix(mass / sum(mass), length(axes[[1]]))
   margins <- list(rowSums(mass), colSums(mass))
   max(vapply(seq_along(axes), function(j) {
     values <- as.matrix(fit)[, match(names(axes)[j], names(coef(fit)))]

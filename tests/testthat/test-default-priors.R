@@ -65,10 +65,11 @@ test_that("predictions and scores do not depend on how the predictors are coded"
 
 test_that("exact LOO is invariant too, with aliased columns and with more columns than rows", {
   withr::local_seed(3)
-  loo <- function(formula, data, ...) score_loo(quietly(fit_bayes(formula, data, ...)), refit = "all")$pointwise
+  loo <- function(formula, data) score_loo(quietly(fit_bayes(formula, data)), refit = "all")$pointwise
   expected <- loo(brain ~ poly(mass, 4), hominins)
   expect_close(loo(raw_polynomial(4), hominins), expected, 1e-5)
-  expect_close(loo(update(raw_polynomial(4), . ~ . + I(mass - 3) + I(0 * mass + 7)), hominins), expected, 1e-5)
+  aliased <- update(raw_polynomial(4), . ~ . + I(mass - 3) + I(0 * mass + 7))
+  expect_close(loo(aliased, hominins), expected, 1e-5)
 
   wide <- data.frame(y = rnorm(12), matrix(rnorm(360), 12))
   moved <- data.frame(y = wide$y, t(t(wide[-1]) * 10^runif(30, -3, 3)) + 100)
@@ -79,7 +80,8 @@ test_that("exact LOO is invariant too, with aliased columns and with more column
   new <- rnorm(30)
   at_mode <- function(data, shift, scale) {
     data[-1] <- t(t(data[-1]) * scale + shift)
-    sum(coef(fit_bayes(y ~ ., data, priors = alist(sigma ~ dlnorm(0, 0.1))))[1:31] * c(1, new * scale + shift))
+    fit <- fit_bayes(y ~ ., data, priors = alist(sigma ~ dlnorm(0, 0.1)))
+    sum(coef(fit)[1:31] * c(1, new * scale + shift))
   }
   expect_close(at_mode(wide, 1:30 * 10, 2^(1:30 %% 5)), at_mode(wide, 0, 1), 1e-6)
 })

@@ -12,7 +12,7 @@ test_that("R-hat and the effective sample sizes are the posterior package's", {
   withr::local_seed(1)
   for (case in 1:60) {
     chains <- autoregression(sample(c(6, 7, 13, 50, 101, 1000), 1), sample(4, 1), runif(1, -0.6, 0.99))
-    chains <- switch(case %% 4 + 1, chains, round(chains, 1), exp(3 * chains), chains * col(chains) + col(chains))
+    chains <- switch(case %% 4 + 1, chains, round(chains, 1), exp(3 * chains), (chains + 1) * col(chains))
     expected <- suppressWarnings(
       c(posterior::rhat(chains), posterior::ess_bulk(chains), posterior::ess_tail(chains))
     )
@@ -38,7 +38,8 @@ test_that("a summary has the diagnostics of the chains that were really run", {
   expect_identical(lapply(fits, `[[`, "chains"), list(4000L, rep(250L, 4)))
   for (fit in fits) {
     expected <- posterior::summarise_draws(posterior::as_draws(fit), "rhat", "ess_bulk", "ess_tail")
-    expect_close(unlist(summary(fit)[c("rhat", "ess", "ess_tail")]), as.double(unlist(lapply(expected[-1], unclass))))
+    expected <- as.double(unlist(lapply(expected[-1], unclass)))
+    expect_close(unlist(summary(fit)[c("rhat", "ess", "ess_tail")]), expected)
     expect_identical(fit$ess, summary(fit)$ess)
   }
 })

@@ -9,6 +9,12 @@ for (path in list.files(test_path("fixtures"), "^format-", full.names = TRUE)) {
       expect_identical(dim(simulate(fit, 2)), c(nobs(fit), 2L))
       expect_true(is.finite(quietly(compare_fits(fit, folds = 3))$kfold), info = name)
     }
+    # Refits use the priors that a fit was made with, and so climb to its own mode.
+    for (fit in saved$fits[c("bayes", "quadratic")]) {
+      inputs <- posterior_inputs(fit, fit$design)
+      again <- with(inputs, core_fit_bayes(likelihood, priors, starts, TRUE, 2, new_seed(), runtime("")))
+      expect_close(again$mode$values, coef(fit))
+    }
     expect_refusal(vcov(saved$fits$ridge), "unsupported")
     expect_close(coef(update(saved$fits$rates, . ~ . - wt)), log(sum(mtcars$carb) / sum(mtcars$hp)))
   })

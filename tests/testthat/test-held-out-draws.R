@@ -28,10 +28,13 @@ test_that("an outlier in a fold or in new data is scored alike by every sampler"
   withr::local_seed(2)
   d <- transform(cars[seq(1, 50, 2), ], dist = replace(dist, c(3, 6, 20), c(400, -150, 900)))
   folds <- rep_len(1:3, 25)
-  expected <- sum(unlist(lapply(1:3, function(k) student_deviance(dist ~ speed, d[folds != k, ], d[folds == k, ]))))
+  expected <- sum(vapply(1:3, function(k) {
+    sum(student_deviance(dist ~ speed, d[folds != k, ], d[folds == k, ]))
+  }, 0))
+  lines <- alist(dist ~ dnorm(a + b * speed, exp(s)))
   fitters <- list(
     function(data) fit_bayes(dist ~ speed, data, priors = "reference"),
-    function(data) fit_bayes(alist(dist ~ dnorm(a + b * speed, exp(s))), data, start = list(a = 0, b = 0, s = 1))
+    function(data) fit_bayes(lines, data, start = list(a = 0, b = 0, s = 1))
   )
   for (fitter in fitters) {
     expect_within_error(score_kfold(fitter(d), folds), expected)
@@ -73,7 +76,9 @@ test_that("a row that belongs to a peak which the draws never visit is refitted"
 test_that("draws that can't be refitted name a new row that they do not reach", {
   draws <- as.matrix(withr::with_seed(5, fit_bayes(dist ~ speed, cars)))
   new <- data.frame(speed = 10, dist = c(30, 400))
-  score <- expect_caution(score_deviance(dist ~ speed, newdata = new, data = cars, draws = draws), "unreached", "row 2")
+  score <- expect_caution(
+    score_deviance(dist ~ speed, newdata = new, data = cars, draws = draws), "unreached", "row 2"
+  )
   expect_identical(score$mcse, NA_real_)
 })
 
