@@ -17,8 +17,7 @@
 #'
 #' @section Messages, warnings and notes:
 #' What occam says while it works is kept as a note on the result. If a chunk prints the result, it shows the
-#' note and not the message or warning. In the console, a printout leaves out what the same command has just
-#' said. A result that is printed later, or to a file, has all its notes.
+#' note and not the message or warning.
 #' @name occam-documents
 NULL
 

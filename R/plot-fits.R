@@ -74,7 +74,9 @@ plot_posterior <- function(fit, level) {
   limits <- summarise_columns(draws, level)
   curves <- do.call(rbind, lapply(seq_len(ncol(draws)), function(j) {
     ends <- stats::quantile(draws[, j], c(0.001, 0.999), names = FALSE)
-    density <- stats::density(draws[, j], adjust = 1.3, from = ends[1L], to = ends[2L])
+    # The rule of thumb assumes one peak, and would blur two.
+    bandwidth <- min(stats::bw.nrd0(draws[, j]), or_null(stats::bw.SJ(draws[, j])))
+    density <- stats::density(draws[, j], bandwidth, adjust = 1.3, from = ends[1L], to = ends[2L])
     data.frame(
       term = colnames(draws)[j],
       x = density$x,

@@ -32,7 +32,8 @@ print_report <- function(report) {
   width <- getOption("width")
   # knitr starts each line with "## ".
   if (is_knitting()) width <- width - 3L
-  report$notes <- unsaid_notes(report$notes)
+  # knitr's own sink leads to the page, and a further one does not.
+  if (sink.number() == 1L) mark_printed(report$notes)
   report <- fit_console(fit_report(report, width), width)
   wrap <- function(text, ...) wrap_text(text, min(width, 100L), ...)
   parts <- c(

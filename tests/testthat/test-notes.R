@@ -25,19 +25,3 @@ test_that("a chunk shows a message or warning once, whether or not it prints the
   expect_lte(max(nchar(grep("^##", strsplit(hidden, "\n")[[1]], value = TRUE))), 75)
   expect_match(knit_chunks(paste0("message('Theirs.')\n", call)), "## Theirs.")
 })
-
-test_that("the console shows it once, and a result that is printed later or elsewhere has its notes", {
-  skip_on_cran()
-  commands <- sprintf(c(
-    "%s", "print(%s)", "x <- %s", "x # %s", "suppressWarnings(suppressMessages(%s))",
-    "writeLines(capture.output(%s))"
-  ), call)
-  script <- withr::local_tempfile(fileext = ".R")
-  writeLines(c("library(occam)", rbind(commands, "cat('NEXT\\n')")), script)
-  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "")
-  output <- system2(file.path(R.home("bin"), "Rscript"), script, stdout = TRUE, stderr = TRUE)
-  shown <- strsplit(paste(output, collapse = " "), "NEXT")[[1]]
-  for (phrase in c("the Jacobian", "is saturated")) {
-    expect_identical(vapply(shown, times_in, 0L, phrase, USE.NAMES = FALSE), c(1L, 1L, 1L, 1L, 1L, 2L))
-  }
-})
