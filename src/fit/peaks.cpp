@@ -187,6 +187,7 @@ class Search {
       if (symmetries_.empty()) mirrored_.push_back(peaks_.front());
     }
     while (const Mode* next = symmetries_.empty() ? nullptr : first_not_in(mirrored_)) {
+      if (length(mirrored_) > 2 * kMostPeaks) return false;
       // Once the list is full, only rivals are worth a place in it.
       const bool full = length(peaks_) == kMostPeaks;
       if (full && peaks_.back().log_density > peaks_.front().log_density - kOverflowFall)

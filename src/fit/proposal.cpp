@@ -67,15 +67,21 @@ double Proposal::least_share(Index components) {
 
 void Proposal::add(double share, const Vector& centre, const Matrix& axes, bool fixed) {
   const Matrix root = triangle_of(axes.transpose(), executor_);
-  Matrix inverse = invert_upper(root, executor_);
-  if (components_.empty() || inverse.allFinite())
-    components_.push_back({share, fixed, centre, root, std::move(inverse)});
+  components_.push_back({share, fixed, centre, root, invert_upper(root, executor_)});
+}
+
+// One that has no width in some direction would spoil the density of the others.
+void Proposal::drop_last_if_degenerate() {
+  const Component& last = components_.back();
+  if (components_.size() > 1 && !(last.root.allFinite() && last.inverse_root.allFinite()))
+    components_.pop_back();
 }
 
 void Proposal::add_fitted(double share, ConstMatrixRef points, bool fixed) {
   const auto [mean, root] = weighted_moments(
       points, Vector::Constant(points.rows(), 1 / static_cast<double>(points.rows())), executor_);
   add(share, mean, root.transpose(), fixed);
+  drop_last_if_degenerate();
 }
 
 double Proposal::total_share() const {
@@ -189,6 +195,7 @@ void Proposal::grow(ConstMatrixRef points, const Vector& weights) {
     const double log_volume = std::log(share / ratio) - log_proposed[worst] +
                               radial_log_density(Block::Zero(1), size)[0] - log_determinant(root);
     add(share, points.row(worst), std::exp(log_volume / size) * root.transpose());
+    drop_last_if_degenerate();
     left = (squared_distances(components_.back(), points).array() < kCoveredDistance)
                .select(0.0, left);
   }

@@ -47,6 +47,7 @@ class Proposal {
   Vector squared_distances(const Component& component, ConstMatrixRef points) const;
   Matrix component_log_densities(ConstMatrixRef points) const;
   double total_share() const;
+  void drop_last_if_degenerate();
 
   const Executor& executor_;
   std::vector<Component> components_;

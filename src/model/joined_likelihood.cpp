@@ -59,7 +59,7 @@ std::shared_ptr<const Likelihood> JoinedLikelihood::without(const Indices& sorte
   const Indices early(sorted_rows.begin(), seam);
   Indices late(seam, sorted_rows.end());
   for (Index& row : late) row -= first_->rows();
-  const auto first = early.empty() ? first_ : first_->without(early, executor);
+  auto first = early.empty() ? first_ : first_->without(early, executor);
   if (length(late) == second_->rows()) return first;
   return std::make_shared<JoinedLikelihood>(first, second_->without(late, executor));
 }
