@@ -85,8 +85,8 @@ core_model_matrix <- function(design, runtime) {
     .Call(`_occam_core_model_matrix`, design, runtime)
 }
 
-core_column_moments <- function(design, runtime) {
-    .Call(`_occam_core_column_moments`, design, runtime)
+core_column_sds <- function(design, runtime) {
+    .Call(`_occam_core_column_sds`, design, runtime)
 }
 
 core_margins <- function(source, runtime) {

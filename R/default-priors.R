@@ -37,7 +37,7 @@ with_default_priors <- function(parameters, design, family) {
 # estimate, so the prior still tames that.
 proven_spread <- function(design, family, deviations) {
   best <- core_fit_ml(design, family, runtime("Fitting"))
-  if (best$core$status != "converged") {
+  if (best$core$status != "converged" || length(best$core$kept) == 0L) {
     return(0)
   }
   deviations <- deviations[, best$core$kept, drop = FALSE]

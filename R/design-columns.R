@@ -112,8 +112,8 @@ model_columns <- function(design) {
   core_model_matrix(design, runtime("Reading"))
 }
 
-column_moments <- function(design) {
-  core_column_moments(design, runtime("Reading"))
+column_sds <- function(design) {
+  core_column_sds(design, runtime("Reading"))
 }
 
 design_matrix <- function(design) {

@@ -105,7 +105,7 @@ shown_coefficients <- function(fit) {
     return(values)
   }
   spread <- if (is_least_squares(fit$family)) diff(range(fit$design$response)) else 1
-  sds <- column_moments(fit$design)$sd
+  sds <- column_sds(fit$design)
   drop_noise(values, spread / replace(sds, sds == 0, 1))
 }
 

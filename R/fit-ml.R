@@ -122,7 +122,7 @@ fit_cautions <- function(fit) {
 caution_separation <- function(fit) {
   # The information has all but vanished in the directions along which the estimates grow.
   errors <- if (is.null(fit$ridge)) sqrt(diag(unscaled_covariance(fit))) else 0
-  sizes <- column_moments(fit$design)$sd[fit$core$kept]
+  sizes <- column_sds(fit$design)[fit$core$kept]
   sizes[sizes == 0] <- 1
   growing <- names(fit$coefficients)[fit$estimated][errors * sizes > 100]
   caution(

@@ -73,7 +73,7 @@ check_ridge_memory <- function(rows, columns, lambdas) {
 
 # One decomposition serves all the columns, and its rounding error is that of the largest.
 check_comparable_columns <- function(design) {
-  sds <- stats::setNames(column_moments(design)$sd, design$columns)
+  sds <- stats::setNames(column_sds(design), design$columns)
   sds <- sds[sds > 0]
   if (any(sds * 1e12 < max(sds, 0))) {
     refuse("magnitude", c(

@@ -23,7 +23,7 @@ autoplot.occam_ridge <- autoplot.occam_ml
 plot_ridge_path <- function(fit) {
   path <- fit$path[fit$path$lambda > 0, ]
   slopes <- which(fit$design$assign > 0L)
-  values <- sweep(path$coefficients[, slopes, drop = FALSE], 2L, column_moments(fit$design)$sd[slopes], `*`)
+  values <- sweep(path$coefficients[, slopes, drop = FALSE], 2L, column_sds(fit$design)[slopes], `*`)
   panels <- in_order(c("Coefficient per SD", "LOO at each lambda"))
   lines <- data.frame(
     panel = panels[1L],

@@ -273,14 +273,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_column_moments
-Rcpp::List core_column_moments(SEXP design, SEXP runtime);
-RcppExport SEXP _occam_core_column_moments(SEXP designSEXP, SEXP runtimeSEXP) {
+// core_column_sds
+Rcpp::NumericVector core_column_sds(SEXP design, SEXP runtime);
+RcppExport SEXP _occam_core_column_sds(SEXP designSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_column_moments(design, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_column_sds(design, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -703,7 +703,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_mixed_folds", (DL_FUNC) &_occam_core_mixed_folds, 4},
     {"_occam_core_magnitudes", (DL_FUNC) &_occam_core_magnitudes, 2},
     {"_occam_core_model_matrix", (DL_FUNC) &_occam_core_model_matrix, 2},
-    {"_occam_core_column_moments", (DL_FUNC) &_occam_core_column_moments, 2},
+    {"_occam_core_column_sds", (DL_FUNC) &_occam_core_column_sds, 2},
     {"_occam_core_margins", (DL_FUNC) &_occam_core_margins, 2},
     {"_occam_core_source_matrix", (DL_FUNC) &_occam_core_source_matrix, 3},
     {"_occam_core_predict_draws", (DL_FUNC) &_occam_core_predict_draws, 5},

@@ -38,9 +38,8 @@ Rcpp::NumericMatrix core_model_matrix(SEXP design, SEXP runtime) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_column_moments(SEXP design, SEXP runtime) {
+Rcpp::NumericVector core_column_sds(SEXP design, SEXP runtime) {
   const Design columns = r::design_from(design);
   r::require(columns.rows() > 0, "some rows");
-  const auto [means, sds] = column_moments(columns, r::executor_from(runtime));
-  return Rcpp::List::create(Rcpp::Named("mean") = r::to_r(means), Rcpp::Named("sd") = r::to_r(sds));
+  return r::to_r(column_sds(columns, r::executor_from(runtime)));
 }

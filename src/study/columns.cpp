@@ -27,8 +27,8 @@ void write_model_matrix(const Design& design, const Executor& executor, MatrixRe
   });
 }
 
-ColumnMoments column_moments(const Design& design, const Executor& executor) {
-  ColumnMoments moments{Vector(design.cols()), Vector(design.cols())};
+Vector column_sds(const Design& design, const Executor& executor) {
+  Vector sds(design.cols());
   Vector values(design.rows());
   const auto df = static_cast<double>(std::max<Index>(design.rows() - 1, 1));
   for (Index j = 0; j < design.cols(); ++j) {
@@ -37,10 +37,9 @@ ColumnMoments column_moments(const Design& design, const Executor& executor) {
     double first = 0;
     design.read(j, {0, 1}, 0, &first);
     design.read(j, {0, design.rows()}, first, values.data());
-    moments.means[j] = first + values.mean();
-    moments.sds[j] = std::sqrt(sum_of_squares(values, values.mean()) / df);
+    sds[j] = std::sqrt(sum_of_squares(values, values.mean()) / df);
   }
-  return moments;
+  return sds;
 }
 
 }  // namespace occam

@@ -14,12 +14,7 @@ Vector magnitudes(const std::vector<Eigen::Map<Vector>>& variables, const Execut
 
 void write_model_matrix(const Design& design, const Executor& executor, MatrixRef out);
 
-struct ColumnMoments {
-  Vector means;
-  Vector sds;
-};
-
 // The design has at least one row.
-ColumnMoments column_moments(const Design& design, const Executor& executor);
+Vector column_sds(const Design& design, const Executor& executor);
 
 }  // namespace occam
