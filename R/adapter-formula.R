@@ -64,6 +64,10 @@ fit_mixed <- function(frame, family) {
   if (!is_least_squares(family)) arguments$family <- stats_family(family)
   withCallingHandlers(
     eval(as.call(c(fitter[[1L]], arguments)), environment(formula)),
+    # The adapter judges convergence for itself, and climbs on from estimates that fall short.
+    warning = function(warning) {
+      if (is_call_to(conditionCall(warning), "checkConv")) invokeRestart("muffleWarning")
+    },
     error = function(error) {
       advice <- "Check the grouping factors, and give the slopes moderate units."
       refuse("formula", c("Can't fit the group effects.", i = advice), parent = error)

@@ -35,3 +35,11 @@ test_that("its variables may be anywhere, and its mistakes are named", {
   expect_refusal(score_waic(Reaction ~ Days + (1 | Subject), sleep), "formula")
   expect_close(score_aic(am ~ I(vs | carb > 2), mtcars)$estimate, AIC(lm(am ~ I(vs | carb > 2), mtcars)))
 })
+
+test_that("lme4's doubts about estimates that are then improved do not reach the user", {
+  skip_if_not_installed("lme4")
+  formula <- weight ~ Time * Diet + (Time | Chick)
+  score <- expect_no_warning(suppressMessages(score_deviance(formula, data = ChickWeight)))
+  careful <- lme4::lmer(formula, ChickWeight, REML = FALSE, control = lme4::lmerControl("bobyqa"))
+  expect_close(score$estimate, deviance(careful), 1e-7)
+})
