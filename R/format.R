@@ -24,6 +24,10 @@ drop_noise <- function(x, scale) {
   replace(x, which(abs(x) < 1e-12 * scale), 0)
 }
 
+format_error <- function(mcse) {
+  if (is.na(mcse)) "unknown" else if (mcse == 0) "0" else format_digits(mcse, 2L)
+}
+
 # Whole where it can be, as degrees of freedom usually are.
 format_df <- function(x) {
   sub("[.]00$", "", format_fixed(x))

@@ -122,6 +122,5 @@ draws_findings <- function(x) {
 }
 
 monte_carlo_finding <- function(mcse, draws) {
-  error <- if (is.na(mcse)) "unknown" else if (mcse == 0) "0" else format_digits(mcse, 2L)
-  paste0("Monte Carlo error ", error, ", from ", count_of(draws, "draw"))
+  paste0("Monte Carlo error ", format_error(mcse), ", from ", count_of(draws, "draw"))
 }

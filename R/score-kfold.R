@@ -188,7 +188,7 @@ report.occam_kfold <- function(x) {
     count_of(folds, if (is.null(x$splits)) "fold" else "split")
   }
   repeats <- if (NCOL(x$folds) > 1L) paste0(", drawn ", ncol(x$folds), " times")
-  error <- if (!is.na(x$mcse)) paste0(", with a Monte Carlo error of ", format_digits(x$mcse, 2L))
+  error <- if (!is.na(x$mcse)) paste0(", with a Monte Carlo error of ", format_error(x$mcse))
   score_report(x, c(
     if (folds > 0L) paste0(scheme, repeats, error, "."), squared_error_finding(x),
     if (!is.null(x$error_rate)) paste0("Error rate ", format_fixed(x$error_rate, 3L), ".")

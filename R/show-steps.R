@@ -65,7 +65,7 @@ show_steps.occam_dic <- function(x, ...) {
     equation("DIC", "Dbar + pD", values, x$estimate)
   ), paste0(
     "Dbar is the mean deviance of the ", count_of(x$draws, "draw"), ", and Dhat the deviance at ",
-    "their mean. The Monte Carlo error of DIC is ", format_digits(x$mcse, 2L), "."
+    "their mean. The Monte Carlo error of DIC is ", format_error(x$mcse), "."
   ))
 }
 
