@@ -2,7 +2,7 @@
 hinted <- function(formula, data) {
   withr::local_options(cli.condition_width = Inf)
   lines <- strsplit(conditionMessage(expect_refusal(bf_anova(formula, data), "subject_ids")), "\n")[[1L]]
-  lines <- grep("Error(", lines, fixed = TRUE, value = TRUE)
+  lines <- grep("If .*Error[(]", lines, value = TRUE)
   errors <- lapply(regmatches(lines, regexpr("Error[(].*[)]", lines)), str2lang)
   names(errors) <- regmatches(lines, regexpr("one subject|reused|split plot", lines))
   lapply(errors, with_error, x = formula)
@@ -30,6 +30,11 @@ test_that("the hints for oats and Oxide give aov()'s tests", {
   oats <- stats::setNames(MASS::oats, c("the/block", "V", "N", "Y"))
   found <- bf_anova(hinted(Y ~ N * V + Error(`the/block` / V), oats)[["split plot"]], oats)
   expect_digits(found$f[match(c("N", "V"), found$effect)], c("37.68565", "1.48534"))
+  expect_refusal(
+    bf_anova(Y ~ N * V + Error(B / V), MASS::oats), "subject_ids", "Y ~ B [+] N [*] V [+] Error[(]B:V[)]"
+  )
+  textbook <- bf_anova(Y ~ B + N * V + Error(B:V), MASS::oats)
+  expect_close(textbook$f[match(found$effect, textbook$effect)], found$f)
 
   formula <- Thickness ~ Source * Site + Error(Lot / Wafer)
   hints <- hinted(formula, nlme::Oxide)
