@@ -109,11 +109,7 @@ take_factor_rows <- function(x, rows) {
 
 drop_unused_levels <- function(x, rows) {
   used <- tabulate(if (is.null(rows)) x else .subset(x, rows), nlevels(x)) > 0L
-  if (all(used)) {
-    return(x)
-  }
-  codes <- match(seq_along(used), which(used))[x]
-  structure(codes, levels = levels(x)[used], class = class(x), from_text = attr(x, "from_text"))
+  if (all(used)) x else keep_levels(x, used)
 }
 
 check_two_levels <- function(x, name) {

@@ -102,8 +102,12 @@ drop_labels <- function(x, labels) {
   if (!is.factor(x)) {
     return(replace(x, x %in% labels, NA))
   }
-  kept <- which(!levels(x) %in% labels)
-  codes <- match(seq_len(nlevels(x)), kept)[x]
+  keep_levels(x, !levels(x) %in% labels)
+}
+
+# The values of the other levels become missing.
+keep_levels <- function(x, kept) {
+  codes <- match(seq_along(kept), which(kept))[x]
   structure(codes, levels = levels(x)[kept], class = class(x), from_text = attr(x, "from_text"))
 }
 

@@ -32,4 +32,11 @@ double Random::chi_squared(double df) {
   return boost::random::chi_squared_distribution<double>(df)(*this);
 }
 
+Index Random::pick(ConstVectorRef weights, double total) {
+  Index k = 0;
+  for (double left = total * uniform(); k + 1 < weights.size() && left > weights[k]; ++k)
+    left -= weights[k];
+  return k;
+}
+
 }  // namespace occam

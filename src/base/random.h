@@ -43,6 +43,8 @@ class Random {
   void fill_normal(double* out, Index count);
   Vector normals(Index count);
   double chi_squared(double df);
+  // An index, with chances in proportion to `weights`, whose sum is `total`.
+  Index pick(ConstVectorRef weights, double total = 1);
 
  private:
   static result_type rotate(result_type x, int bits) { return (x << bits) | (x >> (64 - bits)); }

@@ -174,9 +174,7 @@ void Nuts::learn_axes(const Matrix& visited) {
   }
   const double sample_share =
       count / (count + 5 + static_cast<double>(std::min(visited.cols(), kMostDenseParameters)));
-  Matrix both(2 * root.rows(), root.cols());
-  both << std::sqrt(sample_share) * root, std::sqrt(1 - sample_share) * old_root;
-  axes_ = triangle_of(both, executor_).transpose();
+  axes_ = blend_roots(root, old_root, sample_share, executor_).transpose();
 }
 
 // It runs in windows. The axes are learnt from all but the first and the last.

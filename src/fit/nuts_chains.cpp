@@ -14,13 +14,6 @@ namespace {
 constexpr Index kMostTunings = 8;  // lower peaks borrow the tuning of the nearest
 constexpr Index kJumps = 32;       // that are tried before each transition
 
-Index pick(ConstVectorRef chances, Random& random) {
-  Index k = 0;
-  for (double left = random.uniform(); k + 1 < chances.size() && left > chances[k]; ++k)
-    left -= chances[k];
-  return k;
-}
-
 }  // namespace
 
 NutsDraws sample_by_nuts(const Posterior& posterior, const std::vector<Mode>& all_peaks,
@@ -73,7 +66,7 @@ NutsDraws sample_by_nuts(const Posterior& posterior, const std::vector<Mode>& al
         Position landed = batch.at(0);
         batch.advance({1, 1 + kJumps}, landed, random);
         position = landed.free;
-        tuning = pick(memberships(position), random);
+        tuning = random.pick(memberships(position));
       }
       divergences[chain] += samplers[tuning].move(position, random) ? 1 : 0;
       free.row(rows.begin + i / settings.thinning) = position;

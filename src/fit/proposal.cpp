@@ -61,6 +61,13 @@ std::pair<Vector, Matrix> weighted_moments(ConstMatrixRef points, const Vector& 
                       executor)};
 }
 
+Matrix blend_roots(const Matrix& first, const Matrix& second, double share,
+                   const Executor& executor) {
+  Matrix both(2 * first.rows(), first.cols());
+  both << std::sqrt(share) * first, std::sqrt(1 - share) * second;
+  return triangle_of(both, executor);
+}
+
 double Proposal::least_share(Index components) {
   return std::min(0.02, 0.2 / static_cast<double>(components));
 }
@@ -94,13 +101,9 @@ Matrix Proposal::draw(Index count, Random& random) const {
   const Index size = components_.front().centre.size();
   const double total = total_share();
   std::vector<Indices> members(components_.size());
-  for (Index i = 0; i < count; ++i) {
-    Index k = 0;
-    for (double left = total * random.uniform();
-         k + 1 < length(members) && left > components_[k].share; ++k)
-      left -= components_[k].share;
-    members[k].push_back(i);
-  }
+  Vector shares(components());
+  for (Index k = 0; k < components(); ++k) shares[k] = components_[k].share;
+  for (Index i = 0; i < count; ++i) members[random.pick(shares, total)].push_back(i);
   Matrix points(count, size);
   for (Index k = 0; k < length(members); ++k) {
     executor_.checkpoint();
@@ -166,10 +169,8 @@ void Proposal::adapt(ConstMatrixRef points, const Vector& weights) {
     // The old covariance counts for as many points as it has columns, so the new one has full rank.
     const double sample_share = effective / (effective + size);
     const auto [mean, root] = weighted_moments(points, members / members.sum(), executor_);
-    Matrix both(2 * root.rows(), root.cols());
-    both << std::sqrt(sample_share) * root, std::sqrt(1 - sample_share) * component.root;
     component.centre += sample_share * (mean - component.centre);
-    component.root = triangle_of(both, executor_);
+    component.root = blend_roots(root, component.root, sample_share, executor_);
     component.inverse_root = invert_upper(component.root, executor_);
   }
 }

@@ -58,4 +58,8 @@ class Proposal {
 std::pair<Vector, Matrix> weighted_moments(ConstMatrixRef points, const Vector& weights,
                                            const Executor& executor);
 
+// The root of a covariance that is `share` of the first's, and the rest the second's.
+Matrix blend_roots(const Matrix& first, const Matrix& second, double share,
+                   const Executor& executor);
+
 }  // namespace occam
