@@ -1,6 +1,8 @@
 # Bayes factors in words.
 
-method_labels <- c(bic = "BIC approximation", pearson = "Pearson type VI prior")
+method_label <- function(methods) {
+  vapply(factor_methods[methods], `[[`, "", "label", USE.NAMES = FALSE)
+}
 
 # Reads in the favoured direction.
 describe_evidence <- function(log_bf10) {
@@ -19,7 +21,7 @@ format.occam_bayes_factor <- function(x, ...) {
   size <- ifelse(x$method == "bic" & !is.na(x$n), paste(" with N =", format_count(x$n)), "")
   details <- sprintf(
     " (BF%s = %s, %s%s; P(H%s | data) %s at prior odds of %s for H1)",
-    ifelse(side == "1", "10", "01"), format_exp(abs(x$log_bf10)), method_labels[x$method], size,
+    ifelse(side == "1", "10", "01"), format_exp(abs(x$log_bf10)), method_label(x$method), size,
     side, state_probability(ifelse(side == "1", x$p_h1, x$p_h0)), format_odds(x$prior_odds)
   )
   details[is.na(x$log_bf10)] <- ""
@@ -81,7 +83,7 @@ format_odds <- function(odds) {
 report.occam_bayes_factor <- function(x) {
   about <- attr(x, "about")
   two_models <- length(about$models) == 2L && nrow(x) == 1L
-  method <- enumerate(paste("the", method_labels[unique(x$method)]))
+  method <- enumerate(paste("the", method_label(unique(x$method))))
   heading <- paste0(
     plural(nrow(x), "Bayes factor"), ", by ", method,
     if (two_models) paste0(" (", describe_size(x$n, about$counts, "N"), ")")

@@ -33,35 +33,91 @@ log_bayes_factor <- function(bic0, bic1) {
   nan_as_na(core_log_bayes_factor(rep_len(as.double(bic0), size), rep_len(as.double(bic1), size)))
 }
 
-# Each of these three adds to a list of columns, and hands it to the next.
-f_test_factor <- function(columns, method, prior_odds, about) {
+# The BICs of an F test's models, as further columns.
+with_f_test <- function(columns) {
   columns$p <- stats::pf(columns$f, columns$df1, columns$df2, lower.tail = FALSE)
   columns$ss1 <- columns$ss_error %||% rep(1, length(columns$f))
   columns$ss0 <- columns$ss1 * (1 + columns$f * columns$df1 / columns$df2)
   columns$k0 <- columns$k0 %||% rep(1, length(columns$f))
   columns$k1 <- columns$k0 + columns$df1
-  squares_factor(columns, method, prior_odds, about)
+  with_bics(columns)
 }
 
-squares_factor <- function(columns, method, prior_odds, about) {
+with_bics <- function(columns) {
   columns$bic0 <- core_bic_from_squares(columns$ss0, columns$k0, columns$n)
   columns$bic1 <- core_bic_from_squares(columns$ss1, columns$k1, columns$n)
-  new_bayes_factor(columns, method, prior_odds, about)
+  columns
 }
 
-new_bayes_factor <- function(columns, method, prior_odds, about) {
-  log_bf10 <- if (method == "pearson") {
-    nan_as_na(core_log_pearson_factor(columns$f, columns$df1, columns$df2))
-  } else {
-    log_bayes_factor(columns$bic0, columns$bic1)
-  }
-  log_odds <- log_bf10 + log(prior_odds)
-  leading <- c("effect", "n", "bic0", "bic1")
+# One row for each method. An `exact` one integrates over a stated prior. `from_columns` gives the logs of
+# the factors, if a table's columns fix them.
+factor_methods <- list(
+  bic = list(name = "BIC", label = "BIC approximation", from_columns = function(x) {
+    log_bayes_factor(x$bic0, x$bic1)
+  }),
+  pearson = list(name = "Pearson", label = "Pearson type VI prior", exact = TRUE, from_columns = function(x) {
+    nan_as_na(core_log_pearson_factor(x$f, x$df1, x$df2))
+  }),
+  jzs = list(name = "JZS", label = "JZS prior", exact = TRUE),
+  beta = list(name = "beta", label = "stretched beta prior", exact = TRUE),
+  dirichlet = list(name = "Dirichlet", label = "Dirichlet prior", exact = TRUE),
+  evidence = list(name = "evidence", label = "marginal likelihoods", exact = TRUE)
+)
+
+# The first of the `methods` fills `bf10`, and the others add columns. The logs of the factors that do not
+# follow from the columns are `given`, by method; one that is not given is NA.
+#
+# A report reads these `columns` where they exist:
+#   effect, n, bic0, bic1
+#   f, df1, df2, p     a test; with `t` too, a t test. Instead, `chisq`, `df1` and `p`
+#   effect_size, effect_size_lower, effect_size_upper
+#   error              a bound on the relative numerical error of a JZS factor; 0 by quadrature
+#   mcse               the Monte Carlo error of a log factor from marginal likelihoods
+# and these parts of `about`:
+#   design             lines under the heading
+#   notes, remarks     what qualifies the results, and how the data were read. format() keeps the notes
+#   models             the names of two models that are compared
+#   prior              a phrase for the exact factor's prior, such as "a Cauchy prior of scale 0.707 on d"
+#   undefined          a sentence on why JZS is NA
+#   alternative        "greater" or "less", if H1 is one-sided
+#   across             "matched" or "all", if these are inclusion factors
+#   effect_size        the `measure` ("d", "eta", "r" or "v") and the `level` of its interval
+#   analysis           what refactor() needs
+new_bayes_factor <- function(columns, methods, prior_odds, about, given = list()) {
+  rows <- length(columns$effect)
+  logs <- lapply(rlang::set_names(methods), function(method) {
+    from_columns <- factor_methods[[method]]$from_columns
+    given[[method]] %||% if (is.null(from_columns)) rep(NA_real_, rows) else from_columns(columns)
+  })
+  log_odds <- logs[[1L]] + log(prior_odds)
   evidence <- list(
-    log_bf10 = log_bf10, bf10 = exp(log_bf10), bf01 = exp(-log_bf10),
+    log_bf10 = logs[[1L]], bf10 = exp(logs[[1L]]), bf01 = exp(-logs[[1L]]),
     p_h0 = stats::plogis(-log_odds), p_h1 = stats::plogis(log_odds),
-    method = rep(method, length(log_bf10)), prior_odds = rep(prior_odds, length(log_bf10))
+    method = rep(methods[1L], rows), prior_odds = rep_len(prior_odds, rows)
   )
+  for (method in methods[-1L]) {
+    evidence[paste0(c("log_bf10_", "bf10_"), method)] <- list(logs[[method]], exp(logs[[method]]))
+  }
+  leading <- intersect(c("effect", "n", "bic0", "bic1"), names(columns))
   columns <- c(columns[leading], evidence, columns[!names(columns) %in% leading])
-  new_table(columns, "occam_bayes_factor", about)
+  new_table(columns, "occam_bayes_factor", c(about, list(methods = methods)))
+}
+
+# JZS can be missing from the other columns, but not from the headline. `reason` is a sentence of plain text.
+undefined_jzs <- function(methods, reason) {
+  if (methods[1L] == "jzs") {
+    refuse("undefined", c("{reason}", i = "Use {.code method = \"bic\"}."))
+  }
+  if ("jzs" %in% methods) reason
+}
+
+# The logs of the exact factors, named by effect, under another `scale` or from only the first `count` units
+# of the data; NA where these are too few. An analysis is a classed list with its own `scale` and, if it has
+# the data, the number of its `units` and their noun, `unit`.
+refactor <- function(analysis, scale = analysis$scale, count = analysis$units) {
+  UseMethod("refactor")
+}
+
+check_scale <- function(scale) {
+  check_number(scale, "a positive number, from 1e-6 to 1e6", function(x) x >= 1e-6 && x <= 1e6)
 }

@@ -126,9 +126,11 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   corrected <- corrected_tests(analysis$strata, given$correction, given$adjustment)
   about <- list(
     design = analysis$design, notes = c(study$notes, analysis$notes, departure),
-    remarks = c(study_remarks(study), analysis$remarks), corrections = corrected$about
+    remarks = c(study_remarks(study), analysis$remarks), corrections = corrected$about,
+    analysis = structure(list(study = study[!names(study) %in% c("reread", "formula")]), class = "occam_anova")
   )
-  f_test_factor(c(strata_table(analysis$strata), corrected$columns), method, prior_odds, about)
+  columns <- with_f_test(c(strata_table(analysis$strata), corrected$columns))
+  new_bayes_factor(columns, method, prior_odds, about)
 }
 
 check_type <- function(type) {

@@ -99,7 +99,7 @@ bf_from_ss <- function(ss0, ss1, k0, k1, n, prior_odds = 1) {
       "`ss0` is the residual sum of squares under H0, not that of the effect."
     )
   }
-  squares_factor(given, "bic", prior_odds, list(notes = notes))
+  new_bayes_factor(with_bics(given), "bic", prior_odds, list(notes = notes))
 }
 
 #' @rdname bf_from_f
@@ -165,5 +165,5 @@ published_factor <- function(tests, method, prior_odds, notes = NULL) {
       "It should count subjects, not measurements, and they should not be Welch's or corrected."
     )
   }
-  f_test_factor(tests, method, prior_odds, list(notes = c(too_many, notes)))
+  new_bayes_factor(with_f_test(tests), method, prior_odds, list(notes = c(too_many, notes)))
 }

@@ -1,6 +1,7 @@
 // Written by tools/generate.R.
 #include "score/bridge.cpp"
 #include "score/diagnostics.cpp"
+#include "score/g_prior.cpp"
 #include "score/held_out.cpp"
 #include "score/information.cpp"
 #include "score/monte_carlo.cpp"
