@@ -13,6 +13,10 @@ core_stratum <- function(terms, products, scores, groups, averaged, tests, runti
     .Call(`_occam_core_stratum`, terms, products, scores, groups, averaged, tests, runtime)
 }
 
+core_jzs_models <- function(design, models, scales, runtime) {
+    .Call(`_occam_core_jzs_models`, design, models, scales, runtime)
+}
+
 core_fit_bayes <- function(likelihood, priors, starts, quadratic, draws, seed, runtime) {
     .Call(`_occam_core_fit_bayes`, likelihood, priors, starts, quadratic, draws, seed, runtime)
 }

@@ -5,33 +5,42 @@
 analyse_subjects <- function(study, subjects, type) {
   within <- names(subjects$levels)
   effects <- stratified_effects(study, within)
-  between <- effects[!rownames(effects) %in% within, , drop = FALSE]
-  keys <- c("", effect_keys(between))
-  terms <- cbind(matrix(FALSE, nrow(between), 1L), between)[, !duplicated(keys), drop = FALSE]
-  count <- nrow(subjects$cells)
-  model <- anova_model(subjects$between[rownames(terms)], count, terms, study)
-  term_of <- match(keys[-1L], unique(keys))
-  strata <- subject_strata(effects, term_of, model, subjects, study, type)
+  model <- subject_model(subjects, effects, study)
+  between <- rownames(model$effects)
+  strata <- subject_strata(effects, model, subjects, study, type)
   # The first stratum has every between-subject term.
   confounded <- if (any(has_error_df(strata)) && strata[[1L]]$k < sum(term_widths(model$terms))) {
     confounded_terms(model)
   }
+  crossing <- crossing_remark(study, effects)
   if (length(confounded$positions) > 0L) {
-    kept <- !term_of %in% confounded$positions
-    strata <- subject_strata(effects[, kept, drop = FALSE], term_of[kept], model, subjects, study, type)
+    kept <- !model$term_of %in% confounded$positions
+    effects <- effects[, kept, drop = FALSE]
+    model$term_of <- model$term_of[kept]
+    strata <- subject_strata(effects, model, subjects, study, type)
   }
-  pooling <- pooling_note(study, within, rownames(between))
+  pooling <- pooling_note(study, within, between)
   surprising <- !is.null(pooling) && !study$fitted && !is.null(study$declared)
   list(
-    strata = strata, between = rownames(between), unpooled = !is.null(pooling),
-    size = count_of(count, if (is.null(study$subject)) "row" else "subject"),
+    strata = strata, between = between, unpooled = !is.null(pooling), model = model,
+    layout = c(subjects[c("cells", "between", "levels")], list(effects = effects, nests = study$nests)),
+    size = count_of(nrow(subjects$cells), if (is.null(study$subject)) "row" else "subject"),
     design = c(
       describe_variables("Between subjects", Filter(is.factor, subjects$between)),
       describe_variables("Within subjects", study$variables[within])
     ),
     notes = c(subjects$notes, confounded$notes, if (surprising) announce("strata", pooling)),
-    remarks = c(subjects$remarks, if (!surprising && !study$fitted) pooling, crossing_remark(study, effects))
+    remarks = c(subjects$remarks, if (!surprising && !study$fitted) pooling, crossing)
   )
+}
+
+# The model of the between-subject terms, with the `term_of` each effect.
+subject_model <- function(subjects, effects, study) {
+  between <- effects[!rownames(effects) %in% names(subjects$levels), , drop = FALSE]
+  keys <- c("", effect_keys(between))
+  terms <- cbind(matrix(FALSE, nrow(between), 1L), between)[, !duplicated(keys), drop = FALSE]
+  model <- anova_model(subjects$between[rownames(terms)], nrow(subjects$cells), terms, study)
+  c(model, list(term_of = match(keys[-1L], unique(keys))))
 }
 
 # Puts a covariate in every stratum, as afex does, and orders the effects by stratum. Nested slopes and the
@@ -58,8 +67,8 @@ crossing_remark <- function(study, effects) {
   }
 }
 
-# `term_of` is each effect's between-subject term in the model.
-subject_strata <- function(effects, term_of, model, subjects, study, type) {
+subject_strata <- function(effects, model, subjects, study, type) {
+  term_of <- model$term_of
   within <- names(subjects$levels)
   keys <- effect_keys(effects[rownames(effects) %in% within, , drop = FALSE])
   members <- unname(split(seq_along(keys), as_codes(keys)))

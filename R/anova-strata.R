@@ -7,7 +7,8 @@
 #   effects   the `effect`, `ss` and `df` of those that are tested in it
 
 # Gives the `strata`, lines that describe the `design`, `notes` that qualify the results, and `remarks`
-# on how the data were read. `departures` names what was done that aov() does not do.
+# on how the data were read. `departures` names what was done that aov() does not do. A design of subjects
+# by cells also has the `layout` and `model` that jzs_design() takes.
 analyse_study <- function(study, type) {
   subjects <- if (!study$blocked) summarise_subjects(study)
   analysis <- if (is.null(subjects)) analyse_blocks(study, type) else analyse_subjects(study, subjects, type)
@@ -28,7 +29,8 @@ analyse_study <- function(study, type) {
       if (length(study$offsets) > 0L) paste("Subtracted from the response:", toString(study$offsets))
     ),
     notes = unname(c(analysis$notes, untested)), remarks = analysis$remarks,
-    departures = c(names(analysis$notes), if (isTRUE(analysis$unpooled)) "strata")
+    departures = c(names(analysis$notes), if (isTRUE(analysis$unpooled)) "strata"),
+    layout = analysis$layout, model = analysis$model
   )
 }
 

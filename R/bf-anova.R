@@ -99,8 +99,10 @@
 #' format(effects)
 #' @export
 bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, type = 3,
-                     method = c("bic", "pearson"), prior_odds = 1) {
-  method <- check_choice(method, c("bic", "pearson"))
+                     method = c("bic", "jzs"), prior_odds = 1, scale = NULL,
+                     across = c("full", "matched", "all")) {
+  method <- check_choices(method, c("bic", "jzs", "pearson"))
+  across <- check_choice(across, c("full", "matched", "all"))
   check_positive(prior_odds)
   covariates <- tryCatch(covariates, error = function(error) {
     refuse(
@@ -124,13 +126,60 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   analysis <- analyse_study(study, type)
   departure <- if (fitted) departure_note(formula, study, analysis, type)
   corrected <- corrected_tests(analysis$strata, given$correction, given$adjustment)
-  about <- list(
-    design = analysis$design, notes = c(study$notes, analysis$notes, departure),
-    remarks = c(study_remarks(study), analysis$remarks), corrections = corrected$about,
-    analysis = structure(list(study = study[!names(study) %in% c("reread", "formula")]), class = "occam_anova")
-  )
   columns <- with_f_test(c(strata_table(analysis$strata), corrected$columns))
-  new_bayes_factor(columns, method, prior_odds, about)
+  exact <- anova_factors(analysis, columns$effect, method, across, scale)
+  columns[names(exact$columns)] <- exact$columns
+  about <- list(
+    design = analysis$design, notes = c(study$notes, analysis$notes, departure, exact$notes),
+    remarks = c(study_remarks(study), analysis$remarks, type_remark(type, exact, across)),
+    corrections = corrected$about, prior = exact$prior, undefined = exact$undefined,
+    across = if (across != "full") across, analysis = anova_analysis(study, analysis$layout, exact$scales, across)
+  )
+  new_bayes_factor(columns, method, prior_odds, about, list(jzs = exact$log_bf10))
+}
+
+# What the F tests alone do not give: JZS, and with inclusion factors the BICs too.
+anova_factors <- function(analysis, effects, method, across, scale) {
+  layout <- analysis$layout
+  scales <- jzs_scales(scale, layout %||% list(effects = matrix(FALSE, 0L, 0L)))
+  if (across != "full" && "pearson" %in% method) {
+    refuse("argument", "The Pearson factor is only for {.code across = \"full\"}.")
+  }
+  found <- if (is.null(layout)) {
+    list(undefined = "JZS is not defined for blocks, plots or nested units in `Error()`.")
+  } else if (across != "full" || "jzs" %in% method) {
+    effect_factors(layout, jzs_design(layout, analysis$model), across, scales)
+  }
+  if (across != "full" && !is.null(found$undefined)) {
+    refuse("undefined", c(
+      "Can't average over the models of this design.",
+      x = "{found$undefined}", i = "Use {.code across = \"full\"}."
+    ))
+  }
+  if (!is.null(found$undefined)) {
+    columns <- if ("jzs" %in% method) list(error = rep(NA_real_, length(effects)))
+    return(list(scales = scales, columns = columns, undefined = undefined_jzs(method, found$undefined)))
+  }
+  found <- lapply(found, `[`, effects)
+  columns <- found[c(if (across != "full") c("bic0", "bic1"), if ("jzs" %in% method) "error")]
+  list(
+    scales = scales, columns = columns, log_bf10 = found$log_bf10, notes = jzs_error_caution(columns$error),
+    prior = if ("jzs" %in% method) describe_jzs_prior(scales, layout)
+  )
+}
+
+# What bf_contrasts(), model_probs() and the plots need. The formula's environment is not kept alive.
+anova_analysis <- function(study, layout, scales, across) {
+  structure(class = "occam_anova", list(
+    study = study[!names(study) %in% c("reread", "formula")], layout = layout, scale = scales, across = across,
+    units = nrow(layout$cells), unit = if (is.null(study$subject)) "row" else "subject"
+  ))
+}
+
+type_remark <- function(type, exact, across) {
+  if (type == 2L && across == "full" && any(exact$columns$error > 0, na.rm = TRUE)) {
+    "JZS tests each effect given all the others, as type III does."
+  }
 }
 
 check_type <- function(type) {

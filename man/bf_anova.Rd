@@ -10,8 +10,10 @@ bf_anova(
   covariates = NULL,
   within = NULL,
   type = 3,
-  method = c("bic", "pearson"),
-  prior_odds = 1
+  method = c("bic", "jzs"),
+  prior_odds = 1,
+  scale = NULL,
+  across = c("full", "matched", "all")
 )
 }
 \arguments{

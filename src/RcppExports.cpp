@@ -51,6 +51,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_jzs_models
+Rcpp::List core_jzs_models(SEXP design, Rcpp::LogicalMatrix models, SEXP scales, SEXP runtime);
+RcppExport SEXP _occam_core_jzs_models(SEXP designSEXP, SEXP modelsSEXP, SEXP scalesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< Rcpp::LogicalMatrix >::type models(modelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scales(scalesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_jzs_models(design, models, scales, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit_bayes
 Rcpp::List core_fit_bayes(SEXP likelihood, SEXP priors, SEXP starts, bool quadratic, int draws, SEXP seed, SEXP runtime);
 RcppExport SEXP _occam_core_fit_bayes(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP quadraticSEXP, SEXP drawsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
@@ -685,6 +698,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_group_means", (DL_FUNC) &_occam_core_group_means, 3},
     {"_occam_core_contrast_scores", (DL_FUNC) &_occam_core_contrast_scores, 3},
     {"_occam_core_stratum", (DL_FUNC) &_occam_core_stratum, 7},
+    {"_occam_core_jzs_models", (DL_FUNC) &_occam_core_jzs_models, 4},
     {"_occam_core_fit_bayes", (DL_FUNC) &_occam_core_fit_bayes, 7},
     {"_occam_core_default_prior", (DL_FUNC) &_occam_core_default_prior, 4},
     {"_occam_core_refit_units", (DL_FUNC) &_occam_core_refit_units, 8},

@@ -33,9 +33,12 @@ double Random::chi_squared(double df) {
 }
 
 Index Random::pick(ConstVectorRef weights, double total) {
+  return pick_by_share(weights, total * uniform());
+}
+
+Index pick_by_share(ConstVectorRef weights, double share) {
   Index k = 0;
-  for (double left = total * uniform(); k + 1 < weights.size() && left > weights[k]; ++k)
-    left -= weights[k];
+  for (; k + 1 < weights.size() && share > weights[k]; ++k) share -= weights[k];
   return k;
 }
 

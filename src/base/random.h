@@ -52,4 +52,7 @@ class Random {
   std::array<result_type, 4> state_{};
 };
 
+// The first index at which the running sum of `weights` reaches `share`.
+Index pick_by_share(ConstVectorRef weights, double share);
+
 }  // namespace occam

@@ -1,9 +1,9 @@
 #include "fit/anova.h"
 
 #include <cmath>
+#include <utility>
 
 #include "linalg/products.h"
-#include "linalg/sparse_qr.h"
 
 namespace occam {
 namespace {
@@ -52,43 +52,15 @@ double sphericity(const Matrix& residuals, const Executor& executor) {
 }
 
 // `scores` go with the rows of `columns`, and `deviations` belong to the error.
-StratumSquares test_effects(const TermColumns& columns, const Vector& tolerances, Index terms,
-                            const Matrix& scores, const Matrix& deviations,
-                            const std::vector<EffectTest>& tests, const Executor& executor) {
-  const SparseQr full = sparse_qr(columns.x, scores, tolerances, executor);
-  if (full.too_large) return {true, {}, {}};
-
-  // A smaller model is fitted to the triangle, so its residuals are free of the error's.
-  const auto fit = [&](const std::vector<bool>& included) {
-    const SparseRows& r = full.triangle;
-    SparseRows x;
-    for (Index i = 0; i < r.rows(); ++i) {
-      for (Index k = r.starts[i]; k < r.starts[i + 1]; ++k) {
-        if (included[columns.terms[r.columns[k]]]) x.add(r.columns[k], r.values[k]);
-      }
-      x.end_row();
-    }
-    return sparse_qr(x, full.explained, tolerances, executor).residuals;
-  };
-  StratumSquares result{false, Vector(length(tests)), Vector(length(tests)), full.rank()};
-  for (Index k = 0; k < length(tests); ++k) {
-    std::vector<bool> included(terms);
-    for (const Index term : tests[k].given) included[term] = true;
-    const Matrix without = fit(included);
-    for (const Index term : tests[k].effect) included[term] = true;
-    const bool all = length(tests[k].given) + length(tests[k].effect) == terms;
-    const Matrix with = all ? Matrix() : fit(included);
-    const double gain = without.squaredNorm() - with.squaredNorm();
-    result.effects[k] = gain > 64 * kEpsilon * with.squaredNorm() ? gain : 0;
-    result.effect_ranks[k] = static_cast<double>(without.rows() - with.rows());
+StratumFit decompose(TermColumns columns, Vector tolerances, const Matrix& scores,
+                     const Matrix& deviations, const Executor& executor) {
+  SparseQr qr = sparse_qr(columns.x, scores, tolerances, executor);
+  if (!qr.too_large) {
+    qr.residuals.conservativeResize(qr.residuals.rows() + deviations.rows(), deviations.cols());
+    qr.residuals.bottomRows(deviations.rows()) = deviations;
   }
-
-  Matrix residuals(full.residuals.rows() + deviations.rows(), deviations.cols());
-  residuals.topRows(full.residuals.rows()) = full.residuals;
-  residuals.bottomRows(deviations.rows()) = deviations;
-  result.error = residuals.squaredNorm();
-  if (result.error > 0) result.epsilon = sphericity(residuals, executor);
-  return result;
+  return {std::move(qr), std::move(columns.terms), std::move(columns.squared_norms),
+          std::move(tolerances)};
 }
 
 Matrix weighted_means(const GroupMeans& groups) {
@@ -117,9 +89,8 @@ SparseRows block_diagonal(const Matrix& values, const Codes& profiles) {
 
 // The rows of a profile are rotated into one for their mean and at most one for each product. No
 // term explains any of the rest.
-StratumSquares analyse_profiles(const std::vector<AnovaTerm>& terms, ConstMatrixRef products,
-                                ConstMatrixRef scores, const Codes& profiles,
-                                const std::vector<EffectTest>& tests, const Executor& executor) {
+StratumFit fit_profiles(const std::vector<AnovaTerm>& terms, ConstMatrixRef products,
+                        ConstMatrixRef scores, const Codes& profiles, const Executor& executor) {
   const Index count = profiles.maxCoeff();
   const Index width = products.cols();
   const GroupMeans means = group_means(scores, profiles, count);
@@ -128,7 +99,7 @@ StratumSquares analyse_profiles(const std::vector<AnovaTerm>& terms, ConstMatrix
   if (width > 0) {
     within = sparse_qr(block_diagonal(deviations_from(centres, products, profiles), profiles),
                        within.residuals, Vector::Zero(count * width), executor);
-    if (within.too_large) return {true, {}, {}};
+    if (within.too_large) return {within, {}, {}, {}};
   }
 
   Indices owners = Range{0, count}.indices();
@@ -145,24 +116,56 @@ StratumSquares analyse_profiles(const std::vector<AnovaTerm>& terms, ConstMatrix
   Matrix rotated(multipliers.rows(), scores.cols());
   rotated.topRows(count) = weighted_means(means);
   rotated.bottomRows(within.rank()) = within.explained;
-  const TermColumns columns = term_columns(terms, owners, multipliers);
-  return test_effects(columns, alias_tolerances(columns), length(terms), rotated, within.residuals,
-                      tests, executor);
+  TermColumns columns = term_columns(terms, owners, multipliers);
+  Vector tolerances = alias_tolerances(columns);
+  return decompose(std::move(columns), std::move(tolerances), rotated, within.residuals, executor);
 }
 
-StratumSquares analyse_units(const std::vector<AnovaTerm>& terms, ConstMatrixRef products,
-                             ConstMatrixRef scores, const Codes& units,
-                             const std::vector<EffectTest>& tests, const Executor& executor) {
+StratumFit fit_units(const std::vector<AnovaTerm>& terms, ConstMatrixRef products,
+                     ConstMatrixRef scores, const Codes& units, const Executor& executor) {
   const Index count = units.maxCoeff();
   Matrix multipliers = Matrix::Ones(scores.rows(), 1 + products.cols());
   multipliers.rightCols(products.cols()) = products;
   TermColumns columns = term_columns(terms, Range{0, scores.rows()}.indices(), multipliers);
   // Averaging may leave nothing of a column but rounding error.
-  const Vector tolerances = alias_tolerances(columns);
+  Vector tolerances = alias_tolerances(columns);
   columns.x = unit_rows(columns, units, count);
-  return test_effects(columns, tolerances, length(terms),
-                      weighted_means(group_means(scores, units, count)), Matrix(0, scores.cols()),
-                      tests, executor);
+  return decompose(std::move(columns), std::move(tolerances),
+                   weighted_means(group_means(scores, units, count)), Matrix(0, scores.cols()),
+                   executor);
+}
+
+StratumSquares test_effects(const StratumFit& stratum, Index terms,
+                            const std::vector<EffectTest>& tests, const Executor& executor) {
+  const SparseQr& full = stratum.qr;
+  // A smaller model is fitted to the triangle, so its residuals are free of the error's.
+  const auto fit = [&](const std::vector<bool>& included) {
+    const SparseRows& r = full.triangle;
+    SparseRows x;
+    for (Index i = 0; i < r.rows(); ++i) {
+      for (Index k = r.starts[i]; k < r.starts[i + 1]; ++k) {
+        if (included[stratum.terms[r.columns[k]]]) x.add(r.columns[k], r.values[k]);
+      }
+      x.end_row();
+    }
+    return sparse_qr(x, full.explained, stratum.tolerances, executor).residuals;
+  };
+  StratumSquares result{Vector(length(tests)), Vector(length(tests)), full.rank()};
+  for (Index k = 0; k < length(tests); ++k) {
+    std::vector<bool> included(terms);
+    for (const Index term : tests[k].given) included[term] = true;
+    const Matrix without = fit(included);
+    for (const Index term : tests[k].effect) included[term] = true;
+    const bool all = length(tests[k].given) + length(tests[k].effect) == terms;
+    const Matrix with = all ? Matrix() : fit(included);
+    const double gain = without.squaredNorm() - with.squaredNorm();
+    result.effects[k] = gain > 64 * kEpsilon * with.squaredNorm() ? gain : 0;
+    result.effect_ranks[k] = static_cast<double>(without.rows() - with.rows());
+  }
+
+  result.error = full.residuals.squaredNorm();
+  if (result.error > 0) result.epsilon = sphericity(full.residuals, executor);
+  return result;
 }
 
 }  // namespace occam

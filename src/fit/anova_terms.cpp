@@ -1,17 +1,17 @@
 #include "fit/anova_terms.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace occam {
 namespace {
 
 // Adds the products of `value` with the contrasts of the term's factors, from `factor` on. A
 // contrast is numbered by the place where it divides the levels.
-void add_contrasts(SparseRows& x, const AnovaTerm& term, Index row, Index factor, Index column,
-                   Index stride, double value) {
+void add_contrasts(TermColumns& columns, const AnovaTerm& term, Index row, Index factor,
+                   Index column, Index stride, double value, double squared_norm) {
   if (factor == length(term.factors)) {
-    x.add(column, value);
+    columns.x.add(column, value);
+    columns.squared_norms[column] = squared_norm;
     return;
   }
   const Index level = term.factors[factor].levels[row] - 1;
@@ -19,8 +19,10 @@ void add_contrasts(SparseRows& x, const AnovaTerm& term, Index row, Index factor
   for (Range range{0, count}; range.size() > 1;) {
     const Index middle = range.begin + range.size() / 2;
     const Index contrast = level < middle ? range.end - middle : range.begin - middle;
-    add_contrasts(x, term, row, factor + 1, column + (middle - 1) * stride, stride * (count - 1),
-                  value * static_cast<double>(contrast));
+    const Index squares = (middle - range.begin) * (range.end - middle) * range.size();
+    add_contrasts(columns, term, row, factor + 1, column + (middle - 1) * stride,
+                  stride * (count - 1), value * static_cast<double>(contrast),
+                  squared_norm * static_cast<double>(squares));
     (level < middle ? range.end : range.begin) = middle;
   }
 }
@@ -29,19 +31,21 @@ void add_contrasts(SparseRows& x, const AnovaTerm& term, Index row, Index factor
 
 TermColumns term_columns(const std::vector<AnovaTerm>& terms, const Indices& profiles,
                          ConstMatrixRef multipliers) {
-  SparseRows x;
+  Indices owners;
+  for (Index k = 0; k < length(terms); ++k) owners.insert(owners.end(), terms[k].width, k);
+  TermColumns columns{{}, Indices(owners.size()), Vector::Ones(length(owners))};
+  SparseRows& x = columns.x;
   for (Index i = 0; i < length(profiles); ++i) {
     Index first = 0;
     for (const AnovaTerm& term : terms) {
       const double value = multipliers(i, term.product);
       if (value != 0)
-        add_contrasts(x, term, profiles[i], 0, first + term.offsets[profiles[i]], 1, value);
+        add_contrasts(columns, term, profiles[i], 0, first + term.offsets[profiles[i]], 1, value,
+                      1);
       first += term.width;
     }
     x.end_row();
   }
-  Indices owners;
-  for (Index k = 0; k < length(terms); ++k) owners.insert(owners.end(), terms[k].width, k);
 
   Indices entries(owners.size());
   for (const Index column : x.columns) ++entries[column];
@@ -49,13 +53,13 @@ TermColumns term_columns(const std::vector<AnovaTerm>& terms, const Indices& pro
   std::stable_sort(order.begin(), order.end(),
                    [&](Index a, Index b) { return entries[a] < entries[b]; });
   Indices places(order.size());
-  Indices sorted_owners(order.size());
   for (Index j = 0; j < length(order); ++j) {
     places[order[j]] = j;
-    sorted_owners[j] = owners[order[j]];
+    columns.terms[j] = owners[order[j]];
   }
   for (Index& column : x.columns) column = places[column];
-  return {std::move(x), std::move(sorted_owners)};
+  columns.squared_norms = select_elements(columns.squared_norms, order);
+  return columns;
 }
 
 }  // namespace occam

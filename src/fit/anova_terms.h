@@ -24,8 +24,9 @@ struct AnovaTerm {
 };
 
 struct TermColumns {
-  SparseRows x;   // with the sparsest columns first
-  Indices terms;  // to which each column belongs
+  SparseRows x;          // with the sparsest columns first
+  Indices terms;         // to which each column belongs
+  Vector squared_norms;  // of each column's contrast, over the levels
 };
 
 // Row i has the contrasts of `profiles[i]`, and its value of each product in `multipliers`.

@@ -7,6 +7,10 @@
 
 namespace occam {
 
+double log_g_density(double log_g, double scale) {
+  return std::log(scale / std::sqrt(2 * kPi)) - (log_g + scale * scale * std::exp(-log_g)) / 2;
+}
+
 // The error is |Gamma(shape + 2 pi i / step)| / Gamma(shape). It falls as a normal density in the
 // frequency when the shape is large, and exponentially when it is small.
 double trapezoid_step(double shape, double accuracy) {
@@ -28,11 +32,11 @@ void GRule::extend(Index count) {
   g_.conservativeResize(count);
   log_weights_.conservativeResize(count);
   values_.conservativeResize(count);
-  const double constant = std::log(step_ * scale_ / std::sqrt(2 * kPi));
+  const double log_step = std::log(step_);
   for (Index k = known; k < count; ++k) {
     const double log_g = first_ + static_cast<double>(k) * step_;
     g_[k] = std::exp(log_g);
-    log_weights_[k] = constant - log_g / 2 - scale_ * scale_ / (2 * g_[k]);
+    log_weights_[k] = log_step + log_g_density(log_g, scale_);
   }
 }
 

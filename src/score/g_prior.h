@@ -11,6 +11,9 @@ namespace occam {
 // The relative error of a rule is about exp(-accuracy).
 constexpr double kFullAccuracy = 19;
 
+// The prior's log density of log(g).
+double log_g_density(double log_g, double scale);
+
 // The step in log(x) of a trapezoid rule for any mixture of Gamma densities of one shape.
 double trapezoid_step(double shape, double accuracy);
 
