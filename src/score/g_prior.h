@@ -32,6 +32,8 @@ class GRule {
   // The nodes of the last integral, and their posterior probabilities.
   ConstVectorRef g() const { return g_.head(count_); }
   ConstVectorRef probabilities() const { return values_.head(count_); }
+  // Every integral starts at the same node.
+  double node(Index k) const { return g_[k]; }
 
  private:
   void extend(Index count);

@@ -5,7 +5,7 @@
 #include <boost/random/sobol.hpp>
 #include <cmath>
 #include <cstdint>
-#include <utility>
+#include <optional>
 
 #include "base/log_sum.h"
 #include "base/random.h"
@@ -19,6 +19,7 @@ constexpr double kStudent99 = 3.5;  // for kShifts - 1 degrees of freedom
 constexpr Index kBatchPoints = 64;
 constexpr double kMostPoints = 0x1p17;
 constexpr double kMostOperations = 2e10;
+constexpr double kSlowPoint = 1e5;  // operations
 
 // The log ratio of a model's likelihood to that of independent effects, at a point of the unit
 // cube.
@@ -27,55 +28,59 @@ class CouplingRatio {
   CouplingRatio(const std::vector<StratumIntegral*>& strata, JzsScales scales, VarianceGrid grid)
       : strata_(strata),
         grid_(grid),
+        nodes_(strata.size()),
         error_variances_(length(strata)),
-        variances_(strata.size()),
         scratch_(strata.size()) {
     std::vector<EffectIntegral::Part> covariates;
     for (Index s = 0; s < length(strata); ++s) {
-      Index rows = 0;
-      for (const SharedG& effect : strata[s]->model().effects) {
-        first_rows_[&effect] = std::exchange(rows, rows + effect.information.size());
-        if (effect.of_covariates) {
-          covariates.push_back({&effect, s});
-        } else {
-          effects_.emplace_back(std::vector<EffectIntegral::Part>{{&effect, s}}, scales,
-                                grid.accuracy);
-        }
+      const StratumModel& model = strata[s]->model();
+      for (const SharedG& effect : model.effects) {
+        if (effect.of_covariates) covariates.push_back({&effect, s});
       }
-      variances_[s].resize(rows);
-      const auto width = static_cast<double>(rows);
-      const double rest =
-          rows == 0 ? 0
-                    : width - static_cast<double>(strata[s]->model().effects[0].information.size());
-      operations_ += width * rest * rest;
+      variances_.emplace_back(model.correlations.rows());
+      if (model.correlations.size() == 0) continue;
+      dimensions_ += length(model.effects);
+      const auto rest =
+          static_cast<double>(model.correlations.rows() - model.effects[0].information.size());
+      operations_ += static_cast<double>(model.correlations.rows()) * rest * rest;
     }
-    if (!covariates.empty()) effects_.emplace_back(covariates, scales, grid.accuracy);
+    if (length(covariates) > 1) covariates_.emplace(covariates, scales, grid.accuracy);
   }
 
   // After the one that chooses sigma.
-  Index dimensions() const { return length(effects_) + length(strata_); }
+  Index dimensions() const { return dimensions_ + length(strata_) + 1; }
   double operations() const { return operations_; }
 
   double operator()(Index node, const double* point) {
     const double variance = grid_.variance(node);
-    double log_ratio = 0;
     for (Index s = 0; s < length(strata_); ++s) {
       const Slice& slice = strata_[s]->at(node);
-      const Index k = pick_by_share(slice.probabilities, point[length(effects_) + s]);
-      error_variances_[s] = slice.error_variances[k];
-      log_ratio -= slice.log_effects[k];
+      nodes_[s] =
+          &slice.nodes[length(slice.nodes) == 1 ? 0 : pick_by_share(slice.probabilities, *point++)];
+      error_variances_[s] = nodes_[s]->error_variance;
     }
-    for (EffectIntegral& effect : effects_) {
-      log_ratio += effect.log_value(variance, error_variances_);
-      const double g = effect.rule().g()[pick_by_share(effect.rule().probabilities(), *point++)];
-      for (const auto& [shared, s] : effect.parts()) {
-        variances_[s].segment(first_rows_[shared], shared->information.size()) =
-            error_variances_[s] + variance * g * shared->information.array();
-      }
+    double log_ratio = 0;
+    double shared_g = kNaN;
+    if (covariates_) {
+      log_ratio = covariates_->log_value(variance, error_variances_);
+      for (const ErrorNode* own : nodes_) log_ratio -= own->log_covariates;
+      shared_g =
+          covariates_->rule().node(pick_by_share(covariates_->rule().probabilities(), *point++));
     }
     for (Index s = 0; s < length(strata_); ++s) {
-      log_ratio +=
-          strata_[s]->model().log_coupling(error_variances_[s], variances_[s], scratch_[s]);
+      const StratumModel& model = strata_[s]->model();
+      if (model.correlations.size() == 0) continue;
+      for (Index j = 0, row = 0; j < length(model.effects); ++j) {
+        const Vector& information = model.effects[j].information;
+        const double g =
+            covariates_ && model.effects[j].of_covariates
+                ? shared_g
+                : strata_[s]->rule(j).node(pick_by_share(nodes_[s]->probabilities[j], *point++));
+        variances_[s].segment(row, information.size()) =
+            error_variances_[s] + variance * g * information.array();
+        row += information.size();
+      }
+      log_ratio += model.log_coupling(error_variances_[s], variances_[s], scratch_[s]);
     }
     return log_ratio;
   }
@@ -83,11 +88,13 @@ class CouplingRatio {
  private:
   const std::vector<StratumIntegral*>& strata_;
   VarianceGrid grid_;
-  std::vector<EffectIntegral> effects_;
-  std::map<const SharedG*, Index> first_rows_;
+  std::optional<EffectIntegral> covariates_;  // if several strata share their g
+  Index dimensions_ = 0;
   double operations_ = 1;
+  // These have an element for each stratum.
+  std::vector<const ErrorNode*> nodes_;
   Vector error_variances_;
-  std::vector<Vector> variances_;  // of each stratum's estimates
+  std::vector<Vector> variances_;  // of its estimates
   std::vector<Matrix> scratch_;
 };
 
@@ -106,9 +113,12 @@ class ShiftedPoints {
   // Column j has shift j % kShifts.
   const Matrix& next() {
     for (Index j = 0; j < points_.cols(); j += kShifts) {
-      for (Index k = 0; k < length(shifts_); ++k) {
-        points_.col(j).data()[k] =
-            static_cast<double>((digits_[k % length(digits_)] ^ shifts_[k]) >> 11) * 0x1p-53;
+      for (Index shift = 0; shift < kShifts; ++shift) {
+        for (Index i = 0; i < points_.rows(); ++i) {
+          const std::uint64_t digits = digits_[i] ^ shifts_[shift * points_.rows() + i];
+          points_(i, j + shift) =
+              static_cast<double>(static_cast<std::int64_t>(digits >> 11)) * 0x1p-53;
+        }
       }
       // Boost leaves out the first point, which is 0.
       sobol_.generate(digits_.begin(), digits_.end());
@@ -151,16 +161,12 @@ Coupling mean_coupling(const std::vector<StratumIntegral*>& strata,
   ShiftedPoints sequence(1 + log_ratio.dimensions());
   const double most = std::min(kMostPoints, kMostOperations / (kShifts * log_ratio.operations()));
   std::array<LogSum, kShifts> sums;
-  std::vector<std::pair<Index, Index>> order(kBatchPoints * kShifts);
   for (Index batches = 1;; ++batches) {
     const Matrix& points = sequence.next();
-    // Points of one sigma go together, as they share the integrals of the finest stratum.
     for (Index j = 0; j < points.cols(); ++j) {
-      order[j] = {posterior.first_node + pick_by_share(posterior.probabilities, points(0, j)), j};
-    }
-    std::sort(order.begin(), order.end());
-    for (const auto& [node, j] : order) {
-      if (j < kShifts || log_ratio.operations() > 1e5) executor.checkpoint();
+      if (j == 0 || log_ratio.operations() > kSlowPoint) executor.checkpoint();
+      const Index node =
+          posterior.first_node + pick_by_share(posterior.probabilities, points(0, j));
       sums[j % kShifts].add({log_ratio(node, points.col(j).data() + 1), 1});
     }
     // The points are evenly spread at each power of two.

@@ -11,7 +11,7 @@
 namespace occam {
 
 // Enough for a rule whose mean is to be within kCouplingError.
-constexpr double kCouplingAccuracy = 12;
+constexpr double kCouplingAccuracy = 10.5;
 
 // For each model, so that a ratio of two is within 0.5%.
 constexpr double kCouplingError = 0.0024;

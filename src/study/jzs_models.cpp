@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "fit/cell_means.h"
@@ -24,14 +25,19 @@ class ModelSpace {
 
   JzsModels::Status status() const { return status_; }
 
-  // Balanced strata are cheap to fit, and recur from one model to the next.
-  bool shares_integrals() const {
-    return length(strata_) > 1 &&
-           std::all_of(strata_.begin(), strata_.end(),
-                       [](const JzsStratum& stratum) { return stratum.is_balanced(); });
+  // Models that are evaluated together share the integrals of the strata in which they agree. Those
+  // of unbalanced strata are larger, and leave work enough for two threads.
+  Index models_together(Index count) const {
+    if (length(strata_) == 1) return 1;
+    constexpr Index kMostUnbalanced = 32;
+    const bool balanced =
+        std::all_of(strata_.begin(), strata_.end(),
+                    [](const JzsStratum& stratum) { return stratum.is_balanced(); });
+    return balanced ? count : std::min(kMostUnbalanced, divide_up(count, 2));
   }
 
-  using Integrals = std::map<std::pair<Index, std::vector<bool>>, StratumIntegral>;
+  // By stratum, its terms, and whether the model is coupled.
+  using Integrals = std::map<std::tuple<Index, std::vector<bool>, bool>, StratumIntegral>;
 
   void evaluate(const EffectSet& model, Integrals& integrals, JzsModels& results,
                 Index place) const {
@@ -50,12 +56,13 @@ class ModelSpace {
     const bool coupled = are_coupled(fits);
     // Given each g, sigma^-2 has a Gamma posterior of one shape, and that sets the step.
     const double accuracy = coupled ? kCouplingAccuracy : kFullAccuracy;
-    const VarianceGrid grid{log_mean_square_, trapezoid_step(df_ / 2, accuracy), accuracy};
+    const VarianceGrid grid{log_mean_square_, trapezoid_step(df_ / 2, accuracy), accuracy, coupled};
     std::vector<StratumIntegral*> strata;
     for (Index s = 0; s < length(strata_); ++s) {
       const double averaged = s + 1 < length(strata_) ? strata_[s].layout().averaged : 0;
       strata.push_back(
-          &integrals.try_emplace({s, included[s]}, std::move(fits[s]), averaged, scales_, grid)
+          &integrals
+               .try_emplace({s, included[s], coupled}, std::move(fits[s]), averaged, scales_, grid)
                .first->second);
     }
     const VariancePosterior posterior = integrate_variance(strata, grid, executor_);
@@ -130,13 +137,15 @@ JzsModels jzs_models(const JzsDesign& design, const std::vector<EffectSet>& mode
   if (space.status() != JzsModels::Status::kOk) return {space.status(), {}, {}, {}};
   const Index count = length(models);
   JzsModels results{space.status(), Vector(count), Vector(count), Vector::Zero(count)};
-  const bool shared = space.shares_integrals();
-  ModelSpace::Integrals common;
+  const Index together = std::max<Index>(space.models_together(count), 1);
   constexpr double kWorkOfModel = 1e6;
-  executor.run(count, shared ? 0 : kWorkOfModel * static_cast<double>(count), [&](Index k) {
-    ModelSpace::Integrals own;
-    space.evaluate(models[k], shared ? common : own, results, k);
-  });
+  executor.run(divide_up(count, together), kWorkOfModel * static_cast<double>(count),
+               [&](Index task) {
+                 ModelSpace::Integrals integrals;
+                 for (Index k = task * together; k < std::min(count, (task + 1) * together); ++k) {
+                   space.evaluate(models[k], integrals, results, k);
+                 }
+               });
   return results;
 }
 

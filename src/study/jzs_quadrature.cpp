@@ -58,33 +58,30 @@ double total_df(const std::vector<EffectIntegral::Part>& parts) {
 EffectIntegral::EffectIntegral(std::vector<Part> parts, JzsScales scales, double accuracy)
     : parts_(std::move(parts)),
       rule_(parts_[0].effect->of_covariates ? scales.covariates : scales.fixed, total_df(parts_),
-            accuracy),
-      error_variances_(Vector::Zero(length(parts_))) {}
+            accuracy) {}
 
 double EffectIntegral::log_value(double variance, ConstVectorRef error_variances) {
-  bool same = std::exchange(variance_, variance) == variance;
   double peak = 0;
-  for (Index k = 0; k < length(parts_); ++k) {
-    const double error_variance = error_variances[parts_[k].stratum];
-    same &= std::exchange(error_variances_[k], error_variance) == error_variance;
-    for (const Component& component : parts_[k].effect->components) {
-      const double mean_square = std::max(component.squares / component.df, error_variance);
+  for (const auto& [effect, stratum] : parts_) {
+    for (const Component& component : effect->components) {
+      const double mean_square =
+          std::max(component.squares / component.df, error_variances[stratum]);
       peak = std::max(peak, mean_square / (variance * component.information));
     }
   }
-  if (same) return log_value_;
-  return log_value_ = rule_.integrate(peak, [this](ConstVectorRef g, VectorRef sums) {
+  const auto add_log_likelihood = [&](ConstVectorRef g, VectorRef sums) {
     if (totals_.size() < g.size()) totals_.resize(g.size());
     auto totals = totals_.head(g.size()).array();
-    for (Index k = 0; k < length(parts_); ++k) {
-      for (const Component& component : parts_[k].effect->components) {
-        totals = error_variances_[k] + variance_ * component.information * g.array();
+    for (const auto& [effect, stratum] : parts_) {
+      for (const Component& component : effect->components) {
+        totals = error_variances[stratum] + variance * component.information * g.array();
         sums.array() -= component.squares / 2 / totals;
         simd::kernels().log(totals.data(), g.size(), totals.data());
         sums.array() -= component.df / 2 * totals;
       }
     }
-  });
+  };
+  return rule_.integrate(peak, std::cref(add_log_likelihood));
 }
 
 double VarianceGrid::variance(Index node) const {
@@ -104,20 +101,28 @@ double StratumIntegral::log_error(double error_variance) const {
          (model_.error_df * std::log(error_variance) + model_.error_squares / error_variance) / 2;
 }
 
-double StratumIntegral::log_effects(double variance, double error_variance) {
+double StratumIntegral::log_effects(double variance, ErrorNode& node) {
   double sum = 0;
-  for (EffectIntegral& effect : effects_)
-    sum += effect.log_value(variance, Eigen::Map<Vector>(&error_variance, 1));
+  if (grid_.keeps_posteriors) node.probabilities.reserve(effects_.size());
+  for (Index j = 0; j < length(effects_); ++j) {
+    const double log_value =
+        effects_[j].log_value(variance, Eigen::Map<Vector>(&node.error_variance, 1));
+    sum += log_value;
+    if (model_.effects[j].of_covariates) node.log_covariates = log_value;
+    if (grid_.keeps_posteriors) node.probabilities.emplace_back(rule(j).probabilities());
+  }
   return sum;
 }
 
 const Slice& StratumIntegral::at(Index node) {
   const auto [place, is_new] = slices_.try_emplace(node);
-  if (!is_new) return place->second;
+  Slice& slice = place->second;
+  if (!is_new) return slice;
   const double variance = grid_.variance(node);
-  if (averaged_ > 0) return place->second = integrate_subjects(variance);
-  const double effects = log_effects(variance, variance);
-  return place->second = {log_error(variance) + effects, Vector::Ones(1), {variance}, {effects}};
+  if (averaged_ > 0) return slice = integrate_subjects(variance);
+  slice = {0, Vector::Ones(1), {{variance, 0, {}}}};
+  slice.log_value = log_error(variance) + log_effects(variance, slice.nodes[0]);
+  return slice;
 }
 
 // With many subjects the peak is narrow, so the nodes follow it. The error term alone places them.
@@ -147,13 +152,9 @@ Slice StratumIntegral::integrate_subjects(double variance) {
     Slice slice;
     const auto log_integrand = [&, centre = mode](Index node) {
       const double log_g = centre + static_cast<double>(node) * step;
-      const double effects = log_effects(variance, error_variance(log_g));
-      slice.log_effects.insert(node < 0 ? slice.log_effects.begin() : slice.log_effects.end(),
-                               effects);
-      slice.error_variances.insert(
-          node < 0 ? slice.error_variances.begin() : slice.error_variances.end(),
-          error_variance(log_g));
-      return log_without_effects(log_g) + effects;
+      ErrorNode& added = node < 0 ? slice.nodes.emplace_front() : slice.nodes.emplace_back();
+      added.error_variance = error_variance(log_g);
+      return log_without_effects(log_g) + log_effects(variance, added);
     };
     Trapezoid rule = sum_outwards(log_integrand, 0, grid_.accuracy);
     if (coarser_error(rule) > std::exp(-0.45 * grid_.accuracy) && halvings < kMostHalvings)

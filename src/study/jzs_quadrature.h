@@ -3,6 +3,7 @@
 // effect's g. Trapezoid rules on their logarithms converge geometrically.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <vector>
 
@@ -39,28 +40,31 @@ class EffectIntegral {
   std::vector<Part> parts_;
   GRule rule_;
   Vector totals_;  // the variance at each g
-  // The last answer, and what it was for.
-  double log_value_ = kNaN;
-  double variance_ = kNaN;
-  Vector error_variances_;
 };
 
-// The values of log(sigma^2) on which all the models of a design agree, so that they can share
-// their strata's integrals.
+// The values of log(sigma^2) on which the models of a design agree, so that they can share their
+// strata's integrals.
 struct VarianceGrid {
   double origin;
   double step;
   double accuracy;
+  bool keeps_posteriors;  // of the variances and each g, at every node
 
   double variance(Index node) const;
+};
+
+// What a stratum's effects give at one sigma and one error variance.
+struct ErrorNode {
+  double error_variance;
+  double log_covariates = 0;          // the integral over their g
+  std::vector<Vector> probabilities;  // of each effect's g
 };
 
 // A stratum's integral at one sigma, with the posterior of its error variance.
 struct Slice {
   double log_value = 0;
   Vector probabilities;
-  std::vector<double> error_variances;
-  std::vector<double> log_effects;  // the sum of the effects' integrals, at each of those
+  std::deque<ErrorNode> nodes;
 };
 
 class StratumIntegral {
@@ -73,10 +77,11 @@ class StratumIntegral {
 
   const Slice& at(Index node);
   const StratumModel& model() const { return model_; }
+  const GRule& rule(Index effect) const { return effects_[effect].rule(); }
 
  private:
   double log_error(double error_variance) const;
-  double log_effects(double variance, double error_variance);
+  double log_effects(double variance, ErrorNode& node);
   Slice integrate_subjects(double variance);
 
   StratumModel model_;
