@@ -49,6 +49,34 @@ core_log_sellke_bound <- function(log_p) {
     .Call(`_occam_core_log_sellke_bound`, log_p)
 }
 
+core_t_noncentrality <- function(t, df, level, runtime) {
+    .Call(`_occam_core_t_noncentrality`, t, df, level, runtime)
+}
+
+core_f_noncentrality <- function(f, df1, df2, level, runtime) {
+    .Call(`_occam_core_f_noncentrality`, f, df1, df2, level, runtime)
+}
+
+core_log_t_factor <- function(t, df, information, scale, side, runtime) {
+    .Call(`_occam_core_log_t_factor`, t, df, information, scale, side, runtime)
+}
+
+core_critical_t_squared <- function(log_factors, df, information, scale) {
+    .Call(`_occam_core_critical_t_squared`, log_factors, df, information, scale)
+}
+
+core_fisher_z <- function(pairs, count) {
+    .Call(`_occam_core_fisher_z`, pairs, count)
+}
+
+core_log_correlation_factor <- function(z, n, scale, side) {
+    .Call(`_occam_core_log_correlation_factor`, z, n, scale, side)
+}
+
+core_log_table_factor <- function(counts, fixed, concentration) {
+    .Call(`_occam_core_log_table_factor`, counts, fixed, concentration)
+}
+
 core_evaluate <- function(expression, values, runtime) {
     .Call(`_occam_core_evaluate`, expression, values, runtime)
 }

@@ -170,6 +170,97 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_t_noncentrality
+Rcpp::NumericMatrix core_t_noncentrality(SEXP t, SEXP df, double level, SEXP runtime);
+RcppExport SEXP _occam_core_t_noncentrality(SEXP tSEXP, SEXP dfSEXP, SEXP levelSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type t(tSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_t_noncentrality(t, df, level, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_f_noncentrality
+Rcpp::NumericMatrix core_f_noncentrality(SEXP f, SEXP df1, SEXP df2, double level, SEXP runtime);
+RcppExport SEXP _occam_core_f_noncentrality(SEXP fSEXP, SEXP df1SEXP, SEXP df2SEXP, SEXP levelSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type f(fSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type df1(df1SEXP);
+    Rcpp::traits::input_parameter< SEXP >::type df2(df2SEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_f_noncentrality(f, df1, df2, level, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_t_factor
+Rcpp::NumericMatrix core_log_t_factor(SEXP t, SEXP df, SEXP information, double scale, int side, SEXP runtime);
+RcppExport SEXP _occam_core_log_t_factor(SEXP tSEXP, SEXP dfSEXP, SEXP informationSEXP, SEXP scaleSEXP, SEXP sideSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type t(tSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type information(informationSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< int >::type side(sideSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_t_factor(t, df, information, scale, side, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_critical_t_squared
+Rcpp::NumericVector core_critical_t_squared(SEXP log_factors, double df, double information, double scale);
+RcppExport SEXP _occam_core_critical_t_squared(SEXP log_factorsSEXP, SEXP dfSEXP, SEXP informationSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type log_factors(log_factorsSEXP);
+    Rcpp::traits::input_parameter< double >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< double >::type information(informationSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_critical_t_squared(log_factors, df, information, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fisher_z
+double core_fisher_z(SEXP pairs, int count);
+RcppExport SEXP _occam_core_fisher_z(SEXP pairsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fisher_z(pairs, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_correlation_factor
+double core_log_correlation_factor(double z, double n, double scale, int side);
+RcppExport SEXP _occam_core_log_correlation_factor(SEXP zSEXP, SEXP nSEXP, SEXP scaleSEXP, SEXP sideSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type z(zSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< int >::type side(sideSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_correlation_factor(z, n, scale, side));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_table_factor
+double core_log_table_factor(SEXP counts, std::string fixed, double concentration);
+RcppExport SEXP _occam_core_log_table_factor(SEXP countsSEXP, SEXP fixedSEXP, SEXP concentrationSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< std::string >::type fixed(fixedSEXP);
+    Rcpp::traits::input_parameter< double >::type concentration(concentrationSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_table_factor(counts, fixed, concentration));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_evaluate
 Rcpp::NumericVector core_evaluate(SEXP expression, SEXP values, SEXP runtime);
 RcppExport SEXP _occam_core_evaluate(SEXP expressionSEXP, SEXP valuesSEXP, SEXP runtimeSEXP) {
@@ -694,6 +785,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_bic_from_squares", (DL_FUNC) &_occam_core_bic_from_squares, 3},
     {"_occam_core_log_pearson_factor", (DL_FUNC) &_occam_core_log_pearson_factor, 3},
     {"_occam_core_log_sellke_bound", (DL_FUNC) &_occam_core_log_sellke_bound, 1},
+    {"_occam_core_t_noncentrality", (DL_FUNC) &_occam_core_t_noncentrality, 4},
+    {"_occam_core_f_noncentrality", (DL_FUNC) &_occam_core_f_noncentrality, 5},
+    {"_occam_core_log_t_factor", (DL_FUNC) &_occam_core_log_t_factor, 6},
+    {"_occam_core_critical_t_squared", (DL_FUNC) &_occam_core_critical_t_squared, 4},
+    {"_occam_core_fisher_z", (DL_FUNC) &_occam_core_fisher_z, 2},
+    {"_occam_core_log_correlation_factor", (DL_FUNC) &_occam_core_log_correlation_factor, 4},
+    {"_occam_core_log_table_factor", (DL_FUNC) &_occam_core_log_table_factor, 3},
     {"_occam_core_evaluate", (DL_FUNC) &_occam_core_evaluate, 3},
     {"_occam_core_integrate_effects", (DL_FUNC) &_occam_core_integrate_effects, 2},
     {"_occam_core_predict_held_out", (DL_FUNC) &_occam_core_predict_held_out, 4},

@@ -7,3 +7,4 @@
 #include "distributions/pareto.cpp"
 #include "distributions/poisson.cpp"
 #include "distributions/special.cpp"
+#include "distributions/test_statistics.cpp"

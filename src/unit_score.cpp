@@ -1,4 +1,5 @@
 // Written by tools/generate.R.
+#include "score/association.cpp"
 #include "score/bridge.cpp"
 #include "score/diagnostics.cpp"
 #include "score/g_prior.cpp"
@@ -8,3 +9,4 @@
 #include "score/pointwise.cpp"
 #include "score/predictive.cpp"
 #include "score/stacking.cpp"
+#include "score/t_test.cpp"
