@@ -74,9 +74,7 @@ autoplot.occam_stopping <- function(object, ...) {
   check_dots_empty(...)
   about <- attr(object, "about")
   data <- as.data.frame(object)
-  data$rule <- in_order(ifelse(
-    data$rule == "p-value", paste("p <", about$alpha), paste("Bayes factor of", about$threshold)
-  ))
+  data$rule <- in_order(ifelse(data$rule == "p-value", paste("p <", about$alpha), stopping_factor(about)))
   data$panel <- in_order(paste("Effect", data$effect))
   new_plot(data, .data$looks, .data$for_h1, colour = .data$rule, linetype = .data$rule) +
     ggplot2::geom_hline(yintercept = about$alpha, colour = "grey60") +

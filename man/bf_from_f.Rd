@@ -7,17 +7,18 @@
 \alias{bf_from_bic}
 \title{Bayes factors from published statistics}
 \usage{
-bf_from_f(
-  f,
-  df1,
-  df2,
-  n,
-  within_levels = NULL,
-  method = c("bic", "pearson"),
-  prior_odds = 1
-)
+bf_from_f(f, df1, df2, n, within_levels = NULL, method = "bic", prior_odds = 1)
 
-bf_from_t(t, df, n, method = c("bic", "pearson"), prior_odds = 1)
+bf_from_t(
+  t,
+  df,
+  n,
+  method = c("bic", "jzs"),
+  prior_odds = 1,
+  n1 = NULL,
+  n2 = 0,
+  scale = sqrt(2)/2
+)
 
 bf_from_ss(ss0, ss1, k0, k1, n, prior_odds = 1)
 
@@ -35,10 +36,14 @@ effect, the number of subjects times \code{levels - 1}.}
 \item{within_levels}{For a within-subject effect, the number of levels of each within-subject
 factor in it, such as \code{3} or \code{c(2, 3)}. A list gives each \code{f} its own, with \code{NULL} for none.}
 
-\item{method}{A string: \code{"bic"}, or \code{"pearson"} for the exact factor under a Pearson type VI
-prior of shape -1/2.}
+\item{method}{One or more of \code{"bic"}; \code{"pearson"}, for the exact factor under a Pearson type VI prior of
+shape -1/2; and, for a t, \code{"jzs"}. The first fills \code{bf10}, and the others add columns such as \code{bf10_jzs}.}
 
 \item{prior_odds}{The prior odds of H1 to H0, a positive number.}
+
+\item{n1, n2}{The sizes of two groups. For one sample or for pairs, \code{n1} is their number and \code{n2} is 0.}
+
+\item{scale}{The scale of the JZS factor's Cauchy prior on Cohen's d, a positive number.}
 
 \item{ss0, ss1}{The residual sums of squares under H0 and H1.}
 
@@ -47,7 +52,8 @@ prior of shape -1/2.}
 \item{bic0, bic1}{The BICs of H0 and H1.}
 }
 \value{
-A \link[=occam_bayes_factor]{Bayes factor table}.
+A \link[=occam_bayes_factor]{Bayes factor table}. Its effect size is partial eta squared for an F, and
+Cohen's d for a t, with a 95\% confidence interval.
 }
 \description{
 For readers who have only a paper's numbers. They follow the same rule as \code{\link[=bf_anova]{bf_anova()}}, which for
@@ -66,10 +72,19 @@ refused if that would have more coefficients than degrees of freedom for error.
 A test statistic fixes only the difference between \code{bic0} and \code{bic1}. They are reported as though
 the error sum of squares were 1.
 }
+\section{The exact factor of a t}{
+
+The JZS factor, which is that of \code{\link[=bf_ttest]{bf_ttest()}}, depends on the design. State it with \code{n1} for one sample or
+for pairs, and with \code{n1} and \code{n2} for two groups. \code{df} and \code{n} then follow, and are checked if you give
+them too. Without \code{n1}, the JZS factor is \code{NA} and there is no effect size.
+}
+
 \examples{
 bf_from_f(2.76, df1 = 3, df2 = 96, n = 100)
 bf_from_f(1.336, df1 = 1, df2 = 22, n = 23, within_levels = 2)
 bf_from_t(c(study1 = 2, study2 = 3.1), df = c(71, 38), n = c(73, 40))
+bf_from_t(2.5, n1 = 20, n2 = 25)
+bf_from_t(2.5, n1 = 20, method = "jzs")
 bf_from_ss(ss0 = 53.667, ss1 = 21, k0 = 1, k1 = 3, n = 12)
 bf_from_bic(50.28, 43.99, prior_odds = 1 / 2)
 }

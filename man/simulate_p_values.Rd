@@ -19,16 +19,20 @@ simulate_stopping(
   effect = 0,
   threshold = 10,
   replicates = 10000,
-  alpha = 0.05
+  alpha = 0.05,
+  groups = 1,
+  method = c("bic", "jzs"),
+  variance = if (method == "jzs") "estimated" else "known",
+  scale = sqrt(2)/2
 )
 }
 \arguments{
-\item{n}{For \code{simulate_p_values()}, the size of each group; for \code{simulate_stopping()}, of each
-batch. A whole number.}
+\item{n}{For \code{simulate_p_values()}, the size of each group; for \code{simulate_stopping()}, what each batch
+adds to each group. A whole number.}
 
 \item{effect}{True effects, in standard deviations.}
 
-\item{groups}{2 to compare two groups, or 1 to compare one with 0.}
+\item{groups}{2 to compare two groups, or 1 to compare one mean, or the mean difference of pairs, with 0.}
 
 \item{replicates}{How many studies to simulate for each effect, a whole number.}
 
@@ -37,21 +41,30 @@ batch. A whole number.}
 \item{looks}{The largest number of batches, a whole number; or several, to report just those.}
 
 \item{threshold}{The Bayes factor at which to stop, a number over 1.}
+
+\item{method}{The Bayes factor: \code{"bic"}, or \code{"jzs"} for the exact factor of \code{\link[=bf_ttest]{bf_ttest()}}.}
+
+\item{variance}{\code{"known"}, for z tests; or \code{"estimated"}, for t tests, which the JZS factor needs.}
+
+\item{scale}{The scale of the JZS factor's Cauchy prior on the effect, a positive number.}
 }
 \value{
 \code{simulate_p_values()} returns a data frame with the \code{effect}, \code{t} and \code{p} of each study.
 \code{simulate_stopping()} returns one with, for each \code{effect}, \code{rule} and number of \code{looks}, the
-shares of studies that have stopped \code{for_h1} and \code{for_h0}, and their \code{mean_n}.
+shares of studies that have stopped \code{for_h1} and \code{for_h0}, and their \code{mean_n} in each group.
 }
 \description{
 \code{simulate_p_values()} runs many two-sided t tests. Their p-values are uniform when there is no
 effect, and pile up near 0 when there is one.
 }
 \details{
-\code{simulate_stopping()} tests one mean, of known variance, after each of several batches of data. By
-the p-value rule a study stops at the first \code{p < alpha}, so its false positives grow with the
-number of looks. By the Bayes factor rule it stops when the BIC factor reaches \code{threshold} for
-either hypothesis.
+\code{simulate_stopping()} tests one mean, or two, after each of several batches of data. By the p-value rule a
+study stops at the first \code{p < alpha}, so its false positives grow with the number of looks. By the Bayes
+factor rule it stops when the factor reaches \code{threshold} for either hypothesis.
+
+The defaults, a known variance and the BIC factor, are those of the textbook demonstration. To plan a
+study that \code{\link[=bf_ttest]{bf_ttest()}} will analyse, use \code{method = "jzs"}, with the effects that you think likely and
+with 0. The result says how often it would stop for each hypothesis, and at what mean size.
 }
 \examples{
 set.seed(1)
@@ -62,4 +75,6 @@ plot(p_values)
 stopping <- simulate_stopping()
 stopping
 plot(stopping)
+
+simulate_stopping(looks = 10, effect = c(0, 0.5), threshold = 6, groups = 2, method = "jzs")
 }

@@ -1,0 +1,173 @@
+# Reads a two-way table of counts, from whatever form it has.
+
+# Gives the matrix of `counts`, with `notes` and `remarks`; and, if the data have a row for each case, the
+# position of each in `cells`.
+read_counts <- function(x, data) {
+  if (inherits(x, "formula")) {
+    return(formula_counts(x, data))
+  }
+  check_no_data(data)
+  if (is.data.frame(x)) {
+    return(data_frame_counts(x))
+  }
+  if (inherits(x, "ftable")) x <- as.table(x)
+  if (!is.array(x) || !is.numeric(x)) refuse_argument("x", "a table, a matrix of counts, a data frame or a formula", x)
+  if (length(dim(x)) != 2L) {
+    refuse("argument", c(
+      "{.arg x} has {length(dim(x))} dimension{?s}, and must have two.",
+      i = if (length(dim(x)) > 2L) "To add up the others, use {.code margin.table(x, c(1, 2))}.",
+      i = if (length(dim(x)) < 2L) "Cross two variables, as in {.code table(a, b)}."
+    ))
+  }
+  matrix_counts(matrix(as.double(x), nrow(x), ncol(x), dimnames = dimnames(x)))
+}
+
+formula_counts <- function(formula, data) {
+  if (inherits(data, "table")) data <- as.data.frame(data)
+  variables <- formula_variables(formula, data)
+  weighted <- length(variables) == 3L && length(formula) == 3L
+  if (length(variables) != 2L + weighted) {
+    refuse("formula", c(
+      "A table needs two variables.",
+      i = "Write {.code ~ a + b} for a row for each case, or {.code n ~ a + b} for a column of counts."
+    ))
+  }
+  frame <- variables_frame(variables, data, environment(formula))
+  unused <- if (!weighted) setdiff(count_columns(data), all.vars(formula))
+  if (length(unused) > 0L && !anyDuplicated(data[names(data) != unused[1L]])) {
+    refuse("formula", c(
+      "{.var {unused[1L]}} looks like a column of counts, which the formula leaves out.",
+      i = "Write it on the left, as in {.code {unused[1L]} ~ a + b}.",
+      i = "If each row is one case, leave that column out of the data."
+    ))
+  }
+  frame_counts(frame, weighted)
+}
+
+# The names that as.data.frame(), dplyr and data.table give to counts, and their like.
+count_columns <- function(data) {
+  named <- names(data)[tolower(names(data)) %in% c("freq", "frequency", "n", "count", "counts")]
+  if (is.data.frame(data)) named[vapply(.subset(data, named), is.numeric, NA)]
+}
+
+# If `weighted`, the first variable is a count.
+frame_counts <- function(frame, weighted) {
+  factors <- lapply(1:2 + weighted, function(j) table_factor(frame$variables[[j]], names(frame$variables)[j], frame))
+  levels <- stats::setNames(lapply(factors, levels), names(frame$variables)[1:2 + weighted])
+  check_memory(8 * prod(lengths(levels)), "This table", "Check that no identifier is being used as a category.")
+  cells <- cell_codes(factors)
+  counts <- array(0, unname(lengths(levels)), levels)
+  notes <- dropped_note(frame$dropped)
+  if (weighted) {
+    weights <- anova_response(frame, 1L)
+    if (is.matrix(weights)) refuse_argument(names(frame$variables)[1L], "one column of counts", weights)
+    check_cell_counts(weights)
+    counts[unique(cells)] <- rowsum(weights, cells, reorder = FALSE)
+    return(c(matrix_counts(counts), list(notes = notes)))
+  }
+  counts[] <- tabulate(cells, length(counts))
+  check_table_size(counts)
+  list(counts = counts, cells = cells, notes = notes)
+}
+
+table_factor <- function(x, name, frame) {
+  if (NCOL(x) != 1L) refuse_argument(name, "one column of categories", x)
+  x <- take_rows(x, frame$rows)
+  if (is.factor(x)) {
+    check_not_numbers_as_text(x, name)
+    return(drop_unused_levels(x, NULL))
+  }
+  x <- quick_factor(x, sort(unique(x)))
+  if (nlevels(x) > 10L && any(tabulate(x) == 1L)) {
+    refuse("design", c(
+      "{.var {name}} has {nlevels(x)} values, and looks like a measurement and not a category.",
+      i = "Use {.fn bf_correlation} or {.fn bf_ttest}; or, if they are categories, wrap it in {.fn factor}."
+    ))
+  }
+  x
+}
+
+data_frame_counts <- function(x) {
+  if (nrow(x) == 0L) refuse("no_rows", "The data have no rows.")
+  columns <- as.list(x)
+  labels <- vapply(columns, function(column) !is.numeric(column) || inherits(column, "haven_labelled"), NA)
+  count <- match(count_columns(x), names(x))
+  if (length(columns) == 3L && (length(count) == 1L || is_tabulation(x))) {
+    count <- c(count, which(!labels))[1L]
+    table <- frame_counts(vectors_frame(c(columns[count], columns[-count])), TRUE)
+    table$remarks <- c(paste0("Took ", backtick(names(x)[count]), " as the counts."), table$remarks)
+    return(table)
+  }
+  coded <- vapply(columns, looks_coded, NA)
+  if (length(columns) == 2L && length(count) == 0L && (any(labels) || (all(coded) && nrow(x) > 10L))) {
+    return(frame_counts(vectors_frame(columns), FALSE))
+  }
+  wide_counts(x, labels, any(coded))
+}
+
+# Codes repeat, and counts seldom do.
+looks_coded <- function(x) {
+  values <- length(unique(x))
+  values > 1L && values <= length(x) / 2
+}
+
+# With three columns of numbers and no row names, the first could be the rows' labels.
+wide_counts <- function(x, labels, coded) {
+  has_row_labels <- if (any(labels)) labels[1L] && !anyDuplicated(x[[1L]]) else .row_names_info(x) > 0L
+  if (coded || any(labels[-1L]) || nrow(x) > 10L || !(has_row_labels || length(x) == 2L)) {
+    refuse("argument", c(
+      "Can't tell which columns of {.arg x} hold categories, and which hold counts.",
+      i = "Name them: {.code bf_table(~ a + b, x)} for a row for each case, or {.code bf_table(n ~ a + b, x)}.",
+      i = "If it is a table already, pass its columns of counts through {.fn as.matrix}."
+    ))
+  }
+  rows <- if (labels[1L]) as.character(unlabel(x[[1L]])) else row.names(x)
+  counts <- matrix(as.double(unlist(.subset(x, !labels))), nrow(x), dimnames = list(rows, names(x)[!labels]))
+  table <- matrix_counts(counts)
+  table$remarks <- c(paste0("Took ", enumerate(backtick(colnames(counts))), " as counts."), table$remarks)
+  table
+}
+
+matrix_counts <- function(counts) {
+  check_cell_counts(counts)
+  counts <- round(counts)
+  rows <- counted_lines(counts, "row")
+  columns <- counted_lines(t(counts), "column")
+  counts <- counts[rows$kept, columns$kept, drop = FALSE]
+  check_table_size(counts)
+  list(counts = counts, remarks = c(rows$remarks, columns$remarks))
+}
+
+# Which rows are `kept`, being neither empty nor the sum of the others.
+counted_lines <- function(counts, noun) {
+  names <- rownames(counts) %||% as.character(seq_len(nrow(counts)))
+  empty <- rowSums(counts) == 0
+  margin <- grepl("^\\s*(sum|totals?|all)\\s*$", names, ignore.case = TRUE, useBytes = TRUE) & !empty
+  margin[margin] <- colSums(2 * t(counts[margin, , drop = FALSE]) != colSums(counts)) == 0
+  left_out <- function(lines, reason) {
+    if (any(lines)) paste0("Left out ", name_rows(dQuote(names[lines], FALSE), noun), ", ", reason, ".")
+  }
+  list(
+    kept = !empty & !margin,
+    remarks = c(left_out(empty, "with no cases"), left_out(margin, "which is the sum of the others"))
+  )
+}
+
+check_cell_counts <- function(counts) {
+  bad <- !is.finite(counts) | counts < 0 | counts > 2^53 | !is_whole(counts)
+  if (any(bad)) {
+    refuse("values", c(
+      "Counts must be whole numbers of 0 or more, not {.val {counts[bad][1L]}}.",
+      i = "Give the numbers of cases, and not proportions or percentages. An empty cell is 0."
+    ))
+  }
+}
+
+check_table_size <- function(counts) {
+  if (min(dim(counts)) < 2L) {
+    refuse("one_level", c(
+      "The cases fill {nrow(counts)} row{?s} and {ncol(counts)} column{?s}, so no association can be tested.",
+      i = "Each variable needs cases in at least two categories."
+    ))
+  }
+}
