@@ -73,7 +73,7 @@ refactor.occam_correlation <- function(analysis, scale = analysis$scale, count =
 
 correlation_frame <- function(x, y, data) {
   if (inherits(x, "formula")) {
-    data <- formula_data(y, data, "y")
+    data <- formula_data(y, data)
     variables <- formula_variables(x, data)
     if (length(variables) != 2L) refuse_not_two_variables()
     return(variables_frame(variables, data, environment(x)))

@@ -83,8 +83,9 @@ bf_from_t <- function(t, df, n, method = c("bic", "jzs"), prior_odds = 1, n1 = N
   given <- read_statistics(c("t", "df", "n", if (stated) c("n1", "n2")))
   regression <- check_t_df(given, "bic" %in% method && !stated)
   if (stated) given <- with_t_design(given)
+  notes <- check_published(list(n = given$n, df1 = 1, df2 = given$df), method, prior_odds)
+  notes <- c(notes, regression_note(regression))
   tests <- c(given[c("effect", "n")], t_test_columns(given$t, given$df))
-  notes <- c(check_published(tests, method, prior_odds), regression_note(regression))
   if (!stated) {
     reason <- "JZS needs the design: give `n1` for one sample or pairs, or `n1` and `n2` for two groups."
     about <- list(notes = notes, undefined = undefined_jzs(method, reason))

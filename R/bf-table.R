@@ -25,8 +25,9 @@
 #' row for each case have the order that a sequential plot needs.
 #'
 #' @param x A table, a matrix, a data frame or a formula.
-#' @param fixed The counts that the design fixed: `"total"`, `"rows"`, `"columns"` or `"none"`. After a
-#'   formula, the data may come here.
+#' @param fixed The counts that the design fixed: `"total"`, `"rows"`, `"columns"` or `"none"`.
+#' @param data A data frame or a table, for a formula.
+#' @param ... Unused.
 #' @param scale The concentration of the Dirichlet prior in each cell, a number of at least 1. At 1, all
 #'   proportions are equally likely under H1. A larger one expects a weaker association.
 #' @inheritParams bf_ttest
@@ -41,16 +42,31 @@
 #' bf_table(~ cyl + am, mtcars)
 #' bf_table(Freq ~ Sex + Survived, as.data.frame(Titanic))
 #' @export
-bf_table <- function(x, fixed = c("total", "rows", "columns", "none"), scale = 1, prior_odds = 1, data = NULL) {
+bf_table <- function(x, ...) {
   if (missing(x)) refuse("argument", "{.arg x} is needed.")
-  if (inherits(x, "formula") && is.list(fixed)) {
-    data <- formula_data(fixed, data, "fixed")
-    fixed <- "total"
-  }
+  UseMethod("bf_table")
+}
+
+#' @rdname bf_table
+#' @export
+bf_table.default <- function(x, fixed = c("total", "rows", "columns", "none"), scale = 1, prior_odds = 1,
+                             ...) {
+  check_dots_empty(...)
+  table_bayes_factor(read_counts(x), fixed, scale, prior_odds)
+}
+
+#' @rdname bf_table
+#' @export
+bf_table.formula <- function(x, data = NULL, fixed = c("total", "rows", "columns", "none"), scale = 1,
+                             prior_odds = 1, ...) {
+  check_dots_empty(...)
+  table_bayes_factor(formula_counts(x, data), fixed, scale, prior_odds)
+}
+
+table_bayes_factor <- function(table, fixed, scale, prior_odds) {
   fixed <- check_choice(fixed, c("total", "rows", "columns", "none"))
   check_number(scale, "a number from 1 to 1e6", function(x) x >= 1 && x <= 1e6)
   check_positive(prior_odds)
-  table <- read_counts(x, data)
   counts <- table$counts
   n <- sum(counts)
   names <- fill_names(names(dimnames(counts)) %||% character(2L), "variable")
@@ -65,9 +81,9 @@ bf_table <- function(x, fixed = c("total", "rows", "columns", "none"), scale = 1
   expected <- outer(rowSums(counts), colSums(counts)) / n
   chisq <- sum((counts - expected)^2 / expected)
   df <- prod(dim(counts) - 1)
+  p <- stats::pchisq(chisq, df, lower.tail = FALSE)
   columns <- c(
-    list(effect = analysis$effect, n = n, chisq = chisq, df1 = df, p = stats::pchisq(chisq, df, lower.tail = FALSE)),
-    cramers_v(chisq, dim(counts), n)
+    list(effect = analysis$effect, n = n, chisq = chisq, df1 = df, p = p), cramers_v(chisq, dim(counts), n)
   )
   about <- list(
     design = describe_table(counts, fixed, if (named) names), remarks = table$remarks,
@@ -89,13 +105,12 @@ refactor.occam_counts <- function(analysis, scale = analysis$scale, count = anal
 }
 
 describe_table <- function(counts, fixed, names) {
+  cases <- count_of(sum(counts), "case")
   margin <- match(fixed, c("rows", "columns"))
   what <- switch(fixed,
     total = "the total",
     none = "nothing",
     paste0("the total of each ", c("row", "column")[margin], sprintf(" (`%s`)", names[margin]))
   )
-  paste0(
-    "A ", nrow(counts), " x ", ncol(counts), " table of ", count_of(sum(counts), "case"), ", with ", what, " fixed"
-  )
+  paste0("A ", nrow(counts), " x ", ncol(counts), " table of ", cases, ", with ", what, " fixed")
 }

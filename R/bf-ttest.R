@@ -55,9 +55,11 @@ bf_ttest <- function(x, y = NULL, paired = FALSE, mu = 0, alternative = c("two.s
   check_scale(scale)
   check_positive(prior_odds)
   sample <- if (inherits(x, "formula")) {
-    formula_sample(x, formula_data(y, data, "y"), if (!missing(paired)) paired)
+    formula_sample(x, formula_data(y, data), if (!missing(paired)) paired)
   } else {
     check_no_data(data)
+    # A misspelt column is NULL, and must not turn the test into that of one sample.
+    if (is.null(y) && is_call_to(substitute(y), c("$", "[["))) refuse_argument("y", "a vector", y)
     labels <- c(argument_label(substitute(x), "x"), argument_label(substitute(y), "y"))
     vector_sample(x, y, labels, paired)
   }

@@ -7,9 +7,9 @@ argument_label <- function(expression, name) {
 }
 
 # The data of a formula may come second, as they do elsewhere.
-formula_data <- function(second, data, arg) {
-  if (!is.null(second) && !is.null(data)) refuse("argument", "{.arg {arg}} can't be used with a formula.")
-  data %||% second
+formula_data <- function(y, data) {
+  if (!is.null(y) && !is.null(data)) refuse("argument", "{.arg y} can't be used with a formula.")
+  data %||% y
 }
 
 check_no_data <- function(data) {

@@ -2,16 +2,14 @@
 
 # Gives the matrix of `counts`, with `notes` and `remarks`; and, if the data have a row for each case, the
 # position of each in `cells`.
-read_counts <- function(x, data) {
-  if (inherits(x, "formula")) {
-    return(formula_counts(x, data))
-  }
-  check_no_data(data)
+read_counts <- function(x) {
   if (is.data.frame(x)) {
     return(data_frame_counts(x))
   }
   if (inherits(x, "ftable")) x <- as.table(x)
-  if (!is.array(x) || !is.numeric(x)) refuse_argument("x", "a table, a matrix of counts, a data frame or a formula", x)
+  if (!is.array(x) || !is.numeric(x)) {
+    refuse_argument("x", "a table, a matrix of counts, a data frame or a formula", x)
+  }
   if (length(dim(x)) != 2L) {
     refuse("argument", c(
       "{.arg x} has {length(dim(x))} dimension{?s}, and must have two.",
@@ -52,9 +50,10 @@ count_columns <- function(data) {
 
 # If `weighted`, the first variable is a count.
 frame_counts <- function(frame, weighted) {
-  factors <- lapply(1:2 + weighted, function(j) table_factor(frame$variables[[j]], names(frame$variables)[j], frame))
-  levels <- stats::setNames(lapply(factors, levels), names(frame$variables)[1:2 + weighted])
-  check_memory(8 * prod(lengths(levels)), "This table", "Check that no identifier is being used as a category.")
+  variables <- frame$variables[1:2 + weighted]
+  factors <- Map(table_factor, variables, names(variables), list(frame$rows))
+  levels <- lapply(factors, levels)
+  check_memory(8 * prod(lengths(levels)), "This table", "Check that no identifier is used as a category.")
   cells <- cell_codes(factors)
   counts <- array(0, unname(lengths(levels)), levels)
   notes <- dropped_note(frame$dropped)
@@ -70,9 +69,9 @@ frame_counts <- function(frame, weighted) {
   list(counts = counts, cells = cells, notes = notes)
 }
 
-table_factor <- function(x, name, frame) {
+table_factor <- function(x, name, rows) {
   if (NCOL(x) != 1L) refuse_argument(name, "one column of categories", x)
-  x <- take_rows(x, frame$rows)
+  x <- take_rows(x, rows)
   if (is.factor(x)) {
     check_not_numbers_as_text(x, name)
     return(drop_unused_levels(x, NULL))
@@ -117,7 +116,8 @@ wide_counts <- function(x, labels, coded) {
   if (coded || any(labels[-1L]) || nrow(x) > 10L || !(has_row_labels || length(x) == 2L)) {
     refuse("argument", c(
       "Can't tell which columns of {.arg x} hold categories, and which hold counts.",
-      i = "Name them: {.code bf_table(~ a + b, x)} for a row for each case, or {.code bf_table(n ~ a + b, x)}.",
+      i = "Name them: {.code bf_table(~ a + b, x)} for a row for each case, or
+           {.code bf_table(n ~ a + b, x)}.",
       i = "If it is a table already, pass its columns of counts through {.fn as.matrix}."
     ))
   }

@@ -2,28 +2,42 @@
 % Please edit documentation in R/bf-table.R
 \name{bf_table}
 \alias{bf_table}
+\alias{bf_table.default}
+\alias{bf_table.formula}
 \title{Bayes factor for a table of counts}
 \usage{
-bf_table(
+bf_table(x, ...)
+
+\method{bf_table}{default}(
   x,
   fixed = c("total", "rows", "columns", "none"),
   scale = 1,
   prior_odds = 1,
-  data = NULL
+  ...
+)
+
+\method{bf_table}{formula}(
+  x,
+  data = NULL,
+  fixed = c("total", "rows", "columns", "none"),
+  scale = 1,
+  prior_odds = 1,
+  ...
 )
 }
 \arguments{
 \item{x}{A table, a matrix, a data frame or a formula.}
 
-\item{fixed}{The counts that the design fixed: \code{"total"}, \code{"rows"}, \code{"columns"} or \code{"none"}. After a
-formula, the data may come here.}
+\item{...}{Unused.}
+
+\item{fixed}{The counts that the design fixed: \code{"total"}, \code{"rows"}, \code{"columns"} or \code{"none"}.}
 
 \item{scale}{The concentration of the Dirichlet prior in each cell, a number of at least 1. At 1, all
 proportions are equally likely under H1. A larger one expects a weaker association.}
 
 \item{prior_odds}{The prior odds of H1 to H0, a positive number.}
 
-\item{data}{A data frame, for a formula.}
+\item{data}{A data frame or a table, for a formula.}
 }
 \value{
 A \link[=occam_bayes_factor]{Bayes factor table} of one row. It also has Pearson's \code{chisq}, without a

@@ -69,3 +69,49 @@ test_that("Welch's and corrected degrees of freedom give no factor", {
   expected <- exp((BIC(update(fit, ~ . - qsec)) - BIC(fit)) / 2)
   expect_close(quietly(bf_from_t(coef(summary(fit))["qsec", 3], 28, 32))$bf10, expected)
 })
+
+test_that("a t of a stated design has the JZS factor and d of its data", {
+  columns <- c("n", "df2", "p", "bf10", "bf10_bic", "effect_size", "effect_size_lower", "effect_size_upper")
+  paired <- bf_ttest(extra ~ group + Error(ID), sleep, scale = 1)
+  groups <- bf_ttest(mpg ~ am, mtcars, scale = 1)
+  found <- bf_from_t(c(paired$t, groups$t), method = c("jzs", "bic"), n1 = c(10, 19), n2 = c(0, 13), scale = 1)
+  expect_close(found[columns], rbind(paired[columns], groups[columns]))
+  expect_close(exp(refactor(analysis_of(found), sqrt(2) / 2))[1], 17.25888, 1e-6)
+
+  default <- bf_from_t(paired$t, 9, 10, n1 = 10)
+  expect_digits(default$bf10_jzs, "17.25888")
+  expect_identical(default$bf10, bf_from_t(paired$t, 9, 10, "bic")$bf10)
+  expect_identical(is.na(bf_from_t(c(2, NA, 2), n1 = c(9, 9, NA))$bf10_jzs), c(FALSE, TRUE, TRUE))
+})
+
+test_that("published t statistics agree with BayesFactor", {
+  skip_if_not_installed("BayesFactor")
+  withr::local_seed(2)
+  t <- runif(20, -4.9, 4.9)
+  n1 <- sample(3:200, 20)
+  n2 <- sample(3:200, 20) * 0:1
+  expected <- mapply(function(...) BayesFactor::ttest.tstat(...)$bf, t, n1, n2)
+  expect_close(bf_from_t(t, n1 = n1, n2 = n2)$log_bf10_jzs, expected, 1e-5)
+})
+
+test_that("JZS is not guessed without the design, and a design must fit", {
+  unstated <- bf_from_t(2.5, 38, 40)
+  expect_identical(unstated$bf10_jzs, NA_real_)
+  expect_match(attr(unstated, "about")$undefined, "`n1` and `n2`")
+  expect_refusal(bf_from_t(2.5, 38, 40, "jzs"), "undefined", "n1")
+  expect_refusal(bf_from_t(2.5, 38, n1 = 20), "statistics", "does not fit")
+  expect_refusal(bf_from_t(2.5, 33, n1 = 20, n2 = 20), "statistics", "Welch")
+  expect_refusal(bf_from_t(2.5, n = 20, n1 = 20, n2 = 20), "statistics", "n1 \\+ n2")
+  expect_refusal(bf_from_t(2.5, n1 = 7.5), "statistics", "counts")
+  expect_refusal(bf_from_t(2.5, n1 = 1), "statistics", "not positive")
+  expect_refusal(bf_from_t(2.5, n2 = 20), "argument", "n1")
+  expect_refusal(bf_from_t(2.5, n1 = 20, scale = 0), "argument", "scale")
+})
+
+test_that("an F takes several methods, and has an effect size", {
+  found <- bf_from_f(7.16, 2, 15, 18, method = c("pearson", "bic"))
+  expect_digits(found$bf10, "7.268046")
+  expect_close(found$bf10_bic, bf_from_f(7.16, 2, 15, 18)$bf10)
+  expect_close(found$effect_size, 14.32 / 29.32)
+  expect_refusal(bf_from_f(7.16, 2, 15, 18, method = "jzs"), "argument")
+})
