@@ -25,6 +25,14 @@ core_refit_units <- function(likelihood, priors, starts, units, fitted, draws, s
     .Call(`_occam_core_refit_units`, likelihood, priors, starts, units, fitted, draws, seed, runtime)
 }
 
+core_evidence <- function(likelihood, priors, starts, sample, draws, seed, runtime) {
+    .Call(`_occam_core_evidence`, likelihood, priors, starts, sample, draws, seed, runtime)
+}
+
+core_uniforms <- function(count, seed, stream) {
+    .Call(`_occam_core_uniforms`, count, seed, stream)
+}
+
 core_run_sampler <- function(likelihood, priors, starts, sampler, draws, seed, runtime) {
     .Call(`_occam_core_run_sampler`, likelihood, priors, starts, sampler, draws, seed, runtime)
 }

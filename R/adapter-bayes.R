@@ -106,6 +106,11 @@ model_draws.occam_model_bayes <- function(model, newdata = NULL, ...) {
   ))
 }
 
+#' @export
+model_evidence.occam_model_bayes <- function(model) {
+  bayes_evidence(unclass(model$fit), bayes_rows(model, NULL)$design)
+}
+
 point_log_lik <- function(likelihood, theta) {
   core_margins(list(likelihood = likelihood, draws = t(theta)), runtime("Scoring"))$by_row
 }

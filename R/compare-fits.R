@@ -25,16 +25,16 @@
 #' | A mixture, a ridge fit, or `stacking = TRUE` | LOO |
 #' | `folds`, `repeats`, `strata` or `groups`; or a mixture with a fit that has no LOO | K-fold |
 #'
-#' If `criteria` lacks that one, its first after the deviance is used. Formulas that are ranked by DIC or
-#' WAIC are fitted by [fit_bayes()].
+#' If `criteria` lacks that one, its first after the deviance is used. Formulas that are ranked by DIC,
+#' WAIC or the evidence are fitted by [fit_bayes()].
 #'
 #' @param ... Formulas, fits (as for [score_aic()] or [score_waic()]), scores of one kind, or lists
 #'   of these. Their names label the rows.
 #' @param data,family,weights,offset,subset For the formulas, as in [fit_ml()]. The default family
 #'   is Gaussian.
 #' @param criteria A character vector of the columns to show, from `"deviance"`, `"aic"`, `"aicc"`,
-#'   `"bic"`, `"loo"`, `"kfold"`, `"dic"` and `"waic"`. A fit that has no such score gets `NA`. To compare on
-#'   new data, pass the scores.
+#'   `"bic"`, `"loo"`, `"kfold"`, `"dic"`, `"waic"` and `"evidence"`. A fit that has no such score gets `NA`.
+#'   To compare on new data, pass the scores.
 #' @param by The criterion to rank by, a string. For the default, see below.
 #' @param predictive How LOO scores a row, as in [score_loo()].
 #' @param stacking `TRUE` for the weights of the mixture of the models that best predicts the
@@ -47,8 +47,8 @@
 #'   * a column for each criterion, and if the ranking comes from draws, its Monte Carlo error `mcse`;
 #'   * `delta`, the distance from the best model, and `se_delta`, its standard error;
 #'   * `weight`, in proportion to `exp(-delta / 2)`;
-#'   * with BIC, `log_bf`, the log Bayes factor against the first row, and `post_prob`, the
-#'     posterior probability when all the models start equal;
+#'   * if every model has a BIC, or every one its [evidence][score_evidence()], `log_bf`, the log Bayes factor
+#'     against the first row, and `post_prob`, the posterior probability when all the models start equal;
 #'   * if the ranking is by DIC, WAIC or LOO from posterior draws, the `penalty` of that score. It is
 #'     printed in place of `deviance`, to which it is [not added][occam-criteria].
 #'

@@ -22,9 +22,10 @@ new_comparison <- function(scores, criteria, by, notes, weights, average, instea
   columns$delta <- nan_as_na(columns[[by]] - best$estimate)
   columns$se_delta <- vapply(scores, function(own) difference_se(own[[by]], best), 0)
   columns$weight <- weights[columns$model] %||% nan_as_na(core_normalise(-columns[[by]] / 2))
-  if (!all(is.na(columns$bic))) {
-    columns$log_bf <- log_bayes_factor(columns$bic[1L], columns$bic)
-    columns$post_prob <- nan_as_na(core_normalise(-columns$bic / 2))
+  marginal <- shared_marginal(scores, columns[criteria])
+  if (!is.null(marginal)) {
+    columns$log_bf <- log_bayes_factor(columns[[marginal]][1L], columns[[marginal]])
+    columns$post_prob <- nan_as_na(core_normalise(-columns[[marginal]] / 2))
   }
   se <- field(by, "se")
   # The gap between this and the estimate is the score's own penalty. K-fold has none.
@@ -38,8 +39,19 @@ new_comparison <- function(scores, criteria, by, notes, weights, average, instea
   new_table(columns, "occam_comparison", list(
     by = by, n = best$n, counts = best$counts, scored = describe_scored(best), given = given_order,
     notes = c(notes, units_note(best), ranking_notes(columns, by, best$n, instead)),
-    se = se, in_sample = in_sample, drawn = drawn, asked = asked, average = average
+    se = se, in_sample = in_sample, drawn = drawn, asked = asked, average = average, marginal = marginal,
+    marginal_errors = if (!is.null(marginal)) stats::setNames(field(marginal, "mcse"), columns$model)
   ))
+}
+
+# The criterion that gives Bayes factors. A model that declined it is not thereby improbable, so none may have.
+shared_marginal <- function(scores, columns) {
+  for (criterion in names(columns)) {
+    shared <- criterion_is(criterion, "marginal") && all(lengths(lapply(scores, .subset2, criterion)) > 0L)
+    if (shared && !all(is.na(columns[[criterion]]))) {
+      return(criterion)
+    }
+  }
 }
 
 # The names of what the models' penalties are added to.
@@ -96,9 +108,13 @@ report.occam_comparison <- function(x) {
   )
   # A model with no score has no weight at all, and a model with no rival has it all.
   share <- function(score) function(p) format_probability(p, !is.finite(score) | sum(is.finite(score)) == 1L)
-  formats <- list(df = format_df, weight = share(x[[about$by]]), post_prob = share(x[["bic"]]))
+  formats <- list(df = format_df, weight = share(x[[about$by]]), post_prob = share(x[[about$marginal]]))
   table <- format_columns(x, formats)
   findings <- NULL
+  if (about$by == "evidence") {
+    table$se_delta <- NULL
+    findings <- "Evidence is -2 times the log marginal likelihood."
+  }
   if (!is.null(table[["penalty"]])) {
     shown <- setdiff(names(table), c("penalty", setdiff("deviance", about$asked)))
     table <- table[append(shown, "penalty", match(about$by, shown))]

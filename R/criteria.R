@@ -13,9 +13,10 @@
 #' | [K-fold][score_kfold()] | The same, leaving out a fold at a time | The same, from fewer rows |
 #' | [DIC][score_dic()] | `Dbar + pD`, where `pD = Dbar - Dhat` | The same, at the posterior mean |
 #' | [WAIC][score_waic()] | `-2 (lppd - p_waic)` | The same, averaged over the posterior |
+#' | [Evidence][score_evidence()] | -2 log of the likelihood averaged over the prior | What BIC approximates |
 #'
-#' A Bayes factor is `BF10 = exp((BIC0 - BIC1) / 2)`, and with prior odds `o` the posterior
-#' probability of H1 is `o BF10 / (1 + o BF10)`. A model's weight is in proportion to
+#' A Bayes factor is `BF10 = exp((BIC0 - BIC1) / 2)`, or the same of the evidence. With prior odds `o` the
+#' posterior probability of H1 is `o BF10 / (1 + o BF10)`. A model's weight is in proportion to
 #' `exp(-score / 2)`.
 #'
 #' A standard error (`se`) says how a score would vary with other data. A Monte Carlo error (`mcse`)
@@ -90,6 +91,7 @@ NULL
 #   penalty     for show_steps(), if the core adds one to the deviance for `k` parameters
 #   sized       TRUE if it depends on N
 #   held_out    TRUE if its pointwise values can be stacked
+#   marginal    TRUE if it estimates -2 log of the marginal likelihood, and so gives Bayes factors
 #   bayesian    TRUE if formulas are fitted by fit_bayes() for it
 criterion_table <- list(
   deviance = list(label = "Deviance", likelihood = TRUE, score = function(...) deviance_score(...)),
@@ -102,12 +104,16 @@ criterion_table <- list(
     score = function(...) penalised_score("aicc", ...)
   ),
   bic = list(
-    label = "BIC", likelihood = TRUE, sized = TRUE, penalty = "k * ln(N)",
+    label = "BIC", likelihood = TRUE, sized = TRUE, marginal = TRUE, penalty = "k * ln(N)",
     score = function(...) bic_score(...)
   ),
   loo = list(label = "LOO", held_out = TRUE, score = function(...) loo_score(...)),
   dic = list(label = "DIC", likelihood = TRUE, bayesian = TRUE, score = function(...) dic_score(...)),
   waic = list(label = "WAIC", likelihood = TRUE, bayesian = TRUE, score = function(...) waic_score(...)),
+  evidence = list(
+    label = "Evidence", likelihood = TRUE, bayesian = TRUE, marginal = TRUE,
+    score = function(...) evidence_score(...)
+  ),
   kfold = list(label = "K-fold deviance", held_out = TRUE, score = function(...) kfold_score(...))
 )
 
@@ -117,6 +123,12 @@ criterion_label <- function(criterion) {
 
 criterion_is <- function(criterion, property) {
   !is.null(criterion) && isTRUE(criterion_table[[criterion]][[property]])
+}
+
+# What gives the Bayes factors of some formulas and models.
+marginal_criterion <- function(models) {
+  has_priors <- function(x) is.list(x) && (x$bayesian || identical(x$finished$criterion, "evidence"))
+  if (any(vapply(models, has_priors, NA))) "evidence" else "bic"
 }
 
 # A model's scores, by criterion. Only the first must exist, and the rest need have only an `estimate` and
@@ -163,7 +175,8 @@ single_score <- function(model, criterion, ...) {
 refuse_criterion <- function(criterion) {
   refuse_as_declined("criterion", c(
     "This model has no {criterion_label(criterion)}.",
-    i = "AIC and BIC are for maximum-likelihood fits, DIC and WAIC for Bayesian ones, and LOO for both.",
+    i = "AIC and BIC are for maximum-likelihood fits; DIC, WAIC and the evidence for Bayesian ones;
+         and LOO for both.",
     i = "Finished scores must all be of one kind."
   ))
 }

@@ -124,13 +124,16 @@ formula_draws <- function(fit, design, draws, what) {
 program_draws <- function(program, design, draws, what) {
   mean <- replace(program$steps[[program$result]], "kind", "mean")
   steps <- c(bind_steps(program, design), list(mean))
-  values <- function(step) {
-    likelihood <- list(tape = steps, rows = length(design$ids), result = step)
-    core_source_matrix(list(likelihood = likelihood, draws = draws), NULL, runtime("Predicting"))
-  }
+  values <- function(step) step_values(steps, step, design, draws)
   if (what != "new") {
     return(values(if (what == "response") length(steps) else program$definitions[[what]]))
   }
   arguments <- lapply(program$arguments, values)
   do.call(distributions[[program$distribution]]$random, c(length(arguments[[1L]]), arguments))
+}
+
+# A matrix of draws by rows, for one of the `steps` that are bound to `design`.
+step_values <- function(steps, step, design, draws) {
+  likelihood <- list(tape = steps, rows = length(design$ids), result = step)
+  core_source_matrix(list(likelihood = likelihood, draws = draws), NULL, runtime("Predicting"))
 }

@@ -71,7 +71,7 @@
 #' @param draws How many draws to make, a whole number. [set.seed()] makes them reproducible.
 #' @param start A named list of values from which to look for the mode.
 #' @return A list of class `occam_bayes`: see [occam_bayes-methods] and [predict.occam_bayes()].
-#' @seealso [score_dic()], [score_waic()], [score_loo()] and [compare_fits()].
+#' @seealso [score_dic()], [score_waic()], [score_loo()], [score_evidence()] and [compare_fits()].
 #' @examples
 #' fit_bayes(dist ~ speed, cars)
 #'

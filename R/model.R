@@ -158,6 +158,11 @@ model_predictive <- function(model, train, test, groups) {
   UseMethod("model_predictive")
 }
 
+# The log marginal likelihood, as `log_evidence`, with its Monte Carlo `error`, its `method` and `notes`.
+model_evidence <- function(model) {
+  UseMethod("model_evidence")
+}
+
 # What a score's `x`, `data`, `family` and dots stand for.
 read_model <- function(x, data = NULL, family = NULL, ..., bayesian = FALSE) {
   if (missing(x)) x <- NULL

@@ -56,3 +56,15 @@ restrict_prior <- function(prior, range, name) {
   }
   prior
 }
+
+# Each prior applies to its row of this times the parameters. Its determinant is 1.
+prior_combinations <- function(priors) {
+  combinations <- diag(length(priors$parameters))
+  combinations[priors$combined, ] <- priors$combinations %||% 0
+  combinations
+}
+
+# The parameters, from rows of what their priors apply to.
+uncombine <- function(priors, values) {
+  if (is.null(priors$combined)) values else t(solve(prior_combinations(priors), t(values), tol = 0))
+}

@@ -41,7 +41,8 @@ penalised_score <- function(criterion, model, how, counts = NULL) {
   if (about$bayesian) {
     refuse_as_declined("criterion", c(
       "AIC and BIC need the maximum of the likelihood, which a Bayesian fit does not have.",
-      i = "Use {.fn score_dic}, {.fn score_waic} or {.fn score_loo}, or fit it with {.fn fit_ml}."
+      i = "Use {.fn score_dic}, {.fn score_waic}, {.fn score_loo} or {.fn score_evidence}, or fit it with
+           {.fn fit_ml}."
     ))
   }
   penalty <- core_penalty(criterion, about$df - length(counts), scored_size(about, how)$n)

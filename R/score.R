@@ -10,7 +10,7 @@
 #' * `mcse`: the Monte Carlo error of a score made from draws, and otherwise `NA`.
 #' * `pointwise`: each row's share of the estimate, for the rows of positive weight. With `groups`,
 #'   and for the likelihood of a mixed model, it is each group's. It is `NULL` where the likelihood has no
-#'   independent parts, as with crossed effects or in a Cox model.
+#'   independent parts, as with crossed effects or in a Cox model, and for the evidence.
 #' * `units`: if `pointwise` is by group, the position there of each row's group.
 #' * `n`: the [sample size][occam-criteria], which may count trials or copies where `pointwise` has rows.
 #' * `df`: the number of estimated parameters, sigma included.

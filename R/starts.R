@@ -92,9 +92,7 @@ scattered_starts <- function(priors, centre, design) {
   kinds <- rep_len(cycle, count)
   response <- spread_values(list(design$response))
   predictors <- spread_values(Filter(is.numeric, design$variables)) %||% response
-  combinations <- diag(length(centre))
-  combinations[priors$combined, ] <- priors$combinations %||% 0
-  centre <- drop(combinations %*% centre)
+  centre <- drop(prior_combinations(priors) %*% centre)
   points <- vapply(seq_along(centre), function(j) {
     prior <- priors$parameters[[j]]
     p <- 0.001 + 0.998 * ((seq_along(kinds) * sqrt(2 + (j - 1) * pi)) %% 1)
@@ -110,7 +108,7 @@ scattered_starts <- function(priors, centre, design) {
     values <- ifelse(values < prior$lower, 2 * prior$lower - values, values)
     ifelse(is_inside(values, prior), values, centre[j])
   }, double(length(kinds)))
-  if (is.null(priors$combined)) points else t(solve(combinations, t(points), tol = 0))
+  uncombine(priors, points)
 }
 
 # Some of each variable's values, in order.

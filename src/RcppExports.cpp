@@ -97,6 +97,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_evidence
+Rcpp::List core_evidence(SEXP likelihood, SEXP priors, SEXP starts, SEXP sample, int draws, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_evidence(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP sampleSEXP, SEXP drawsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_evidence(likelihood, priors, starts, sample, draws, seed, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_uniforms
+Rcpp::NumericVector core_uniforms(int count, SEXP seed, int stream);
+RcppExport SEXP _occam_core_uniforms(SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type stream(streamSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_uniforms(count, seed, stream));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_run_sampler
 Rcpp::NumericMatrix core_run_sampler(SEXP likelihood, SEXP priors, SEXP starts, std::string sampler, int draws, SEXP seed, SEXP runtime);
 RcppExport SEXP _occam_core_run_sampler(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP samplerSEXP, SEXP drawsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
@@ -688,6 +716,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_fit_bayes", (DL_FUNC) &_occam_core_fit_bayes, 7},
     {"_occam_core_default_prior", (DL_FUNC) &_occam_core_default_prior, 4},
     {"_occam_core_refit_units", (DL_FUNC) &_occam_core_refit_units, 8},
+    {"_occam_core_evidence", (DL_FUNC) &_occam_core_evidence, 7},
+    {"_occam_core_uniforms", (DL_FUNC) &_occam_core_uniforms, 3},
     {"_occam_core_run_sampler", (DL_FUNC) &_occam_core_run_sampler, 7},
     {"_occam_core_log_lik_gradient", (DL_FUNC) &_occam_core_log_lik_gradient, 3},
     {"_occam_core_log_bayes_factor", (DL_FUNC) &_occam_core_log_bayes_factor, 2},

@@ -6,6 +6,7 @@
 #include "model/default_prior.h"
 #include "study/bayes_fit.h"
 #include "study/bayes_refit.h"
+#include "study/evidence.h"
 
 using namespace occam;
 using Rcpp::Named;
@@ -68,6 +69,33 @@ Rcpp::List core_refit_units(SEXP likelihood, SEXP priors, SEXP starts, Rcpp::Lis
                                     r::seed_from(seed), executor);
   return Rcpp::List::create(Named("log_densities") = r::to_r(refits.log_densities),
                             Named("error") = refits.error, Named("converged") = refits.converged);
+}
+
+// `sample` is a fit whose draws are to be used, or NULL.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_evidence(SEXP likelihood, SEXP priors, SEXP starts, SEXP sample, int draws,
+                         SEXP seed, SEXP runtime) {
+  constexpr std::array<const char*, 3> kNames = {"closed form", "quadrature", "bridge sampling"};
+  const Executor executor = r::executor_from(runtime);
+  const Posterior posterior = r::posterior_from(likelihood, priors, executor);
+  const Evidence evidence =
+      estimate_evidence(posterior, r::starts_from(starts, posterior),
+                        Rf_isNull(sample) ? Sample() : r::sample_from(sample, posterior), draws,
+                        r::seed_from(seed), executor);
+  return Rcpp::List::create(Named("log_evidence") = evidence.log_evidence.value,
+                            Named("error") = evidence.log_evidence.error,
+                            Named("method") = kNames[static_cast<std::size_t>(evidence.method)],
+                            Named("converged") = evidence.converged);
+}
+
+// Random numbers that leave R's generator as it is. Each `stream` of a seed has its own.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_uniforms(int count, SEXP seed, int stream) {
+  r::require(count >= 0, "a count");
+  Random random(r::seed_from(seed).child(stream));
+  Rcpp::NumericVector values(count);
+  for (double& value : values) value = random.uniform();
+  return values;
 }
 
 // The chains of the named Markov sampler, for its tests.

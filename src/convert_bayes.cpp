@@ -155,6 +155,19 @@ Rcpp::List diagnostics_to_r(const Diagnostics& diagnostics) {
                             Named("ess_tail") = to_r(diagnostics.tail_ess));
 }
 
+Sample sample_from(SEXP fit, const Posterior& posterior) {
+  Sample sample;
+  sample.draws = matrix_view(field(fit, "draws"));
+  sample.peaks = matrix_view(field(fit, "peaks"));
+  sample.chains = chains_from(field(fit, "chains"), sample.draws.rows());
+  sample.converged = Rf_asLogical(field(fit, "converged")) == 1;
+  require(sample.draws.cols() == posterior.size() && sample.peaks.cols() == posterior.size() &&
+              sample.peaks.rows() > 0 &&
+              *std::min_element(sample.chains.begin(), sample.chains.end()) > 1,
+          "draws and peaks of each parameter");
+  return sample;
+}
+
 Rcpp::List sample_to_r(const Sample& sample) {
   using Rcpp::Named;
   constexpr std::array<const char*, 4> kNames = {"none", "direct", "proposals", "nuts"};

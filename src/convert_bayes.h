@@ -37,6 +37,8 @@ class Source {
 
 Indices chains_from(SEXP lengths, Index draws);
 
+// The `draws`, `chains` and `peaks` of a fit, and whether it `converged`.
+Sample sample_from(SEXP fit, const Posterior& posterior);
 Rcpp::List sample_to_r(const Sample& sample);
 Rcpp::List diagnostics_to_r(const Diagnostics& diagnostics);
 

@@ -14,6 +14,7 @@
 #include "fit/nuts_chains.cpp"
 #include "fit/peak_mixture.cpp"
 #include "fit/peaks.cpp"
+#include "fit/posterior_grid.cpp"
 #include "fit/proposal.cpp"
 #include "fit/quadratic.cpp"
 #include "fit/quasi_newton.cpp"

@@ -2,6 +2,7 @@
 #include "study/bayes_fit.cpp"
 #include "study/bayes_refit.cpp"
 #include "study/columns.cpp"
+#include "study/evidence.cpp"
 #include "study/k_fold.cpp"
 #include "study/leave_one_out.cpp"
 #include "study/mixed_folds.cpp"

@@ -178,6 +178,31 @@ void DirectSampler::tabulate() {
   }
 }
 
+// The second derivative of the log density at each point of the table, and 0 at its ends.
+Eigen::ArrayXd DirectSampler::table_curvatures() const {
+  const Index cells = grid_.size() - 1;
+  const Eigen::ArrayXd widths = grid_.tail(cells) - grid_.head(cells);
+  const Eigen::ArrayXd slopes =
+      (log_heights_.tail(cells) - log_heights_.head(cells)).array() / widths;
+  Eigen::ArrayXd curvatures = Eigen::ArrayXd::Zero(cells + 1);
+  curvatures.segment(1, cells - 1) = 2 * (slopes.tail(cells - 1) - slopes.head(cells - 1)) /
+                                     (widths.tail(cells - 1) + widths.head(cells - 1));
+  return curvatures;
+}
+
+// With the mean gap between each cell's straight line and the curve put back.
+double DirectSampler::table_mass() const {
+  const Eigen::ArrayXd curvatures = table_curvatures();
+  double mass = 0;
+  for (Index i = 0; i + 1 < grid_.size(); ++i) {
+    const double width = grid_[i + 1] - grid_[i];
+    const double gap = -(curvatures[i] + curvatures[i + 1]) * width * width / 24;
+    // Only a cell without mass is left so coarse that the gap is large.
+    mass += (cumulative_[i + 1] - cumulative_[i]) * (1 + std::clamp(gap, -1.0, 1.0));
+  }
+  return mass;
+}
+
 // Splits the cells that a straight line fits badly, and that could hold mass: a narrow peak shows
 // between two low points as a sharp bend. False if there are none.
 bool DirectSampler::refine_table() {
@@ -185,11 +210,7 @@ bool DirectSampler::refine_table() {
   constexpr double kMostPieces = 16;
   const Index cells = grid_.size() - 1;
   const Eigen::ArrayXd widths = grid_.tail(cells) - grid_.head(cells);
-  const Eigen::ArrayXd slopes =
-      (log_heights_.tail(cells) - log_heights_.head(cells)).array() / widths;
-  Eigen::ArrayXd curvatures = Eigen::ArrayXd::Zero(cells + 1);
-  curvatures.segment(1, cells - 1) = 2 * (slopes.tail(cells - 1) - slopes.head(cells - 1)).abs() /
-                                     (widths.tail(cells - 1) + widths.head(cells - 1));
+  const Eigen::ArrayXd curvatures = table_curvatures().abs();
   std::vector<double> points;
   for (Index i = 0; i < cells; ++i) {
     const double bulge = std::max(curvatures[i], curvatures[i + 1]) * widths[i] * widths[i] / 8;
@@ -303,9 +324,14 @@ std::optional<Mode> DirectSampler::collapsed_mode() const {
 }
 
 double DirectSampler::log_evidence() const {
-  const double fixed = sums_.rows * std::log(2 * kPi) + sums_.data_term + prior_unexplained_;
+  double fixed = sums_.rows * std::log(2 * kPi) + sums_.data_term + prior_unexplained_;
+  // Integrating out a coefficient gives a root of 2 pi, which a normal prior's constant cancels.
+  for (const Index j : sums_.layout.coefficients) {
+    const ParameterPrior& prior = posterior_.prior()[j];
+    fixed += prior.is_proper() ? 2 * std::log(prior.arguments.at(1)) : -std::log(2 * kPi);
+  }
   return log_volume_ - fixed / 2 +
-         (grid_.size() > 0 ? log_top_ + std::log(cumulative_.back())
+         (grid_.size() > 0 ? log_top_ + std::log(table_mass())
                            : log_likelihoods(Vector::Zero(1))[0]);
 }
 

@@ -29,7 +29,7 @@ class DirectSampler {
   // A model that can pass through every row may be densest where sigma is 0, which is a long climb.
   std::optional<Mode> collapsed_mode() const;
   Matrix draw(Index count, Seed seed) const;
-  // The log of the posterior's normalising constant, less a term that depends on the prior alone.
+  // The log of the integral of the posterior's density, as Posterior gives that.
   double log_evidence() const;
 
  private:
@@ -40,7 +40,9 @@ class DirectSampler {
   Vector log_likelihoods(const Vector& log_sigmas) const;
   Eigen::ArrayXd precisions(double log_sigma) const;  // of the coordinates v
   void tabulate();
+  Eigen::ArrayXd table_curvatures() const;
   bool refine_table();
+  double table_mass() const;
   bool fits_exactly() const;
   Indices table_peaks() const;
   double draw_log_sigma(double uniform) const;

@@ -187,10 +187,15 @@ Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index 
   }
 }
 
+std::vector<Mode> find_main_peaks(const Posterior& posterior, const Starts& starts,
+                                  const Executor& executor) {
+  const std::vector<Mode> peaks = find_peaks(posterior, Scale::free, starts, executor).modes;
+  return select_peaks(peaks, peaks_to_sample(laplace_shares(peaks)));
+}
+
 Matrix run_sampler(const Posterior& posterior, const Starts& starts, Sampler sampler, Index count,
                    Seed seed, const Executor& executor) {
-  std::vector<Mode> peaks = find_peaks(posterior, Scale::free, starts, executor).modes;
-  peaks = select_peaks(peaks, peaks_to_sample(laplace_shares(peaks)));
+  const std::vector<Mode> peaks = find_main_peaks(posterior, starts, executor);
   return posterior.to_own(
       sampler == Sampler::nuts
           ? sample_by_nuts(posterior, peaks, kChains, count, kUsualNuts, seed, executor).free

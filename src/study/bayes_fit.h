@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "base/executor.h"
 #include "base/random.h"
@@ -28,12 +29,16 @@ struct Sample {
   Vector peak_shares;
   bool has_all_peaks = true;
   std::optional<Mode> collapsed_mode;  // as DirectSampler has it
-  LogEstimate log_evidence;  // up to a term of the prior's; NaN unless the sampler gives it free
+  LogEstimate log_evidence;  // as evidence.h defines it; NaN unless the sampler gives it free
 };
 
 // With a count of 0 it only finds the peaks and whether the posterior is proper.
 Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index count, Seed seed,
                         const Executor& executor);
+
+// The peaks in free coordinates that hold enough of the mass to be sampled, highest first.
+std::vector<Mode> find_main_peaks(const Posterior& posterior, const Starts& starts,
+                                  const Executor& executor);
 
 // The chains of `nuts` or `proposals`, with no diagnostics and no fallback.
 Matrix run_sampler(const Posterior& posterior, const Starts& starts, Sampler sampler, Index count,

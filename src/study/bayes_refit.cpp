@@ -10,10 +10,10 @@
 #include <utility>
 
 #include "fit/direct_sampler.h"
-#include "fit/proposal.h"
 #include "score/bridge.h"
 #include "score/monte_carlo.h"
 #include "study/bayes_fit.h"
+#include "study/evidence.h"
 
 namespace occam {
 namespace {
@@ -26,7 +26,7 @@ class Side {
         sample_(sample_posterior(posterior_, starts, is_exact(executor) ? 0 : count, seed.child(0),
                                  executor)) {
     if (sample_.sampler == Sampler::nuts)
-      sample_.log_evidence = bridge_to_proposal(seed.child(1), executor);
+      sample_.log_evidence = bridge_to_proposal(posterior_, sample_, seed.child(1), executor);
   }
 
   const Sample& sample() const { return sample_; }
@@ -37,21 +37,6 @@ class Side {
  private:
   bool is_exact(const Executor& executor) const {
     return DirectSampler::applies(posterior_, executor);
-  }
-
-  // Half of the draws shape the proposal, and the other half are bridged to it.
-  LogEstimate bridge_to_proposal(Seed seed, const Executor& executor) const {
-    const Matrix free = posterior_.to_free(sample_.draws);
-    const Index half = free.rows() / 2;
-    Proposal proposal(executor);
-    proposal.add_fitted(1, free.topRows(half));
-    Random random(seed);
-    const auto log_ratios = [&](Matrix points) {
-      return Batch(posterior_, proposal, std::move(points), executor).log_ratios;
-    };
-    const Bridge result =
-        bridge(log_ratios(free.bottomRows(half)), log_ratios(proposal.draw(half, random)));
-    return {result.log_ratio, result.error({half})};
   }
 
   Posterior posterior_;

@@ -1,0 +1,68 @@
+# The marginal likelihood of a fit from fit_bayes().
+
+# With fewer, the diagnostics of the draws and the error of a bridge are themselves in doubt.
+least_bridge_draws <- 2000L
+
+# Gives what model_evidence() does. `design` holds the rows that count.
+bayes_evidence <- function(fit, design) {
+  check_proper(fit)
+  inputs <- posterior_inputs(fit, design)
+  mass <- log_prior_mass(fit, design, inputs, own_seed(fit, "prior"))
+  # Format 1 was sampled before the search for every peak.
+  usable <- fit$sampler %in% c("proposals", "nuts") && nrow(fit$draws) >= least_bridge_draws && fit$format > 1L
+  found <- core_evidence(
+    inputs$likelihood, inputs$priors, inputs$starts, if (usable) fit, inputs$draws, own_seed(fit, "bridge"),
+    runtime("Integrating")
+  )
+  if (!is.finite(found$log_evidence + found$error)) {
+    decline(
+      "The posterior is too irregular for its draws to measure the evidence.",
+      "Fit it with more `draws`, tighter priors or fewer parameters."
+    )
+  }
+  unreliable <- if (!found$converged) {
+    caution(
+      "convergence", "The evidence may be wrong, since the draws have not converged or miss some peaks. ",
+      "Use tighter priors, or parameters that the data can tell apart."
+    )
+  }
+  list(
+    log_evidence = found$log_evidence - mass$value, method = found$method,
+    error = if (found$converged) sqrt(found$error^2 + mass$error^2) else NA_real_,
+    notes = c(unreliable, default_evidence_note(inputs$priors$parameters), mass$note)
+  )
+}
+
+# A seed that a fit's draws fix, for some `use`.
+own_seed <- function(fit, use) {
+  digits <- rlang::hash(list(use, as.double(fit$draws[1:2, ])))
+  strtoi(substring(digits, c(1L, 8L), c(7L, 14L)), 16L) / 16^7
+}
+
+check_proper <- function(fit) {
+  priors <- fit$priors$parameters
+  improper <- plain_names(names(priors))[vapply(priors, function(prior) length(prior$arguments) == 0L, NA)]
+  if (length(improper) > 0L) {
+    refuse_as_declined(c("improper", "unsupported"), c(
+      "The evidence needs proper priors, and {.var {improper}} {?has a flat one/have flat ones}.",
+      x = "A flat prior has no height of its own, so the marginal likelihood could be any number.",
+      i = if (is.null(fit$program)) {
+        "Give {.arg priors} such as {.code alist(. ~ dnorm(0, 1))}, or leave it out for the defaults."
+      } else {
+        "Add a line such as {.code {improper[1]} ~ dnorm(0, 10)}."
+      }
+    ))
+  }
+}
+
+default_evidence_note <- function(priors) {
+  defaults <- vapply(priors, is_default_prior, NA)
+  if (any(defaults)) {
+    paste0(
+      "The evidence rests on default priors",
+      if (!all(defaults)) paste(" for", enumerate(backtick(names(priors)[defaults]))),
+      ", which are wide and set from the data. It changes with their width, so give `priors` that you can ",
+      "defend."
+    )
+  }
+}

@@ -1,0 +1,81 @@
+#include "study/evidence.h"
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "fit/direct_sampler.h"
+#include "fit/peak_mixture.h"
+#include "fit/posterior_grid.h"
+#include "score/bridge.h"
+
+namespace occam {
+namespace {
+
+// The peaks' own approximations are better than what the draws can tell of many parameters, and
+// worse for a skewed posterior. So they are moved to the `shaping` draws for as long as that suits
+// `others`.
+Proposal bridging_proposal(const std::vector<Mode>& peaks, const Matrix& shaping,
+                           const Matrix& others, const Executor& executor) {
+  constexpr int kMostMoves = 4;
+  constexpr double kLeastGain = 0.02;  // in mean log density
+  const Vector weights = Vector::Constant(shaping.rows(), 1 / static_cast<double>(shaping.rows()));
+  std::optional<Proposal> best(peak_proposal(peaks, executor));
+  double best_fit = best->log_densities(others).mean();
+  for (int move = 0; move < kMostMoves; ++move) {
+    Proposal moved = *best;
+    moved.adapt(shaping, weights);
+    const double fit = moved.log_densities(others).mean();
+    if (!(fit > best_fit + kLeastGain)) break;
+    best.emplace(std::move(moved));
+    best_fit = fit;
+  }
+  return std::move(*best);
+}
+
+}  // namespace
+
+LogEstimate bridge_to_proposal(const Posterior& posterior, const Sample& sample, Seed seed,
+                               const Executor& executor) {
+  Indices early;
+  Indices late;
+  Indices chains;
+  for (const Index size : sample.chains) {
+    const Index first = length(early) + length(late);
+    for (Index i = 0; i < size; ++i) (i < size / 2 ? early : late).push_back(first + i);
+    chains.push_back(size - size / 2);
+  }
+  const Matrix free = posterior.to_free(sample.draws);
+  Matrix bridged = select_rows(free, late);
+  const Proposal proposal =
+      bridging_proposal(find_main_peaks(posterior, {posterior.to_free(sample.peaks), {}}, executor),
+                        select_rows(free, early), bridged, executor);
+  const auto log_ratios = [&](Matrix points) {
+    return Batch(posterior, proposal, std::move(points), executor).log_ratios;
+  };
+  Random random(seed);
+  const Bridge result =
+      bridge(log_ratios(std::move(bridged)), log_ratios(proposal.draw(length(late), random)));
+  return {result.log_ratio, result.error(chains)};
+}
+
+Evidence estimate_evidence(const Posterior& posterior, const Starts& starts, Sample sample,
+                           Index count, Seed seed, const Executor& executor) {
+  if (DirectSampler::applies(posterior, executor)) {
+    return {EvidenceMethod::closed_form,
+            sample_posterior(posterior, starts, 0, seed, executor).log_evidence};
+  }
+  if (posterior.size() <= kMostGridParameters) {
+    const std::vector<Mode> peaks = find_main_peaks(posterior, starts, executor);
+    const std::optional<double> sum =
+        peaks.size() == 1 ? integrate_on_grid(posterior, peaks.front(), executor) : std::nullopt;
+    if (sum) return {EvidenceMethod::quadrature, {*sum, 0}};
+  }
+  if (sample.draws.size() == 0)
+    sample = sample_posterior(posterior, starts, count, seed.child(0), executor);
+  if (sample.draws.size() == 0) return {EvidenceMethod::bridge, {}, false};
+  return {EvidenceMethod::bridge, bridge_to_proposal(posterior, sample, seed.child(1), executor),
+          sample.converged};
+}
+
+}  // namespace occam
