@@ -138,6 +138,10 @@ choose_criteria <- function(models, criteria, by, implied) {
 
 # The first that every model offers.
 natural_criterion <- function(models, by) {
+  # The evidence does not estimate what the others do, and can be had where they fail.
+  if (identical(by, "evidence")) {
+    return(by)
+  }
   offers <- lapply(models, function(x) if (inherits(x, "formula")) formula_criteria(x, by) else x$criteria)
   natural <- c(Reduce(intersect, unique(offers)), offers[[1L]])[1L]
   if (criterion_is(natural, "held_out") && criterion_is(by, "held_out")) by else natural

@@ -1,15 +1,17 @@
 #' Posterior probabilities of models
 #'
-#' Each model's probability is in proportion to its prior probability times `exp(-BIC / 2)`. It
+#' Each model's probability is in proportion to its prior probability times its marginal likelihood. That is
+#' `exp(-BIC / 2)`, or for fits from [fit_bayes()] the same of their [evidence][score_evidence()]. It
 #' assumes that one of the models is true.
 #'
-#' @param x A result of [compare_fits()] that has BICs, a result of [bf_compare()], a list of
+#' @param x A result of [compare_fits()] that has BICs or evidence, a result of [bf_compare()], a list of
 #'   formulas or fits, or a numeric vector of BICs.
 #' @param prior A number of 0 or more for each model, in any units, or `NULL` for equal priors.
 #'   Names are matched to the models'. A comparison that has reordered its models needs them.
 #' @param ... With a list of models, arguments for [compare_fits()], such as `data`.
 #' @return A data frame of class `occam_model_probs`, in the order of `x`, with `model`, `bic`,
-#'   `log_bf` (against the lowest BIC), `prior` and `post_prob`.
+#'   `log_bf` (against the lowest BIC), `prior` and `post_prob`. For Bayesian fits `evidence` takes the place
+#'   of `bic`, and `mcse` and `prob_mcse` are the Monte Carlo errors of it and of `post_prob`.
 #' @examples
 #' models <- compare_fits(flat = brain ~ 1, linear = brain ~ mass, data = hominins)
 #' model_probs(models, prior = c(flat = 0.8, linear = 0.2))
@@ -19,39 +21,72 @@
 model_probs <- function(x, prior = NULL, ...) {
   if (is.data.frame(prior)) refuse("argument", "Give the data frame by name, as {.arg data}.")
   if (rlang::is_bare_list(x)) {
-    x <- compare_fits(x, ..., criteria = "bic")
-    about <- attr(x, "about")
-    bics <- stats::setNames(x$bic, x$model)[about$given]
+    models <- gather_models(list(x), list(NULL))
+    x <- compare_fits(models, ..., criteria = marginal_criterion(models))
+    order <- match(names(models), x$model)
   } else {
     check_dots_empty(...)
-    about <- attr(x, "about")
-    bics <- model_bics(x)
+    order <- NULL
   }
-  prior <- model_prior(prior, names(bics), about$given %||% names(bics))
-  post_prob <- core_normalise(log(prior) - bics / 2)
+  about <- attr(x, "about")
+  marginals <- model_marginals(x)
+  scores <- take_rows(marginals$scores, order)
+  prior <- model_prior(prior, names(scores), about$given %||% names(scores))
+  post_prob <- core_normalise(log(prior) - scores / 2)
   if (anyNA(post_prob)) {
-    refuse("argument", "No model has both a finite BIC and a prior above 0.")
+    refuse("argument", "No model has both a finite {criterion_label(marginals$by)} and a prior above 0.")
   }
+  errors <- take_rows(marginals$errors, order)
   columns <- list(
-    model = names(bics), bic = bics, log_bf = log_bayes_factor(min(bics, na.rm = TRUE), bics),
-    prior = prior, post_prob = post_prob
+    model = names(scores), score = scores, mcse = errors,
+    log_bf = log_bayes_factor(min(scores, na.rm = TRUE), scores), prior = prior, post_prob = post_prob,
+    prob_mcse = if (!is.null(errors)) probability_errors(post_prob, errors / 2)
   )
-  new_table(columns, "occam_model_probs", list(notes = about$notes))
+  names(columns)[2L] <- marginals$by
+  new_table(Filter(length, columns), "occam_model_probs", list(by = marginals$by, notes = about$notes))
 }
 
-model_bics <- function(x) {
+# Each model's -2 log marginal likelihood: the named `scores`, what they are found `by`, and any Monte Carlo
+# `errors`.
+model_marginals <- function(x) {
+  about <- attr(x, "about")
   if (inherits(x, "occam_bayes_factor") && nrow(x) == 1L) {
-    if (x$method != "bic") refuse("argument", "Set {.arg prior_odds} where this factor was made.")
-    return(stats::setNames(c(x$bic0, x$bic1), attr(x, "about")$models %||% c("H0", "H1")))
+    by <- x$method
+    if (!criterion_is(by, "marginal")) refuse("argument", "Set {.arg prior_odds} where this factor was made.")
+    scores <- stats::setNames(unlist(x[paste0(by, 0:1)]), about$models %||% c("H0", "H1"))
+    errors <- about$marginal_errors
+  } else if (inherits(x, "occam_comparison") && is_intact(x)) {
+    by <- about$marginal %||% refuse("argument", c(
+      "These models do not all have a BIC, or all their evidence.",
+      i = "Compare them with {.code by = \"bic\"}, or Bayesian fits with {.code by = \"evidence\"}."
+    ))
+    scores <- stats::setNames(x[[by]], x$model)
+    errors <- about$marginal_errors[x$model]
+  } else {
+    return(given_marginals(x))
   }
-  if (is.data.frame(x) && all(c("model", "bic") %in% names(x))) x <- stats::setNames(x$bic, x$model)
+  list(by = by, scores = scores, errors = if (by == "evidence") errors)
+}
+
+# From a vector of BICs, or some rows of a comparison.
+given_marginals <- function(x) {
+  by <- if (is.data.frame(x) && "model" %in% names(x)) intersect(c("bic", "evidence"), names(x))
+  if (length(by) == 1L) x <- stats::setNames(x[[by]], x$model) else by <- "bic"
   if (!is.numeric(x) || length(x) == 0L) {
-    wanted <- "a comparison with BICs, one Bayes factor, a list of models or a vector of BICs"
+    wanted <- "a comparison with BICs or evidence, one Bayes factor, a list of models or a vector of BICs"
     refuse_argument("x", wanted, x)
   }
   names <- fill_names(rlang::names2(x), "model")
   # -Inf is the BIC that stats gives to a saturated model.
-  stats::setNames(replace(as.double(x), x %in% -Inf, NA), number_repeats(names))
+  list(by = by, scores = stats::setNames(replace(as.double(x), x %in% -Inf, NA), number_repeats(names)))
+}
+
+# To first order, from independent `errors` in the log marginal likelihoods.
+probability_errors <- function(probs, errors) {
+  vapply(seq_along(probs), function(k) {
+    slopes <- probs[k] * ((seq_along(probs) == k) - probs)
+    sqrt(sum((slopes * errors)[slopes != 0]^2))
+  }, 0)
 }
 
 model_prior <- function(prior, models, given_order) {
@@ -74,11 +109,13 @@ model_prior <- function(prior, models, given_order) {
 
 #' @export
 report.occam_model_probs <- function(x) {
-  possible <- x$prior > 0 & is.finite(x$bic)
+  about <- attr(x, "about")
+  possible <- x$prior > 0 & is.finite(x[[about$by]])
   table <- format_columns(x, list(
     prior = function(p) format_probability(p, exact = TRUE),
-    post_prob = function(p) format_probability(p, exact = !possible | sum(possible) == 1L)
+    post_prob = function(p) format_probability(p, exact = !possible | sum(possible) == 1L),
+    prob_mcse = function(error) format_probability(error, exact = TRUE)
   ))
-  heading <- "Posterior probabilities of the models, by the BIC approximation"
-  new_report(heading, table, notes = attr(x, "about")$notes)
+  heading <- paste("Posterior probabilities of the models, by the", factor_methods[[about$by]]$label)
+  new_report(heading, table, notes = about$notes)
 }

@@ -2,7 +2,7 @@
 % Please edit documentation in R/bf-compare.R
 \name{bf_compare}
 \alias{bf_compare}
-\title{The BIC Bayes factor of two models}
+\title{The Bayes factor of two models}
 \usage{
 bf_compare(
   null,
@@ -15,7 +15,7 @@ bf_compare(
 )
 }
 \arguments{
-\item{null, alternative}{Formulas or fits, as for \code{\link[=score_bic]{score_bic()}}.}
+\item{null, alternative}{Formulas or fits, as for \code{\link[=score_bic]{score_bic()}} or \code{\link[=score_evidence]{score_evidence()}}, or their scores.}
 
 \item{data, family}{With a formula, its data frame and family, as in \code{\link[=fit_ml]{fit_ml()}}. The default
 family is Gaussian.}
@@ -27,11 +27,17 @@ family is Gaussian.}
 \item{n}{A number to use as the sample size, or \code{NULL} for the rule of \link{occam-criteria}.}
 }
 \value{
-A \link[=occam_bayes_factor]{Bayes factor table} of one row.
+A \link[=occam_bayes_factor]{Bayes factor table} of one row. For Bayesian fits, \code{evidence0} and
+\code{evidence1} take the place of the BICs, and \code{mcse} is the Monte Carlo error of \code{log_bf10}.
 }
 \description{
 \code{BF10 = exp((BIC0 - BIC1) / 2)} approximates how many times more likely the data are under the
 alternative than under the null. The models need not be nested.
+}
+\details{
+For fits from \code{\link[=fit_bayes]{fit_bayes()}} the factor is the ratio of their marginal likelihoods, under their own priors:
+see \code{\link[=score_evidence]{score_evidence()}}. A formula beside such a fit gets the default priors. A maximum-likelihood fit beside
+one is refused, since BIC is too rough to be set against the evidence.
 }
 \section{What is checked}{
 
@@ -54,6 +60,11 @@ them out. For this and each package's conventions, see \link{occam-adapters}.
 \examples{
 bf_compare(brain ~ 1, brain ~ mass, data = hominins)
 bf_compare(am ~ wt, am ~ wt + hp, data = mtcars, family = binomial(), prior_odds = 1 / 4)
+
+tosses <- list(heads = 15)
+near_fair <- fit_bayes(alist(heads ~ dbinom(20, p), p ~ dbeta(50, 50)), tosses)
+any_coin <- fit_bayes(alist(heads ~ dbinom(20, p), p ~ dbeta(1, 1)), tosses)
+bf_compare(near_fair, any_coin)
 }
 \seealso{
 \code{\link[=model_probs]{model_probs()}} for more than two models.

@@ -30,8 +30,8 @@ of these. Their names label the rows.}
 is Gaussian.}
 
 \item{criteria}{A character vector of the columns to show, from \code{"deviance"}, \code{"aic"}, \code{"aicc"},
-\code{"bic"}, \code{"loo"}, \code{"kfold"}, \code{"dic"} and \code{"waic"}. A fit that has no such score gets \code{NA}. To compare on
-new data, pass the scores.}
+\code{"bic"}, \code{"loo"}, \code{"kfold"}, \code{"dic"}, \code{"waic"} and \code{"evidence"}. A fit that has no such score gets \code{NA}.
+To compare on new data, pass the scores.}
 
 \item{by}{The criterion to rank by, a string. For the default, see below.}
 
@@ -53,8 +53,8 @@ A data frame of class \code{occam_comparison}, best model first:
 \item a column for each criterion, and if the ranking comes from draws, its Monte Carlo error \code{mcse};
 \item \code{delta}, the distance from the best model, and \code{se_delta}, its standard error;
 \item \code{weight}, in proportion to \code{exp(-delta / 2)};
-\item with BIC, \code{log_bf}, the log Bayes factor against the first row, and \code{post_prob}, the
-posterior probability when all the models start equal;
+\item if every model has a BIC, or every one its \link[=score_evidence]{evidence}, \code{log_bf}, the log Bayes factor
+against the first row, and \code{post_prob}, the posterior probability when all the models start equal;
 \item if the ranking is by DIC, WAIC or LOO from posterior draws, the \code{penalty} of that score. It is
 printed in place of \code{deviance}, to which it is \link[=occam-criteria]{not added}.
 }
@@ -94,8 +94,8 @@ them out. For this and each package's conventions, see \link{occam-adapters}.
 }
 
 
-If \code{criteria} lacks that one, its first after the deviance is used. Formulas that are ranked by DIC or
-WAIC are fitted by \code{\link[=fit_bayes]{fit_bayes()}}.
+If \code{criteria} lacks that one, its first after the deviance is used. Formulas that are ranked by DIC,
+WAIC or the evidence are fitted by \code{\link[=fit_bayes]{fit_bayes()}}.
 }
 
 \examples{

@@ -130,5 +130,5 @@ summary(fit)
 score_dic(fit)
 }
 \seealso{
-\code{\link[=score_dic]{score_dic()}}, \code{\link[=score_waic]{score_waic()}}, \code{\link[=score_loo]{score_loo()}} and \code{\link[=compare_fits]{compare_fits()}}.
+\code{\link[=score_dic]{score_dic()}}, \code{\link[=score_waic]{score_waic()}}, \code{\link[=score_loo]{score_loo()}}, \code{\link[=score_evidence]{score_evidence()}} and \code{\link[=compare_fits]{compare_fits()}}.
 }

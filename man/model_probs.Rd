@@ -7,7 +7,7 @@
 model_probs(x, prior = NULL, ...)
 }
 \arguments{
-\item{x}{A result of \code{\link[=compare_fits]{compare_fits()}} that has BICs, a result of \code{\link[=bf_compare]{bf_compare()}}, a list of
+\item{x}{A result of \code{\link[=compare_fits]{compare_fits()}} that has BICs or evidence, a result of \code{\link[=bf_compare]{bf_compare()}}, a list of
 formulas or fits, or a numeric vector of BICs.}
 
 \item{prior}{A number of 0 or more for each model, in any units, or \code{NULL} for equal priors.
@@ -17,10 +17,12 @@ Names are matched to the models'. A comparison that has reordered its models nee
 }
 \value{
 A data frame of class \code{occam_model_probs}, in the order of \code{x}, with \code{model}, \code{bic},
-\code{log_bf} (against the lowest BIC), \code{prior} and \code{post_prob}.
+\code{log_bf} (against the lowest BIC), \code{prior} and \code{post_prob}. For Bayesian fits \code{evidence} takes the place
+of \code{bic}, and \code{mcse} and \code{prob_mcse} are the Monte Carlo errors of it and of \code{post_prob}.
 }
 \description{
-Each model's probability is in proportion to its prior probability times \code{exp(-BIC / 2)}. It
+Each model's probability is in proportion to its prior probability times its marginal likelihood. That is
+\code{exp(-BIC / 2)}, or for fits from \code{\link[=fit_bayes]{fit_bayes()}} the same of their \link[=score_evidence]{evidence}. It
 assumes that one of the models is true.
 }
 \examples{

@@ -18,11 +18,12 @@ likelihood; \code{k} counts every estimated parameter, sigma included; and \code
    \link[=score_kfold]{K-fold} \tab The same, leaving out a fold at a time \tab The same, from fewer rows \cr
    \link[=score_dic]{DIC} \tab \code{Dbar + pD}, where \code{pD = Dbar - Dhat} \tab The same, at the posterior mean \cr
    \link[=score_waic]{WAIC} \tab \code{-2 (lppd - p_waic)} \tab The same, averaged over the posterior \cr
+   \link[=score_evidence]{Evidence} \tab -2 log of the likelihood averaged over the prior \tab What BIC approximates \cr
 }
 
 
-A Bayes factor is \code{BF10 = exp((BIC0 - BIC1) / 2)}, and with prior odds \code{o} the posterior
-probability of H1 is \verb{o BF10 / (1 + o BF10)}. A model's weight is in proportion to
+A Bayes factor is \code{BF10 = exp((BIC0 - BIC1) / 2)}, or the same of the evidence. With prior odds \code{o} the
+posterior probability of H1 is \verb{o BF10 / (1 + o BF10)}. A model's weight is in proportion to
 \code{exp(-score / 2)}.
 
 A standard error (\code{se}) says how a score would vary with other data. A Monte Carlo error (\code{mcse})

@@ -16,7 +16,7 @@ estimate, and \code{\link[=compare_fits]{compare_fits()}} takes scores as well a
 \item \code{mcse}: the Monte Carlo error of a score made from draws, and otherwise \code{NA}.
 \item \code{pointwise}: each row's share of the estimate, for the rows of positive weight. With \code{groups},
 and for the likelihood of a mixed model, it is each group's. It is \code{NULL} where the likelihood has no
-independent parts, as with crossed effects or in a Cox model.
+independent parts, as with crossed effects or in a Cox model, and for the evidence.
 \item \code{units}: if \code{pointwise} is by group, the position there of each row's group.
 \item \code{n}: the \link[=occam-criteria]{sample size}, which may count trials or copies where \code{pointwise} has rows.
 \item \code{df}: the number of estimated parameters, sigma included.
