@@ -6,7 +6,8 @@ least_bridge_draws <- 2000L
 # Gives what model_evidence() does. `design` holds the rows that count.
 bayes_evidence <- function(fit, design) {
   check_proper(fit)
-  inputs <- posterior_inputs(fit, design)
+  # A peak on a cliff may round to its far side, where no search can start.
+  inputs <- posterior_inputs(fit, design, rbind(fit$peaks, fit$draws[1L, ]))
   mass <- log_prior_mass(fit, design, inputs, own_seed(fit, "prior"))
   # Format 1 was sampled before the search for every peak.
   usable <- fit$sampler %in% c("proposals", "nuts") && nrow(fit$draws) >= least_bridge_draws && fit$format > 1L
@@ -20,15 +21,15 @@ bayes_evidence <- function(fit, design) {
       "Fit it with more `draws`, tighter priors or fewer parameters."
     )
   }
-  unreliable <- if (!found$converged) {
+  unreliable <- if (!found$reliable) {
     caution(
-      "convergence", "The evidence may be wrong, since the draws have not converged or miss some peaks. ",
-      "Use tighter priors, or parameters that the data can tell apart."
+      "convergence", "The evidence may be wrong, since the draws have not converged, miss some peaks or ",
+      "crowd against a bound. Use tighter priors, or parameters that the data can tell apart."
     )
   }
   list(
     log_evidence = found$log_evidence - mass$value, method = found$method,
-    error = if (found$converged) sqrt(found$error^2 + mass$error^2) else NA_real_,
+    error = if (found$reliable) sqrt(found$error^2 + mass$error^2) else NA_real_,
     notes = c(unreliable, default_evidence_note(inputs$priors$parameters), mass$note)
   )
 }

@@ -4,7 +4,7 @@
 # The log of the mass that is left, as a `value` with its Monte Carlo `error`, and perhaps a `note`. `inputs`
 # are from posterior_inputs().
 log_prior_mass <- function(fit, design, inputs, seed) {
-  priors <- with_free_limits(inputs$priors, fit$program)
+  priors <- with_free_limits(inputs$priors, fit$program, design)
   separate <- sum(vapply(priors$parameters, log_bounded_mass, 0))
   is_defined <- if (is.null(inputs$likelihood$tape)) {
     link_test(inputs$likelihood$family)
@@ -22,18 +22,19 @@ log_prior_mass <- function(fit, design, inputs, seed) {
   list(value = separate + log(joint$share), error = joint$error, note = if (joint$share < 0.99) note)
 }
 
-# The data bound the limits of a uniform likelihood. That is the likelihood's doing, and cuts no prior.
-with_free_limits <- function(priors, program) {
-  for (step in if (identical(program$distribution, "uniform")) program$steps[program$arguments]) {
-    if (step$kind != "parameter") next
-    prior <- priors$parameters[[step$first]]
-    priors$parameters[[step$first]][c("lower", "upper")] <- as.list(prior_support(prior))
+# The data bound the limits of a uniform likelihood. That is the likelihood's doing, and cuts no prior: only
+# the other limit does.
+with_free_limits <- function(priors, program, design) {
+  limits <- if (identical(program$distribution, "uniform")) bind_steps(program, design)[program$arguments]
+  for (k in which(vapply(limits, `[[`, "", "kind") == "parameter")) {
+    prior <- priors$parameters[[limits[[k]]$first]]
+    support <- do.call(distributions[[prior$distribution]]$support, as.list(prior$arguments))
+    other <- known_values(limits[[3L - k]])
+    prior$lower <- max(support[1L], if (k == 2L) other)
+    prior$upper <- min(support[2L], if (k == 1L) other)
+    priors$parameters[[limits[[k]]$first]] <- prior
   }
   priors
-}
-
-prior_support <- function(prior) {
-  do.call(distributions[[prior$distribution]]$support, as.list(prior$arguments))
 }
 
 # Of the distribution, below the prior's two bounds; or with `lower.tail = FALSE`, above them.
@@ -78,7 +79,8 @@ program_test <- function(program, design, priors) {
 
 # What is not a number has overflowed, or comes of another step that is out of its range.
 stays_within <- function(values, range) {
-  rowSums(values < range[1L] | values > range[2L], na.rm = TRUE) == 0
+  outside <- c(if (range[1L] > -Inf) which(values < range[1L]), if (range[2L] < Inf) which(values > range[2L]))
+  tabulate((outside - 1L) %% nrow(values) + 1L, nrow(values)) == 0L
 }
 
 operation_domains <- list(

@@ -24,8 +24,8 @@
 #' | Any other | `"bridge sampling"` (Meng and Wong, 1996) | Falls as `draws` grows |
 #'
 #' Bridge sampling uses the fit's draws, and a mixture with a part for each peak. If they are fewer than 2,000,
-#' or from the quadratic approximation, it samples the posterior afresh. Where the draws fail their diagnostics
-#' there is a warning, and `mcse` is `NA`. A fit always gets the same score, and the random seed is not used.
+#' or from the quadratic approximation, it samples the posterior afresh. Where the draws may not cover the
+#' posterior there is a warning, and `mcse` is `NA`. A fit always gets the same score, and the random seed is not used.
 #'
 #' @inheritParams score_deviance
 #' @param x A fit from [fit_bayes()], or a formula, which it then fits with the default priors.

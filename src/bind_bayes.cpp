@@ -85,7 +85,7 @@ Rcpp::List core_evidence(SEXP likelihood, SEXP priors, SEXP starts, SEXP sample,
   return Rcpp::List::create(Named("log_evidence") = evidence.log_evidence.value,
                             Named("error") = evidence.log_evidence.error,
                             Named("method") = kNames[static_cast<std::size_t>(evidence.method)],
-                            Named("converged") = evidence.converged);
+                            Named("reliable") = evidence.reliable);
 }
 
 // Random numbers that leave R's generator as it is. Each `stream` of a seed has its own.

@@ -41,7 +41,8 @@ Bridge bridge(const Vector& at_first, const Vector& at_second) {
   Vector first = Vector::Zero(at_first.size());
   Vector second = first;
   for (int halving = 0; halving < 100 && high - low > kBridgeTolerance; ++halving) {
-    const double middle = (low + high) / 2;
+    // A draw from far out in a tail can put an end of the bracket at 1e300.
+    const double middle = std::sinh((std::asinh(low) + std::asinh(high)) / 2);
     first = chances(middle - at_first.array());
     second = chances(at_second.array() - middle);
     (first.sum() > second.sum() ? high : low) = middle;

@@ -190,12 +190,14 @@ Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index 
 std::vector<Mode> find_main_peaks(const Posterior& posterior, const Starts& starts,
                                   const Executor& executor) {
   const std::vector<Mode> peaks = find_peaks(posterior, Scale::free, starts, executor).modes;
+  if (peaks.front().conditional_sds.size() == 0) return {};
   return select_peaks(peaks, peaks_to_sample(laplace_shares(peaks)));
 }
 
 Matrix run_sampler(const Posterior& posterior, const Starts& starts, Sampler sampler, Index count,
                    Seed seed, const Executor& executor) {
   const std::vector<Mode> peaks = find_main_peaks(posterior, starts, executor);
+  if (peaks.empty()) return {};
   return posterior.to_own(
       sampler == Sampler::nuts
           ? sample_by_nuts(posterior, peaks, kChains, count, kUsualNuts, seed, executor).free

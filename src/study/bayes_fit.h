@@ -36,7 +36,8 @@ struct Sample {
 Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index count, Seed seed,
                         const Executor& executor);
 
-// The peaks in free coordinates that hold enough of the mass to be sampled, highest first.
+// The peaks in free coordinates that hold enough of the mass to be sampled, highest first. There
+// are none if every climb fails.
 std::vector<Mode> find_main_peaks(const Posterior& posterior, const Starts& starts,
                                   const Executor& executor);
 

@@ -1,5 +1,7 @@
 #include "study/evidence.h"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -20,7 +22,11 @@ Proposal bridging_proposal(const std::vector<Mode>& peaks, const Matrix& shaping
   constexpr int kMostMoves = 4;
   constexpr double kLeastGain = 0.02;  // in mean log density
   const Vector weights = Vector::Constant(shaping.rows(), 1 / static_cast<double>(shaping.rows()));
-  std::optional<Proposal> best(peak_proposal(peaks, executor));
+  // A peak on a cliff says little of the posterior's shape.
+  const bool shaped =
+      peaks.size() > 1 || (peaks.size() == 1 && peaks[0].status == ModeStatus::found);
+  std::optional<Proposal> best(shaped ? peak_proposal(peaks, executor) : Proposal(executor));
+  if (!shaped) best->add_fitted(1, shaping);
   double best_fit = best->log_densities(others).mean();
   for (int move = 0; move < kMostMoves; ++move) {
     Proposal moved = *best;
@@ -31,6 +37,20 @@ Proposal bridging_proposal(const std::vector<Mode>& peaks, const Matrix& shaping
     best_fit = fit;
   }
   return std::move(*best);
+}
+
+// Whether the mass runs on to where a parameter rounds to its bound, and is lost.
+bool crowds_a_bound(const Prior& prior, const Matrix& draws) {
+  constexpr double kMostShare = 0.01;
+  for (Index j = 0; j < prior.size(); ++j) {
+    for (const double bound : {prior[j].lower, prior[j].upper}) {
+      if (std::isinf(bound)) continue;
+      const double near = std::max(1e-12 * std::abs(bound), 1e-230);
+      if (((draws.col(j).array() - bound).abs() < near).cast<double>().mean() > kMostShare)
+        return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -75,7 +95,7 @@ Evidence estimate_evidence(const Posterior& posterior, const Starts& starts, Sam
     sample = sample_posterior(posterior, starts, count, seed.child(0), executor);
   if (sample.draws.size() == 0) return {EvidenceMethod::bridge, {}, false};
   return {EvidenceMethod::bridge, bridge_to_proposal(posterior, sample, seed.child(1), executor),
-          sample.converged};
+          sample.converged && !crowds_a_bound(posterior.prior(), sample.draws)};
 }
 
 }  // namespace occam

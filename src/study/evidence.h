@@ -13,7 +13,7 @@ enum class EvidenceMethod { closed_form, quadrature, bridge };
 struct Evidence {
   EvidenceMethod method;
   LogEstimate log_evidence;
-  bool converged = true;  // whether any draws that it rests on passed their diagnostics
+  bool reliable = true;  // false if it rests on draws that may not cover the posterior
 };
 
 // By the most exact method that applies. If that needs draws and `sample` has none, it makes

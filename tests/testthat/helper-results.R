@@ -14,6 +14,7 @@ every_result <- function() {
     loo = quietly(score_loo(bayes)),
     dic = score_dic(bayes),
     waic = score_waic(bayes),
+    evidence = score_evidence(bayes),
     kfold = score_kfold(ml),
     test = score_deviance(ml, cars[1:5, ]),
     subsets = compare_subsets(mpg ~ wt + hp, mtcars),

@@ -26,3 +26,25 @@ test_that("an overwhelming factor stays finite as a logarithm, and prints readab
   expect_identical(factor$p_h1, 1)
   expect_snapshot(factor)
 })
+
+test_that("Bayesian fits are compared by their marginal likelihoods", {
+  withr::local_seed(1)
+  exact <- bf_compare(coin_fit(50, 50), coin_fit(1, 1), prior_odds = 2)
+  bf10 <- exp((coin_evidence(50, 50) - coin_evidence(1, 1)) / 2)
+  expect_close(c(exact$bf10, exact$p_h1), c(bf10, 2 * bf10 / (1 + 2 * bf10)), 1e-6)
+  expect_identical(list(exact$method, exact$mcse), list("evidence", 0))
+
+  scores <- lapply(2:3, function(shape) score_evidence(rates_fit(shape)))
+  sampled <- bf_compare(scores[[1]], scores[[2]])
+  expect_equal(sampled$mcse, sqrt(scores[[1]]$mcse^2 + scores[[2]]$mcse^2) / 2)
+  expect_lt(abs(sampled$log_bf10 - (rates_evidence(2) - rates_evidence(3)) / 2), 4 * sampled$mcse)
+  expect_error(bf_compare(scores[[1]], scores[[2]], n = 10), class = "occam_error_argument")
+})
+
+test_that("a factor that rests on default priors says so", {
+  withr::local_seed(1)
+  slope <- fit_bayes(dist ~ speed, cars)
+  factor <- bf_compare(dist ~ 1, slope, data = cars) |> silently()
+  expect_equal(factor$evidence0, score_evidence(fit_bayes(dist ~ 1, cars))$estimate)
+  expect_match(format(factor), "rests on default priors")
+})

@@ -24,3 +24,21 @@ test_that("a model with no BIC or no prior gets no probability", {
   }
   expect_refusal(model_probs(compare_fits(y ~ x, data = small, criteria = "aic")), "argument")
 })
+
+test_that("Bayesian fits get their probabilities from the evidence, with its errors", {
+  withr::local_seed(1)
+  fits <- list(two = rates_fit(2), three = rates_fit(3), four = rates_fit(4))
+  prior <- c(two = 1, three = 2, four = 5)
+  probs <- model_probs(fits, prior)
+  truth <- proportions(prior * exp(-vapply(2:4, rates_evidence, 0) / 2))
+  expect_lt(max(abs(probs$post_prob - truth) / probs$prob_mcse), 4)
+  jittered <- replicate(4000, proportions(prior * exp(-rnorm(3, probs$evidence, probs$mcse) / 2)))
+  expect_close(probs$prob_mcse, unname(apply(jittered, 1, sd)), 0.05)
+  expect_output(print(probs), "by the marginal likelihoods")
+
+  table <- compare_fits(fits, by = "evidence")
+  expect_equal(model_probs(table, prior)[match(names(fits), table$model), ], probs[1:3, ], ignore_attr = TRUE)
+  pair <- with(fits, model_probs(bf_compare(two, three), prior[1:2]))
+  expect_equal(pair, model_probs(fits[1:2], prior[1:2]))
+  expect_equal(model_probs(table[1:2, ])$post_prob, proportions(table$post_prob[1:2]))
+})
