@@ -1,4 +1,5 @@
 #include "convert.h"
+#include "score/regression_factor.h"
 #include "study/subsets.h"
 
 using namespace occam;
@@ -10,7 +11,8 @@ SubsetSpace space_from(SEXP space) {
   SubsetSpace result{Rf_asInteger(r::field(space, "fixed_columns")),
                      r::counts_from(r::field(space, "widths")),
                      {},
-                     r::vector_view(r::field(space, "penalties"))};
+                     r::vector_view(r::field(space, "penalties")), {}};
+  if (SEXP scale = r::field(space, "jzs_scale"); !Rf_isNull(scale)) result.jzs_scale = Rf_asReal(scale);
   const Rcpp::List margins(r::field(space, "margins"));
   r::require(margins.size() == result.terms() && result.terms() < 64, "margins for each term");
   for (Index t = 0; t < result.terms(); ++t) {
@@ -23,6 +25,12 @@ SubsetSpace space_from(SEXP space) {
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
+Rcpp::List core_regression_factor(double squares_ratio, int slopes, double rows, double scale) {
+  const RegressionFactor factor = regression_factor(squares_ratio, slopes, rows, scale);
+  return Rcpp::List::create(Named("log_bf") = factor.log_factor, Named("shrinkage") = factor.shrinkage);
+}
+
+// [[Rcpp::export(rng = false)]]
 double core_count_subsets(SEXP space) { return space_from(space).count(); }
 
 // [[Rcpp::export(rng = false)]]
@@ -30,7 +38,7 @@ Rcpp::List core_subsets(SEXP design, SEXP family, SEXP terms, int wanted, SEXP r
   const LinearModel model = r::model_from(design, family);
   const SubsetSpace space = space_from(terms);
   r::require(
-      length(space.columns(~TermSet{0})) == model.cols() && space.penalties.size() > model.cols(),
+      length(space.columns(~TermSet{0})) == model.cols() && (space.jzs_scale ? model.has_intercept() : space.penalties.size() > model.cols()),
       "terms that match its columns");
   const auto [summary, weights, coefficients] =
       search_subsets(model, space, wanted, r::executor_from(runtime));

@@ -5,12 +5,18 @@
 
 namespace occam {
 
+double total_squares(const Matrix& triangle) {
+  return triangle.rightCols<1>().tail(triangle.rows() - 1).squaredNorm();
+}
+
 SubsetTree::SubsetTree(const Matrix& triangle, const Vector& tolerances, const SubsetSpace& space,
-                       double copies, const Executor& executor)
+                       double copies, const RegressionFactorTable* jzs, const Executor& executor)
     : space_(space),
       tolerances_(tolerances),
       executor_(executor),
+      jzs_(jzs),
       copies_(copies),
+      total_squares_(total_squares(triangle)),
       size_(triangle.cols()),
       levels_(space.terms() + 2, Vector(size_ * size_)),
       carried_(size_),
@@ -22,7 +28,7 @@ void SubsetTree::search(TermSet prefix, Index decided, SubsetSummary& summary) {
   prefix_ = prefix;
   decided_ = decided;
   summary_ = &summary;
-  summary.mean_coefficients.setZero(size_ - 1);
+  summary.mean_coefficients.setZero(size_);
   summary.all = take_in(-1, 0, space_.fixed_columns, levels_.back().data(), 0, 0,
                         summary.mean_coefficients.data());
 }
@@ -56,7 +62,8 @@ SubsetTree::Rows SubsetTree::drop_column(Index column, Rows rows, Index level) {
 }
 
 // Takes in the columns up to `end`, and goes on to the next term. A coefficient is linear in the
-// later ones, so its average over the subsets below follows from theirs.
+// later ones, so its average over the subsets below follows from theirs. That holds of shrunken slopes too, if the response
+// is shrunk alike. The intercept is not shrunk.
 Mass SubsetTree::take_in(Index term, Index column, Index end, Rows rows, TermSet chosen, Index rank,
                          double* mean) {
   if (column == end) return branch(term + 1, column, rows, chosen, rank, mean);
@@ -66,7 +73,7 @@ Mass SubsetTree::take_in(Index term, Index column, Index end, Rows rows, TermSet
     return take_in(term, column + 1, end, drop_column(column, rows, term + 1), chosen, rank, mean);
   }
   const Mass mass = take_in(term, column + 1, end, rows, chosen, rank + 1, mean);
-  double rest = row[size_ - 1];
+  double rest = column == 0 ? row[size_ - 1] : row[size_ - 1] * mean[size_ - 1];
   for (Index k = column + 1; k + 1 < size_; ++k) rest -= row[k] * mean[k];
   mean[column] = rest / row[column];
   return mass;
@@ -74,7 +81,7 @@ Mass SubsetTree::take_in(Index term, Index column, Index end, Rows rows, TermSet
 
 Mass SubsetTree::branch(Index term, Index column, Rows rows, TermSet chosen, Index rank,
                         double* mean) {
-  if (term == space_.terms()) return leaf(std::abs(rows[size_ * size_ - 1]), chosen, rank);
+  if (term == space_.terms()) return leaf(std::abs(rows[size_ * size_ - 1]), chosen, rank, mean[size_ - 1]);
   if (term + 12 == space_.terms()) executor_.checkpoint();
   const TermSet bit = TermSet{1} << term;
   const Index end = column + space_.widths[term];
@@ -85,7 +92,7 @@ Mass SubsetTree::branch(Index term, Index column, Rows rows, TermSet chosen, Ind
     mass = take_in(term, column, end, rows, chosen | bit, rank, mean);
     summary_->with[term].add(mass);
   } else {
-    std::fill(mean + column, mean + size_ - 1, 0.0);
+    std::fill(mean + column, mean + size_, 0.0);
   }
   if (open || (prefix_ & bit) == 0) {
     for (Index j = column; j < end; ++j) rows = drop_column(j, rows, term + 1);
@@ -94,17 +101,26 @@ Mass SubsetTree::branch(Index term, Index column, Rows rows, TermSet chosen, Ind
     summary_->without[term].add(left_out);
     const double share = mass.add(left_out);
     for (Index k = column; k < end; ++k) mean[k] *= 1 - share;
-    for (Index k = end; k + 1 < size_; ++k) mean[k] += share * (other[k] - mean[k]);
+    for (Index k = end; k < size_; ++k) mean[k] += share * (other[k] - mean[k]);
   }
   return mass;
 }
 
-Mass SubsetTree::leaf(double residual, TermSet chosen, Index rank) {
+Mass SubsetTree::leaf(double residual, TermSet chosen, Index rank, double& shrinkage) {
+  shrinkage = 1;
   if (residual <= tolerances_[size_ - 1]) {
     ++summary_->unscored;
     return {{}, 1};
   }
-  const double criterion = 2 * copies_ * std::log(residual) + space_.penalties[rank];
+  double criterion = 0;
+  if (jzs_ == nullptr) {
+    criterion = 2 * copies_ * std::log(residual) + space_.penalties[rank];
+  } else {
+    const RegressionFactor factor =
+        (*jzs_)(std::max(0.0, total_squares_ / (residual * residual) - 1), rank - 1);
+    criterion = -2 * factor.log_factor;
+    shrinkage = factor.shrinkage;
+  }
   if (summary_->is_among_best(criterion)) summary_->offer({criterion, chosen, {}});
   return {{-criterion / 2, criterion < kInfinity ? 1.0 : 0.0}, 1};
 }

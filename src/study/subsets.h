@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/executor.h"
@@ -19,6 +20,9 @@ struct SubsetSpace {
   Indices widths;
   std::vector<TermSet> margins;  // the terms that each needs, all of which come before it
   Vector penalties;              // of the criterion, by rank
+  // If given, the criterion is instead -2 log of the JZS factor. That needs least squares, with the
+  // intercept as the first column.
+  std::optional<double> jzs_scale;
 
   Index terms() const { return length(widths); }
   bool allows(TermSet chosen, Index term) const { return (margins[term] & ~chosen) == 0; }
@@ -62,7 +66,8 @@ struct SubsetSummary {
   std::vector<Mass> with;  // each term
   std::vector<Mass> without;
   std::vector<RankedSubset> best;  // a heap, until the search sorts it
-  Vector mean_coefficients;        // averaged by weight; for least squares only
+  // For least squares, the coefficients averaged by weight, and then the mean shrinkage.
+  Vector mean_coefficients;
   double unscored = 0;             // subsets that are saturated, or whose fit failed
 
  private:
