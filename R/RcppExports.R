@@ -217,6 +217,10 @@ core_elementary_functions <- function(values) {
     .Call(`_occam_core_elementary_functions`, values)
 }
 
+core_regression_factor <- function(squares_ratio, slopes, rows, scale) {
+    .Call(`_occam_core_regression_factor`, squares_ratio, slopes, rows, scale)
+}
+
 core_count_subsets <- function(space) {
     .Call(`_occam_core_count_subsets`, space)
 }

@@ -684,6 +684,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_regression_factor
+Rcpp::List core_regression_factor(double squares_ratio, int slopes, double rows, double scale);
+RcppExport SEXP _occam_core_regression_factor(SEXP squares_ratioSEXP, SEXP slopesSEXP, SEXP rowsSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type squares_ratio(squares_ratioSEXP);
+    Rcpp::traits::input_parameter< int >::type slopes(slopesSEXP);
+    Rcpp::traits::input_parameter< double >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_regression_factor(squares_ratio, slopes, rows, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_count_subsets
 double core_count_subsets(SEXP space);
 RcppExport SEXP _occam_core_count_subsets(SEXP spaceSEXP) {
@@ -764,6 +777,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_instruction_sets", (DL_FUNC) &_occam_core_instruction_sets, 0},
     {"_occam_core_use_instruction_set", (DL_FUNC) &_occam_core_use_instruction_set, 1},
     {"_occam_core_elementary_functions", (DL_FUNC) &_occam_core_elementary_functions, 1},
+    {"_occam_core_regression_factor", (DL_FUNC) &_occam_core_regression_factor, 4},
     {"_occam_core_count_subsets", (DL_FUNC) &_occam_core_count_subsets, 1},
     {"_occam_core_subsets", (DL_FUNC) &_occam_core_subsets, 5},
     {NULL, NULL, 0}

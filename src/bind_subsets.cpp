@@ -11,8 +11,10 @@ SubsetSpace space_from(SEXP space) {
   SubsetSpace result{Rf_asInteger(r::field(space, "fixed_columns")),
                      r::counts_from(r::field(space, "widths")),
                      {},
-                     r::vector_view(r::field(space, "penalties")), {}};
-  if (SEXP scale = r::field(space, "jzs_scale"); !Rf_isNull(scale)) result.jzs_scale = Rf_asReal(scale);
+                     r::vector_view(r::field(space, "penalties")),
+                     {}};
+  if (SEXP scale = r::field(space, "jzs_scale"); !Rf_isNull(scale))
+    result.jzs_scale = Rf_asReal(scale);
   const Rcpp::List margins(r::field(space, "margins"));
   r::require(margins.size() == result.terms() && result.terms() < 64, "margins for each term");
   for (Index t = 0; t < result.terms(); ++t) {
@@ -27,7 +29,8 @@ SubsetSpace space_from(SEXP space) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_regression_factor(double squares_ratio, int slopes, double rows, double scale) {
   const RegressionFactor factor = regression_factor(squares_ratio, slopes, rows, scale);
-  return Rcpp::List::create(Named("log_bf") = factor.log_factor, Named("shrinkage") = factor.shrinkage);
+  return Rcpp::List::create(Named("log_bf") = factor.log_factor,
+                            Named("shrinkage") = factor.shrinkage);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -37,9 +40,9 @@ double core_count_subsets(SEXP space) { return space_from(space).count(); }
 Rcpp::List core_subsets(SEXP design, SEXP family, SEXP terms, int wanted, SEXP runtime) {
   const LinearModel model = r::model_from(design, family);
   const SubsetSpace space = space_from(terms);
-  r::require(
-      length(space.columns(~TermSet{0})) == model.cols() && (space.jzs_scale ? model.has_intercept() : space.penalties.size() > model.cols()),
-      "terms that match its columns");
+  r::require(length(space.columns(~TermSet{0})) == model.cols() &&
+                 (space.jzs_scale ? model.has_intercept() : space.penalties.size() > model.cols()),
+             "terms that match its columns");
   const auto [summary, weights, coefficients] =
       search_subsets(model, space, wanted, r::executor_from(runtime));
 

@@ -7,4 +7,5 @@
 #include "score/monte_carlo.cpp"
 #include "score/pointwise.cpp"
 #include "score/predictive.cpp"
+#include "score/regression_factor.cpp"
 #include "score/stacking.cpp"

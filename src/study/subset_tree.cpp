@@ -62,8 +62,8 @@ SubsetTree::Rows SubsetTree::drop_column(Index column, Rows rows, Index level) {
 }
 
 // Takes in the columns up to `end`, and goes on to the next term. A coefficient is linear in the
-// later ones, so its average over the subsets below follows from theirs. That holds of shrunken slopes too, if the response
-// is shrunk alike. The intercept is not shrunk.
+// later ones, so its average over the subsets below follows from theirs. That holds of shrunken
+// slopes too, if the response is shrunk alike. The intercept is not shrunk.
 Mass SubsetTree::take_in(Index term, Index column, Index end, Rows rows, TermSet chosen, Index rank,
                          double* mean) {
   if (column == end) return branch(term + 1, column, rows, chosen, rank, mean);
@@ -81,7 +81,8 @@ Mass SubsetTree::take_in(Index term, Index column, Index end, Rows rows, TermSet
 
 Mass SubsetTree::branch(Index term, Index column, Rows rows, TermSet chosen, Index rank,
                         double* mean) {
-  if (term == space_.terms()) return leaf(std::abs(rows[size_ * size_ - 1]), chosen, rank, mean[size_ - 1]);
+  if (term == space_.terms())
+    return leaf(std::abs(rows[size_ * size_ - 1]), chosen, rank, mean[size_ - 1]);
   if (term + 12 == space_.terms()) executor_.checkpoint();
   const TermSet bit = TermSet{1} << term;
   const Index end = column + space_.widths[term];

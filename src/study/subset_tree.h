@@ -17,7 +17,8 @@ double total_squares(const Matrix& triangle);
 class SubsetTree {
  public:
   // `triangle` is that of the columns beside the response. A column, or the response, counts as
-  // explained when what is left of it is within its tolerance. `jzs` is null unless the subsets are scored by it.
+  // explained when what is left of it is within its tolerance. `jzs` is null unless the subsets are
+  // scored by it.
   SubsetTree(const Matrix& triangle, const Vector& tolerances, const SubsetSpace& space,
              double copies, const RegressionFactorTable* jzs, const Executor& executor);
 

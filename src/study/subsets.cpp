@@ -60,14 +60,17 @@ SubsetSummary search_least_squares(const LinearModel& model, const SubsetSpace& 
     // No subset that is scored leaves less than this, but for rounding.
     const double least_squares = std::max(full.loss, std::pow(tolerances[model.cols()], 2));
     const double ratio = least_squares > 0 ? total_squares(triangle) / least_squares - 1 : 0;
-    const Index slopes = std::min(full.solution.rank(), static_cast<Index>(regression.copies) - 1) - 1;
-    jzs.emplace(std::max(ratio, 0.0), std::max<Index>(slopes, 0), regression.copies, *space.jzs_scale, executor);
+    const Index slopes =
+        std::min(full.solution.rank(), static_cast<Index>(regression.copies) - 1) - 1;
+    jzs.emplace(std::max(ratio, 0.0), std::max<Index>(slopes, 0), regression.copies,
+                *space.jzs_scale, executor);
   }
 
   const Index decided = std::clamp<Index>(space.terms() - 12, 0, 8);
   return search_in_parts(space, wanted, decided, 200 * space.count(), executor,
                          [&](TermSet prefix, SubsetSummary& part) {
-                           SubsetTree(triangle, tolerances, space, regression.copies, jzs ? &*jzs : nullptr, executor)
+                           SubsetTree(triangle, tolerances, space, regression.copies,
+                                      jzs ? &*jzs : nullptr, executor)
                                .search(prefix, decided, part);
                          });
 }
@@ -201,7 +204,8 @@ SubsetResults search_subsets(const LinearModel& model, const SubsetSpace& space,
                                         : search_glm(centred, space, wanted, executor);
   Vector weights(length(summary.best));
   Matrix coefficients(model.cols(), least_squares ? 1 : weights.size());
-  if (least_squares) coefficients = centred.centre().undo(summary.mean_coefficients.head(model.cols()));
+  if (least_squares)
+    coefficients = centred.centre().undo(summary.mean_coefficients.head(model.cols()));
   for (Index k = 0; k < weights.size(); ++k) {
     const RankedSubset& subset = summary.best[k];
     weights[k] = std::exp(-subset.criterion / 2 - summary.all.weight.log());

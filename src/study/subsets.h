@@ -68,7 +68,7 @@ struct SubsetSummary {
   std::vector<RankedSubset> best;  // a heap, until the search sorts it
   // For least squares, the coefficients averaged by weight, and then the mean shrinkage.
   Vector mean_coefficients;
-  double unscored = 0;             // subsets that are saturated, or whose fit failed
+  double unscored = 0;  // subsets that are saturated, or whose fit failed
 
  private:
   Index wanted_;
