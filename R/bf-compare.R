@@ -23,7 +23,10 @@
 #' any_coin <- fit_bayes(alist(heads ~ dbinom(20, p), p ~ dbeta(1, 1)), tosses)
 #' bf_compare(near_fair, any_coin)
 #' @export
-bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior_odds = 1, n = NULL) {
+bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior_odds = 1, n = NULL,
+                       method = c("bic", "jzs"), scale = NULL) {
+  asked <- !missing(method) || !is.null(scale)
+  method <- check_choices(method, c("bic", "jzs", "pearson"))
   check_positive(prior_odds)
   if (missing(null) || missing(alternative)) {
     refuse("argument", "Give both {.arg null} and {.arg alternative}.")
@@ -33,7 +36,9 @@ bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior
   written <- list(substitute(null), substitute(alternative))
   models <- gather_models(list(null, alternative), written)
   by <- marginal_criterion(models)
-  if (by == "evidence" && !is.null(n)) refuse("argument", "{.arg n} is for BIC. Bayesian fits take none.")
+  if (by == "evidence" && (asked || !is.null(n))) {
+    refuse("argument", "Bayesian fits have their own priors, and take no {.arg n}, {.arg method} or {.arg scale}.")
+  }
   fitted <- fit_models(models, data, family, model_extras(...), criterion_is(by, "bayesian"))
   scored <- score_models(fitted$models, by, by, list(n = n))
   h0 <- scored$scores[[1L]][[by]]
@@ -43,17 +48,19 @@ bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior
   if (by == "evidence") {
     evidence_factor(h0, h1, columns, prior_odds, about)
   } else {
-    bic_factor(h0, h1, columns, prior_odds, about)
+    exact <- exact_factors(fitted$models, scored, method, scale, asked)
+    bic_factor(h0, h1, columns, prior_odds, about, method, exact)
   }
 }
 
-bic_factor <- function(h0, h1, columns, prior_odds, about) {
+bic_factor <- function(h0, h1, columns, prior_odds, about, methods, exact) {
   columns <- c(columns, list(
     bic0 = h0$estimate, bic1 = h1$estimate, k0 = h0$df, k1 = h1$df,
     deviance0 = h0$deviance, deviance1 = h1$deviance
   ))
   about$group_counts <- list(h0$group_counts, h1$group_counts)
-  new_bayes_factor(columns, "bic", prior_odds, about)
+  about$notes <- c(about$notes, exact$notes)
+  new_bayes_factor(c(columns, exact$columns), methods, prior_odds, c(about, exact$about), exact$given)
 }
 
 evidence_factor <- function(h0, h1, columns, prior_odds, about) {

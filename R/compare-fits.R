@@ -118,7 +118,7 @@ check_cross_validated <- function(chosen, folded, stacking) {
 
 # `implied` is the criterion that other arguments call for, if any.
 choose_criteria <- function(models, criteria, by, implied) {
-  known <- names(criterion_table)
+  known <- names(criterion_table)[names(criterion_table) != "jzs"]
   if (!is.null(criteria)) criteria <- check_choices(criteria, known)
   if (!is.null(by)) by <- check_choice(by, known)
   asked <- criteria

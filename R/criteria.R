@@ -114,6 +114,7 @@ criterion_table <- list(
     label = "Evidence", likelihood = TRUE, bayesian = TRUE, marginal = TRUE,
     score = function(...) evidence_score(...)
   ),
+  jzs = list(label = "JZS", marginal = TRUE), # only a search scores by it
   kfold = list(label = "K-fold deviance", held_out = TRUE, score = function(...) kfold_score(...))
 )
 

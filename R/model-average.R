@@ -4,7 +4,8 @@
 #' comparison, or over the models of a subsets search.
 #'
 #' A search is averaged over all its models. The exception is a GLM search of more than about 200,000,
-#' which keeps that many, and warns if they hold under 99% of the weight.
+#' which keeps that many, and warns if they hold under 99% of the weight. By JZS each model's slopes are
+#' their posterior means, which are least squares times `E[g N / (1 + g N)]`; a search with factors is refused.
 #'
 #' @param object A result of [compare_fits()] whose models have the same response, or of
 #'   [compare_subsets()].
@@ -26,11 +27,13 @@ predict.occam_comparison <- function(object, newdata = NULL, type = "response", 
       i = "They must be fits that predict a mean, and none may transform or recode another's response."
     ))
   }
+  if (isTRUE(average$unsupported)) refuse_factorial_average()
   used <- object$weight > 0
   models <- object$model[used]
   weights <- proportions(object$weight[used])
   Reduce(`+`, for_each_model(models, "Predicting", function(k) {
     model <- average$models[[models[k]]]
+    if (!is.null(average$shrinkages)) model <- shrunk_model(model, average$shrinkages[[models[k]]])
     means <- model_mean(model, newdata)
     if (is.null(newdata)) {
       means <- take_rows(take_rows(means, counted_rows(model$design)), average$orders[[models[k]]])
@@ -58,6 +61,7 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
   check_choice(type, "response")
   check_dots_empty(...)
   average <- object$average
+  if (is.null(average$coefficients)) refuse_factorial_average()
   if (sum(average$weights) < 0.99) {
     caution(
       "averaging", "The models averaged hold only ", round(100 * sum(average$weights)), "% of the weight."

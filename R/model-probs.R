@@ -52,7 +52,7 @@ model_marginals <- function(x) {
   about <- attr(x, "about")
   if (inherits(x, "occam_bayes_factor") && nrow(x) == 1L) {
     by <- x$method
-    if (!criterion_is(by, "marginal")) refuse("argument", "Set {.arg prior_odds} where this factor was made.")
+    if (is.null(x[[paste0(by, 0L)]])) refuse("argument", "Set {.arg prior_odds} where this factor was made.")
     scores <- stats::setNames(unlist(x[paste0(by, 0:1)]), about$models %||% c("H0", "H1"))
     errors <- about$marginal_errors
   } else if (inherits(x, "occam_comparison") && is_intact(x)) {
@@ -70,7 +70,7 @@ model_marginals <- function(x) {
 
 # From a vector of BICs, or some rows of a comparison.
 given_marginals <- function(x) {
-  by <- if (is.data.frame(x) && "model" %in% names(x)) intersect(c("bic", "evidence"), names(x))
+  by <- if (is.data.frame(x) && "model" %in% names(x)) intersect(c("bic", "evidence", "jzs"), names(x))
   if (length(by) == 1L) x <- stats::setNames(x[[by]], x$model) else by <- "bic"
   if (!is.numeric(x) || length(x) == 0L) {
     wanted <- "a comparison with BICs or evidence, one Bayes factor, a list of models or a vector of BICs"

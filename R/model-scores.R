@@ -1,6 +1,6 @@
 # Scores the models of a comparison, on one footing.
 
-# Gives `scores`, a list by model of lists by criterion, `notes`, and the `orders` of the models' rows.
+# Gives `scores`, a list by model of lists by criterion, `notes`, and the footing's `orders` and `jacobians`.
 # `settings` are as for the first model.
 score_models <- function(models, criteria, by, settings) {
   names <- names(models)
@@ -37,7 +37,8 @@ score_models <- function(models, criteria, by, settings) {
   if (any(lengths(lapply(bases, .subset2, "response")) == 0L)) check_same_size(vapply(bases, sample_size, 0))
   if (criterion_is(by, "sized")) check_same_size(vapply(ranked, .subset2, 0, "n"))
   check_same_scheme(ranked)
-  list(scores = share_units(scores, by), notes = c(notes, merge_remarks(remarks)), orders = footing$orders)
+  notes <- c(notes, merge_remarks(remarks))
+  list(scores = share_units(scores, by), notes = notes, orders = footing$orders, jacobians = footing$jacobians)
 }
 
 nesting_note <- function(score) {

@@ -150,7 +150,7 @@ autoplot.occam_bayes_factor <- function(object, ...) {
 autoplot.occam_subsets <- function(object, ...) {
   check_dots_empty(...)
   terms <- object$inclusion[order(-object$inclusion$prob), ]
-  title <- if (object$by == "bic") "Inclusion probability" else "Summed Akaike weight"
+  title <- if (criterion_is(object$by, "marginal")) "Inclusion probability" else "Summed Akaike weight"
   plot_probabilities(readable_terms(terms$term), terms$prob, title) +
     plot_caption("Each bar is the total weight of the models that have that term.")
 }

@@ -1,0 +1,143 @@
+# The exact factors of two linear models, for bf_compare().
+
+# Gives the logs that are `given` by method, and more `columns` and `about` for new_bayes_factor(). `scored`
+# is the result of score_models().
+exact_factors <- function(models, scored, methods, scale, asked) {
+  exact <- if ("jzs" %in% methods) jzs_pair(models, scored, methods, scale)
+  if ("pearson" %in% methods) exact$given$pearson <- pearson_pair(models, scored)
+  exact
+}
+
+is_linear_fit <- function(model) {
+  inherits(model, "occam_model_ml") && is.null(model$finished)
+}
+
+jzs_pair <- function(models, scored, methods, scale) {
+  undefined <- function(reason) {
+    list(columns = list(error = NA_real_), about = list(undefined = undefined_jzs(methods, reason)))
+  }
+  obstacle <- unlist(lapply(unname(models), function(model) {
+    if (is_linear_fit(model)) {
+      jzs_obstacle(model$design, model$fit$family)
+    } else {
+      "JZS is defined only for linear models: formulas without group effects, and fits from fit_ml() or lm()."
+    }
+  }))
+  regressions <- if (is.null(obstacle)) lapply(unname(models), function(model) jzs_regression(model$design))
+  terms <- joint_terms(regressions)
+  analysis <- structure(class = "occam_linear_pair", list(
+    effect = paste(names(models)[2L], "vs", names(models)[1L]), regressions = regressions,
+    orders = scored$orders, jacobians = scored$jacobians, scale = jzs_scales(scale, terms),
+    units = length(regressions[[1L]]$ids), unit = "row"
+  ))
+  if (!is.null(obstacle)) {
+    return(undefined(obstacle[1L]))
+  }
+  cores <- lapply(models, function(model) model$fit$core)
+  found <- pair_factor(regressions, cores, scored$jacobians, analysis$scale)
+  if (!is.null(found$undefined)) {
+    return(undefined(found$undefined))
+  }
+  columns <- list(error = found$error)
+  if (methods[1L] == "jzs") {
+    columns$jzs0 <- intercept_bic(scored$scores[[1L]]$bic$deviance, cores[[1L]]) - 2 * found$null_log_bf
+    columns$jzs1 <- columns$jzs0 - 2 * found$log_bf
+  }
+  about <- list(
+    prior = if (ncol(terms$effects) > 0L) describe_jzs_prior(analysis$scale, terms), analysis = analysis
+  )
+  list(given = list(jzs = found$log_bf), columns = columns, about = about, notes = jzs_error_caution(found$error))
+}
+
+# The variables and effects of all the `regressions`, as jzs_scales() reads them.
+joint_terms <- function(regressions) {
+  between <- do.call(c, lapply(regressions, `[[`, "between"))
+  between <- between[!duplicated(names(between))]
+  joint <- matrix(FALSE, length(between), 0L, dimnames = list(names(between), NULL))
+  for (regression in regressions) {
+    own <- matrix(FALSE, length(between), ncol(regression$effects))
+    own[match(names(regression$between), names(between)), ] <- regression$effects
+    joint <- cbind(joint, own)
+  }
+  list(between = between, effects = joint)
+}
+
+# Each model's factor is against its own intercept model, and those differ with the response, offset or weights.
+pair_factor <- function(regressions, cores, jacobians, scales) {
+  factors <- list()
+  for (k in 1:2) {
+    own <- regression_factor(regressions[[k]], cores[[k]], scales)
+    if (!is.null(own$undefined)) {
+      return(own)
+    }
+    own$intercept <- intercept_evidence(cores[[k]], regressions[[k]]$weights, jacobians[[k]])
+    factors[[k]] <- unlist(own)
+  }
+  gain <- factors[[2L]] - factors[[1L]]
+  list(
+    log_bf = gain[["log_bf"]] + gain[["intercept"]], null_log_bf = factors[[1L]][["log_bf"]],
+    error = factors[[1L]][["error"]] + factors[[2L]][["error"]]
+  )
+}
+
+# The log marginal likelihood of the intercept model, less a constant. The flat prior of the mean has the units
+# of the response, so it takes one row's share of the Jacobian (Box and Cox, 1964).
+intercept_evidence <- function(core, weights, jacobian) {
+  n <- core$copies
+  precision <- if (is.null(weights)) -log(n) else sum(log(weights)) - log(sum(weights))
+  (precision - (n - 1) * (log(core$loss) + log1p(squares_ratio(core)) + sum(jacobian) / n)) / 2
+}
+
+#' @export
+refactor.occam_linear_pair <- function(analysis, scale = analysis$scale, count = analysis$units) {
+  rows <- seq_len(count)
+  regressions <- Map(
+    function(regression, order) design_rows(regression, if (is.null(order)) rows else order[rows]),
+    analysis$regressions, analysis$orders
+  )
+  scales <- replace(analysis$scale, names(scale) %||% 1L, scale)
+  found <- pair_factor(regressions, lapply(regressions, fit_core), lapply(analysis$jacobians, `[`, rows), scales)
+  stats::setNames(found$log_bf %||% NA_real_, analysis$effect)
+}
+
+# From the F test of two nested models, in either order.
+pearson_pair <- function(models, scored) {
+  linear <- all(vapply(models, function(model) is_linear_fit(model) && model$least_squares, NA))
+  ranks <- if (linear) vapply(models, function(model) model$fit$rank, 0)
+  if (!linear || ranks[1L] == ranks[2L] || !is_nested(models[order(ranks)], scored$orders[order(ranks)])) {
+    refuse("undefined", c(
+      "The Pearson factor needs two linear models of one response, of which one is nested in the other.",
+      i = "Use {.code method = \"bic\"}."
+    ))
+  }
+  small <- models[[which.min(ranks)]]$fit$core
+  large <- models[[which.max(ranks)]]$fit$core
+  if (large$status == "exact") {
+    return(NA_real_)
+  }
+  df <- c(max(ranks) - min(ranks), large$copies - max(ranks))
+  f <- max(small$loss / large$loss - 1, 0) * df[2L] / df[1L]
+  sign(ranks[[2L]] - ranks[[1L]]) * core_log_pearson_factor(f, df[1L], df[2L])
+}
+
+# Whether the second model can give every mean that the first can.
+is_nested <- function(models, orders) {
+  designs <- Map(function(model, order) {
+    design <- replace(model$design, "selected", list(model$fit$estimated))
+    design_rows(design_rows(design, counted_rows(design)), order)
+  }, models, orders)
+  rows <- length(designs[[1L]]$ids)
+  values <- function(field, default) lapply(designs, function(design) design[[field]] %||% rep(default, rows))
+  weights <- lapply(values("weights", 1), proportions)
+  if (!do.call(same_values, unname(values("response"))) || !same_values(weights[[1L]], weights[[2L]])) {
+    return(FALSE)
+  }
+  inner <- cbind(design_matrix(designs[[1L]]), Reduce(`-`, values("offset", 0)))
+  outer <- design_matrix(designs[[2L]])
+  if (attr(designs[[2L]]$terms, "intercept") == 1L) {
+    inner <- sweep(inner, 2L, inner[1L, ])
+    outer[, -1L] <- sweep(outer, 2L, outer[1L, ])[, -1L]
+  }
+  left <- qr.qty(qr(outer, LAPACK = TRUE), inner)[-seq_len(ncol(outer)), , drop = FALSE]
+  all(colSums(left^2) <= 1e-16 * colSums(inner^2))
+}
