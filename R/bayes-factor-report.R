@@ -1,169 +1,149 @@
-# Bayes factors in words.
+# The printout of a Bayes factor table.
 
-method_label <- function(methods) {
-  vapply(factor_methods[methods], `[[`, "", "label", USE.NAMES = FALSE)
-}
-
-# Reads in the favoured direction.
-describe_evidence <- function(log_bf10) {
-  favoured <- ifelse(log_bf10 >= 0, "H1 than under H0", "H0 than under H1")
-  text <- paste("the data are", format_exp(abs(log_bf10)), "times more likely under", favoured)
-  ifelse(is.na(log_bf10), "there is no Bayes factor", text)
-}
-
-#' @rdname occam_bayes_factor
 #' @export
-format.occam_bayes_factor <- function(x, ...) {
-  if (!is_intact(x)) {
-    return(format(as.data.frame(x), ...))
-  }
-  side <- ifelse(x$log_bf10 < 0, "0", "1")
-  size <- ifelse(x$method == "bic" & !is.na(x$n), paste(" with N =", format_count(x$n)), "")
-  details <- sprintf(
-    " (BF%s = %s, %s%s; P(H%s | data) %s at prior odds of %s for H1)",
-    ifelse(side == "1", "10", "01"), format_exp(abs(x$log_bf10)), method_label(x$method), size,
-    side, state_probability(ifelse(side == "1", x$p_h1, x$p_h0)), format_odds(x$prior_odds)
+report.occam_bayes_factor <- function(x) {
+  about <- attr(x, "about")
+  verdict <- verdicts(x)
+  two_models <- length(about$models) == 2L && nrow(x) == 1L
+  methods <- names(factor_logs(x))
+  heading <- paste0(
+    plural(nrow(x) * length(methods), paste0(if (!is.null(about$across)) "Inclusion ", "Bayes factor")),
+    ", by ", enumerate(paste("the", method_label(methods))),
+    if (two_models) paste0(" (", describe_size(x$n, about$counts, "N"), ")")
   )
-  details[is.na(x$log_bf10)] <- ""
-  sentences <- paste0("For ", x$effect, ", ", state_test(x), describe_evidence(x$log_bf10), details, ".")
-  bounds <- exceeded_bounds(x)
-  cautions <- vapply(seq_len(nrow(x)), function(i) {
-    epsilon <- x[["epsilon"]][i] %||% NA
-    paste(collapse = "", sprintf(" %s", c(
-      if (!is.na(epsilon)) {
-        sprintf("BF10 assumes sphericity (Greenhouse-Geisser epsilon = %s).", format_fixed(epsilon))
-      },
-      if (!is.na(bounds[i])) sellke_caution(format_exp(bounds[i])),
-      attr(x, "about")$notes
-    )))
-  }, "")
-  stats::setNames(paste0(sentences, cautions), x$effect)
-}
-
-# Journals drop the zero from a number that can't exceed 1.
-state_probability <- function(p) {
-  text <- sub("0.", ".", format_p_value(p), fixed = TRUE)
-  ifelse(grepl("^[<>]", text), sub("(.)", "\\1 ", text), paste("=", text))
-}
-
-# The df and p that a paper gives, which are the corrected ones if there are any.
-reported_test <- function(x) {
-  lapply(c(df1 = "df1", df2 = "df2", p = "p"), function(name) x[[paste0(name, "_corrected")]] %||% x[[name]])
-}
-
-state_test <- function(x) {
-  if (is.null(x[["f"]])) {
-    return(NULL)
+  notes <- c(
+    disagreement_notes(x, verdict), outweighed_note(x, verdict), about$notes, about$remarks,
+    hypothesis_note(about), corrected_note(about), sphericity_note(x), sellke_note(x, verdict),
+    prior_note(x), about$undefined
+  )
+  findings <- verdict_lines(x, verdict, two_models)
+  if (two_models) {
+    return(new_report(c(heading, about$design), models_table(x), findings, notes, labels = 2L))
   }
-  test <- reported_test(x)
-  statistic <- if (is.null(x[["t"]])) {
-    sprintf("F(%s, %s) = %s", format_df(test$df1), format_df(test$df2), format_fixed(x$f))
-  } else {
-    sprintf("t(%s) = %s", format_df(test$df2), format_fixed(x$t))
-  }
-  corrections <- vapply(seq_len(nrow(x)), function(i) {
-    label <- correction_label(attr(x, "about")$corrections, !is.na(x[["epsilon"]][i] %||% NA))
-    if (nzchar(label)) paste0(" (", label, ")") else ""
-  }, "")
-  paste0(statistic, ", p ", state_probability(test$p), corrections, ", ")
+  new_report(
+    c(heading, about$design), effects_table(x, verdict), findings, notes, minor = minor_columns(x),
+    together = c("F", "t", "chisq", "p", "p corrected", factor_titles(x))
+  )
 }
 
-correction_label <- function(corrections, sphericity = TRUE) {
-  enumerate(c(
-    if (sphericity) sprintf("%s corrected", corrections$sphericity),
-    sprintf("adjusted by the \"%s\" method", corrections$multiplicity)
-  ))
+# A longer table holds its verdicts as columns.
+most_verdict_lines <- 31L
+
+verdict_lines <- function(x, verdict, two_models) {
+  logs <- factor_logs(x)
+  about <- attr(x, "about")
+  leading <- verdict$method[which.max(is_exact_method(verdict$method))]
+  source <- if (length(logs) > 1L) paste0(" by the exact ", method_name(leading), " factor")
+  odds <- if (odds_differ(x)) "each row's prior odds" else paste("prior odds of", format_odds(x$prior_odds[1L]))
+  lead <- paste0(plural(nrow(x), "Verdict"), source, ", with P(H1 | data) from ", odds)
+  if (nrow(x) > most_verdict_lines) {
+    return(paste0(lead, "."))
+  }
+  known <- !is.na(verdict$log_bf10)
+  evidence <- paste0(
+    name_evidence(verdict$log_bf10),
+    ifelse(known & verdict$method != leading, paste(", by", method_name(verdict$method)), "")
+  )
+  probability <- paste0(
+    "P(H1 | data) ", relate(format_probability(verdict$p_h1)),
+    ifelse(verdict$method != x$method, sprintf(" (%s: %s)", method_name(x$method), format_probability(x$p_h1)), "")
+  )
+  lines <- paste0(if (!two_models) paste0(x$effect, ": "), evidence, ifelse(known, paste0("; ", probability), ""))
+  in_words <- if (nrow(x) == 1L && known) {
+    sprintf(
+      "%s = %s: %s.", factor_symbol(about, leading), format_exp(verdict$log_bf10),
+      describe_evidence(verdict$log_bf10)
+    )
+  }
+  c(paste0(lead, ":"), paste0(if (two_models) capitalise(lines) else lines, "."), in_words)
+}
+
+odds_differ <- function(x) {
+  length(unique(format_odds(x$prior_odds))) > 1L
 }
 
 format_odds <- function(odds) {
   as.character(signif(odds, 3L))
 }
 
-#' @export
-report.occam_bayes_factor <- function(x) {
-  about <- attr(x, "about")
-  two_models <- length(about$models) == 2L && nrow(x) == 1L
-  method <- enumerate(paste("the", method_label(unique(x$method))))
-  heading <- paste0(
-    plural(nrow(x), "Bayes factor"), ", by ", method,
-    if (two_models) paste0(" (", describe_size(x$n, about$counts, "N"), ")")
-  )
-  # A long table says it all more briefly.
-  findings <- if (nrow(x) == 1L && is.null(about$design)) {
-    sprintf("BF10 = %s: %s.", format_exp(x$log_bf10), describe_evidence(x$log_bf10))
-  } else if (nrow(x) <= 31L) {
-    sprintf("%s: %s.", x$effect, describe_evidence(x$log_bf10))
-  }
-  odds <- enumerate(format_odds(unique(x$prior_odds)))
-  odds <- paste0("Posterior probabilities start from prior odds of ", odds, " for H1.")
-  corrected <- if (!is.null(about$corrections)) {
-    paste0("As the fit asks, `p corrected` is ", correction_label(about$corrections), ". BF10 is not.")
-  }
-  notes <- c(about$notes, about$remarks, corrected, sphericity_note(x), sellke_note(x), odds)
-  if (two_models) {
-    table <- data.frame(
-      hypothesis = c("H0", "H1"), model = about$models, bic = format_fixed(c(x$bic0, x$bic1)),
-      post_prob = format_probability(c(x$p_h0, x$p_h1))
-    )
-    return(new_report(heading, table, findings, notes, labels = 2L))
-  }
-  new_report(
-    c(heading, about$design), effects_table(x), findings, notes,
-    minor = minor_columns, together = c("F", "t", "p", "p corrected", "BF10")
-  )
+factor_titles <- function(x) {
+  methods <- names(factor_logs(x))
+  symbols <- vapply(methods, factor_symbol, "", about = attr(x, "about"), USE.NAMES = FALSE)
+  if (length(methods) > 1L) paste(symbols, method_name(methods)) else symbols
 }
 
-# What gives way in a narrow console, first to last. The test and its Bayes factor never do.
-minor_columns <- c("error term", "SS error", "SS", "P(H1 | data)", "N", "epsilon")
+models_table <- function(x) {
+  logs <- factor_logs(x)
+  table <- data.frame(hypothesis = c("H0", "H1"), model = attr(x, "about")$models)
+  for (score in c("bic", "evidence")) {
+    values <- unlist(unclass(x)[paste0(score, 0:1)])
+    if (length(values) > 0L) table[[score]] <- format_fixed(values)
+  }
+  if (length(logs) > 1L) table[factor_titles(x)] <- lapply(logs, function(value) c("", format_exp(value)))
+  titles <- if (length(logs) > 1L) paste("post_prob", method_name(names(logs))) else "post_prob"
+  table[titles] <- lapply(logs, function(value) {
+    format_probability(posterior_h1(c(-1, 1) * value, x$prior_odds^c(-1, 1)))
+  })
+  table
+}
 
-effects_table <- function(x) {
-  tested <- !is.null(x[["f"]])
+# What gives way in a narrow console, first to last. The test and its Bayes factors never do.
+minor_columns <- function(x) {
+  c("error term", "SS error", "SS", "N", "epsilon", rev(effect_size_titles(x)))
+}
+
+# `apa` is how a sentence names a measure. One that is `bounded` can't exceed 1.
+effect_measures <- list(
+  d = list(title = "d", apa = "d", bounded = FALSE),
+  eta = list(title = "eta2p", apa = "partial eta squared", bounded = TRUE),
+  r = list(title = "r", apa = "r", bounded = TRUE),
+  v = list(title = "V", apa = "V", bounded = TRUE)
+)
+
+effect_size_titles <- function(x) {
+  size <- attr(x, "about")$effect_size
+  if (!is.null(size)) c(effect_measures[[size$measure]]$title, paste0(signif(100 * size$level, 6L), "% CI"))
+}
+
+format_interval <- function(x, format = format_fixed) {
+  text <- sprintf("[%s, %s]", format(x$effect_size_lower), format(x$effect_size_upper))
+  ifelse(is.na(x$effect_size_lower) | is.na(x$effect_size_upper), "", text)
+}
+
+effects_table <- function(x, verdict) {
+  table <- test_table(x)
+  if (!is.null(x[["effect_size"]])) {
+    table[effect_size_titles(x)] <- list(format_fixed(x$effect_size), format_interval(x))
+  }
+  table[factor_titles(x)] <- lapply(factor_logs(x), format_exp)
+  if (odds_differ(x)) table[["prior odds"]] <- format_odds(x$prior_odds)
+  if (nrow(x) > most_verdict_lines) {
+    table$verdict <- sub(" evidence for ", ", ", name_evidence(verdict$log_bf10), fixed = TRUE)
+    table[["P(H1 | data)"]] <- format_probability(verdict$p_h1)
+  }
+  table
+}
+
+test_table <- function(x) {
+  statistic <- utils::head(intersect(c("t", "f", "chisq"), names(x)), 1L)
+  df <- if (identical(statistic, "f")) c("df1", "df2") else if (identical(statistic, "t")) "df2" else "df1"
   shown <- c(
-    "effect", "ss_effect", "ss_error", "df1", "df2", if (is.null(x[["t"]])) "f" else "t", "p", "p_corrected",
-    "n", "error_term", "epsilon", if (!tested) c("bic0", "bic1"), "log_bf10", "p_h1"
+    "effect", "ss_effect", "ss_error", df, statistic, "p", "p_corrected", "n", "error_term", "epsilon",
+    if (length(statistic) == 0L) c("bic0", "bic1")
   )
   if (!is.null(x[["ss_effect"]])) x$ss_effect <- drop_noise(x$ss_effect, x$ss_error)
   x <- as.data.frame(x)[intersect(shown, names(x))]
   x <- x[!(names(x) %in% c("n", "epsilon") & vapply(x, function(column) all(is.na(column)), NA))]
   table <- format_columns(x, list(
     ss_effect = format_digits, ss_error = format_digits, df1 = format_df, df2 = format_df,
-    p = format_p_value, p_corrected = format_p_value, n = format_count, log_bf10 = format_exp,
-    p_h1 = format_probability,
+    p = format_p_value, p_corrected = format_p_value, n = format_count,
     epsilon = function(epsilon) ifelse(is.na(epsilon), "", format_fixed(epsilon))
   ))
   titles <- c(
     ss_effect = "SS", ss_error = "SS error", f = "F", n = "N", error_term = "error term",
-    bic0 = "BIC0", bic1 = "BIC1", log_bf10 = "BF10", p_h1 = "P(H1 | data)", p_corrected = "p corrected"
+    bic0 = "BIC0", bic1 = "BIC1", p_corrected = "p corrected", if (length(df) == 1L) rlang::set_names("df", df)
   )
   retitled <- names(table) %in% names(titles)
   names(table)[retitled] <- titles[names(table)[retitled]]
   table
-}
-
-sphericity_note <- function(x) {
-  if (!all(is.na(x[["epsilon"]]))) {
-    "Sphericity is assumed where the Greenhouse-Geisser epsilon is shown; 1 is perfect sphericity."
-  }
-}
-
-# The log of the Sellke bound where the factor exceeds it, and otherwise NA.
-exceeded_bounds <- function(x) {
-  if (is.null(x[["f"]])) {
-    return(rep(NA_real_, nrow(x)))
-  }
-  test <- reported_test(x)
-  bounds <- core_log_sellke_bound(stats::pf(x$f, test$df1, test$df2, lower.tail = FALSE, log.p = TRUE))
-  ifelse(x$log_bf10 > bounds, bounds, NA_real_)
-}
-
-sellke_note <- function(x) {
-  bounds <- exceeded_bounds(x)
-  above <- which(!is.na(bounds))
-  if (length(above) > 0L) {
-    sellke_caution(enumerate(paste(format_exp(bounds[above]), "for", backtick(x$effect[above])), 10L))
-  }
-}
-
-sellke_caution <- function(bounds) {
-  paste0("BF10 may be generous: it exceeds the Sellke bound that the p-value sets, which is ", bounds, ".")
 }

@@ -47,6 +47,15 @@ format_p_value <- function(p) {
   format_probability(ifelse(p < 0.001, 0, p))
 }
 
+# "= 0.5" or "< 0.001", to follow a symbol.
+relate <- function(text) {
+  ifelse(grepl("^[<>]", text), sub("(.)", "\\1 ", text), paste("=", text))
+}
+
+capitalise <- function(text) {
+  paste0(toupper(substr(text, 1L, 1L)), substring(text, 2L))
+}
+
 # For shares of simulated studies, which can be 0 or 1.
 format_share <- function(share) {
   format_probability(share, exact = TRUE)

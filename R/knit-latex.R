@@ -5,6 +5,7 @@ latex_markup <- function() {
   inline <- function(text) inline_text(text, code, escape_latex)
   join <- function(lines) paste0("\\noindent ", paste(lines, collapse = "\\newline\n"), "\\par")
   list(
+    language = "latex", code = code, escape = escape_latex, inline = identity,
     heading = function(text) {
       lines <- c(paste0("\\textbf{", inline(text[1L]), "}"), inline(text[-1L]))
       paste0("{\\interlinepenalty=10000 ", join(lines), "}\\nopagebreak")

@@ -4,6 +4,7 @@ markdown_markup <- function() {
   inline <- function(text) inline_text(text, backtick, escape_markdown)
   join <- function(lines) paste(lines, collapse = "\\\n")
   list(
+    language = "markdown", code = backtick, escape = escape_markdown, inline = identity,
     heading = function(text) join(c(paste0("**", inline(text[1L]), "**"), inline(text[-1L]))),
     lines = function(text) join(inline(text)),
     bullets = function(text) paste("-", inline(text), collapse = "\n"),

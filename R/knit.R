@@ -13,6 +13,9 @@
 #' shortens long model names, with a key below. The data frame itself is whole: `knitr::kable()` shows it all.
 #' `print()` gives the console's text in any document.
 #'
+#' Inline code typesets the sentences that `format()` gives for a [Bayes factor table][occam_bayes_factor], with
+#' italics, subscripts and Greek letters. So it does for one of them, as in `format(x)["wool"]`.
+#'
 #' Progress bars are not shown, and the text of [plots][occam-plots] grows with `fig.width`.
 #'
 #' @section Messages, warnings and notes:
@@ -46,8 +49,9 @@ knit_blocks <- function(x, blocks) {
 }
 
 # A markup is a list of functions that write a `heading`, a paragraph of `lines`, `bullets`, a `table` and
-# aligned `equations`, and that `finish` the whole. Pandoc's own tables can't shrink, so on paper their
-# numbers would collide or break.
+# aligned `equations`, and that `finish` the whole; and for running text in its `language`, that write `code`,
+# `escape` the rest and put it `inline`. Pandoc's own tables can't shrink, so on paper their numbers would
+# collide or break.
 document_markup <- function() {
   format <- knitr::opts_knit$get("out.format") %||% "markdown"
   if (format %in% c("latex", "sweave", "listings")) {
@@ -55,7 +59,10 @@ document_markup <- function() {
   } else if (!format %in% c("markdown", "jekyll")) {
     NULL
   } else if (knitr::is_latex_output()) {
-    replace(latex_markup(), "finish", list(function(text) raw_block(latex_markup()$finish(text), "latex")))
+    utils::modifyList(latex_markup(), list(
+      finish = function(text) raw_block(latex_markup()$finish(text), "latex"),
+      inline = function(text) paste0("`", text, "`{=latex}")
+    ))
   } else if (knitr::pandoc_to("docx")) {
     word_markup()
   } else if (knitr::pandoc_to(c("html", "html4", "html5", "slidy", "revealjs"))) {

@@ -116,36 +116,6 @@ autoplot.occam_dic <- function(object, ...) {
     )
 }
 
-#' @rawNamespace S3method(ggplot2::autoplot, occam_bayes_factor)
-autoplot.occam_bayes_factor <- function(object, ...) {
-  check_dots_empty(...)
-  # Powers of ten are the axis's own units, so that no factor overflows.
-  points <- data.frame(effect = top_down(object$effect), power = object$log_bf10 / log(10))
-  points <- points[is.finite(points$power), ]
-  reach <- max(abs(points$power), 1)
-  breaks <- if (reach < 1.6) {
-    log10(c(1 / c(30, 10, 3), 1, 3, 10, 30))
-  } else {
-    whole_breaks(range(points$power, -reach / 4, reach / 4))
-  }
-  labels <- ifelse(
-    abs(breaks) > 4, paste0("1e", breaks), paste0(ifelse(breaks < 0, "1/", ""), round(10^abs(breaks)))
-  )
-  new_plot(points, .data$power, .data$effect) +
-    ggplot2::geom_vline(xintercept = 0) +
-    ggplot2::geom_linerange(ggplot2::aes(xmin = 0, xmax = .data$power), colour = plot_blue, linewidth = 1) +
-    ggplot2::geom_point(colour = plot_blue, size = mark_size(3.5)) +
-    ggplot2::geom_text(
-      ggplot2::aes(label = format_exp(.data$power * log(10)), hjust = ifelse(.data$power < 0, 0.8, 0.2)),
-      vjust = -0.9, size = mark_size(4)
-    ) +
-    ggplot2::scale_x_continuous(breaks = breaks, labels = labels, expand = ggplot2::expansion(0.15)) +
-    ggplot2::coord_cartesian(clip = "off") +
-    ggplot2::expand_limits(x = c(-1, 1) * max(reach / 4, 0.5)) +
-    ggplot2::labs(x = "Bayes factor, BF10 (log scale)", y = NULL) +
-    plot_caption("Right of 1, the data favour H1 (an effect). Left of 1, they favour H0 (none).")
-}
-
 #' @rawNamespace S3method(ggplot2::autoplot, occam_subsets)
 autoplot.occam_subsets <- function(object, ...) {
   check_dots_empty(...)

@@ -13,7 +13,9 @@
 #' | | `"curves"` | A panel with each model's curve |
 #' | DIC | | The deviance's draws, with Dbar and Dhat |
 #' | Other scores | | Each row's share, and any Pareto k |
-#' | Bayes factors | | The factors, on a log axis |
+#' | Bayes factors | `"factors"` (default) | Each method's factors, side by side on a log axis |
+#' | | `"robustness"` | The exact factor, from an eighth of the prior's scale to four times it |
+#' | | `"sequential"` | The exact factor as the data come in, in their order, at up to 200 sizes |
 #' | Subsets, model probabilities | | Inclusion or posterior probabilities |
 #' | Simulations, [kl_curve()] | | Their results |
 #'
@@ -32,6 +34,10 @@
 #' models <- compare_fits(brain ~ mass, brain ~ poly(mass, 2), brain ~ poly(mass, 4), data = hominins)
 #' plot(models)
 #' plot(models, type = "curves")
+#'
+#' effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
+#' plot(effects)
+#' plot(effects, type = "robustness")
 #' @name occam-plots
 #' @importFrom rlang .data
 NULL

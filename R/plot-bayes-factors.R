@@ -1,0 +1,159 @@
+#' @rdname occam-plots
+#' @rawNamespace S3method(ggplot2::autoplot, occam_bayes_factor)
+autoplot.occam_bayes_factor <- function(object, type = c("factors", "robustness", "sequential"), ...) {
+  check_dots_empty(...)
+  switch(check_choice(type, c("factors", "robustness", "sequential")),
+    factors = plot_factors(object),
+    robustness = plot_robustness(object),
+    sequential = plot_sequence(object)
+  )
+}
+
+# Powers of ten are the axis's own units, so that no factor overflows.
+plot_factors <- function(x) {
+  logs <- factor_logs(x)
+  effects <- top_down(x$effect)
+  points <- data.frame(
+    effect = effects, method = in_order(rep(method_name(names(logs)), each = nrow(x))),
+    power = unlist(logs, use.names = FALSE) / log(10)
+  )
+  offsets <- ((length(logs) + 1) / 2 - seq_along(logs)) * 0.76 / length(logs)
+  points$y <- as.integer(points$effect) + offsets[points$method]
+  points <- points[is.finite(points$power), ]
+  reach <- max(abs(points$power), 1)
+  several <- length(logs) > 1L
+  new_plot(points, .data$power, .data$y, colour = .data$method, shape = .data$method) +
+    weak_band("x") +
+    ggplot2::geom_vline(xintercept = 0) +
+    ggplot2::geom_linerange(ggplot2::aes(xmin = 0, xmax = .data$power), linewidth = 0.8, show.legend = FALSE) +
+    ggplot2::geom_point(size = mark_size(3), show.legend = several) +
+    ggplot2::geom_text(
+      ggplot2::aes(label = paste0("  ", format_exp(.data$power * log(10)), "  "), hjust = 1 * (.data$power < 0)),
+      size = mark_size(min(4, 48 / nrow(points))), show.legend = FALSE
+    ) +
+    series_scales(shapes = c(16, 17, 15), colours = plot_colours[2:4]) +
+    ggplot2::scale_x_continuous(
+      factor_axis_title(x, names(logs)), factor_breaks, labels = factor_labels,
+      expand = ggplot2::expansion(0.18)
+    ) +
+    ggplot2::scale_y_continuous(
+      NULL, seq_along(effects), labels = levels(effects), limits = c(0.5, nrow(x) + 0.5),
+      expand = ggplot2::expansion(0)
+    ) +
+    ggplot2::coord_cartesian(clip = "off") +
+    ggplot2::expand_limits(x = c(-1, 1) * max(reach / 8, 0.5)) +
+    ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
+    plot_caption("Right of 1, the data favour H1. Left of 1, they favour H0.", weak_caption)
+}
+
+plot_robustness <- function(x) {
+  analysis <- refactorable(x, "robustness")
+  used <- analysis$scale[[1L]]
+  scales <- used * 2^seq(-3, 2, by = 0.25)
+  scales <- scales[scales >= 1e-6 & scales <= 1e6]
+  points <- factor_path(x, scales, function(scale) refactor(analysis, scale = replace(analysis$scale, 1L, scale)))
+  plot_path(x, points, used) +
+    ggplot2::geom_vline(xintercept = used, linetype = "42") +
+    ggplot2::scale_x_log10(
+      "Scale of the prior (log scale)", used * 4^(-1:1), labels = function(scale) format_odds(scale)
+    ) +
+    plot_caption("The dashed line marks the scale that was used.", weak_caption)
+}
+
+plot_sequence <- function(x) {
+  analysis <- refactorable(x, "sequential")
+  if (is.null(analysis$units)) {
+    refuse("unsupported", c(
+      "A sequential plot needs observations in their order, and this result has only a summary of them.",
+      i = "Use {.code type = \"robustness\"}, or give the data to {.fn bf_ttest} or {.fn bf_anova}."
+    ))
+  }
+  counts <- unique(round(seq(1, analysis$units, length.out = min(analysis$units, most_counts))))
+  points <- factor_path(x, counts, function(count) refactor(analysis, count = count))
+  plot_path(x, points, analysis$units) +
+    ggplot2::scale_x_continuous(
+      paste0("Number of ", plural(2L, analysis$unit), ", in the order of the data"),
+      function(limits) unique(round(pretty(limits, 3L))), labels = format_count
+    ) +
+    plot_caption("The point is the factor from all the data.", weak_caption)
+}
+
+most_counts <- 200L
+most_panels <- 16L
+
+# The analysis behind a table's exact factors.
+refactorable <- function(x, type) {
+  about <- attr(x, "about")
+  if (is.null(prior_method(x)) || is.null(about$analysis)) {
+    refuse("unsupported", c(
+      "A {type} plot needs an exact factor whose prior has a scale, and this result has none.",
+      x = if (!is.null(about$undefined)) "{about$undefined}",
+      i = if (!is.null(about$analysis) && is.null(about$undefined)) "Put {.val jzs} in {.arg method}."
+    ))
+  }
+  if (nrow(x) > most_panels) {
+    refuse("too_large", c(
+      "A {type} plot has a panel for each effect, and room for {most_panels}, not {nrow(x)}.",
+      i = "Choose some rows, as in {.code plot(x[1:4, ], type = \"{type}\")}."
+    ))
+  }
+  about$analysis
+}
+
+# The factors of the table's effects at each of the `values`.
+factor_path <- function(x, values, find_logs) {
+  progress <- runtime("Finding Bayes factors")$report
+  logs <- lapply(seq_along(values), function(i) {
+    found <- find_logs(values[i])
+    progress(i / length(values))
+    # Rows keep their numbers when a table is subset, and so tell apart effects of one name.
+    unname(found[if (anyDuplicated(names(found))) trunc(as.double(row.names(x))) else x$effect])
+  })
+  effects <- in_order(number_repeats(wrap_labels(x$effect, 24L)))
+  data.frame(effect = effects, value = rep(values, each = nrow(x)), power = unlist(logs) / log(10))
+}
+
+# Effects can be many powers of ten apart, so each has its own panel.
+plot_path <- function(x, points, marked) {
+  points <- points[is.finite(points$power), ]
+  if (nrow(points) == 0L) refuse("unsupported", "There is no Bayes factor to plot.")
+  method <- prior_method(x)
+  new_plot(points, .data$value, .data$power) +
+    weak_band("y") +
+    ggplot2::geom_hline(yintercept = 0) +
+    ggplot2::geom_path(
+      data = points[points$effect %in% points$effect[duplicated(points$effect)], ], colour = plot_blue,
+      linewidth = 0.9
+    ) +
+    ggplot2::geom_point(data = points[points$value == marked, ], colour = plot_blue, size = mark_size(3)) +
+    ggplot2::facet_wrap("effect", scales = "free_y") +
+    ggplot2::scale_y_continuous(factor_axis_title(x, method), factor_breaks, labels = factor_labels)
+}
+
+weak_caption <- "In the grey band the evidence is weak."
+
+weak_band <- function(axis) {
+  limit <- log10(evidence_bands[["moderate"]])
+  x <- if (axis == "x") limit else Inf
+  y <- if (axis == "y") limit else Inf
+  ggplot2::annotate("rect", xmin = -x, xmax = x, ymin = -y, ymax = y, fill = "grey50", alpha = 0.15)
+}
+
+factor_axis_title <- function(x, methods) {
+  symbols <- unique(vapply(methods, factor_symbol, "", about = attr(x, "about")))
+  name <- if (length(methods) == 1L && length(factor_logs(x)) > 1L) paste(" by", method_name(methods))
+  paste0(paste(symbols, collapse = " or "), name, " (log scale)")
+}
+
+# The bands' limits where there is room for them, and otherwise powers of ten.
+factor_breaks <- function(limits) {
+  if (diff(limits) > 3) {
+    return(unique(round(pretty(limits, 4L))))
+  }
+  upper <- log10(c(3, 10, 30, 100, 300, 1000))
+  c(-rev(upper), 0, upper)
+}
+
+factor_labels <- function(powers) {
+  ifelse(abs(powers) > 4, paste0("1e", powers), paste0(ifelse(powers < 0, "1/", ""), round(10^abs(powers))))
+}
