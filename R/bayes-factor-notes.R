@@ -35,7 +35,7 @@ hypothesis_note <- function(about) {
   if (!is.null(about$across)) {
     paste0("BFincl ", inclusion_phrase(about$across), ". F and p test it in the full model only.")
   } else if (is_one_sided(about)) {
-    paste0("H1 is one-sided: the effect is ", if (about$alternative == "greater") "positive." else "negative.")
+    paste0(factor_symbol(about), " and p are one-sided: H1 allows only a ", side_name(about), " effect.")
   }
 }
 

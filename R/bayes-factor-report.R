@@ -51,7 +51,7 @@ verdict_lines <- function(x, verdict, two_models) {
   lines <- paste0(if (!two_models) paste0(x$effect, ": "), evidence, ifelse(known, paste0("; ", probability), ""))
   in_words <- if (nrow(x) == 1L && known) {
     sprintf(
-      "%s = %s: %s.", factor_symbol(about, leading), format_exp(verdict$log_bf10),
+      "%s = %s: %s.", factor_symbol(about), format_exp(verdict$log_bf10),
       describe_evidence(verdict$log_bf10)
     )
   }
@@ -68,8 +68,8 @@ format_odds <- function(odds) {
 
 factor_titles <- function(x) {
   methods <- names(factor_logs(x))
-  symbols <- vapply(methods, factor_symbol, "", about = attr(x, "about"), USE.NAMES = FALSE)
-  if (length(methods) > 1L) paste(symbols, method_name(methods)) else symbols
+  symbol <- factor_symbol(attr(x, "about"))
+  if (length(methods) > 1L) paste(symbol, method_name(methods)) else symbol
 }
 
 models_table <- function(x) {

@@ -63,7 +63,7 @@ state_factor <- function(x, method, labelled = TRUE) {
     if (!is.null(about$across) && labelled) paste("across", about$across, "models")
   )
   text <- paste0(
-    factor_symbol(about, method, inverse), " = ", format_exp(ifelse(inverse, -log_bf10, log_bf10)),
+    factor_symbol(about, inverse), " = ", format_exp(ifelse(inverse, -log_bf10, log_bf10)),
     ifelse(nzchar(details), paste0(" (", details, ")"), "")
   )
   ifelse(is.na(log_bf10), NA_character_, text)
@@ -101,7 +101,11 @@ state_test <- function(x) {
   about <- attr(x, "about")
   labels <- c(correction_label(about$corrections, FALSE), correction_label(about$corrections))
   spherical <- is.na(x[["epsilon"]] %||% NA)
-  kind <- join_clauses(", ", if (is_one_sided(about)) "one-sided", labels[2L - spherical])
+  mu <- about$analysis[["mu"]] %||% 0
+  kind <- join_clauses(
+    ", ", if (is_one_sided(about)) "one-sided", if (mu != 0) paste("against", format(mu, digits = 15L)),
+    labels[2L - spherical]
+  )
   text <- paste0(statistic, ", p ", state_probability(test$p), ifelse(nzchar(kind), paste0(" (", kind, ")"), ""))
   ifelse(is.na(test$p), NA, text)
 }

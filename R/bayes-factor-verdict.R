@@ -57,11 +57,11 @@ describe_evidence <- function(log_bf10) {
   ifelse(is.na(log_bf10), "there is no Bayes factor", text)
 }
 
-# The name of a method's factor for H1, or of its inverse. What follows from a test's columns is two-sided.
-factor_symbol <- function(about, method, inverse = FALSE) {
+# The name of the factor for H1, or of its inverse.
+factor_symbol <- function(about, inverse = FALSE) {
   symbols <- if (!is.null(about$across)) {
     c("BFincl", "BFexcl")
-  } else if (is_one_sided(about) && is.null(factor_methods[[method]]$from_columns)) {
+  } else if (is_one_sided(about)) {
     sprintf(c("BF%s0", "BF0%s"), if (about$alternative == "greater") "+" else "-")
   } else {
     c("BF10", "BF01")
@@ -70,14 +70,17 @@ factor_symbol <- function(about, method, inverse = FALSE) {
 }
 
 is_one_sided <- function(about) {
-  any(about$alternative %in% c("greater", "less"))
+  !is.null(about$alternative)
+}
+
+side_name <- function(about) {
+  c(greater = "positive", less = "negative")[[about$alternative]]
 }
 
 # For each row, why a method's factor is in another band than the verdict; NA where it is not.
 disagreements <- function(x, method, verdict) {
   log_bf10 <- factor_logs(x)[[method]]
   gap <- log_bf10 - verdict$log_bf10
-  about <- attr(x, "about")
   reasons <- rep("priors", nrow(x))
   if (method == "bic") {
     test <- nested_test(x)
@@ -86,7 +89,6 @@ disagreements <- function(x, method, verdict) {
     reasons[which(jzs & gap < 0 & test$df1 > 1)] <- "parameters"
     reasons[which(gap > 0 & small_sample_excess(test) > gap / 2)] <- "small"
   }
-  if (is_one_sided(about) && !is.null(factor_methods[[method]]$from_columns)) reasons[] <- "sides"
   reasons[which(abs(gap) < log(close_ratio))] <- "close"
   differs <- evidence_band(log_bf10) != evidence_band(verdict$log_bf10)
   ifelse(differs, reasons, NA_character_)
@@ -112,7 +114,6 @@ small_sample_excess <- function(test) {
 explain_disagreement <- function(reasons, method) {
   texts <- c(
     close = "The two factors are close, but on either side of a boundary.",
-    sides = "The %s factor is two-sided.",
     small = "With few error degrees of freedom, %s overstates the evidence for H1.",
     wide = "%s implies a wider prior, and so leans towards H0.",
     parameters = "%s implies a wider prior and charges each parameter for it, so it leans towards H0.",
@@ -121,10 +122,10 @@ explain_disagreement <- function(reasons, method) {
   sub("%s", method_name(method), unname(texts[reasons]), fixed = TRUE)
 }
 
-# The log of the Sellke bound where an approximate verdict on a two-sided test exceeds it, and otherwise NA.
+# The log of the Sellke bound where an approximate verdict on an F test exceeds it, and otherwise NA.
 exceeded_bounds <- function(x, verdict) {
   about <- attr(x, "about")
-  if (is.null(x[["f"]]) || !is.null(about$across) || is_one_sided(about)) {
+  if (is.null(x[["f"]]) || !is.null(about$across)) {
     return(rep(NA_real_, nrow(x)))
   }
   test <- reported_test(x)

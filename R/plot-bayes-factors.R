@@ -49,15 +49,18 @@ plot_factors <- function(x) {
 plot_robustness <- function(x) {
   analysis <- refactorable(x, "robustness")
   used <- analysis$scale[[1L]]
-  scales <- used * 2^seq(-3, 2, by = 0.25)
+  # A Dirichlet prior's concentration is at least 1.
+  concentration <- prior_method(x) == "dirichlet"
+  scales <- used * 2^seq(-3, if (concentration) 4 else 2, by = 0.25)
   scales <- scales[scales >= 1e-6 & scales <= 1e6]
   points <- factor_path(x, scales, function(scale) refactor(analysis, scale = replace(analysis$scale, 1L, scale)))
   plot_path(x, points, used) +
     ggplot2::geom_vline(xintercept = used, linetype = "42") +
     ggplot2::scale_x_log10(
-      "Scale of the prior (log scale)", used * 4^(-1:1), labels = function(scale) format_odds(scale)
+      paste(if (concentration) "Concentration" else "Scale", "of the prior (log axis)"), used * 4^(-1:2),
+      labels = format_odds
     ) +
-    plot_caption("The dashed line marks the scale that was used.", weak_caption)
+    plot_caption("The dashed line marks the prior that was used.", weak_caption)
 }
 
 plot_sequence <- function(x) {
@@ -140,9 +143,8 @@ weak_band <- function(axis) {
 }
 
 factor_axis_title <- function(x, methods) {
-  symbols <- unique(vapply(methods, factor_symbol, "", about = attr(x, "about")))
   name <- if (length(methods) == 1L && length(factor_logs(x)) > 1L) paste(" by", method_name(methods))
-  paste0(paste(symbols, collapse = " or "), name, " (log scale)")
+  paste0(factor_symbol(attr(x, "about")), name, " (log scale)")
 }
 
 # The bands' limits where there is room for them, and otherwise powers of ten.
