@@ -1,30 +1,66 @@
 #' Bayes factor tables
 #'
 #' Every `bf_*()` function returns a data frame of class `occam_bayes_factor`, with a row for each
-#' effect. `format()` gives a sentence for each, fit for a paper, followed by any cautions of the printout
-#' that bear on it.
+#' effect. It prints with a verdict, `format()` writes it up, [plot()][occam-plots] draws it, and
+#' [show_steps()] shows the working.
 #'
 #' @section Columns:
-#' * `effect`: what H1 has and H0 lacks.
-#' * `n`: the `N` of the BIC.
-#' * `bic0`, `bic1`: the BICs of H0 and H1.
-#' * `bf10`: how many times more likely the data are under H1 than under H0. `bf01` is its inverse,
-#'   and `log_bf10` its logarithm, which stays finite when the factor overflows.
-#' * `p_h0`, `p_h1`: the posterior probabilities.
-#' * `method`, `prior_odds`: how the factor and the probabilities were found.
+#' | Column | Holds |
+#' |---|---|
+#' | `effect` | What H1 has and H0 lacks |
+#' | `bf10` | How many times more likely the data are under H1 than under H0, by the first `method` |
+#' | `bf01`, `log_bf10` | Its inverse, and its logarithm, which stays finite when the factor overflows |
+#' | `p_h0`, `p_h1` | The posterior probabilities, from `bf10` and `prior_odds` |
+#' | `bf10_jzs`, `log_bf10_jzs` | The factor by a further method, named for it. `NA` where it is not defined |
+#' | `n`, `bic0`, `bic1` | The `N` of the BIC, and the BICs of H0 and H1 |
+#' | `f`, `t` or `chisq`; `df1`, `df2`, `p` | The classical test |
+#' | `effect_size` | Partial eta squared (printed as `eta2p`), Cohen's d, Pearson's r or Cramer's V |
+#' | `effect_size_lower`, `effect_size_upper` | Its confidence interval |
+#' | `error` | A bound on the relative numerical error of an ANOVA's JZS factor; 0 by quadrature |
+#' | `mcse` | The Monte Carlo error of `log_bf10`, for Bayesian fits |
 #'
-#' The numbers that went into the BICs follow.
+#' A table has those that apply, and the numbers that went into them. The printout names a one-sided factor
+#' BF+0 or BF-0, and an inclusion factor BFincl; their column is still `bf10`.
+#'
+#' @section The verdict:
+#' | Factor, or its inverse for H0 | Evidence |
+#' |---|---|
+#' | 1 to 3 | Weak: the data settle little |
+#' | 3 to 10 | Moderate |
+#' | 10 to 30 | Strong |
+#' | 30 to 100 | Very strong |
+#' | 100 or more | Extreme |
+#'
+#' BIC is an approximation, so the verdict and its posterior probability follow the first exact factor that a
+#' row has. If that is not `bf10`, then `p_h1` is printed beside it in brackets. Where another method falls in a
+#' different band, a note says why:
+#' * With few error degrees of freedom, BIC overstates the evidence for H1.
+#' * BIC implies a wide prior and charges each of an effect's parameters for it, so it leans towards H0.
+#' * With several error terms, JZS pools what they say about the error variance.
+#' * Another `scale` is another prior. `plot(type = "robustness")` shows how much that matters.
+#'
+#' A verdict that rests on BIC alone gets a caution if it exceeds the Sellke bound: see [bf_anova()].
 #'
 #' @section The printout:
 #' To stay in one piece in the console, a wide table leaves out, in this order, the error term, the sums of
-#' squares, `P(H1 | data)`, `N` and epsilon, and says so. If that is not enough it is printed in parts, with
-#' F, p and BF10 in the first. A document shows all these columns, and so does a wider `options(width)`.
+#' squares, `N`, epsilon, the interval and the effect size, and says so. If that is not enough it is printed in
+#' parts, with the test and the factors in the first. A document shows all these columns, and so does a wider
+#' `options(width)`.
+#'
+#' @section Writing up:
+#' `format()` gives each effect a sentence in APA style, with its test, effect size, verdict and factors,
+#' followed by any corrections and cautions. Factors are given in the direction of the verdict. In R Markdown or
+#' an `.Rnw` file, inline code such as `format(x)["wool"]` is typeset with italics and subscripts. What is
+#' made from it, as by [paste()], is plain text.
 #'
 #' @param x A result of a `bf_*()` function.
 #' @param ... Unused.
 #' @return `format()` returns a character vector, named by effect.
 #' @examples
-#' format(bf_anova(score ~ treatment, treatments))
+#' effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
+#' effects
+#' effects$bf10_jzs
+#' format(effects)["tension"]
 #' @name occam_bayes_factor
 NULL
 
