@@ -12,8 +12,8 @@ disagreement_notes <- function(x, verdict) {
       found <- name_evidence(logs[[method]][rows])
       if (nrow(x) > 1L) found <- paste0(backtick(x$effect[rows]), " (", sub(" evidence for", ",", found), ")")
       paste0(
-        method_name(method), if (nrow(x) > 1L) " differs for " else " gives ", enumerate(found, 3L), ". ",
-        explain_disagreement(reasons[rows[1L]], method)
+        method_name(method), if (nrow(x) > 1L) " differs for " else " gives ", enumerate(found, 3L), ": ",
+        disagreement_reasons[[reasons[rows[1L]]]]
       )
     }, "", USE.NAMES = FALSE)
     pooled <- length(unique(x[["error_term"]])) > 1L && "jzs" %in% verdict$method
@@ -61,8 +61,12 @@ correction_label <- function(corrections, sphericity = TRUE) {
 }
 
 sphericity_note <- function(x) {
-  if (!all(is.na(x[["epsilon"]]))) {
-    "Sphericity is assumed where the Greenhouse-Geisser epsilon is shown; 1 is perfect sphericity."
+  epsilon <- unique(format_fixed(sort(x[["epsilon"]])))
+  if (length(epsilon) > 0L) {
+    paste0(
+      "Sphericity is assumed. The Greenhouse-Geisser epsilon is ", if (length(epsilon) > 1L) "as low as ",
+      epsilon[1L], "; 1 is ideal."
+    )
   }
 }
 
@@ -90,11 +94,10 @@ prior_note <- function(x) {
     return(NULL)
   }
   prior <- attr(x, "about")$prior
-  subject <- if (length(factor_logs(x)) > 1L) paste("The", method_name(method), "factor") else "The factor"
   error <- max(x[["error"]], 0, na.rm = TRUE)
   sentences <- c(
-    if (!is.null(prior)) paste0(subject, " uses ", prior, "."),
-    if (error > 0) paste0("Its numerical error is under ", format_bound(error), "."),
+    if (!is.null(prior)) paste0(if (method == "jzs") "JZS uses " else "H1 has ", prior, "."),
+    if (error > 0) paste0("The numerical error is under ", format_bound(error), "."),
     if (!all(x[["mcse"]] %in% 0)) {
       paste0("The Monte Carlo error of log(BF10) is ", format_error(max(x$mcse)), ".")
     }

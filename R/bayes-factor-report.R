@@ -44,9 +44,11 @@ verdict_lines <- function(x, verdict, two_models) {
     name_evidence(verdict$log_bf10),
     ifelse(known & verdict$method != leading, paste(", by", method_name(verdict$method)), "")
   )
+  probability <- format_probability(verdict$p_h1)
+  headline <- format_probability(x$p_h1)
   probability <- paste0(
-    "P(H1 | data) ", relate(format_probability(verdict$p_h1)),
-    ifelse(verdict$method != x$method, sprintf(" (%s: %s)", method_name(x$method), format_probability(x$p_h1)), "")
+    "P(H1 | data) ", relate(probability),
+    ifelse(headline != probability, sprintf(" (%s: %s)", method_name(x$method), headline), "")
   )
   lines <- paste0(if (!two_models) paste0(x$effect, ": "), evidence, ifelse(known, paste0("; ", probability), ""))
   in_words <- if (nrow(x) == 1L && known) {

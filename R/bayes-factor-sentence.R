@@ -9,7 +9,7 @@ format.occam_bayes_factor <- function(x, ...) {
   about <- attr(x, "about")
   verdict <- verdicts(x)
   statements <- join_clauses(" ", state_findings(x, verdict), state_cautions(x, verdict))
-  new_sentences(x$effect, statements, paste(c(about$notes, about$undefined), collapse = " "))
+  new_sentences(x$effect, statements, paste(about$notes, collapse = " "))
 }
 
 # Pastes vectors of clauses, leaving out those that are NULL, empty or NA.
@@ -20,7 +20,7 @@ join_clauses <- function(separator, ...) {
 
 state_findings <- function(x, verdict) {
   logs <- factor_logs(x)
-  factors <- lapply(rlang::set_names(names(logs)), state_factor, x = x)
+  factors <- lapply(rlang::set_names(names(logs)), state_factor, x = x, labelled = TRUE)
   leading <- vapply(seq_len(nrow(x)), function(i) factors[[verdict$method[i]]][i], "")
   null <- verdict$log_bf10 < 0
   probability <- sprintf(
@@ -33,27 +33,24 @@ state_findings <- function(x, verdict) {
     ifelse(is.na(null), NA, probability)
   )
   others <- lapply(names(logs), function(method) {
-    reasons <- disagreements(x, method, verdict)
-    text <- paste0(
-      "The ", method_label(method), " gave ",
-      ifelse(is.na(reasons), "", paste0(name_evidence(logs[[method]]), ", ")), state_factor(x, method, FALSE), "."
-    )
-    text <- join_clauses(" ", text, explain_disagreement(reasons, method))
+    reasons <- disagreement_reasons[disagreements(x, method, verdict)]
+    found <- join_clauses(", ", ifelse(is.na(reasons), NA, name_evidence(logs[[method]])), state_factor(x, method))
+    text <- paste("The", method_label(method), "gave", found)
+    text <- ifelse(is.na(reasons), paste0(text, "."), paste0(text, "; ", reasons))
     ifelse(verdict$method == method | is.na(logs[[method]]), NA, text)
   })
   do.call(join_clauses, c(" ", list(paste0(main, ".")), others))
 }
 
-# In the verdict's direction, so that the methods can be compared, and with how it was found.
-state_factor <- function(x, method, labelled = TRUE) {
+# In the favoured direction, and with how it was found.
+state_factor <- function(x, method, labelled = FALSE) {
   about <- attr(x, "about")
   log_bf10 <- factor_logs(x)[[method]]
-  inverse <- verdicts(x)$log_bf10 < 0
   details <- join_clauses(
     ", ",
     if (labelled) {
       if (identical(method, prior_method(x)) && !is.null(about$prior)) {
-        paste0(if (method == "jzs") "JZS, with ", about$prior)
+        paste0(if (method == "jzs") "JZS ", "with ", about$prior)
       } else {
         method_label(method)
       }
@@ -63,7 +60,7 @@ state_factor <- function(x, method, labelled = TRUE) {
     if (!is.null(about$across) && labelled) paste("across", about$across, "models")
   )
   text <- paste0(
-    factor_symbol(about, inverse), " = ", format_exp(ifelse(inverse, -log_bf10, log_bf10)),
+    factor_symbol(about, log_bf10 < 0), " = ", format_exp(abs(log_bf10)),
     ifelse(nzchar(details), paste0(" (", details, ")"), "")
   )
   ifelse(is.na(log_bf10), NA_character_, text)
@@ -130,6 +127,7 @@ state_cautions <- function(x, verdict) {
   sphericity <- "The Bayesian analysis assumes sphericity (Greenhouse-Geisser epsilon = %s)."
   join_clauses(
     " ", ifelse(is.na(epsilon), NA, sprintf(sphericity, drop_zero(format_fixed(epsilon)))),
-    ifelse(is.na(bounds), NA, sellke_caution(format_exp(bounds)))
+    ifelse(is.na(bounds), NA, sellke_caution(format_exp(bounds))),
+    if (!is.null(attr(x, "about")$undefined)) "No JZS factor was available."
   )
 }

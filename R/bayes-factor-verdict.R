@@ -87,7 +87,11 @@ disagreements <- function(x, method, verdict) {
     jzs <- verdict$method == "jzs"
     reasons[which(jzs & gap < 0 & test$df1 > 0)] <- "wide"
     reasons[which(jzs & gap < 0 & test$df1 > 1)] <- "parameters"
-    reasons[which(gap > 0 & small_sample_excess(test) > gap / 2)] <- "small"
+    # BIC raises the ratio to the power N / 2, and an exact factor to about (df2 - 1) / 2. That is named as the
+    # cause if it makes up most of the gap.
+    inflated <- gap > 0 & test$df1 > 0 & (test$n - test$df2 + 1) * test$log_ratio > gap
+    reasons[which(inflated & test$df2 < 0.8 * test$n)] <- "crowded"
+    reasons[which(inflated & test$df2 < 30)] <- "small"
   }
   reasons[which(abs(gap) < log(close_ratio))] <- "close"
   differs <- evidence_band(log_bf10) != evidence_band(verdict$log_bf10)
@@ -104,23 +108,15 @@ nested_test <- function(x) {
   list(n = x[["n"]], df1 = df1, df2 = df2, log_ratio = (x$bic0 - x$bic1 + df1 * log(x[["n"]])) / x[["n"]])
 }
 
-# BIC raises that ratio to the power N / 2, and an exact factor to about (df2 - 1) / 2. This is the log of what
-# BIC gains, where the error's df are few in themselves or beside N.
-small_sample_excess <- function(test) {
-  few <- test$df1 > 0 & (test$df2 < 30 | test$df2 < 0.8 * test$n)
-  few * (test$n - test$df2 + 1) / 2 * test$log_ratio
-}
-
-explain_disagreement <- function(reasons, method) {
-  texts <- c(
-    close = "The two factors are close, but on either side of a boundary.",
-    small = "With few error degrees of freedom, %s overstates the evidence for H1.",
-    wide = "%s implies a wider prior, and so leans towards H0.",
-    parameters = "%s implies a wider prior and charges each parameter for it, so it leans towards H0.",
-    priors = "The two factors rest on different priors."
-  )
-  sub("%s", method_name(method), unname(texts[reasons]), fixed = TRUE)
-}
+# Each follows what the other method found.
+disagreement_reasons <- c(
+  close = "the two factors are close, but on either side of a boundary.",
+  small = "with few error degrees of freedom, it overstates the evidence for H1.",
+  crowded = "where parameters take up much of the sample, it overstates the evidence for H1.",
+  wide = "it implies a wider prior, and so leans towards H0.",
+  parameters = "it implies a wider prior and charges each parameter for it, so it leans towards H0.",
+  priors = "the two factors rest on different priors."
+)
 
 # The log of the Sellke bound where an approximate verdict on an F test exceeds it, and otherwise NA.
 exceeded_bounds <- function(x, verdict) {

@@ -49,7 +49,7 @@
 #'
 #' @section Writing up:
 #' `format()` gives each effect a sentence in APA style, with its test, effect size, verdict and factors,
-#' followed by any corrections and cautions. Factors are given in the direction of the verdict. In R Markdown or
+#' followed by any corrections and cautions. A factor that favours H0 is given as BF01. In R Markdown or
 #' an `.Rnw` file, inline code such as `format(x)["wool"]` is typeset with italics and subscripts. What is
 #' made from it, as by [paste()], is plain text.
 #'

@@ -43,7 +43,10 @@ plot_factors <- function(x) {
     ggplot2::coord_cartesian(clip = "off") +
     ggplot2::expand_limits(x = c(-1, 1) * max(reach / 8, 0.5)) +
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
-    plot_caption("Right of 1, the data favour H1. Left of 1, they favour H0.", weak_caption)
+    plot_caption(
+      "Right of 1, the data favour H1. Left of 1, they favour H0.", weak_caption,
+      attr(x, "about")$undefined
+    )
 }
 
 plot_robustness <- function(x) {

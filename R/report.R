@@ -56,7 +56,8 @@ wrap_text <- function(texts, width, initial = "", indent = "  ") {
     if (text_width(text) <= width) {
       return(text)
     }
-    words <- strsplit(text, "(?:`[^`]{1,40}`|`| = )(*SKIP)(*FAIL)| +", perl = TRUE)[[1L]]
+    whole <- "`[^`]{1,40}`|`| = |P[(]H1 [|] data[)]( [<>] )?|[(]\\w+: "
+    words <- strsplit(text, paste0("(?:", whole, ")(*SKIP)(*FAIL)| +"), perl = TRUE)[[1L]]
     lines <- fill_lines(words, width - nchar(indent))
     paste0(c("", rep(indent, length(lines) - 1L)), lines)
   }))
