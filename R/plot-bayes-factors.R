@@ -11,7 +11,9 @@ autoplot.occam_bayes_factor <- function(object, type = c("factors", "robustness"
 
 # Powers of ten are the axis's own units, so that no factor overflows.
 plot_factors <- function(x) {
+  # In one order, so that a method looks the same in every plot.
   logs <- factor_logs(x)
+  logs <- logs[order(match(names(logs), c("bic", "jzs")))]
   effects <- top_down(x$effect)
   points <- data.frame(
     effect = effects, method = in_order(rep(method_name(names(logs)), each = nrow(x))),
@@ -44,7 +46,7 @@ plot_factors <- function(x) {
     ggplot2::expand_limits(x = c(-1, 1) * max(reach / 8, 0.5)) +
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank()) +
     plot_caption(
-      "Right of 1, the data favour H1. Left of 1, they favour H0.", weak_caption,
+      "The data favour H1 right of 1, and H0 left of it.", weak_caption,
       attr(x, "about")$undefined
     )
 }
@@ -56,14 +58,18 @@ plot_robustness <- function(x) {
   concentration <- prior_method(x) == "dirichlet"
   scales <- used * 2^seq(-3, if (concentration) 4 else 2, by = 0.25)
   scales <- scales[scales >= 1e-6 & scales <= 1e6]
-  points <- factor_path(x, scales, function(scale) refactor(analysis, scale = replace(analysis$scale, 1L, scale)))
-  plot_path(x, points, used) +
-    ggplot2::geom_vline(xintercept = used, linetype = "42") +
-    ggplot2::scale_x_log10(
-      paste(if (concentration) "Concentration" else "Scale", "of the prior (log axis)"), used * 4^(-1:2),
-      labels = format_odds
+  points <- factor_path(x, scales, function(scale) refactor(analysis, replace(analysis$scale, 1L, scale)))
+  points$value <- log2(points$value / used)
+  plot_path(x, points, 0) +
+    ggplot2::geom_vline(xintercept = 0, linetype = "42") +
+    ggplot2::scale_x_continuous(
+      paste(if (concentration) "Concentration" else "Scale", "of the prior (log axis)"), c(-2, 0, 2, 4),
+      labels = function(doublings) signif(used * 2^doublings, 3L)
     ) +
-    plot_caption("The dashed line marks the prior that was used.", weak_caption)
+    plot_caption(
+      "Dashes mark the prior that was used.", weak_caption,
+      if (length(analysis$scale) > 1L) paste0("Only the scale named \"", names(analysis$scale)[1L], "\" varies.")
+    )
 }
 
 plot_sequence <- function(x) {
@@ -71,7 +77,7 @@ plot_sequence <- function(x) {
   if (is.null(analysis$units)) {
     refuse("unsupported", c(
       "A sequential plot needs observations in their order, and this result has only a summary of them.",
-      i = "Use {.code type = \"robustness\"}, or give the data to {.fn bf_ttest} or {.fn bf_anova}."
+      i = "Give a row for each to {.fn bf_anova}, {.fn bf_ttest}, {.fn bf_correlation} or {.fn bf_table}."
     ))
   }
   counts <- unique(round(seq(1, analysis$units, length.out = min(analysis$units, most_counts))))
@@ -81,7 +87,8 @@ plot_sequence <- function(x) {
       paste0("Number of ", plural(2L, analysis$unit), ", in the order of the data"),
       function(limits) unique(round(pretty(limits, 3L))), labels = format_count
     ) +
-    plot_caption("The point is the factor from all the data.", weak_caption)
+    ggplot2::expand_limits(x = 0) +
+    plot_caption("The line starts once the data allow a factor.", weak_caption)
 }
 
 most_counts <- 200L
@@ -115,7 +122,7 @@ factor_path <- function(x, values, find_logs) {
     # Rows keep their numbers when a table is subset, and so tell apart effects of one name.
     unname(found[if (anyDuplicated(names(found))) trunc(as.double(row.names(x))) else x$effect])
   })
-  effects <- in_order(number_repeats(wrap_labels(x$effect, 24L)))
+  effects <- in_order(number_repeats(wrap_labels(x$effect, 20L)))
   data.frame(effect = effects, value = rep(values, each = nrow(x)), power = unlist(logs) / log(10))
 }
 
@@ -124,6 +131,7 @@ plot_path <- function(x, points, marked) {
   points <- points[is.finite(points$power), ]
   if (nrow(points) == 0L) refuse("unsupported", "There is no Bayes factor to plot.")
   method <- prior_method(x)
+  sparse <- ggplot2::guide_axis(check.overlap = TRUE)
   new_plot(points, .data$value, .data$power) +
     weak_band("y") +
     ggplot2::geom_hline(yintercept = 0) +
@@ -132,11 +140,13 @@ plot_path <- function(x, points, marked) {
       linewidth = 0.9
     ) +
     ggplot2::geom_point(data = points[points$value == marked, ], colour = plot_blue, size = mark_size(3)) +
-    ggplot2::facet_wrap("effect", scales = "free_y") +
-    ggplot2::scale_y_continuous(factor_axis_title(x, method), factor_breaks, labels = factor_labels)
+    ggplot2::facet_wrap("effect", ceiling(length(unique(points$effect)) / 4), scales = "free_y") +
+    ggplot2::scale_y_continuous(factor_axis_title(x, method), factor_breaks, labels = factor_labels) +
+    ggplot2::guides(x = sparse, y = sparse) +
+    ggplot2::coord_cartesian(clip = "off")
 }
 
-weak_caption <- "In the grey band the evidence is weak."
+weak_caption <- "Grey is weak evidence."
 
 weak_band <- function(axis) {
   limit <- log10(evidence_bands[["moderate"]])
@@ -152,7 +162,7 @@ factor_axis_title <- function(x, methods) {
 
 # The bands' limits where there is room for them, and otherwise powers of ten.
 factor_breaks <- function(limits) {
-  if (diff(limits) > 3) {
+  if (diff(limits) > 3.6) {
     return(unique(round(pretty(limits, 4L))))
   }
   upper <- log10(c(3, 10, 30, 100, 300, 1000))

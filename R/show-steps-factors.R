@@ -66,8 +66,8 @@ factor_integrals <- list(
     key = "Given the true effect size delta, t has a noncentral t distribution."
   ),
   linear = c(
-    formula = "integral(p(data | g, H1) * p(g), g) / integral(p(data | g, H0) * p(g), g)",
-    key = "g holds the prior variances of a model's effects, relative to that of the error."
+    formula = "integral(p(data | g, H1) * p(g), g) / p(data | H0)",
+    key = "g holds the effects' prior variances, relative to the error's. H0 has the same integral over its own."
   ),
   inclusion = c(
     formula = "mean(p(data | M1)) / mean(p(data | M0))",
@@ -78,8 +78,8 @@ factor_integrals <- list(
     key = "r is the correlation in the sample, and rho that in the population."
   ),
   dirichlet = c(
-    formula = "integral(p(data | theta) * p(theta | H1), theta) / integral(p(data | theta) * p(theta | H0), theta)",
-    key = "theta holds the cells' rates. Under H0 each is the product of its row's and its column's."
+    formula = "integral(p(data | theta) * p(theta), theta) / p(data | H0)",
+    key = "theta holds the cells' rates. H0 has the same integral, with rows and columns independent."
   )
 )
 
