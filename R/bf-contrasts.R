@@ -36,12 +36,14 @@
 #' @param weights `NULL`, for all pairs. Or weights that sum to 0: a vector; a matrix with a column for each
 #'   contrast, such as `contr.poly(3)`, or a row for each; or a named list of vectors. There is a weight for
 #'   each level, in order. For an interaction there is one for each cell, with the first factor of `effect`
-#'   changing fastest. Named weights are matched to the levels, or to cells such as `"A:L"`, and the rest are 0.
+#'   changing fastest. Named weights are matched to the levels, or to cells such as `"A:L"`,
+#'   and the rest are 0.
 #' @param prior_odds The prior odds that any of the contrasts is not 0, a positive number.
-#' @param correct Whether to correct the prior odds for the number of contrasts. If not, each has `prior_odds`.
+#' @param correct Whether to correct the prior odds for the number of contrasts. If not, each has
+#'   `prior_odds`.
 #' @inheritParams bf_ttest
-#' @return A [Bayes factor table][occam_bayes_factor] with a row for each contrast. It also has its `estimate`,
-#'   `se`, `t`, degrees of freedom `df2` and `p`, and d as `effect_size`.
+#' @return A [Bayes factor table][occam_bayes_factor] with a row for each contrast. It also has its
+#'   `estimate`, `se`, `t`, degrees of freedom `df2` and `p`, and d as `effect_size`.
 #' @references
 #' Westfall, P. H., Johnson, W. O. and Utts, J. M. (1997). A Bayesian perspective on the Bonferroni
 #' adjustment. *Biometrika*, 84, 419-427.
@@ -60,7 +62,8 @@ bf_contrasts <- function(anova, effect = NULL, weights = NULL, scale = sqrt(2) /
   check_flag(correct)
   factors <- contrast_factors(effect, anova$effect, study)
   means <- marginal_means(study, factors)
-  contrasts <- if (is.null(weights)) pairwise_contrasts(means$labels) else planned_contrasts(weights, means$labels)
+  labels <- means$labels
+  contrasts <- if (is.null(weights)) pairwise_contrasts(labels) else planned_contrasts(weights, labels)
   tests <- contrast_tests(contrasts, means)
   analysis <- t_statistics(names(contrasts), tests$t, tests$df, tests$information, scale)
   columns <- c(
@@ -68,7 +71,7 @@ bf_contrasts <- function(anova, effect = NULL, weights = NULL, scale = sqrt(2) /
     t_test_columns(tests$t, tests$df), cohens_d(tests$t, tests$df, tests$information)
   )
   # Each null's probability is this root of the probability of them all.
-  root <- if (!correct) 1 else if (is.null(weights)) length(means$labels) / 2 else length(contrasts)
+  root <- if (!correct) 1 else if (is.null(weights)) length(labels) / 2 else length(contrasts)
   about <- list(
     design = paste(
       if (is.null(weights)) "Pairwise comparisons" else plural(length(contrasts), "Planned contrast"),
@@ -80,7 +83,8 @@ bf_contrasts <- function(anova, effect = NULL, weights = NULL, scale = sqrt(2) /
     }
   )
   odds <- if (root > 1) expm1(log1p(prior_odds) / root) else prior_odds
-  new_bayes_factor(columns, "jzs", odds, c(about, about_t_factor(analysis)), list(jzs = log_t_factor(tests, scale)))
+  logs <- list(jzs = log_t_factor(tests, scale))
+  new_bayes_factor(columns, "jzs", odds, c(about, about_t_factor(analysis)), logs)
 }
 
 mixed_error_note <- function(labels) {
@@ -136,14 +140,16 @@ planned_contrasts <- function(weights, labels) {
   names <- fill_names(rlang::names2(weights), "contrast")
   contrasts <- Map(read_contrast, weights, names, list(labels))
   pairs <- !nzchar(rlang::names2(weights)) & vapply(contrasts, function(x) length(x$cells) == 2L, NA)
-  names[pairs] <- vapply(contrasts[pairs], function(x) paste(labels[x$cells[order(-x$weights)]], collapse = " - "), "")
+  name_pair <- function(x) paste(labels[x$cells[order(-x$weights)]], collapse = " - ")
+  names[pairs] <- vapply(contrasts[pairs], name_pair, "")
   stats::setNames(contrasts, make.unique(names, " "))
 }
 
 # The levels run along the side that has their names, or else their number, or else sums of 0.
 matrix_contrasts <- function(weights, labels) {
   if (!is.numeric(weights)) refuse_argument("weights", "numbers", weights)
-  named <- vapply(1:2, function(k) !is.null(dimnames(weights)[[k]]) && all(dimnames(weights)[[k]] %in% labels), NA)
+  are_labels <- function(names) !is.null(names) && all(names %in% labels)
+  named <- c(are_labels(rownames(weights)), are_labels(colnames(weights)))
   fits <- if (any(named)) named else dim(weights) == length(labels)
   if (all(fits)) fits <- vapply(2:1, function(k) all(apply(weights, k, sums_to_zero)), NA)
   if (sum(fits) != 1L) {
@@ -153,7 +159,8 @@ matrix_contrasts <- function(weights, labels) {
     ))
   }
   if (fits[2L]) weights <- t(weights)
-  columns <- lapply(seq_len(ncol(weights)), function(j) stats::setNames(weights[, j], if (any(named)) rownames(weights)))
+  names <- if (any(named)) rownames(weights)
+  columns <- lapply(seq_len(ncol(weights)), function(j) stats::setNames(weights[, j], names))
   stats::setNames(columns, colnames(weights))
 }
 
@@ -200,12 +207,14 @@ test_contrast <- function(contrast, means) {
   groups <- unique(means$group[contrast$cells])
   # Each row weights the within-subject cells of a group.
   weights <- matrix(0, length(groups), ncol(means$means))
-  weights[cbind(match(means$group[contrast$cells], groups), means$cell[contrast$cells])] <- contrast$weights / size
+  places <- cbind(match(means$group[contrast$cells], groups), means$cell[contrast$cells])
+  weights[places] <- contrast$weights / size
   covariance <- tcrossprod(means$group_root[groups, , drop = FALSE])
   errors <- tcrossprod(means$error_root, weights)
   shares <- group_shares(weights)
   c(
-    size * sum(weights * means$means[groups, , drop = FALSE]), size * sqrt(sum(covariance * crossprod(errors))),
+    size * sum(weights * means$means[groups, , drop = FALSE]),
+    size * sqrt(sum(covariance * crossprod(errors))),
     1 / sum(covariance * tcrossprod(shares)), sum(errors^2) <= means$noise * sum(abs(weights))^2,
     max(abs(weights - tcrossprod(shares, crossprod(weights, shares)) / sum(shares^2))) > 1e-8
   )

@@ -49,8 +49,8 @@ bf_correlation <- function(x, y = NULL, alternative = c("two.sided", "greater", 
     class = "occam_correlation"
   )
   columns <- c(
-    list(effect = analysis$effect, n = as.double(n)), t_test_columns(sinh(z) * sqrt(n - 2), n - 2, alternative),
-    pearson_r(z, n)
+    list(effect = analysis$effect, n = as.double(n)),
+    t_test_columns(sinh(z) * sqrt(n - 2), n - 2, alternative), pearson_r(z, n)
   )
   about <- list(
     design = c(

@@ -220,8 +220,9 @@ columns_sample <- function(response, data, env) {
   columns <- if (is_call_to(response, c("cbind", "Pair"))) as.list(response)[-1L] else list(response)
   frame <- variables_frame(unname(columns), data, env)
   values <- frame_numbers(frame)
-  labels <- if (length(columns) == ncol(values)) names(frame$variables) else paste0(names(frame$variables), 1:2)
+  labels <- names(frame$variables)
   if (ncol(values) > 2L || ncol(values) < length(columns)) refuse_t_formula()
+  if (ncol(values) > length(labels)) labels <- paste0(labels, "[, ", 1:2, "]")
   notes <- dropped_note(frame$dropped)
   if (ncol(values) == 1L) one_sample(c(values), labels, notes) else paired_sample(values, labels, notes)
 }

@@ -31,8 +31,8 @@ formula_counts <- function(formula, data) {
     ))
   }
   frame <- variables_frame(variables, data, environment(formula))
-  unused <- if (!weighted) setdiff(count_columns(data), all.vars(formula))
-  if (length(unused) > 0L && !anyDuplicated(data[names(data) != unused[1L]])) {
+  unused <- if (!weighted) setdiff(count_columns(data), all.vars(frame$terms))
+  if (length(unused) > 0L && !anyDuplicated(as.data.frame(data)[names(data) != unused[1L]])) {
     refuse("formula", c(
       "{.var {unused[1L]}} looks like a column of counts, which the formula leaves out.",
       i = "Write it on the left, as in {.code {unused[1L]} ~ a + b}.",
@@ -42,8 +42,11 @@ formula_counts <- function(formula, data) {
   frame_counts(frame, weighted)
 }
 
-# The names that as.data.frame(), dplyr and data.table give to counts, and their like.
+# Known by their place beside crossed categories, or by such names as as.data.frame() and dplyr give them.
 count_columns <- function(data) {
+  if (is_tabulation(data)) {
+    return(names(Filter(is.numeric, as.list(data))))
+  }
   named <- names(data)[tolower(names(data)) %in% c("freq", "frequency", "n", "count", "counts")]
   if (is.data.frame(data)) named[vapply(.subset(data, named), is.numeric, NA)]
 }
@@ -77,7 +80,7 @@ table_factor <- function(x, name, rows) {
     return(drop_unused_levels(x, NULL))
   }
   x <- quick_factor(x, sort(unique(x)))
-  if (nlevels(x) > 10L && any(tabulate(x) == 1L)) {
+  if (nlevels(x) > min(10L, max(2L, length(x) - 1L)) && any(tabulate(x) == 1L)) {
     refuse("design", c(
       "{.var {name}} has {nlevels(x)} values, and looks like a measurement and not a category.",
       i = "Use {.fn bf_correlation} or {.fn bf_ttest}; or, if they are categories, wrap it in {.fn factor}."
@@ -91,8 +94,7 @@ data_frame_counts <- function(x) {
   columns <- as.list(x)
   labels <- vapply(columns, function(column) !is.numeric(column) || inherits(column, "haven_labelled"), NA)
   count <- match(count_columns(x), names(x))
-  if (length(columns) == 3L && (length(count) == 1L || is_tabulation(x))) {
-    count <- c(count, which(!labels))[1L]
+  if (length(columns) == 3L && length(count) == 1L) {
     table <- frame_counts(vectors_frame(c(columns[count], columns[-count])), TRUE)
     table$remarks <- c(paste0("Took ", backtick(names(x)[count]), " as the counts."), table$remarks)
     return(table)

@@ -9,7 +9,7 @@ marginal_means <- function(study, factors) {
   if (is.null(subjects)) {
     refuse("design", c(
       "Contrasts need independent rows, or subjects who each have every within-subject cell.",
-      i = "If every treatment is applied within the blocks, make them a term, as in {.code y ~ block + a * b}.",
+      i = "If every treatment varies within the blocks, make them a term, as in {.code y ~ block + a * b}.",
       i = "For a split plot or nested units, analyse the mean of each unit, or use a mixed model."
     ))
   }
@@ -27,8 +27,9 @@ marginal_means <- function(study, factors) {
   }))[factors]
   order <- do.call(order, unname(rev(levels)))
   c(fit, list(
-    labels = do.call(paste, c(unname(levels), sep = ":"))[order], group = group[order], cell = as_codes(cell)[order],
-    subjects = as.double(nrow(scores)), noise = (16 * .Machine$double.eps * max(abs(range(study$y))))^2,
+    labels = do.call(paste, c(unname(levels), sep = ":"))[order], group = group[order],
+    cell = as_codes(cell)[order], subjects = as.double(nrow(scores)),
+    noise = (16 * .Machine$double.eps * max(abs(range(study$y))))^2,
     notes = unname(c(study$notes, subjects$notes))
   ))
 }

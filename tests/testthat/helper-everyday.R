@@ -20,7 +20,8 @@ reference_t_factor <- function(t, df, information, scale, side) {
     log_f <- function(u) (df + 1) * u - (peak * exp(u) - shift * r)^2 / 2
     width <- 1 / sqrt(df + 1 + peak^2)
     u <- seq(-25, 10, by = 0.125) * width
-    (df + 1) * log(peak) - shift^2 * df / (df + t^2) / 2 + log_f(0) + log(width * sum(exp(log_f(u) - log_f(0))))
+    (df + 1) * log(peak) - shift^2 * df / (df + t^2) / 2 + log_f(0) +
+      log(width * sum(exp(log_f(u) - log_f(0))))
   }
   log_f <- function(x) {
     log_likelihood(side * exp(x) * sqrt(information)) + dcauchy(exp(x), 0, scale, log = TRUE) + x

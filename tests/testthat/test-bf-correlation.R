@@ -47,7 +47,7 @@ test_that("a correlation that rounds to 1 keeps its t", {
 
 test_that("what has no correlation is refused", {
   expect_refusal(bf_correlation(1:2, 3:4), "no_error_df")
-  expect_refusal(bf_correlation(~ mpg + am, mtcars[mtcars$am == 1, ]), "no_error_variance", "`am` is constant")
+  expect_refusal(bf_correlation(~ mpg + am, mtcars[1:3, ]), "no_error_variance", "`am` is constant")
   expect_refusal(bf_correlation(cars$speed, 32 - 1.8 * cars$speed), "no_error_variance", "line")
   expect_refusal(bf_correlation(1:4, 1:5), "length")
   expect_refusal(bf_correlation(attitude), "argument", "two variables")

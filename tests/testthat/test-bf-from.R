@@ -74,7 +74,8 @@ test_that("a t of a stated design has the JZS factor and d of its data", {
   columns <- c("n", "df2", "p", "bf10", "bf10_bic", "effect_size", "effect_size_lower", "effect_size_upper")
   paired <- bf_ttest(extra ~ group + Error(ID), sleep, scale = 1)
   groups <- bf_ttest(mpg ~ am, mtcars, scale = 1)
-  found <- bf_from_t(c(paired$t, groups$t), method = c("jzs", "bic"), n1 = c(10, 19), n2 = c(0, 13), scale = 1)
+  t <- c(paired$t, groups$t)
+  found <- bf_from_t(t, method = c("jzs", "bic"), n1 = c(10, 19), n2 = c(0, 13), scale = 1)
   expect_close(found[columns], rbind(paired[columns], groups[columns]))
   expect_close(exp(refactor(analysis_of(found), sqrt(2) / 2))[1], 17.25888, 1e-6)
 

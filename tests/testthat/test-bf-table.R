@@ -19,7 +19,8 @@ test_that("random tables agree with chisq.test() and BayesFactor", {
     margin <- switch(fixed, rows = "rows", columns = "cols")
     expected <- peer_log_factor(BayesFactor::contingencyTableBF(counts, types[[fixed]], margin, scale))
     expect_lt(abs(found$log_bf10 - expected), 1e-6)
-    expect_close(unlist(found[c("chisq", "df1", "p")]), unlist(suppressWarnings(chisq.test(counts, correct = FALSE))[1:3]))
+    test <- suppressWarnings(chisq.test(counts, correct = FALSE))
+    expect_close(unlist(found[c("chisq", "df1", "p")]), unlist(test[1:3]))
   }
 })
 
@@ -34,13 +35,13 @@ test_that("every form of the same counts gives the same factor", {
   coded <- data.frame(lapply(cases, as.integer))
   wide <- data.frame(hair = rownames(hair), male = hair[, 1], female = hair[, 2], row.names = NULL)
   forms <- list(
-    unclass(hair), xtabs(Freq ~ ., cells), ftable(hair), addmargins(hair), rbind(hair, Grey = 0), cells, cases,
-    coded, rbind(cases, NA), wide, wide[-1], as.data.frame.matrix(addmargins(hair)),
+    unclass(hair), xtabs(Freq ~ ., cells), ftable(hair), addmargins(hair), rbind(hair, Grey = 0), cells,
+    cases, coded, rbind(cases, NA), wide, wide[-1], as.data.frame.matrix(addmargins(hair)),
     transform(cases, Hair = factor(Hair, c("Grey", levels(Hair))), Sex = Sex == "Male"),
     setNames(cells, c("{a}", "b c", "people")), data.frame(lapply(cells, as.integer)),
     ~ cases$Hair + cases$Sex
   )
-  expect_digits(vapply(forms, function(x) bf_table(x, "columns")$bf10, 0), rep(".1357732", length(forms)))
+  expect_digits(vapply(forms, function(x) bf_table(x, fixed = "columns")$bf10, 0), rep(".1357732", 16))
   expect_digits(bf_table(~ Hair + Sex, cases)$bf10, ".2926380")
   expect_digits(bf_table(Freq ~ Hair + Sex, "none", data = HairEyeColor)$bf10, ".7063663")
   expect_digits(bf_table(Freq ~ Hair + Sex, cells, fixed = "columns")$bf10, ".1357732")
@@ -66,7 +67,11 @@ test_that("what is not a two-way table of counts is refused", {
   expect_refusal(bf_table(~ mpg + am, mtcars), "design", "measurement")
   expect_refusal(bf_table(cars), "argument", "Can't tell")
   expect_refusal(bf_table(mtcars[1:8, c("cyl", "am")]), "argument", "Can't tell")
-  expect_refusal(bf_table(data.frame(dose = 1:3, yes = c(4, 9, 12), no = c(16, 11, 8))), "argument", "as.matrix")
+  doses <- data.frame(dose = 1:3, yes = c(4, 9, 12), no = c(16, 11, 8))
+  expect_refusal(bf_table(doses), "argument", "as.matrix")
+  expect_identical(bf_table(as.matrix(doses[-1]))$n, 60)
+  expect_refusal(bf_table(~ a + b, setNames(as.data.frame(hair), c("a", "b", "people"))), "formula", "people")
+  expect_refusal(bf_table(Freq ~ Hair, hair), "design")
   expect_refusal(bf_table(hair, scale = 0.5), "argument", "scale")
   expect_refusal(bf_table(hair, "both"), "argument", "fixed")
 })

@@ -6,9 +6,10 @@ test_that("the sleep data give the published factors, in every form", {
   wide <- data.frame(drug1, drug2)
   forms <- function(alternative) {
     c(
-      bf_ttest(drug1, drug2, TRUE, 0, alternative)$bf10, bf_ttest(drug1 - drug2, alternative = alternative)$bf10,
+      bf_ttest(drug1, drug2, TRUE, 0, alternative)$bf10,
+      bf_ttest(drug1 - drug2, alternative = alternative)$bf10,
       bf_ttest(extra ~ group + Error(ID), sleep[sample(20), ], alternative = alternative)$bf10,
-      bf_ttest(extra ~ group + Error(ID / group), data = sleep, paired = TRUE, alternative = alternative)$bf10,
+      bf_ttest(extra ~ group + Error(ID / group), sleep, paired = TRUE, alternative = alternative)$bf10,
       bf_ttest(cbind(drug1, drug2) ~ 1, wide, alternative = alternative)$bf10,
       bf_ttest(Pair(drug1, drug2) ~ 1, alternative = alternative)$bf10,
       bf_ttest(drug1 - drug2 ~ 1, wide, alternative = alternative)$bf10
@@ -31,7 +32,9 @@ test_that("random tests agree with t.test() and BayesFactor", {
     expect_close(unlist(found[c("t", "df2", "p")]), unlist(test[c("statistic", "parameter", "p.value")]))
     expect_close(found$estimate, mean(x) - if (is.null(y)) 0 else mean(y))
     interval <- switch(alternative, greater = c(0, Inf), less = c(-Inf, 0))
-    expected <- peer_log_factor(BayesFactor::ttestBF(x - 0.2, y, nullInterval = interval, paired = paired, rscale = scale))
+    expected <- peer_log_factor(
+      BayesFactor::ttestBF(x - 0.2, y, nullInterval = interval, paired = paired, rscale = scale)
+    )
     expect_lt(abs(found$log_bf10 - expected[1]), 1e-3)
     expect_close(found$p_h1, 2 * found$bf10 / (1 + 2 * found$bf10))
   }
@@ -50,7 +53,8 @@ test_that("the result says which mean is taken from which", {
 
 test_that("data as users bring them give the factor of clean data", {
   expected <- bf_ttest(extra ~ group, sleep)$bf10
-  d <- data.frame(`my {y}` = c(sleep$extra, NA, 3), g = c(rep(c("é", "ü"), each = 10), "é", ""), check.names = FALSE)
+  labels <- rep(c("\u00e9", "\u00fc", ""), c(10, 11, 1))
+  d <- data.frame(`my {y}` = c(sleep$extra, NA, 3), g = labels, check.names = FALSE)
   found <- bf_ttest(`my {y}` ~ g, d)
   expect_close(found$bf10, expected)
   expect_match(attr(found, "about")$notes, "rows 21 and 22")

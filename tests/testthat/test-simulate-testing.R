@@ -22,8 +22,11 @@ test_that("optional stopping inflates false positives as published", {
 
 test_that("a look's critical values are where the factors of a t reach the threshold", {
   for (method in c("bic", "jzs")) for (groups in 1:2) for (size in c(3, 400, 1e6)) {
-    plan <- list(groups = groups, variance = "estimated", method = method, threshold = 6, alpha = 0.01, scale = 1)
-    found <- bf_from_t(sqrt(pmax(critical_squares(size, plan), 0)), n1 = size, n2 = size * (groups - 1), method = method, scale = 1)
+    plan <- list(
+      groups = groups, variance = "estimated", method = method, threshold = 6, alpha = 0.01, scale = 1
+    )
+    t <- sqrt(pmax(critical_squares(size, plan), 0))
+    found <- bf_from_t(t, n1 = size, n2 = size * (groups - 1), method = method, scale = 1)
     expect_close(found$p[1], 0.01)
     expect_close(found$bf10[3], 6, 1e-6)
     if (size == 3) expect_identical(found$t[2], 0) else expect_close(found$bf01[2], 6, 1e-6)
@@ -40,13 +43,14 @@ test_that("stopping with an estimated variance is that of t tests on raw scores"
       means <- lapply(scores, function(x) rowMeans(x[, 1:size]))
       squares <- Reduce(`+`, Map(function(x, mean) rowSums((x[, 1:size] - mean)^2), scores, means))
       t <- Reduce(`-`, means) / sqrt(squares / (size - 1) / size)
-      log_factor <- log_t_factor(list(t = t, df = 0 * t + groups * (size - 1), information = 0 * t + size / groups), 1)
-      now <- cbind(2 * pt(-abs(t), groups * (size - 1)) < 0.05, (log_factor > log(2.5)) - (log_factor < -log(2.5)))
+      test <- bf_from_t(t, n1 = size, n2 = size * (groups - 1), method = "jzs", scale = 1)
+      now <- cbind(test$p < 0.05, (test$bf10 > 2.5) - (test$bf01 > 2.5))
       stopped <- stopped + now * (stopped == 0)
     }
     found <- simulate_stopping(4, 2, 0.8, 2.5, studies, groups = groups, method = "jzs", scale = 1)
     found <- found[found$looks == 4, ]
-    expect_lt(max(abs(c(found$for_h1 - colMeans(stopped == 1), found$for_h0 - colMeans(stopped == -1)))), 0.015)
+    expect_lt(max(abs(found$for_h1 - colMeans(stopped == 1))), 0.015)
+    expect_lt(max(abs(found$for_h0 - colMeans(stopped == -1))), 0.015)
   }
 })
 

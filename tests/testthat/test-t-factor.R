@@ -5,11 +5,13 @@ t_factor <- function(t, df, information, scale, alternative) {
 test_that("each side of the factor is the integral over the effect, however far into the wrong tail", {
   cases <- data.frame(
     t = c(0.3, 2.5, 8, 19.9, 45, 1000, 1000, 3, 2), df = c(1, 9, 38, 500, 2000, 20, 999999, 999998, 14),
-    information = c(2, 10, 10, 501, 500, 21, 1e6, 2.5e5, 15), scale = c(1, 0.707, 0.2, 1, 0.707, 0.707, 0.707, 1e-3, 50)
+    information = c(2, 10, 10, 501, 500, 21, 1e6, 2.5e5, 15),
+    scale = c(1, 0.707, 0.2, 1, 0.707, 0.707, 0.707, 1e-3, 50)
   )
   for (case in split(cases, seq_len(nrow(cases)))) {
     expected <- vapply(c(1, -1), function(side) do.call(reference_t_factor, c(case, side = side)), 0)
-    found <- vapply(c("greater", "less", "two.sided"), function(x) do.call(t_factor, c(case, alternative = x)), 0)
+    sides <- c("greater", "less", "two.sided")
+    found <- vapply(sides, function(x) do.call(t_factor, c(case, alternative = x)), 0)
     both <- expected[1] + log((1 + exp(expected[2] - expected[1])) / 2)
     expect_lt(max(abs(found - c(expected, both))), 1e-6, label = toString(case))
   }
