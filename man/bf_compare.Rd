@@ -11,7 +11,9 @@ bf_compare(
   family = NULL,
   ...,
   prior_odds = 1,
-  n = NULL
+  n = NULL,
+  method = c("bic", "jzs"),
+  scale = NULL
 )
 }
 \arguments{
