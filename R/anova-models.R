@@ -65,7 +65,7 @@ effect_factors <- function(layout, design, across, scales) {
 #' @export
 refactor.occam_anova <- function(analysis, scale = analysis$scale, count = analysis$units) {
   layout <- analysis$layout
-  rows <- if (count < nrow(layout$cells)) seq_len(count)
+  rows <- if (count < nrow(layout$cells)) order(layout$first_rows %||% seq_len(count))[seq_len(count)]
   layout$cells <- take_rows(layout$cells, rows)
   layout$between <- lapply(layout$between, take_rows, rows)
   # The first few subjects may leave a cell empty.

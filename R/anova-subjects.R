@@ -1,8 +1,8 @@
 # Reduces a study to one row for each subject.
 
 # Gives `cells`, a matrix of subjects by within-subject cells; `between`, each subject's values of
-# the other variables; the number of `levels` of each within factor; `notes` and `remarks`. Gives NULL
-# unless the within factors are crossed with each other and with the subjects.
+# the other variables; the number of `levels` of each within factor; each subject's `first_rows`; `notes` and
+# `remarks`. Gives NULL unless the within factors are crossed with each other and with the subjects.
 summarise_subjects <- function(study) {
   # Subtracting one of the values keeps the digits of data like 1e12 + 0.4.
   y <- study$y - study$y[1L]
@@ -14,7 +14,7 @@ summarise_subjects <- function(study) {
   within <- within_factors(study, changing_units(study$variables, subject, first_rows))
   factors <- study$variables[within$names]
   levels <- vapply(factors, nlevels, 0L)
-  if (is_nested(within$names, study$nests) || prod(levels) > length(y)) {
+  if (has_nesting(within$names, study$nests) || prod(levels) > length(y)) {
     return(NULL)
   }
 
@@ -36,11 +36,11 @@ summarise_subjects <- function(study) {
   list(
     cells = matrix(table$means, ncol = prod(levels))[complete, , drop = FALSE],
     between = lapply(study$variables[!names(study$variables) %in% within$names], `[`, first_rows[kept]),
-    levels = levels, notes = notes, remarks = within$note
+    levels = levels, first_rows = first_rows[kept], notes = notes, remarks = within$note
   )
 }
 
-is_nested <- function(names, nests) {
+has_nesting <- function(names, nests) {
   any((nests | t(nests))[rownames(nests) %in% names, ])
 }
 

@@ -93,13 +93,16 @@ prior_note <- function(x) {
   if (is.null(method)) {
     return(NULL)
   }
-  prior <- attr(x, "about")$prior
-  error <- max(x[["error"]], 0, na.rm = TRUE)
+  describe_prior(method, attr(x, "about")$prior, x[["error"]], x[["mcse"]])
+}
+
+describe_prior <- function(method, prior, errors, mcse = NULL) {
+  error <- max(errors, 0, na.rm = TRUE)
   sentences <- c(
     if (!is.null(prior)) paste0(if (method == "jzs") "JZS uses " else "H1 has ", prior, "."),
     if (error > 0) paste0("The numerical error is under ", format_bound(error), "."),
-    if (!all(x[["mcse"]] %in% 0)) {
-      paste0("The Monte Carlo error of log(BF10) is ", format_error(max(x$mcse)), ".")
+    if (!all(mcse %in% 0)) {
+      paste0("The Monte Carlo error of log(BF10) is ", format_error(max(mcse)), ".")
     }
   )
   if (length(sentences) > 0L) paste(sentences, collapse = " ")

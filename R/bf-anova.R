@@ -127,16 +127,20 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   departure <- if (fitted) departure_note(formula, study, analysis, type)
   corrected <- corrected_tests(analysis$strata, given$correction, given$adjustment)
   columns <- with_f_test(c(strata_table(analysis$strata), corrected$columns))
+  columns <- c(columns, partial_eta_squared(columns$f, columns$df1, columns$df2))
   exact <- anova_factors(analysis, columns$effect, method, across, scale)
   columns[names(exact$columns)] <- exact$columns
   about <- list(
     design = analysis$design, notes = c(study$notes, analysis$notes, departure, exact$notes),
     remarks = c(study_remarks(study), analysis$remarks, type_remark(type, exact, across)),
     corrections = corrected$about, prior = exact$prior, undefined = exact$undefined,
-    across = if (across != "full") across, analysis = anova_analysis(study, analysis$layout, exact$scales, across)
+    across = if (across != "full") across, effect_size = about_effect_size("eta"),
+    analysis = anova_analysis(study, analysis$layout, exact$scales, across)
   )
   new_bayes_factor(columns, method, prior_odds, about, list(jzs = exact$log_bf10))
 }
+
+blocks_undefined <- "JZS is not defined for blocks, plots or nested units in `Error()`."
 
 # What the F tests alone do not give: JZS, and with inclusion factors the BICs too.
 anova_factors <- function(analysis, effects, method, across, scale) {
@@ -146,7 +150,7 @@ anova_factors <- function(analysis, effects, method, across, scale) {
     refuse("argument", "The Pearson factor is only for {.code across = \"full\"}.")
   }
   found <- if (is.null(layout)) {
-    list(undefined = "JZS is not defined for blocks, plots or nested units in `Error()`.")
+    list(undefined = blocks_undefined)
   } else if (across != "full" || "jzs" %in% method) {
     effect_factors(layout, jzs_design(layout, analysis$model), across, scales)
   }

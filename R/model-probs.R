@@ -4,15 +4,21 @@
 #' `exp(-BIC / 2)`, or for fits from [fit_bayes()] the same of their [evidence][score_evidence()]. It
 #' assumes that one of the models is true.
 #'
-#' @param x A result of [compare_fits()] that has BICs or evidence, a result of [bf_compare()], a list of
-#'   formulas or fits, or a numeric vector of BICs.
+#' @param x A result of [compare_fits()] that has BICs or evidence, a result of [bf_compare()] or
+#'   [bf_anova()], a list of formulas or fits, or a numeric vector of BICs.
 #' @param prior A number of 0 or more for each model, in any units, or `NULL` for equal priors.
 #'   Names are matched to the models'. A comparison that has reordered its models needs them.
 #' @param ... With a list of models, arguments for [compare_fits()], such as `data`.
 #' @return A data frame of class `occam_model_probs`, in the order of `x`, with `model`, `bic`,
 #'   `log_bf` (against the lowest BIC), `prior` and `post_prob`. For Bayesian fits `evidence` takes the place
 #'   of `bic`, and `mcse` and `prob_mcse` are the Monte Carlo errors of it and of `post_prob`.
+#'
+#'   For an ANOVA the rows are all the models that respect marginality, from the null to the full one. The
+#'   columns are `model`, `bic`, `prior`, and by the ANOVA's first method `log_bf10` and `bf10` (against the
+#'   null) and `post_prob`. Its other method adds columns such as `post_prob_jzs`. The best 20 are printed.
 #' @examples
+#' model_probs(bf_anova(breaks ~ wool * tension, warpbreaks))
+#'
 #' models <- compare_fits(flat = brain ~ 1, linear = brain ~ mass, data = hominins)
 #' model_probs(models, prior = c(flat = 0.8, linear = 0.2))
 #'
@@ -26,6 +32,9 @@ model_probs <- function(x, prior = NULL, ...) {
     order <- match(names(models), x$model)
   } else {
     check_dots_empty(...)
+    if (is_whole_anova(x)) {
+      return(anova_model_probs(x, prior))
+    }
     order <- NULL
   }
   about <- attr(x, "about")

@@ -7,8 +7,8 @@
 model_probs(x, prior = NULL, ...)
 }
 \arguments{
-\item{x}{A result of \code{\link[=compare_fits]{compare_fits()}} that has BICs or evidence, a result of \code{\link[=bf_compare]{bf_compare()}}, a list of
-formulas or fits, or a numeric vector of BICs.}
+\item{x}{A result of \code{\link[=compare_fits]{compare_fits()}} that has BICs or evidence, a result of \code{\link[=bf_compare]{bf_compare()}} or
+\code{\link[=bf_anova]{bf_anova()}}, a list of formulas or fits, or a numeric vector of BICs.}
 
 \item{prior}{A number of 0 or more for each model, in any units, or \code{NULL} for equal priors.
 Names are matched to the models'. A comparison that has reordered its models needs them.}
@@ -19,6 +19,10 @@ Names are matched to the models'. A comparison that has reordered its models nee
 A data frame of class \code{occam_model_probs}, in the order of \code{x}, with \code{model}, \code{bic},
 \code{log_bf} (against the lowest BIC), \code{prior} and \code{post_prob}. For Bayesian fits \code{evidence} takes the place
 of \code{bic}, and \code{mcse} and \code{prob_mcse} are the Monte Carlo errors of it and of \code{post_prob}.
+
+For an ANOVA the rows are all the models that respect marginality, from the null to the full one. The
+columns are \code{model}, \code{bic}, \code{prior}, and by the ANOVA's first method \code{log_bf10} and \code{bf10} (against the
+null) and \code{post_prob}. Its other method adds columns such as \code{post_prob_jzs}. The best 20 are printed.
 }
 \description{
 Each model's probability is in proportion to its prior probability times its marginal likelihood. That is
@@ -26,6 +30,8 @@ Each model's probability is in proportion to its prior probability times its mar
 assumes that one of the models is true.
 }
 \examples{
+model_probs(bf_anova(breaks ~ wool * tension, warpbreaks))
+
 models <- compare_fits(flat = brain ~ 1, linear = brain ~ mass, data = hominins)
 model_probs(models, prior = c(flat = 0.8, linear = 0.2))
 
