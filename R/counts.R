@@ -31,11 +31,11 @@ formula_counts <- function(formula, data) {
     ))
   }
   frame <- variables_frame(variables, data, environment(formula))
-  unused <- if (!weighted) setdiff(count_columns(data), all.vars(frame$terms))
-  if (length(unused) > 0L && !anyDuplicated(as.data.frame(data)[names(data) != unused[1L]])) {
+  counts <- if (!weighted) count_columns(data)
+  if (length(counts) > 0L && !anyDuplicated(as.data.frame(data)[names(data) != counts[1L]])) {
     refuse("formula", c(
-      "{.var {unused[1L]}} looks like a column of counts, which the formula leaves out.",
-      i = "Write it on the left, as in {.code {unused[1L]} ~ a + b}.",
+      "{.var {counts[1L]}} looks like a column of counts.",
+      i = "Write it to the left of two variables, as in {.code {counts[1L]} ~ a + b}.",
       i = "If each row is one case, leave that column out of the data."
     ))
   }
@@ -80,7 +80,7 @@ table_factor <- function(x, name, rows) {
     return(drop_unused_levels(x, NULL))
   }
   x <- quick_factor(x, sort(unique(x)))
-  if (nlevels(x) > min(10L, max(2L, length(x) - 1L)) && any(tabulate(x) == 1L)) {
+  if (nlevels(x) > 10L && any(tabulate(x) == 1L)) {
     refuse("design", c(
       "{.var {name}} has {nlevels(x)} values, and looks like a measurement and not a category.",
       i = "Use {.fn bf_correlation} or {.fn bf_ttest}; or, if they are categories, wrap it in {.fn factor}."

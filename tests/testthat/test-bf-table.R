@@ -71,7 +71,7 @@ test_that("what is not a two-way table of counts is refused", {
   expect_refusal(bf_table(doses), "argument", "as.matrix")
   expect_identical(bf_table(as.matrix(doses[-1]))$n, 60)
   expect_refusal(bf_table(~ a + b, setNames(as.data.frame(hair), c("a", "b", "people"))), "formula", "people")
-  expect_refusal(bf_table(Freq ~ Hair, hair), "design")
+  expect_refusal(bf_table(Freq ~ Hair, hair), "formula")
   expect_refusal(bf_table(hair, scale = 0.5), "argument", "scale")
   expect_refusal(bf_table(hair, "both"), "argument", "fixed")
 })
