@@ -29,6 +29,14 @@ core_refit_units <- function(likelihood, priors, starts, units, fitted, draws, s
     .Call(`_occam_core_refit_units`, likelihood, priors, starts, units, fitted, draws, seed, runtime)
 }
 
+core_evidence <- function(likelihood, priors, starts, sample, draws, seed, runtime) {
+    .Call(`_occam_core_evidence`, likelihood, priors, starts, sample, draws, seed, runtime)
+}
+
+core_uniforms <- function(count, seed, stream) {
+    .Call(`_occam_core_uniforms`, count, seed, stream)
+}
+
 core_run_sampler <- function(likelihood, priors, starts, sampler, draws, seed, runtime) {
     .Call(`_occam_core_run_sampler`, likelihood, priors, starts, sampler, draws, seed, runtime)
 }
@@ -239,6 +247,10 @@ core_use_instruction_set <- function(name) {
 
 core_elementary_functions <- function(values) {
     .Call(`_occam_core_elementary_functions`, values)
+}
+
+core_regression_factor <- function(squares_ratio, slopes, rows, scale) {
+    .Call(`_occam_core_regression_factor`, squares_ratio, slopes, rows, scale)
 }
 
 core_count_subsets <- function(space) {

@@ -13,7 +13,8 @@ compare_subsets(
   best = 10,
   weights = NULL,
   offset = NULL,
-  subset = NULL
+  subset = NULL,
+  scale = NULL
 )
 }
 \arguments{
@@ -28,7 +29,7 @@ compare_subsets(
 \item \code{\link[=poisson]{poisson()}}, with the log, identity or square-root link.
 }}
 
-\item{by}{The criterion, a string: \code{"bic"}, \code{"aic"} or \code{"aicc"}.}
+\item{by}{The criterion, a string: \code{"bic"}, \code{"jzs"}, \code{"aic"} or \code{"aicc"}.}
 
 \item{keep}{Terms that are in every model: their labels, or a formula such as \code{~ age}.}
 
@@ -48,28 +49,44 @@ A list of class \code{occam_subsets}:
 \item \code{models}, a \link[=compare_fits]{comparison} of the best ones, with their weights among all;
 \item \code{inclusion}, a data frame of each \code{term}, its inclusion weight \code{prob}, and its log Bayes factor
 \code{log_bf} or, by AIC or AICc, its \code{log_evidence_ratio};
-\item \code{count}, the number of models.
+\item \code{count}, the number of models, and by JZS a description of the \code{prior}.
 }
 }
 \description{
 Scores all the models that can be made from a formula's terms. A factor is one term, and an
 interaction comes only with its margins. Each model has a weight in proportion to
-\code{exp(-score / 2)}, which for BIC is its posterior probability when all start equal.
+\code{exp(-score / 2)}, which for BIC and JZS is its posterior probability when all start equal.
 }
 \details{
-A term's inclusion weight is the total weight of the models that have it. By BIC that is a posterior
-probability, and the term's Bayes factor is the change from its prior odds, which are not even if it has
-margins or is one. AIC and AICc give no Bayes factor. Their evidence ratio is the mean Akaike weight of
-the models with the term, over that of the models without it.
+A term's inclusion weight is the total weight of the models that have it. By BIC or JZS that is a
+posterior probability, and the term's Bayes factor is the change from its prior odds, which are not even if
+it has margins or is one. AIC and AICc give no Bayes factor. Their evidence ratio is the mean Akaike weight
+of the models with the term, over that of the models without it.
 
 All the models use the rows that are complete for the full formula. A linear search may have up to
 2^35 models, and takes under a minute for 30 terms. A GLM search with \code{n} rows and \code{p} columns may
 have up to \code{1e13 / (n * (p + 10)^2)}.
 }
+\section{JZS}{
+
+\code{by = "jzs"} gives the exact factors of a linear model with an intercept, under the priors that
+\code{\link[=bf_compare]{bf_compare()}} describes. The table of models gains \code{log_bf10}, the log factor against the intercept alone.
+Its score \code{jzs} is the intercept model's BIC less twice that.
+
+With only covariates the factors have seven digits, and the limit is as for BIC. A model that fits
+perfectly gets no weight. \link[=predict.occam_subsets]{predict()} shrinks each model's slopes to their
+posterior means.
+
+With factors the limit is 16,384 models, each within 0.5\%, and there are no predictions. The largest model
+must have no empty cell, aliased term or unequal weights, and must leave some error.
+}
+
 \examples{
 search <- compare_subsets(mpg ~ wt * am + hp + qsec + drat, mtcars)
 search
 predict(search, mtcars[1:3, ])
+
+compare_subsets(rating ~ ., attitude, by = "jzs", best = 5)
 }
 \seealso{
 \code{\link[=predict.occam_subsets]{predict.occam_subsets()}} to average the models.

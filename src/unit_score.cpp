@@ -8,5 +8,6 @@
 #include "score/monte_carlo.cpp"
 #include "score/pointwise.cpp"
 #include "score/predictive.cpp"
+#include "score/regression_factor.cpp"
 #include "score/stacking.cpp"
 #include "score/t_test.cpp"
