@@ -10,7 +10,8 @@ bayes_evidence <- function(fit, design) {
   inputs <- posterior_inputs(fit, design, rbind(fit$peaks, fit$draws[1L, ]))
   mass <- log_prior_mass(fit, design, inputs, own_seed(fit, "prior"))
   # Format 1 was sampled before the search for every peak.
-  usable <- fit$sampler %in% c("proposals", "nuts") && nrow(fit$draws) >= least_bridge_draws && fit$format > 1L
+  usable <- fit$format > 1L && fit$sampler %in% c("proposals", "nuts") &&
+    nrow(fit$draws) >= least_bridge_draws
   found <- core_evidence(
     inputs$likelihood, inputs$priors, inputs$starts, if (usable) fit, inputs$draws, own_seed(fit, "bridge"),
     runtime("Integrating")

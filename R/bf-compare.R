@@ -4,8 +4,8 @@
 #' alternative than under the null. The models need not be nested.
 #'
 #' For fits from [fit_bayes()] the factor is the ratio of their marginal likelihoods, under their own priors:
-#' see [score_evidence()]. A formula beside such a fit gets the default priors. A maximum-likelihood fit beside
-#' one is refused, since BIC is too rough to be set against the evidence.
+#' see [score_evidence()]. A formula beside such a fit gets the default priors. A maximum-likelihood fit
+#' beside one is refused, since BIC is too rough to be set against the evidence.
 #'
 #' @inheritSection compare_fits What is checked
 #' @inheritParams score_aic
@@ -37,7 +37,8 @@ bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior
   models <- gather_models(list(null, alternative), written)
   by <- marginal_criterion(models)
   if (by == "evidence" && (asked || !is.null(n))) {
-    refuse("argument", "Bayesian fits have their own priors, and take no {.arg n}, {.arg method} or {.arg scale}.")
+    refuse("argument", "Bayesian fits have their own priors, and take no {.arg n}, {.arg method} or
+                        {.arg scale}.")
   }
   fitted <- fit_models(models, data, family, model_extras(...), criterion_is(by, "bayesian"))
   scored <- score_models(fitted$models, by, by, list(n = n))
@@ -65,7 +66,7 @@ bic_factor <- function(h0, h1, columns, prior_odds, about, methods, exact) {
 
 evidence_factor <- function(h0, h1, columns, prior_odds, about) {
   errors <- c(h0$mcse, h1$mcse)
-  columns <- c(columns, list(evidence0 = h0$estimate, evidence1 = h1$estimate, mcse = sqrt(sum(errors^2)) / 2))
+  columns[c("evidence0", "evidence1", "mcse")] <- list(h0$estimate, h1$estimate, sqrt(sum(errors^2)) / 2)
   about$marginal_errors <- errors
   given <- list(evidence = log_bayes_factor(h0$estimate, h1$estimate))
   new_bayes_factor(columns, "evidence", prior_odds, about, given)

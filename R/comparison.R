@@ -44,7 +44,7 @@ new_comparison <- function(scores, criteria, by, notes, weights, average, instea
   ))
 }
 
-# The criterion that gives Bayes factors. A model that declined it is not thereby improbable, so none may have.
+# The criterion that gives Bayes factors. All must have it: a model that declines is not thereby improbable.
 shared_marginal <- function(scores, columns) {
   for (criterion in names(columns)) {
     shared <- criterion_is(criterion, "marginal") && all(lengths(lapply(scores, .subset2, criterion)) > 0L)

@@ -79,7 +79,9 @@ program_test <- function(program, design, priors) {
 
 # What is not a number has overflowed, or comes of another step that is out of its range.
 stays_within <- function(values, range) {
-  outside <- c(if (range[1L] > -Inf) which(values < range[1L]), if (range[2L] < Inf) which(values > range[2L]))
+  outside <- c(
+    if (range[1L] > -Inf) which(values < range[1L]), if (range[2L] < Inf) which(values > range[2L])
+  )
   tabulate((outside - 1L) %% nrow(values) + 1L, nrow(values)) == 0L
 }
 
@@ -103,8 +105,9 @@ step_limits <- function(step, steps) {
 }
 
 may_leave <- function(step, range, priors) {
+  bounds <- function(places) unlist(lapply(priors[places], `[`, c("lower", "upper")))
   reached <- switch(step$kind,
-    parameter = unlist(lapply(priors[step$first - 1L + unique(step$values %||% 1L)], `[`, c("lower", "upper"))),
+    parameter = bounds(step$first - 1L + unique(step$values %||% 1L)),
     operation = operation_ranges[[step$name]] %||% c(-Inf, Inf),
     density = c(-Inf, Inf)
   )

@@ -23,9 +23,10 @@
 #' | One or two parameters, and one smooth peak | `"quadrature"` | 0 |
 #' | Any other | `"bridge sampling"` (Meng and Wong, 1996) | Falls as `draws` grows |
 #'
-#' Bridge sampling uses the fit's draws, and a mixture with a part for each peak. If they are fewer than 2,000,
-#' or from the quadratic approximation, it samples the posterior afresh. Where the draws may not cover the
-#' posterior there is a warning, and `mcse` is `NA`. A fit always gets the same score, and the random seed is not used.
+#' Bridge sampling uses the fit's draws, and a mixture with a part for each peak. If the draws are fewer than
+#' 2,000, or from the quadratic approximation, it samples the posterior afresh. Where they may not cover the
+#' posterior there is a warning, and `mcse` is `NA`. A fit always gets the same score, and scoring it leaves
+#' the random seed alone.
 #'
 #' @inheritParams score_deviance
 #' @param x A fit from [fit_bayes()], or a formula, which it then fits with the default priors.
@@ -71,10 +72,9 @@ model_evidence.default <- function(model) {
 
 #' @export
 report.occam_evidence <- function(x) {
+  error <- if (!identical(x$mcse, 0)) paste("; Monte Carlo error", format_error(x$mcse))
   score_report(x, c(
     paste0("That is -2 times the log marginal likelihood, ", format_fixed(-x$estimate / 2, 3L), "."),
-    paste0(
-      "Found by ", x$method, if (!identical(x$mcse, 0)) paste("; Monte Carlo error", format_error(x$mcse)), "."
-    )
+    paste0("Found by ", x$method, error, ".")
   ))
 }

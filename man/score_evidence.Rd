@@ -48,9 +48,10 @@ models. A score that rests on any of them says so.
 }
 
 
-Bridge sampling uses the fit's draws, and a mixture with a part for each peak. If they are fewer than 2,000,
-or from the quadratic approximation, it samples the posterior afresh. Where the draws may not cover the
-posterior there is a warning, and \code{mcse} is \code{NA}. A fit always gets the same score, and the random seed is not used.
+Bridge sampling uses the fit's draws, and a mixture with a part for each peak. If the draws are fewer than
+2,000, or from the quadratic approximation, it samples the posterior afresh. Where they may not cover the
+posterior there is a warning, and \code{mcse} is \code{NA}. A fit always gets the same score, and scoring it leaves
+the random seed alone.
 }
 
 \examples{

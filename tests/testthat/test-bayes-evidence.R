@@ -109,7 +109,8 @@ test_that("heavy tails, kinks and far-flung proposals are measured", {
   separated <- fit_bayes(
     alist(y ~ dbern(p), logit(p) <- b * x, b ~ dcauchy(0, 2.5)), list(y = c(0, 1, 1), x = c(-1, 1, 2))
   )
-  expect_evidence(separated, integral_evidence(function(u) prod(plogis(qcauchy(u, 0, 2.5) * c(1, 1, 2))), 0, 1))
+  at_quantile <- function(u) prod(plogis(qcauchy(u, 0, 2.5) * c(1, 1, 2)))
+  expect_evidence(separated, integral_evidence(at_quantile, 0, 1))
   hinge <- silently(fit_bayes(alist(y ~ dnorm(m, 1), m <- pmax(a, 0), a ~ dnorm(0, 2)), list(y = 1)))
   expect_evidence(hinge, integral_evidence(function(a) dnorm(1, max(a, 0)) * dnorm(a, 0, 2), -20, 20))
   expect_evidence(silently(rates_fit(0.5)), rates_evidence(0.5))

@@ -38,6 +38,9 @@ test_that("Bayesian fits are compared by their marginal likelihoods", {
   sampled <- bf_compare(scores[[1]], scores[[2]])
   expect_equal(sampled$mcse, sqrt(scores[[1]]$mcse^2 + scores[[2]]$mcse^2) / 2)
   expect_lt(abs(sampled$log_bf10 - (rates_evidence(2) - rates_evidence(3)) / 2), 4 * sampled$mcse)
+  expect_output(print(sampled), "marginal likelihoods.*evidence.*Monte Carlo")
+  expect_no_match(format(show_steps(sampled)), "BIC")
+  expect_s3_class(ggplot2::ggplot_build(ggplot2::autoplot(sampled)), "ggplot_built")
   expect_error(bf_compare(scores[[1]], scores[[2]], n = 10), class = "occam_error_argument")
 })
 
