@@ -1,21 +1,47 @@
 #' The Bayes factor of two models
 #'
 #' `BF10 = exp((BIC0 - BIC1) / 2)` approximates how many times more likely the data are under the
-#' alternative than under the null. The models need not be nested.
+#' alternative than under the null. The models need not be nested. For linear models the exact JZS factor is
+#' given beside it.
 #'
 #' For fits from [fit_bayes()] the factor is the ratio of their marginal likelihoods, under their own priors:
 #' see [score_evidence()]. A formula beside such a fit gets the default priors. A maximum-likelihood fit beside
 #' one is refused, since BIC is too rough to be set against the evidence.
 #'
+#' @section The JZS prior:
+#' The intercept is flat, and sigma has Jeffreys's prior. Each term of factors has a Cauchy prior on its
+#' orthonormal contrasts, in units of sigma (Rouder et al., 2012). All the terms that hold a covariate share
+#' one, with Zellner's covariance (Liang et al., 2008). These are the factors of [bf_anova()], and of
+#' BayesFactor's `lmBF()` and `regressionBF()`. Numbers are covariates here, however few their values.
+#'
+#' * An offset is subtracted from the response.
+#' * Weights are precisions. They weight Zellner's covariance, and N is the rows of positive weight.
+#' * With only covariates, the prior is on the span of the model's columns. Aliased columns add nothing, and a
+#'   product without its margins is taken as written, where BayesFactor centres it.
+#' * If the response is transformed, the flat prior takes one row's share of the Jacobian (Box and Cox, 1964),
+#'   so the factor does not depend on its units.
+#'
+#' JZS is `NA`, and the printout says why, for other families, mixed models and other packages' fits; without
+#' an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell, aliased
+#' terms or an interaction without its margins.
+#'
+#' With factors it is slow beyond 100,000 rows, or beyond 40 columns outside the widest term. It is then
+#' computed only if you give `method` or `scale`.
+#'
 #' @inheritSection compare_fits What is checked
 #' @inheritParams score_aic
 #' @param null,alternative Formulas or fits, as for [score_bic()] or [score_evidence()], or their scores.
 #' @param prior_odds The prior odds of the alternative to the null, a positive number.
+#' @param method One or more of `"bic"`, `"jzs"` and `"pearson"`. The first fills `bf10`, and the others add
+#'   columns such as `bf10_jzs`. The Pearson factor, as in [bf_from_f()], needs nested linear models.
+#' @param scale The widths of the JZS priors: numbers named `fixed` (by default 1/2) and `covariates`
+#'   (`sqrt(2) / 4`). A bare number is for the factors, or for the covariates if there is no factor.
 #' @return A [Bayes factor table][occam_bayes_factor] of one row. For Bayesian fits, `evidence0` and
 #'   `evidence1` take the place of the BICs, and `mcse` is the Monte Carlo error of `log_bf10`.
 #' @seealso [model_probs()] for more than two models.
 #' @examples
 #' bf_compare(brain ~ 1, brain ~ mass, data = hominins)
+#' bf_compare(breaks ~ tension, breaks ~ wool * tension, data = warpbreaks, method = "jzs")
 #' bf_compare(am ~ wt, am ~ wt + hp, data = mtcars, family = binomial(), prior_odds = 1 / 4)
 #'
 #' tosses <- list(heads = 15)

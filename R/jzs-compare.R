@@ -1,52 +1,69 @@
 # The exact factors of two linear models, for bf_compare().
 
-# Gives the logs that are `given` by method, and more `columns` and `about` for new_bayes_factor(). `scored`
-# is the result of score_models().
+# Gives the logs that are `given` by method, and more `columns`, `about` and `notes` for the table. `scored` is
+# the result of score_models(). Unless it was `asked` for, JZS is left out where it would be slow.
 exact_factors <- function(models, scored, methods, scale, asked) {
-  exact <- if ("jzs" %in% methods) jzs_pair(models, scored, methods, scale)
+  exact <- if ("jzs" %in% methods) jzs_pair(models, scored, methods[1L] == "jzs", scale, asked)
+  if (!is.null(exact$undefined)) {
+    exact <- list(columns = list(error = NA_real_), about = list(undefined = undefined_jzs(methods, exact$undefined)))
+  }
+  if (!is.null(scale) && !"jzs" %in% methods) refuse("argument", "{.arg scale} needs {.val jzs} in {.arg method}.")
   if ("pearson" %in% methods) exact$given$pearson <- pearson_pair(models, scored)
   exact
 }
 
 is_linear_fit <- function(model) {
-  inherits(model, "occam_model_ml") && is.null(model$finished)
+  inherits(model, "occam_model_ml")
 }
 
-jzs_pair <- function(models, scored, methods, scale) {
-  undefined <- function(reason) {
-    list(columns = list(error = NA_real_), about = list(undefined = undefined_jzs(methods, reason)))
-  }
-  obstacle <- unlist(lapply(unname(models), function(model) {
-    if (is_linear_fit(model)) {
-      jzs_obstacle(model$design, model$fit$family)
-    } else {
-      "JZS is defined only for linear models: formulas without group effects, and fits from fit_ml() or lm()."
-    }
-  }))
+jzs_pair <- function(models, scored, headline, scale, asked) {
+  obstacle <- model_obstacle(models[[1L]]) %||% model_obstacle(models[[2L]])
   regressions <- if (is.null(obstacle)) lapply(unname(models), function(model) jzs_regression(model$design))
   terms <- joint_terms(regressions)
-  analysis <- structure(class = "occam_linear_pair", list(
-    effect = paste(names(models)[2L], "vs", names(models)[1L]), regressions = regressions,
-    orders = scored$orders, jacobians = scored$jacobians, scale = jzs_scales(scale, terms),
-    units = length(regressions[[1L]]$ids), unit = "row"
-  ))
+  scales <- jzs_scales(scale, terms)
+  if (!asked && any(vapply(regressions, is_slow_to_integrate, NA))) {
+    obstacle <- "JZS is slow for such large models with factors. Ask for it with `method = c(\"bic\", \"jzs\")`."
+  }
   if (!is.null(obstacle)) {
-    return(undefined(obstacle[1L]))
+    return(list(undefined = obstacle))
   }
   cores <- lapply(models, function(model) model$fit$core)
-  found <- pair_factor(regressions, cores, scored$jacobians, analysis$scale)
+  found <- pair_factor(regressions, cores, scored$jacobians, scales)
   if (!is.null(found$undefined)) {
-    return(undefined(found$undefined))
+    return(found)
   }
   columns <- list(error = found$error)
-  if (methods[1L] == "jzs") {
+  if (headline) {
     columns$jzs0 <- intercept_bic(scored$scores[[1L]]$bic$deviance, cores[[1L]]) - 2 * found$null_log_bf
     columns$jzs1 <- columns$jzs0 - 2 * found$log_bf
   }
-  about <- list(
-    prior = if (ncol(terms$effects) > 0L) describe_jzs_prior(analysis$scale, terms), analysis = analysis
+  analysis <- structure(class = "occam_linear_pair", list(
+    effect = paste(names(models)[2L], "vs", names(models)[1L]), regressions = regressions,
+    orders = scored$orders, jacobians = scored$jacobians, scale = scales,
+    units = length(regressions[[1L]]$ids), unit = "row"
+  ))
+  list(
+    given = list(jzs = found$log_bf), columns = columns, notes = jzs_error_caution(found$error),
+    about = list(prior = if (ncol(terms$effects) > 0L) describe_jzs_prior(scales, terms), analysis = analysis)
   )
-  list(given = list(jzs = found$log_bf), columns = columns, about = about, notes = jzs_error_caution(found$error))
+}
+
+model_obstacle <- function(model) {
+  if (is_linear_fit(model)) {
+    jzs_obstacle(model$design, model$fit$family)
+  } else {
+    "JZS is defined only for linear models without group effects, as formulas or fits from `fit_ml()` or `lm()`."
+  }
+}
+
+# The time grows with the rows, and as the cube of the columns that do not share the widest g.
+is_slow_to_integrate <- function(regression, most_rows = 1e5, most_columns = 40) {
+  if (!regression$has_factors) {
+    return(FALSE)
+  }
+  widths <- tabulate(regression$assign, ncol(regression$effects))
+  fixed <- effect_kinds(regression) == "fixed"
+  length(regression$ids) > most_rows || sum(widths) - max(widths[fixed], sum(widths[!fixed])) > most_columns
 }
 
 # The variables and effects of all the `regressions`, as jzs_scales() reads them.
@@ -96,7 +113,8 @@ refactor.occam_linear_pair <- function(analysis, scale = analysis$scale, count =
     analysis$regressions, analysis$orders
   )
   scales <- replace(analysis$scale, names(scale) %||% 1L, scale)
-  found <- pair_factor(regressions, lapply(regressions, fit_core), lapply(analysis$jacobians, `[`, rows), scales)
+  jacobians <- lapply(1:2, function(k) analysis$jacobians[[k]][rows])
+  found <- pair_factor(regressions, lapply(regressions, fit_core), jacobians, scales)
   stats::setNames(found$log_bf %||% NA_real_, analysis$effect)
 }
 

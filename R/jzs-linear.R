@@ -17,7 +17,8 @@ jzs_regression <- function(design) {
   effects <- matrix(FALSE, length(cells$predictors), length(cells$terms), dimnames = names)
   effects[cbind(cells$members, rep.int(seq_along(cells$orders), cells$orders))] <- TRUE
   design <- design[names(design) %in% c(
-    "source_rows", "rows", "ids", "response", "weights", "offset", "variables", "products", "columns", "selected"
+    "source_rows", "rows", "ids", "response", "weights", "offset", "variables", "products", "columns", "assign",
+    "selected"
   )]
   if (!is.null(counted <- counted_rows(design))) design <- design_rows(design, counted)
   factors <- vapply(design$variables, is.factor, NA)

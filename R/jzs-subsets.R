@@ -7,6 +7,9 @@ jzs_search <- function(design, family, scale) {
   obstacle <- jzs_obstacle(design, family)
   if (!is.null(obstacle)) refuse_jzs_search(obstacle)
   regression <- jzs_regression(design)
+  if (diff(range(regression$response - (regression$offset %||% 0))) == 0) {
+    refuse("criterion", "The response is constant, so no model has anything to explain.")
+  }
   scales <- jzs_scales(scale, regression)
   list(regression = regression, scales = scales, prior = describe_jzs_prior(scales, regression))
 }

@@ -27,6 +27,12 @@ family is Gaussian.}
 \item{prior_odds}{The prior odds of the alternative to the null, a positive number.}
 
 \item{n}{A number to use as the sample size, or \code{NULL} for the rule of \link{occam-criteria}.}
+
+\item{method}{One or more of \code{"bic"}, \code{"jzs"} and \code{"pearson"}. The first fills \code{bf10}, and the others add
+columns such as \code{bf10_jzs}. The Pearson factor, as in \code{\link[=bf_from_f]{bf_from_f()}}, needs nested linear models.}
+
+\item{scale}{The widths of the JZS priors: numbers named \code{fixed} (by default 1/2) and \code{covariates}
+(\code{sqrt(2) / 4}). A bare number is for the factors, or for the covariates if there is no factor.}
 }
 \value{
 A \link[=occam_bayes_factor]{Bayes factor table} of one row. For Bayesian fits, \code{evidence0} and
@@ -34,13 +40,37 @@ A \link[=occam_bayes_factor]{Bayes factor table} of one row. For Bayesian fits, 
 }
 \description{
 \code{BF10 = exp((BIC0 - BIC1) / 2)} approximates how many times more likely the data are under the
-alternative than under the null. The models need not be nested.
+alternative than under the null. The models need not be nested. For linear models the exact JZS factor is
+given beside it.
 }
 \details{
 For fits from \code{\link[=fit_bayes]{fit_bayes()}} the factor is the ratio of their marginal likelihoods, under their own priors:
 see \code{\link[=score_evidence]{score_evidence()}}. A formula beside such a fit gets the default priors. A maximum-likelihood fit beside
 one is refused, since BIC is too rough to be set against the evidence.
 }
+\section{The JZS prior}{
+
+The intercept is flat, and sigma has Jeffreys's prior. Each term of factors has a Cauchy prior on its
+orthonormal contrasts, in units of sigma (Rouder et al., 2012). All the terms that hold a covariate share
+one, with Zellner's covariance (Liang et al., 2008). These are the factors of \code{\link[=bf_anova]{bf_anova()}}, and of
+BayesFactor's \code{lmBF()} and \code{regressionBF()}. Numbers are covariates here, however few their values.
+\itemize{
+\item An offset is subtracted from the response.
+\item Weights are precisions. They weight Zellner's covariance, and N is the rows of positive weight.
+\item With only covariates, the prior is on the span of the model's columns. Aliased columns add nothing, and a
+product without its margins is taken as written, where BayesFactor centres it.
+\item If the response is transformed, the flat prior takes one row's share of the Jacobian (Box and Cox, 1964),
+so the factor does not depend on its units.
+}
+
+JZS is \code{NA}, and the printout says why, for other families, mixed models and other packages' fits; without
+an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell, aliased
+terms or an interaction without its margins.
+
+With factors it is slow beyond 100,000 rows, or beyond 40 columns outside the widest term. It is then
+computed only if you give \code{method} or \code{scale}.
+}
+
 \section{What is checked}{
 
 \itemize{
@@ -61,6 +91,7 @@ them out. For this and each package's conventions, see \link{occam-adapters}.
 
 \examples{
 bf_compare(brain ~ 1, brain ~ mass, data = hominins)
+bf_compare(breaks ~ tension, breaks ~ wool * tension, data = warpbreaks, method = "jzs")
 bf_compare(am ~ wt, am ~ wt + hp, data = mtcars, family = binomial(), prior_odds = 1 / 4)
 
 tosses <- list(heads = 15)

@@ -42,6 +42,9 @@ row is still one unit to cross-validation. A row of weight 0 counts for nothing.
 \item{offset}{A number for each row, added to the linear predictor.}
 
 \item{subset}{The rows to use: a condition, or row numbers or names.}
+
+\item{scale}{The widths of the JZS priors: numbers named \code{fixed} (by default 1/2) and \code{covariates}
+(\code{sqrt(2) / 4}). A bare number is for the factors, or for the covariates if there is no factor.}
 }
 \value{
 A list of class \code{occam_subsets}:
