@@ -22,8 +22,8 @@
 #'   so the factor does not depend on its units.
 #'
 #' JZS is `NA`, and the printout says why, for other families, mixed models and other packages' fits; without
-#' an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell, aliased
-#' terms or an interaction without its margins.
+#' an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell,
+#' aliased terms or an interaction without its margins.
 #'
 #' With factors it is slow beyond 100,000 rows, or beyond 40 columns outside the widest term. It is then
 #' computed only if you give `method` or `scale`.
@@ -63,7 +63,8 @@ bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior
   models <- gather_models(list(null, alternative), written)
   by <- marginal_criterion(models)
   if (by == "evidence" && (asked || !is.null(n))) {
-    refuse("argument", "Bayesian fits have their own priors, and take no {.arg n}, {.arg method} or {.arg scale}.")
+    refuse("argument", "Bayesian fits have their own priors, and take no {.arg n}, {.arg method} or
+                        {.arg scale}.")
   }
   fitted <- fit_models(models, data, family, model_extras(...), criterion_is(by, "bayesian"))
   scored <- score_models(fitted$models, by, by, list(n = n))

@@ -147,7 +147,7 @@ report.occam_subsets <- function(x) {
     " (", do.call(describe_size, attr(x$models, "about")[c("n", "counts")]), ")"
   )
   if (x$by == "jzs") {
-    models$table$BF10 <- format_exp(x$models$log_bf10)
+    models$table[["BF10"]] <- format_exp(x$models$log_bf10)
     models$findings <- paste0("BF10 is against the intercept alone, with ", x$prior, ".")
   }
   models$table <- models$table[c("model", "df", if (x$by == "jzs") "BF10" else c(x$by, "delta"), "weight")]

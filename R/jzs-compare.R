@@ -1,13 +1,14 @@
 # The exact factors of two linear models, for bf_compare().
 
-# Gives the logs that are `given` by method, and more `columns`, `about` and `notes` for the table. `scored` is
-# the result of score_models(). Unless it was `asked` for, JZS is left out where it would be slow.
+# Gives the logs that are `given` by method, and more `columns`, `about` and `notes` for the table. `scored`
+# is the result of score_models(). Unless it was `asked` for, JZS is left out where it would be slow.
 exact_factors <- function(models, scored, methods, scale, asked) {
+  if (!is.null(scale) && !"jzs" %in% methods) refuse("argument", "{.arg scale} is for the method {.val jzs}.")
   exact <- if ("jzs" %in% methods) jzs_pair(models, scored, methods[1L] == "jzs", scale, asked)
   if (!is.null(exact$undefined)) {
-    exact <- list(columns = list(error = NA_real_), about = list(undefined = undefined_jzs(methods, exact$undefined)))
+    about <- list(undefined = undefined_jzs(methods, exact$undefined))
+    exact <- list(columns = list(error = NA_real_), about = about)
   }
-  if (!is.null(scale) && !"jzs" %in% methods) refuse("argument", "{.arg scale} needs {.val jzs} in {.arg method}.")
   if ("pearson" %in% methods) exact$given$pearson <- pearson_pair(models, scored)
   exact
 }
@@ -22,7 +23,7 @@ jzs_pair <- function(models, scored, headline, scale, asked) {
   terms <- joint_terms(regressions)
   scales <- jzs_scales(scale, terms)
   if (!asked && any(vapply(regressions, is_slow_to_integrate, NA))) {
-    obstacle <- "JZS is slow for such large models with factors. Ask for it with `method = c(\"bic\", \"jzs\")`."
+    obstacle <- "JZS is slow for large models with factors. Ask for it with `method = c(\"bic\", \"jzs\")`."
   }
   if (!is.null(obstacle)) {
     return(list(undefined = obstacle))
@@ -52,7 +53,7 @@ model_obstacle <- function(model) {
   if (is_linear_fit(model)) {
     jzs_obstacle(model$design, model$fit$family)
   } else {
-    "JZS is defined only for linear models without group effects, as formulas or fits from `fit_ml()` or `lm()`."
+    "JZS is defined only for linear models with no group effects: formulas, `fit_ml()` and `lm()` fits."
   }
 }
 
@@ -79,7 +80,7 @@ joint_terms <- function(regressions) {
   list(between = between, effects = joint)
 }
 
-# Each model's factor is against its own intercept model, and those differ with the response, offset or weights.
+# Each model's factor is against its own intercept model. Those differ with the response, offset or weights.
 pair_factor <- function(regressions, cores, jacobians, scales) {
   factors <- list()
   for (k in 1:2) {
@@ -97,8 +98,8 @@ pair_factor <- function(regressions, cores, jacobians, scales) {
   )
 }
 
-# The log marginal likelihood of the intercept model, less a constant. The flat prior of the mean has the units
-# of the response, so it takes one row's share of the Jacobian (Box and Cox, 1964).
+# The log marginal likelihood of the intercept model, less a constant. The flat prior of the mean has the
+# units of the response, so it takes one row's share of the Jacobian (Box and Cox, 1964).
 intercept_evidence <- function(core, weights, jacobian) {
   n <- core$copies
   precision <- if (is.null(weights)) -log(n) else sum(log(weights)) - log(sum(weights))

@@ -17,8 +17,8 @@ jzs_regression <- function(design) {
   effects <- matrix(FALSE, length(cells$predictors), length(cells$terms), dimnames = names)
   effects[cbind(cells$members, rep.int(seq_along(cells$orders), cells$orders))] <- TRUE
   design <- design[names(design) %in% c(
-    "source_rows", "rows", "ids", "response", "weights", "offset", "variables", "products", "columns", "assign",
-    "selected"
+    "source_rows", "rows", "ids", "response", "weights", "offset", "variables", "products", "columns",
+    "assign", "selected"
   )]
   if (!is.null(counted <- counted_rows(design))) design <- design_rows(design, counted)
   factors <- vapply(design$variables, is.factor, NA)
@@ -76,7 +76,7 @@ regression_layout <- function(regression) {
   effects <- regression$effects
   nests <- nesting(effects, names(Filter(Negate(is.factor), variables)))
   if (!tryCatch(is.null(check_margins(effects, nests)), occam_error_formula = function(error) FALSE)) {
-    return(list(undefined = "JZS is not defined for a model with factors and an interaction without margins."))
+    return(list(undefined = "JZS is not defined for factors beside an interaction that lacks its margins."))
   }
   variable_of <- rep.int(seq_along(variables), vapply(variables, NCOL, 0L))
   between <- Map(

@@ -41,7 +41,8 @@ factorial_subsets <- function(jzs, space, best) {
   order <- utils::head(order(-found$log_bf), best)
   list(
     chosen = chosen[, order, drop = FALSE], weights = core_normalise(found$log_bf)[order],
-    inclusion = t(inclusion), count = count, unscored = 0, log_bf = found$log_bf[order], error = max(found$error)
+    inclusion = t(inclusion), count = count, unscored = 0, log_bf = found$log_bf[order],
+    error = max(found$error)
   )
 }
 
@@ -68,7 +69,9 @@ jzs_comparison <- function(models, log_bf, scales, note, weights) {
   names(log_bf) <- names(models)
   scores <- lapply(models, model_scores, "deviance")
   origin <- intercept_bic(scores[[1L]]$deviance$estimate, cores[[1L]])
-  for (k in seq_along(models)) scores[[k]]$jzs <- new_score("jzs", models[[k]], NULL, origin - 2 * log_bf[[k]])
+  for (k in seq_along(models)) {
+    scores[[k]]$jzs <- new_score("jzs", models[[k]], NULL, origin - 2 * log_bf[[k]])
+  }
   table <- new_comparison(scores, c("deviance", "jzs"), "jzs", note, weights, average)
   table$log_bf10 <- unname(log_bf[table$model])
   attr(table, "about")$columns <- names(table)

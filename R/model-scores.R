@@ -38,7 +38,8 @@ score_models <- function(models, criteria, by, settings) {
   if (criterion_is(by, "sized")) check_same_size(vapply(ranked, .subset2, 0, "n"))
   check_same_scheme(ranked)
   notes <- c(notes, merge_remarks(remarks))
-  list(scores = share_units(scores, by), notes = notes, orders = footing$orders, jacobians = footing$jacobians)
+  scores <- share_units(scores, by)
+  list(scores = scores, notes = notes, orders = footing$orders, jacobians = footing$jacobians)
 }
 
 nesting_note <- function(score) {

@@ -64,8 +64,8 @@ so the factor does not depend on its units.
 }
 
 JZS is \code{NA}, and the printout says why, for other families, mixed models and other packages' fits; without
-an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell, aliased
-terms or an interaction without its margins.
+an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell,
+aliased terms or an interaction without its margins.
 
 With factors it is slow beyond 100,000 rows, or beyond 40 columns outside the widest term. It is then
 computed only if you give \code{method} or \code{scale}.

@@ -22,18 +22,20 @@ as \code{~ tension}. It can be left out if there is only one.}
 \item{weights}{\code{NULL}, for all pairs. Or weights that sum to 0: a vector; a matrix with a column for each
 contrast, such as \code{contr.poly(3)}, or a row for each; or a named list of vectors. There is a weight for
 each level, in order. For an interaction there is one for each cell, with the first factor of \code{effect}
-changing fastest. Named weights are matched to the levels, or to cells such as \code{"A:L"}, and the rest are 0.}
+changing fastest. Named weights are matched to the levels, or to cells such as \code{"A:L"},
+and the rest are 0.}
 
 \item{scale}{The scale of the Cauchy prior, a positive number. Under H1, d is as likely to be beyond it as
 within it.}
 
 \item{prior_odds}{The prior odds that any of the contrasts is not 0, a positive number.}
 
-\item{correct}{Whether to correct the prior odds for the number of contrasts. If not, each has \code{prior_odds}.}
+\item{correct}{Whether to correct the prior odds for the number of contrasts. If not, each has
+\code{prior_odds}.}
 }
 \value{
-A \link[=occam_bayes_factor]{Bayes factor table} with a row for each contrast. It also has its \code{estimate},
-\code{se}, \code{t}, degrees of freedom \code{df2} and \code{p}, and d as \code{effect_size}.
+A \link[=occam_bayes_factor]{Bayes factor table} with a row for each contrast. It also has its
+\code{estimate}, \code{se}, \code{t}, degrees of freedom \code{df2} and \code{p}, and d as \code{effect_size}.
 }
 \description{
 Follows up an effect of \code{\link[=bf_anova]{bf_anova()}} with comparisons of all pairs of its levels, or with planned

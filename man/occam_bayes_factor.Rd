@@ -76,7 +76,7 @@ parts, with the test and the factors in the first. A document shows all these co
 \section{Writing up}{
 
 \code{format()} gives each effect a sentence in APA style, with its test, effect size, verdict and factors,
-followed by any corrections and cautions. Factors are given in the direction of the verdict. In R Markdown or
+followed by any corrections and cautions. A factor that favours H0 is given as BF01. In R Markdown or
 an \code{.Rnw} file, inline code such as \code{format(x)["wool"]} is typeset with italics and subscripts. What is
 made from it, as by \code{\link[=paste]{paste()}}, is plain text.
 }

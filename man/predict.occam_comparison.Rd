@@ -29,7 +29,8 @@ comparison, or over the models of a subsets search.
 \details{
 A search is averaged over all its models. The exception is a GLM search of more than about 200,000,
 which keeps that many, and warns if they hold under 99\% of the weight. By JZS each model's slopes are
-their posterior means, which are least squares times \verb{E[g N / (1 + g N)]}; a search with factors is refused.
+their posterior means, which are least squares times \verb{E[g N / (1 + g N)]}. With factors, JZS gives
+no predictions.
 }
 \examples{
 models <- compare_fits(brain ~ 1, brain ~ mass, data = hominins, stacking = TRUE)

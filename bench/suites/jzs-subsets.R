@@ -18,7 +18,8 @@ if (has("BAS")) {
     "`BAS::bas.lm()`",
     function() {
       BAS::bas.lm(
-        y ~ ., d, prior = "JZS", alpha = 1, modelprior = BAS::uniform(), method = "deterministic", n.models = 2^18
+        y ~ ., d, prior = "JZS", alpha = 1, modelprior = BAS::uniform(), method = "deterministic",
+        n.models = 2^18
       )$probne0[-1]
     },
     20, 1e-3

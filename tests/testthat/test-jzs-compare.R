@@ -35,8 +35,9 @@ test_that("JZS does not depend on how a model is given or coded", {
   d <- unbalanced_factors(50)
   expected <- log_jzs(y ~ V2, y ~ a * (V1 + I(V1^2)) + b, d)
   shuffled <- d[sample(50), ]
-  recoded <- transform(d, a = a == 1, b = ordered(b), V1 = 1e6 + 10 * V1, y = 1e6 - 5 * y, `a b` = b, w = 7)
-  padded <- rbind(transform(d, w = 1), transform(d[1:2, ], b = "new", w = 0), transform(d[1, ], V2 = NA, w = 1))
+  recoded <- transform(d, a = a == 1, b = ordered(b), V1 = 1e6 + 10 * V1, y = 1e6 - 5 * y, w = 7)
+  d$w <- 1
+  padded <- rbind(d, transform(d[1:2, ], b = "new", w = 0), transform(d[1, ], V2 = NA))
   same <- c(
     log_jzs(lm(y ~ V2, shuffled), fit_ml(y ~ a * poly(V1, 2) + b, d, contrasts = list(b = "contr.sum"))),
     log_jzs(y ~ V2, y ~ a * poly(V1, 2) + b, recoded, weights = w),
@@ -44,7 +45,8 @@ test_that("JZS does not depend on how a model is given or coded", {
     log_jzs(y ~ V2, y ~ a * (V1 + I(V1^2)) + b, padded, weights = w)
   )
   expect_within(same, rep(expected, 4), 0.005)
-  expect_close(log_jzs(y ~ 1, lm(y ~ V1 + I(2 * V1) + V2, d), d), zellner_by_sum(lm(y ~ V1 + V2, d))[[1]], 1e-8)
+  aliased <- lm(y ~ V1 + I(2 * V1) + V2, d)
+  expect_close(log_jzs(y ~ 1, aliased, d), zellner_by_sum(lm(y ~ V1 + V2, d))[[1]], 1e-8)
 })
 
 test_that("offsets, weights and transforms bring in the intercept models' own difference", {
@@ -73,7 +75,8 @@ test_that("where JZS is not defined, BIC stands and the table says why", {
   d <- transform(unbalanced_factors(40), w = rexp(40), z = y > 3, same = a, line = 2 * V1)
   undefined <- function(pattern, ...) {
     both <- quietly(bf_compare(...))
-    expect_identical(c(both$log_bf10, both$bf10_jzs), c(quietly(bf_compare(..., method = "bic"))$log_bf10, NA))
+    alone <- quietly(bf_compare(..., method = "bic"))
+    expect_identical(c(both$log_bf10, both$bf10_jzs), c(alone$log_bf10, NA))
     expect_match(attr(both, "about")$undefined, pattern)
     expect_refusal(quietly(bf_compare(..., method = "jzs")), "undefined")
   }

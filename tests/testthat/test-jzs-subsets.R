@@ -53,7 +53,8 @@ test_that("a search agrees with regressionBF()", {
   skip_if_not_installed("BayesFactor")
   for (scale in c(sqrt(2) / 4, 1)) {
     ours <- compare_subsets(rating ~ ., attitude, by = "jzs", best = 64, scale = scale)$models
-    theirs <- BayesFactor::regressionBF(rating ~ ., attitude[1:5], rscaleCont = scale, progress = FALSE)@bayesFactor
+    theirs <- BayesFactor::regressionBF(rating ~ ., attitude[1:5], rscaleCont = scale, progress = FALSE)
+    theirs <- theirs@bayesFactor
     expect_within(ours$log_bf10[match(rownames(theirs), ours$model)], theirs$bf, 1e-4)
   }
 })
@@ -95,7 +96,7 @@ test_that("a search with factors gives the factors of an ANOVA", {
   withr::local_seed(4)
   d <- unbalanced_factors(60)
   search <- compare_subsets(y ~ a * V1 + b + V2, d, by = "jzs", best = 99, scale = 0.7)
-  anova <- bf_anova(y ~ a * V1 + b + V2, d, covariates = ~ V1 + V2, method = "jzs", across = "all", scale = 0.7)
+  anova <- bf_anova(y ~ a * V1 + b + V2, d, ~ V1 + V2, method = "jzs", across = "all", scale = 0.7)
   expect_within(search$inclusion$log_bf, anova$log_bf10[match(search$inclusion$term, anova$effect)], 0.005)
   slopes <- search$models$log_bf10[search$models$model == "V1 + V2"]
   expect_within(slopes, zellner_by_sum(lm(y ~ V1 + V2, d))[[1]], 1e-6)
