@@ -5,8 +5,8 @@
 #' given beside it.
 #'
 #' For fits from [fit_bayes()] the factor is the ratio of their marginal likelihoods, under their own priors:
-#' see [score_evidence()]. A formula beside such a fit gets the default priors. A maximum-likelihood fit beside
-#' one is refused, since BIC is too rough to be set against the evidence.
+#' see [score_evidence()]. A formula beside such a fit gets the default priors. A maximum-likelihood fit
+#' beside one is refused, since BIC is too rough to be set against the evidence.
 #'
 #' @section The JZS prior:
 #' The intercept is flat, and sigma has Jeffreys's prior. Each term of factors has a Cauchy prior on its
@@ -92,7 +92,8 @@ bic_factor <- function(h0, h1, columns, prior_odds, about, methods, exact) {
 
 evidence_factor <- function(h0, h1, columns, prior_odds, about) {
   errors <- c(h0$mcse, h1$mcse)
-  columns <- c(columns, list(evidence0 = h0$estimate, evidence1 = h1$estimate, mcse = sqrt(sum(errors^2)) / 2))
+  mcse <- sqrt(sum(errors^2)) / 2
+  columns <- c(columns, list(evidence0 = h0$estimate, evidence1 = h1$estimate, mcse = mcse))
   about$marginal_errors <- errors
   given <- list(evidence = log_bayes_factor(h0$estimate, h1$estimate))
   new_bayes_factor(columns, "evidence", prior_odds, about, given)

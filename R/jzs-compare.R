@@ -123,7 +123,8 @@ refactor.occam_linear_pair <- function(analysis, scale = analysis$scale, count =
 pearson_pair <- function(models, scored) {
   linear <- all(vapply(models, function(model) is_linear_fit(model) && model$least_squares, NA))
   ranks <- if (linear) vapply(models, function(model) model$fit$rank, 0)
-  if (!linear || ranks[1L] == ranks[2L] || !is_nested(models[order(ranks)], scored$orders[order(ranks)])) {
+  sorted <- if (linear) order(ranks)
+  if (!linear || ranks[1L] == ranks[2L] || !is_submodel(models[sorted], scored$orders[sorted])) {
     refuse("undefined", c(
       "The Pearson factor needs two linear models of one response, of which one is nested in the other.",
       i = "Use {.code method = \"bic\"}."
@@ -140,7 +141,7 @@ pearson_pair <- function(models, scored) {
 }
 
 # Whether the second model can give every mean that the first can.
-is_nested <- function(models, orders) {
+is_submodel <- function(models, orders) {
   designs <- Map(function(model, order) {
     design <- replace(model$design, "selected", list(model$fit$estimated))
     design_rows(design_rows(design, counted_rows(design)), order)
