@@ -45,8 +45,8 @@ given beside it.
 }
 \details{
 For fits from \code{\link[=fit_bayes]{fit_bayes()}} the factor is the ratio of their marginal likelihoods, under their own priors:
-see \code{\link[=score_evidence]{score_evidence()}}. A formula beside such a fit gets the default priors. A maximum-likelihood fit beside
-one is refused, since BIC is too rough to be set against the evidence.
+see \code{\link[=score_evidence]{score_evidence()}}. A formula beside such a fit gets the default priors. A maximum-likelihood fit
+beside one is refused, since BIC is too rough to be set against the evidence.
 }
 \section{The JZS prior}{
 
