@@ -7,6 +7,9 @@ jzs_search <- function(design, family, scale) {
   obstacle <- jzs_obstacle(design, family)
   if (!is.null(obstacle)) refuse_jzs_search(obstacle)
   regression <- jzs_regression(design)
+  if (diff(range(regression$response - (regression$offset %||% 0))) == 0) {
+    refuse("criterion", "The response is constant, so no model has anything to explain.")
+  }
   scales <- jzs_scales(scale, regression)
   list(regression = regression, scales = scales, prior = describe_jzs_prior(scales, regression))
 }
@@ -38,7 +41,8 @@ factorial_subsets <- function(jzs, space, best) {
   order <- utils::head(order(-found$log_bf), best)
   list(
     chosen = chosen[, order, drop = FALSE], weights = core_normalise(found$log_bf)[order],
-    inclusion = t(inclusion), count = count, unscored = 0, log_bf = found$log_bf[order], error = max(found$error)
+    inclusion = t(inclusion), count = count, unscored = 0, log_bf = found$log_bf[order],
+    error = max(found$error)
   )
 }
 
@@ -65,7 +69,9 @@ jzs_comparison <- function(models, log_bf, scales, note, weights) {
   names(log_bf) <- names(models)
   scores <- lapply(models, model_scores, "deviance")
   origin <- intercept_bic(scores[[1L]]$deviance$estimate, cores[[1L]])
-  for (k in seq_along(models)) scores[[k]]$jzs <- new_score("jzs", models[[k]], NULL, origin - 2 * log_bf[[k]])
+  for (k in seq_along(models)) {
+    scores[[k]]$jzs <- new_score("jzs", models[[k]], NULL, origin - 2 * log_bf[[k]])
+  }
   table <- new_comparison(scores, c("deviance", "jzs"), "jzs", note, weights, average)
   table$log_bf10 <- unname(log_bf[table$model])
   attr(table, "about")$columns <- names(table)
