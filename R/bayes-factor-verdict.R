@@ -104,7 +104,8 @@ close_ratio <- 1.5
 # The df of the test behind a BIC factor, and the log of the ratio of its models' sums of squares.
 nested_test <- function(x) {
   df1 <- x[["df1"]] %||% (x[["k1"]] - x[["k0"]])
-  df2 <- x[["df2"]] %||% (x[["n"]] - x[["k1"]])
+  # Two models' k counts their variance, and their N may be the user's.
+  df2 <- x[["df2"]] %||% ((attr(x, "about")$analysis[["units"]] %||% x[["n"]]) - x[["k1"]] + 1)
   list(n = x[["n"]], df1 = df1, df2 = df2, log_ratio = (x$bic0 - x$bic1 + df1 * log(x[["n"]])) / x[["n"]])
 }
 

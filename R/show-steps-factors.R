@@ -22,7 +22,9 @@ show_steps.occam_bayes_factor <- function(x, effect = NULL, ...) {
 factor_section <- function(row, about, methods) {
   verdict <- methods[length(methods)]
   stated <- is.null(factor_methods[[row$method]]$from_columns)
-  working <- if (stated) integral_working(row, about) else column_working(row, about)
+  # Two models have no F among their columns.
+  worked <- !stated && (row$method == "bic" || !is.null(row[["f"]]))
+  working <- if (worked) column_working(row, about) else integral_working(row, about)
   equations <- lapply(c(working$equations, probability_equations(row)), function(sides) {
     sides <- gsub("BF10", factor_symbol(about), sides, fixed = TRUE)
     gsub("BF01", factor_symbol(about, TRUE), sides, fixed = TRUE)
@@ -68,6 +70,10 @@ factor_integrals <- list(
   linear = c(
     formula = "integral(p(data | g, H1) * p(g), g) / p(data | H0)",
     key = "g holds the effects' prior variances, relative to the error's. H0 has the same integral over its own."
+  ),
+  pearson = c(
+    formula = "integral(p(data | g, H1) * p(g), g) / p(data | H0)",
+    key = "g is the prior variance of what the models differ by. The integral has a closed form in their F."
   ),
   inclusion = c(
     formula = "mean(p(data | M1)) / mean(p(data | M0))",
