@@ -56,7 +56,7 @@ knit_print.occam_sentences <- function(x, ..., inline = FALSE) {
 symbol_rules <- list(
   c("(?<![-\\w])([FtP])(?=[(])", "*\\1*", "\\\\textit{\\1}"),
   c("(?<![-\\w])([pdrVN])(?= (=|\\\\))", "*\\1*", "\\\\textit{\\1}"),
-  c("\\bp(?=-value)", "*p*", "\\\\textit{p}"),
+  c("(\\bp(?=-value)|(?<= on )d\\b)", "*\\1*", "\\\\textit{\\1}"),
   c("\\bH([01])\\b", "*H*~\\1~", "\\\\textit{H}\\\\textsubscript{\\1}"),
   c("\\bBF(0?)-(0?)", "BF~\\1&minus;\\2~", "BF\\\\textsubscript{\\1$-$\\2}"),
   c("\\bBF(10|01|[+]0|0[+]|incl|excl)", "BF~\\1~", "BF\\\\textsubscript{\\1}"),

@@ -122,8 +122,14 @@ factor_path <- function(x, values, find_logs) {
     # Rows keep their numbers when a table is subset, and so tell apart effects of one name.
     unname(found[if (anyDuplicated(names(found))) trunc(as.double(row.names(x))) else x$effect])
   })
-  effects <- in_order(number_repeats(wrap_labels(x$effect, 20L)))
+  effects <- in_order(number_repeats(panel_titles(x$effect)))
   data.frame(effect = effects, value = rep(values, each = nrow(x)), power = unlist(logs) / log(10))
+}
+
+# An interaction breaks after its colons.
+panel_titles <- function(effects) {
+  width <- 64L %/% min(length(effects), 4L)
+  gsub(": ", ":", wrap_labels(gsub(":", ": ", effects, fixed = TRUE), width), fixed = TRUE)
 }
 
 # Effects can be many powers of ten apart, so each has its own panel.

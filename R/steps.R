@@ -74,8 +74,8 @@ equation_rows <- function(sides, width) {
 latex_rules <- c(
   "([0-9])e[+]?(-?)0*([0-9]+)" = "\\1 \\\\times 10^{\\2\\3}",
   "\\^([(].*[)])(?= =|$)" = "^{\\1}",
-  "\\b(SS|BIC|BF|df)([0-9]+|effect|error)\\b" = "\\\\mathrm{\\1}_{\\\\mathrm{\\2}}",
   "\\bBF([-+]0|0[-+]|incl|excl)" = "\\\\mathrm{BF}_{\\\\mathrm{\\1}}",
+  "\\b(SS|BIC|BF|df)([0-9]+|effect|error)\\b" = "\\\\mathrm{\\1}_{\\\\mathrm{\\2}}",
   "integral[(](.*?), (g|delta|rho|theta)[)]" = "\\\\int \\1 \\\\, d \\2",
   "\\b([DEHMk])([01])\\b" = "\\1_\\2",
   "\\b(AICc|AIC|BIC|DIC|NA|odds|data|mean)\\b(?![}])" = "\\\\mathrm{\\1}",

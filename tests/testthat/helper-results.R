@@ -32,3 +32,14 @@ every_result <- function() {
     bayes_summary = summary(bayes)
   )
 }
+
+# What a layer with this geom draws.
+drawn <- function(plot, geom, which = 1) {
+  layers <- which(vapply(plot$layers, function(layer) inherits(layer$geom, geom), NA))
+  ggplot2::layer_data(plot, layers[which])
+}
+
+printed <- function(x) withr::with_options(list(width = 80), capture.output(print(x)))
+
+# A printout as one line.
+printed_text <- function(x) gsub("\\s+", " ", paste(printed(x), collapse = " "))

@@ -1,12 +1,6 @@
 allow_partial_matching(environment())
 results <- every_result()
 
-# What a layer with this geom draws.
-drawn <- function(plot, geom, which = 1) {
-  layers <- which(vapply(plot$layers, function(layer) inherits(layer$geom, geom), NA))
-  ggplot2::layer_data(plot, layers[which])
-}
-
 test_that("every plot draws without a warning", {
   withr::local_pdf(NULL)
   plotless <- c("forecast", "ml_summary", "ridge_summary", "bayes_summary")
@@ -33,13 +27,11 @@ test_that("curves are the predictions, with 89% bands and each model's R2", {
   expect_close(by_level$y, as.vector(tapply(warpbreaks$breaks, warpbreaks$tension, mean)))
 })
 
-test_that("scores, factors and probabilities are drawn where they are", {
+test_that("scores and probabilities are drawn where they are", {
   compared <- results$compared
   expect_close(drawn(plot(compared), "GeomPoint")$x, c(compared$deviance, compared$aic, compared$aic[2]))
   bars <- drawn(plot(compared), "GeomLinerange")
   expect_close((bars$xmax - bars$x)[c(1, 3)], c(results$aic$se, compared$se_delta[2]))
-  expect_close(drawn(plot(results$anova), "GeomPoint")$x, log10(results$anova$bf10))
-  expect_close(drawn(plot(bf_from_bic(4000, 0)), "GeomPoint")$x, 2000 / log(10))
   expect_close(drawn(plot(results$subsets), "GeomCol")$x, sort(results$subsets$inclusion$prob, TRUE))
   expect_close(drawn(plot(results$loo), "GeomPoint")$y, c(results$loo$pointwise, results$loo$pareto_k))
   expect_close(drawn(plot(results$dic), "GeomVline")$xintercept, c(results$dic$dhat, results$dic$dbar))

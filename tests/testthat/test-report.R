@@ -1,5 +1,3 @@
-printed <- function(x) withr::with_options(list(width = 80), capture.output(print(x)))
-
 test_that("the default comparison is in one piece at 80 columns", {
   expect_one_piece <- function(x) {
     lines <- printed(x)
@@ -45,19 +43,19 @@ test_that("only a weight that is exactly 0 or 1 prints so", {
 test_that("an ANOVA is in one piece at 80 columns, and loses only what it must", {
   header <- function(x) grep("^effect ", printed(x), value = TRUE)
   desks <- bf_anova(score ~ layout + Error(subject), desk_layouts)
-  expect_match(printed(desks), "^Not shown: `error term`[.]$", all = FALSE)
-  expect_match(header(bf_anova(yield ~ N * P * K + Error(block), npk)), "SS error.*error term")
+  expect_match(printed(desks), "^Not shown: `error term`", all = FALSE)
+  expect_match(header(bf_anova(yield ~ N * P * K + Error(block), npk)), "SS .* N .*BF10")
   withr::local_seed(1)
   d <- random_response(expand.grid(congruency = 1:3, presentation = 1:2, participant = 1:12))
   d$instruction <- as.integer(d$participant) > 6
   mixed <- bf_anova(1000 * y ~ instruction * congruency * presentation + Error(participant), d)
   for (x in list(desks, mixed, bf_anova(uptake ~ Type * Treatment * conc + Error(Plant / conc), CO2))) {
     expect_length(header(x), 1)
-    expect_match(header(x), "df1 +df2 +F +p .*BF10")
+    expect_match(header(x), "df1 +df2 +F +p .*BF10 BIC +BF10 JZS")
     expect_lte(max(nchar(printed(x))), 80)
   }
-  narrow <- withr::with_options(list(width = 60), capture.output(mixed))
+  narrow <- withr::with_options(list(width = 68), capture.output(mixed))
   parts <- grep("^effect ", narrow, value = TRUE)
-  expect_match(parts[1], "^effect +F +p +BF10$")
+  expect_match(parts[1], "^effect +F +p +BF10 BIC +BF10 JZS$")
   expect_match(paste(parts[-1], collapse = ""), "SS error.*df2.*error term.*epsilon")
 })

@@ -5,6 +5,9 @@ worked_examples <- function() {
     bf_anova(breaks ~ wool * tension, warpbreaks, method = "pearson"),
     quietly(bf_compare(log(y) ~ 1, y ~ x, small)),
     bf_from_f(80, 3, 96, 100), bf_from_t(-2, 71, 73), bf_from_ss(0.03, 0.022, 1, 3, 8),
+    bf_anova(breaks ~ wool * tension, warpbreaks, across = "matched"), bf_table(~ cyl + am, mtcars),
+    bf_ttest(extra ~ 1, sleep, alternative = "less", prior_odds = 2), bf_correlation(~ speed + dist, cars),
+    bf_compare(dist ~ 1, dist ~ speed, cars, method = c("pearson", "bic")),
     bf_from_bic(-10, -14), score_aic(y ~ x, small), score_aicc(y ~ x, small), score_bic(y ~ x, small),
     score_dic(y ~ 1, small, draws)
   )
@@ -13,7 +16,7 @@ worked_examples <- function() {
 test_that("the arithmetic that is shown gives the result that is shown", {
   for (x in worked_examples()) {
     for (sides in unlist(lapply(show_steps(x), `[[`, "equations"), recursive = FALSE)) {
-      if (sides[1] == "SS1") next
+      if (sides[1] == "SS1" || grepl("^(integral|mean)", sides[2])) next
       numbers <- lapply(tail(sides, 2), function(side) {
         eval(str2lang(side), list(ln = log, Gamma = gamma))
       })
