@@ -18,7 +18,11 @@ report.occam_bayes_factor <- function(x) {
   )
   findings <- verdict_lines(x, verdict, two_models)
   if (two_models) {
-    return(new_report(c(heading, about$design), models_table(x), findings, notes, labels = 2L))
+    # The verdict repeats the probabilities, so they give way before the models' names do.
+    return(new_report(
+      c(heading, about$design), models_table(x), findings, notes, labels = 2L,
+      optional = paste("post_prob", method_name(methods))
+    ))
   }
   new_report(
     c(heading, about$design), effects_table(x, verdict), findings, notes, minor = minor_columns(x),
@@ -34,7 +38,8 @@ verdict_lines <- function(x, verdict, two_models) {
   about <- attr(x, "about")
   leading <- verdict$method[which.max(is_exact_method(verdict$method))]
   source <- if (length(logs) > 1L) paste0(" by the exact ", method_name(leading), " factor")
-  odds <- if (odds_differ(x)) "each row's prior odds" else paste("prior odds of", format_odds(x$prior_odds[1L]))
+  odds <- paste("prior odds of", format_odds(x$prior_odds[1L]))
+  if (odds_differ(x)) odds <- "each row's prior odds"
   lead <- paste0(plural(nrow(x), "Verdict"), source, ", with P(H1 | data) from ", odds)
   if (nrow(x) > most_verdict_lines) {
     return(paste0(lead, "."))
@@ -50,14 +55,14 @@ verdict_lines <- function(x, verdict, two_models) {
     "P(H1 | data) ", relate(probability),
     ifelse(headline != probability, sprintf(" (%s: %s)", method_name(x$method), headline), "")
   )
-  lines <- paste0(if (!two_models) paste0(x$effect, ": "), evidence, ifelse(known, paste0("; ", probability), ""))
+  lines <- paste0(evidence, ifelse(known, paste0("; ", probability), ""), ".")
   in_words <- if (nrow(x) == 1L && known) {
     sprintf(
       "%s = %s: %s.", factor_symbol(about), format_exp(verdict$log_bf10),
       describe_evidence(verdict$log_bf10)
     )
   }
-  c(paste0(lead, ":"), paste0(if (two_models) capitalise(lines) else lines, "."), in_words)
+  c(paste0(lead, ":"), if (two_models) capitalise(lines) else paste0(x$effect, ": ", lines), in_words)
 }
 
 odds_differ <- function(x) {
@@ -143,7 +148,8 @@ test_table <- function(x) {
   ))
   titles <- c(
     ss_effect = "SS", ss_error = "SS error", f = "F", n = "N", error_term = "error term",
-    bic0 = "BIC0", bic1 = "BIC1", p_corrected = "p corrected", if (length(df) == 1L) rlang::set_names("df", df)
+    bic0 = "BIC0", bic1 = "BIC1", p_corrected = "p corrected",
+    if (length(df) == 1L) rlang::set_names("df", df)
   )
   retitled <- names(table) %in% names(titles)
   names(table)[retitled] <- titles[names(table)[retitled]]

@@ -18,6 +18,10 @@ join_clauses <- function(separator, ...) {
   Reduce(function(a, b) paste0(a, ifelse(nzchar(a) & nzchar(b), separator, ""), b), clauses, "")
 }
 
+bracket <- function(text) {
+  ifelse(nzchar(text), paste0(" (", text, ")"), "")
+}
+
 state_findings <- function(x, verdict) {
   logs <- factor_logs(x)
   factors <- lapply(rlang::set_names(names(logs)), state_factor, x = x, labelled = TRUE)
@@ -34,8 +38,8 @@ state_findings <- function(x, verdict) {
   )
   others <- lapply(names(logs), function(method) {
     reasons <- disagreement_reasons[disagreements(x, method, verdict)]
-    found <- join_clauses(", ", ifelse(is.na(reasons), NA, name_evidence(logs[[method]])), state_factor(x, method))
-    text <- paste("The", method_label(method), "gave", found)
+    strength <- ifelse(is.na(reasons), NA, name_evidence(logs[[method]]))
+    text <- paste("The", method_label(method), "gave", join_clauses(", ", strength, state_factor(x, method)))
     text <- ifelse(is.na(reasons), paste0(text, "."), paste0(text, "; ", reasons))
     ifelse(verdict$method == method | is.na(logs[[method]]), NA, text)
   })
@@ -61,7 +65,7 @@ state_factor <- function(x, method, labelled = FALSE) {
   )
   text <- paste0(
     factor_symbol(about, log_bf10 < 0), " = ", format_exp(abs(log_bf10)),
-    ifelse(nzchar(details), paste0(" (", details, ")"), "")
+    bracket(details)
   )
   ifelse(is.na(log_bf10), NA_character_, text)
 }
@@ -103,7 +107,7 @@ state_test <- function(x) {
     ", ", if (is_one_sided(about)) "one-sided", if (mu != 0) paste("against", format(mu, digits = 15L)),
     labels[2L - spherical]
   )
-  text <- paste0(statistic, ", p ", state_probability(test$p), ifelse(nzchar(kind), paste0(" (", kind, ")"), ""))
+  text <- paste0(statistic, ", p ", state_probability(test$p), bracket(kind))
   ifelse(is.na(test$p), NA, text)
 }
 

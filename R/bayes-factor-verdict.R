@@ -87,8 +87,8 @@ disagreements <- function(x, method, verdict) {
     jzs <- verdict$method == "jzs"
     reasons[which(jzs & gap < 0 & test$df1 > 0)] <- "wide"
     reasons[which(jzs & gap < 0 & test$df1 > 1)] <- "parameters"
-    # BIC raises the ratio to the power N / 2, and an exact factor to about (df2 - 1) / 2. That is named as the
-    # cause if it makes up most of the gap.
+    # BIC raises the ratio to the power N / 2, and an exact factor to about (df2 - 1) / 2. That is named
+    # as the cause if it makes up most of the gap.
     inflated <- gap > 0 & test$df1 > 0 & (test$n - test$df2 + 1) * test$log_ratio > gap
     reasons[which(inflated & test$df2 < 0.8 * test$n)] <- "crowded"
     reasons[which(inflated & test$df2 < 30)] <- "small"

@@ -32,8 +32,8 @@
 #' | 100 or more | Extreme |
 #'
 #' BIC is an approximation, so the verdict and its posterior probability follow the first exact factor that a
-#' row has. If that is not `bf10`, then `p_h1` is printed beside it in brackets. Where another method falls in a
-#' different band, a note says why:
+#' row has. If that is not `bf10`, then `p_h1` is printed beside it in brackets. Where another method falls
+#' in a different band, a note says why:
 #' * With few error degrees of freedom, BIC overstates the evidence for H1.
 #' * BIC implies a wide prior and charges each of an effect's parameters for it, so it leans towards H0.
 #' * With several error terms, JZS pools what they say about the error variance.
@@ -43,9 +43,9 @@
 #'
 #' @section The printout:
 #' To stay in one piece in the console, a wide table leaves out, in this order, the error term, the sums of
-#' squares, `N`, epsilon, the interval and the effect size, and says so. If that is not enough it is printed in
-#' parts, with the test and the factors in the first. A document shows all these columns, and so does a wider
-#' `options(width)`.
+#' squares, `N`, epsilon, the interval and the effect size, and says so. If that is not enough it is
+#' printed in parts, with the test and the factors in the first. A document shows all these columns, and so
+#' does a wider `options(width)`.
 #'
 #' @section Writing up:
 #' `format()` gives each effect a sentence in APA style, with its test, effect size, verdict and factors,

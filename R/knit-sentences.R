@@ -1,6 +1,6 @@
 # Sentences for a paper. They are plain text, which inline code in a document typesets.
 
-# Only the `statements` are our own words, with symbols to typeset. The effects and the note hold users' names.
+# Only the `statements` are our own words, with symbols to typeset. The rest holds users' names.
 new_sentences <- function(effects, statements, note) {
   text <- stats::setNames(write_sentences(effects, statements, note), effects)
   if (!is_knitting()) {

@@ -13,8 +13,8 @@
 #' shortens long model names, with a key below. The data frame itself is whole: `knitr::kable()` shows it all.
 #' `print()` gives the console's text in any document.
 #'
-#' Inline code typesets the sentences that `format()` gives for a [Bayes factor table][occam_bayes_factor], with
-#' italics, subscripts and Greek letters. So it does for one of them, as in `format(x)["wool"]`.
+#' Inline code typesets the sentences that `format()` gives for a [Bayes factor table][occam_bayes_factor],
+#' with italics, subscripts and Greek letters. So it does for one of them, as in `format(x)["wool"]`.
 #'
 #' Progress bars are not shown, and the text of [plots][occam-plots] grows with `fig.width`.
 #'

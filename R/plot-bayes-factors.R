@@ -22,15 +22,18 @@ plot_factors <- function(x) {
   offsets <- ((length(logs) + 1) / 2 - seq_along(logs)) * 0.76 / length(logs)
   points$y <- as.integer(points$effect) + offsets[points$method]
   points <- points[is.finite(points$power), ]
+  points$label <- sprintf("  %s  ", format_exp(points$power * log(10)))
   reach <- max(abs(points$power), 1)
   several <- length(logs) > 1L
   new_plot(points, .data$power, .data$y, colour = .data$method, shape = .data$method) +
     weak_band("x") +
     ggplot2::geom_vline(xintercept = 0) +
-    ggplot2::geom_linerange(ggplot2::aes(xmin = 0, xmax = .data$power), linewidth = 0.8, show.legend = FALSE) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(xmin = 0, xmax = .data$power), linewidth = 0.8, show.legend = FALSE
+    ) +
     ggplot2::geom_point(size = mark_size(3), show.legend = several) +
     ggplot2::geom_text(
-      ggplot2::aes(label = paste0("  ", format_exp(.data$power * log(10)), "  "), hjust = 1 * (.data$power < 0)),
+      ggplot2::aes(label = .data$label, hjust = 1 * (.data$power < 0)),
       size = mark_size(min(4, 48 / nrow(points))), show.legend = FALSE
     ) +
     series_scales(shapes = c(16, 17, 15), colours = plot_colours[2:4]) +
@@ -68,7 +71,7 @@ plot_robustness <- function(x) {
     ) +
     plot_caption(
       "Dashes mark the prior that was used.", weak_caption,
-      if (length(analysis$scale) > 1L) paste0("Only the scale named \"", names(analysis$scale)[1L], "\" varies.")
+      if (length(analysis$scale) > 1L) sprintf("Only the \"%s\" scale varies.", names(analysis$scale)[1L])
     )
 }
 

@@ -34,8 +34,8 @@ factor_section <- function(row, about, methods) {
     paste0("So ", describe_evidence(row$log_bf10), strength, ".")
   } else {
     paste0(
-      "By ", method_name(row$method), ", ", describe_evidence(row$log_bf10), ". The verdict follows the exact ",
-      method_name(verdict), " factor, below."
+      "By ", method_name(row$method), ", ", describe_evidence(row$log_bf10),
+      ". The verdict follows the exact ", method_name(verdict), " factor, below."
     )
   }
   prior <- if (stated && !is.null(about$prior)) paste0("The factor uses ", about$prior, ".")
@@ -69,7 +69,7 @@ factor_integrals <- list(
   ),
   linear = c(
     formula = "integral(p(data | g, H1) * p(g), g) / p(data | H0)",
-    key = "g holds the effects' prior variances, relative to the error's. H0 has the same integral over its own."
+    key = "g holds the effects' prior variances, relative to the error's. H0 has a like integral."
   ),
   pearson = c(
     formula = "integral(p(data | g, H1) * p(g), g) / p(data | H0)",

@@ -21,7 +21,8 @@ test_that("the printout says why JZS is missing, and how exact it is", {
   columns <- list(effect = "a", n = 9, error = 0.0031)
   inexact <- new_bayes_factor(columns, "jzs", 1, list(), list(jzs = 1))
   expect_match(printed_text(inexact), "numerical error is under 0.4%")
-  sampled <- new_bayes_factor(list(effect = "a", n = 9, mcse = 0.012), "evidence", 1, list(), list(evidence = 1))
+  columns <- list(effect = "a", n = 9, mcse = 0.012)
+  sampled <- new_bayes_factor(columns, "evidence", 1, list(), list(evidence = 1))
   expect_match(c(printed_text(sampled), format(sampled)), "Monte Carlo error of .* 0.012")
 })
 

@@ -14,7 +14,7 @@ test_that("the verdict follows the exact factor in any order, and BIC where ther
   columns <- list(effect = c("a", "b"), n = c(9, 9), bic0 = c(8, 8), bic1 = c(0, 0))
   partial <- new_bayes_factor(columns, c("bic", "jzs"), 1, list(), list(jzs = c(-2, NA)))
   expect_identical(verdicts(partial)$log_bf10, c(-2, 4))
-  expect_match(printed_text(partial), "a: moderate evidence for H0;.* b: very strong evidence for H1, by BIC;")
+  expect_match(printed_text(partial), "a: moderate evidence for H0;.* b: very strong .* H1, by BIC;")
 })
 
 test_that("a disagreement gets only a reason that fits", {

@@ -17,7 +17,8 @@ test_that("inline sentences are typeset, and users' names stay text", {
     expect_match(text, "*H*~1~, BF~10~ = 1.71 &times; 10^25^", fixed = TRUE)
     expect_identical(grepl("For b", text), code == "format(x)")
   }
-  expect_match(knit_inline("format(x)['b']", "latex"), "^`For b, \\\\textit[{]t[}].*textsubscript.*`[{]=latex[}]$")
+  latex <- knit_inline("format(x)['b']", "latex")
+  expect_match(latex, "^`For b, \\\\textit[{]t[}].*textsubscript.*`[{]=latex[}]$")
   rnw <- knitr::knit(text = c("<<echo = FALSE>>=", "@", "\\Sexpr{format(x)[1]}"), quiet = TRUE)
   expect_match(rnw, "For {*}H1{*} 5\\%, \\textit{t}(39) = $-$30.00", fixed = TRUE)
 })
