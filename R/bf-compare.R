@@ -5,8 +5,8 @@
 #' given beside it.
 #'
 #' For fits from [fit_bayes()] the factor is the ratio of their marginal likelihoods, under their own priors:
-#' see [score_evidence()]. A formula beside such a fit gets the default priors. A maximum-likelihood fit beside
-#' one is refused, since BIC is too rough to be set against the evidence.
+#' see [score_evidence()]. A formula beside such a fit gets the default priors. A maximum-likelihood fit
+#' beside one is refused, since BIC is too rough to be set against the evidence.
 #'
 #' @section The JZS prior:
 #' The intercept is flat, and sigma has Jeffreys's prior. Each term of factors has a Cauchy prior on its
@@ -22,8 +22,8 @@
 #'   so the factor does not depend on its units.
 #'
 #' JZS is `NA`, and the printout says why, for other families, mixed models and other packages' fits; without
-#' an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell, aliased
-#' terms or an interaction without its margins.
+#' an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell,
+#' aliased terms or an interaction without its margins.
 #'
 #' With factors it is slow beyond 100,000 rows, or beyond 40 columns outside the widest term. It is then
 #' computed only if you give `method` or `scale`.
@@ -63,7 +63,8 @@ bf_compare <- function(null, alternative, data = NULL, family = NULL, ..., prior
   models <- gather_models(list(null, alternative), written)
   by <- marginal_criterion(models)
   if (by == "evidence" && (asked || !is.null(n))) {
-    refuse("argument", "Bayesian fits have their own priors, and take no {.arg n}, {.arg method} or {.arg scale}.")
+    refuse("argument", "Bayesian fits have their own priors, and take no {.arg n}, {.arg method} or
+                        {.arg scale}.")
   }
   fitted <- fit_models(models, data, family, model_extras(...), criterion_is(by, "bayesian"))
   scored <- score_models(fitted$models, by, by, list(n = n))
@@ -91,7 +92,8 @@ bic_factor <- function(h0, h1, columns, prior_odds, about, methods, exact) {
 
 evidence_factor <- function(h0, h1, columns, prior_odds, about) {
   errors <- c(h0$mcse, h1$mcse)
-  columns <- c(columns, list(evidence0 = h0$estimate, evidence1 = h1$estimate, mcse = sqrt(sum(errors^2)) / 2))
+  mcse <- sqrt(sum(errors^2)) / 2
+  columns <- c(columns, list(evidence0 = h0$estimate, evidence1 = h1$estimate, mcse = mcse))
   about$marginal_errors <- errors
   given <- list(evidence = log_bayes_factor(h0$estimate, h1$estimate))
   new_bayes_factor(columns, "evidence", prior_odds, about, given)

@@ -45,8 +45,8 @@ given beside it.
 }
 \details{
 For fits from \code{\link[=fit_bayes]{fit_bayes()}} the factor is the ratio of their marginal likelihoods, under their own priors:
-see \code{\link[=score_evidence]{score_evidence()}}. A formula beside such a fit gets the default priors. A maximum-likelihood fit beside
-one is refused, since BIC is too rough to be set against the evidence.
+see \code{\link[=score_evidence]{score_evidence()}}. A formula beside such a fit gets the default priors. A maximum-likelihood fit
+beside one is refused, since BIC is too rough to be set against the evidence.
 }
 \section{The JZS prior}{
 
@@ -64,8 +64,8 @@ so the factor does not depend on its units.
 }
 
 JZS is \code{NA}, and the printout says why, for other families, mixed models and other packages' fits; without
-an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell, aliased
-terms or an interaction without its margins.
+an intercept; for a perfect fit; and for a model with factors that has unequal weights, an empty cell,
+aliased terms or an interaction without its margins.
 
 With factors it is slow beyond 100,000 rows, or beyond 40 columns outside the widest term. It is then
 computed only if you give \code{method} or \code{scale}.
