@@ -18,11 +18,7 @@ report.occam_bayes_factor <- function(x) {
   )
   findings <- verdict_lines(x, verdict, two_models)
   if (two_models) {
-    # The verdict repeats the probabilities, so they give way before the models' names do.
-    return(new_report(
-      c(heading, about$design), models_table(x), findings, notes, labels = 2L,
-      optional = paste("post_prob", method_name(methods))
-    ))
+    return(new_report(c(heading, about$design), models_table(x), findings, notes, labels = 2L))
   }
   new_report(
     c(heading, about$design), effects_table(x, verdict), findings, notes, minor = minor_columns(x),
@@ -86,11 +82,11 @@ models_table <- function(x) {
     values <- unlist(unclass(x)[paste0(score, 0:1)])
     if (length(values) > 0L) table[[score]] <- format_fixed(values)
   }
-  if (length(logs) > 1L) table[factor_titles(x)] <- lapply(logs, function(value) c("", format_exp(value)))
-  titles <- if (length(logs) > 1L) paste("post_prob", method_name(names(logs))) else "post_prob"
-  table[titles] <- lapply(logs, function(value) {
-    format_probability(posterior_h1(c(-1, 1) * value, x$prior_odds^c(-1, 1)))
-  })
+  if (length(logs) > 1L) {
+    table[factor_titles(x)] <- lapply(logs, function(log_bf10) c("", format_exp(log_bf10)))
+  } else {
+    table$post_prob <- format_probability(c(x$p_h0, x$p_h1))
+  }
   table
 }
 

@@ -20,8 +20,8 @@ A table stays in one piece. To fit 80 columns a comparison leaves out \code{log_
 shortens long model names, with a key below. The data frame itself is whole: \code{knitr::kable()} shows it all.
 \code{print()} gives the console's text in any document.
 
-Inline code typesets the sentences that \code{format()} gives for a \link[=occam_bayes_factor]{Bayes factor table}, with
-italics, subscripts and Greek letters. So it does for one of them, as in \code{format(x)["wool"]}.
+Inline code typesets the sentences that \code{format()} gives for a \link[=occam_bayes_factor]{Bayes factor table},
+with italics, subscripts and Greek letters. So it does for one of them, as in \code{format(x)["wool"]}.
 
 Progress bars are not shown, and the text of \link[=occam-plots]{plots} grows with \code{fig.width}.
 }

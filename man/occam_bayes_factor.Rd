@@ -53,8 +53,8 @@ BF+0 or BF-0, and an inclusion factor BFincl; their column is still \code{bf10}.
 
 
 BIC is an approximation, so the verdict and its posterior probability follow the first exact factor that a
-row has. If that is not \code{bf10}, then \code{p_h1} is printed beside it in brackets. Where another method falls in a
-different band, a note says why:
+row has. If that is not \code{bf10}, then \code{p_h1} is printed beside it in brackets. Where another method falls
+in a different band, a note says why:
 \itemize{
 \item With few error degrees of freedom, BIC overstates the evidence for H1.
 \item BIC implies a wide prior and charges each of an effect's parameters for it, so it leans towards H0.
@@ -68,9 +68,9 @@ A verdict that rests on BIC alone gets a caution if it exceeds the Sellke bound:
 \section{The printout}{
 
 To stay in one piece in the console, a wide table leaves out, in this order, the error term, the sums of
-squares, \code{N}, epsilon, the interval and the effect size, and says so. If that is not enough it is printed in
-parts, with the test and the factors in the first. A document shows all these columns, and so does a wider
-\code{options(width)}.
+squares, \code{N}, epsilon, the interval and the effect size, and says so. If that is not enough it is
+printed in parts, with the test and the factors in the first. A document shows all these columns, and so
+does a wider \code{options(width)}.
 }
 
 \section{Writing up}{

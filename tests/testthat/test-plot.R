@@ -3,7 +3,7 @@ results <- every_result()
 
 test_that("every plot draws without a warning", {
   withr::local_pdf(NULL)
-  plotless <- c("forecast", "ml_summary", "ridge_summary", "bayes_summary")
+  plotless <- c("evidence", "forecast", "ml_summary", "ridge_summary", "bayes_summary")
   for (name in setdiff(names(results), plotless)) expect_silent(print(plot(results[[name]])))
   for (name in plotless) expect_refusal(plot(results[[name]]), "unsupported")
   expect_s3_class(ggplot2::autoplot(results$bayes, "curve"), "ggplot")
