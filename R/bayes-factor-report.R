@@ -34,7 +34,8 @@ verdict_lines <- function(x, verdict, two_models) {
   about <- attr(x, "about")
   leading <- verdict$method[which.max(is_exact_method(verdict$method))]
   source <- if (length(logs) > 1L) paste0(" by the exact ", method_name(leading), " factor")
-  odds <- if (odds_differ(x)) "each row's prior odds" else paste("prior odds of", format_odds(x$prior_odds[1L]))
+  odds <- paste("prior odds of", format_odds(x$prior_odds[1L]))
+  if (odds_differ(x)) odds <- "each row's prior odds"
   lead <- paste0(plural(nrow(x), "Verdict"), source, ", with P(H1 | data) from ", odds)
   if (nrow(x) > most_verdict_lines) {
     return(paste0(lead, "."))
@@ -50,14 +51,14 @@ verdict_lines <- function(x, verdict, two_models) {
     "P(H1 | data) ", relate(probability),
     ifelse(headline != probability, sprintf(" (%s: %s)", method_name(x$method), headline), "")
   )
-  lines <- paste0(if (!two_models) paste0(x$effect, ": "), evidence, ifelse(known, paste0("; ", probability), ""))
+  lines <- paste0(evidence, ifelse(known, paste0("; ", probability), ""), ".")
   in_words <- if (nrow(x) == 1L && known) {
     sprintf(
       "%s = %s: %s.", factor_symbol(about), format_exp(verdict$log_bf10),
       describe_evidence(verdict$log_bf10)
     )
   }
-  c(paste0(lead, ":"), paste0(if (two_models) capitalise(lines) else lines, "."), in_words)
+  c(paste0(lead, ":"), if (two_models) capitalise(lines) else paste0(x$effect, ": ", lines), in_words)
 }
 
 odds_differ <- function(x) {
@@ -81,11 +82,11 @@ models_table <- function(x) {
     values <- unlist(unclass(x)[paste0(score, 0:1)])
     if (length(values) > 0L) table[[score]] <- format_fixed(values)
   }
-  if (length(logs) > 1L) table[factor_titles(x)] <- lapply(logs, function(value) c("", format_exp(value)))
-  titles <- if (length(logs) > 1L) paste("post_prob", method_name(names(logs))) else "post_prob"
-  table[titles] <- lapply(logs, function(value) {
-    format_probability(posterior_h1(c(-1, 1) * value, x$prior_odds^c(-1, 1)))
-  })
+  if (length(logs) > 1L) {
+    table[factor_titles(x)] <- lapply(logs, function(log_bf10) c("", format_exp(log_bf10)))
+  } else {
+    table$post_prob <- format_probability(c(x$p_h0, x$p_h1))
+  }
   table
 }
 
@@ -143,7 +144,8 @@ test_table <- function(x) {
   ))
   titles <- c(
     ss_effect = "SS", ss_error = "SS error", f = "F", n = "N", error_term = "error term",
-    bic0 = "BIC0", bic1 = "BIC1", p_corrected = "p corrected", if (length(df) == 1L) rlang::set_names("df", df)
+    bic0 = "BIC0", bic1 = "BIC1", p_corrected = "p corrected",
+    if (length(df) == 1L) rlang::set_names("df", df)
   )
   retitled <- names(table) %in% names(titles)
   names(table)[retitled] <- titles[names(table)[retitled]]

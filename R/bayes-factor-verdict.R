@@ -87,8 +87,8 @@ disagreements <- function(x, method, verdict) {
     jzs <- verdict$method == "jzs"
     reasons[which(jzs & gap < 0 & test$df1 > 0)] <- "wide"
     reasons[which(jzs & gap < 0 & test$df1 > 1)] <- "parameters"
-    # BIC raises the ratio to the power N / 2, and an exact factor to about (df2 - 1) / 2. That is named as the
-    # cause if it makes up most of the gap.
+    # BIC raises the ratio to the power N / 2, and an exact factor to about (df2 - 1) / 2. That is named
+    # as the cause if it makes up most of the gap.
     inflated <- gap > 0 & test$df1 > 0 & (test$n - test$df2 + 1) * test$log_ratio > gap
     reasons[which(inflated & test$df2 < 0.8 * test$n)] <- "crowded"
     reasons[which(inflated & test$df2 < 30)] <- "small"
@@ -104,7 +104,8 @@ close_ratio <- 1.5
 # The df of the test behind a BIC factor, and the log of the ratio of its models' sums of squares.
 nested_test <- function(x) {
   df1 <- x[["df1"]] %||% (x[["k1"]] - x[["k0"]])
-  df2 <- x[["df2"]] %||% (x[["n"]] - x[["k1"]])
+  # Two models' k counts their variance, and their N may be the user's.
+  df2 <- x[["df2"]] %||% ((attr(x, "about")$analysis[["units"]] %||% x[["n"]]) - x[["k1"]] + 1)
   list(n = x[["n"]], df1 = df1, df2 = df2, log_ratio = (x$bic0 - x$bic1 + df1 * log(x[["n"]])) / x[["n"]])
 }
 
