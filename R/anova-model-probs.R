@@ -23,18 +23,20 @@ anova_model_probs <- function(x, prior) {
     ))
   }
   labels <- effect_labels(layout$effects)
-  names <- c("null", apply(models[, -1L, drop = FALSE], 2L, function(has) paste(labels[has], collapse = " + ")))
+  names <- replace(apply(models, 2L, function(has) paste(labels[has], collapse = " + ")), 1L, "null")
   prior <- model_prior(prior, names, names)
-  logs <- list(bic = log_bayes_factor(found$bic[1L], found$bic), jzs = found$log_evidence - found$log_evidence[1L])
+  logs <- list(
+    bic = log_bayes_factor(found$bic[1L], found$bic), jzs = found$log_evidence - found$log_evidence[1L]
+  )
   columns <- list(model = names, bic = found$bic, prior = prior)
   for (method in methods) {
     titles <- paste0(c("log_bf10", "bf10", "post_prob"), if (method != methods[1L]) paste0("_", method))
     columns[titles] <- list(logs[[method]], exp(logs[[method]]), core_normalise(log(prior) + logs[[method]]))
   }
-  if ("jzs" %in% methods) columns$error <- found$error
+  if ("jzs" %in% methods) columns$error_jzs <- found$error
   new_table(columns, c("occam_anova_models", "occam_model_probs"), list(
     methods = methods, prior = about$prior, repeated = length(layout$levels) > 0L,
-    notes = union(about$notes, jzs_error_caution(columns[["error"]]))
+    notes = union(about$notes, jzs_error_caution(columns$error_jzs))
   ))
 }
 
@@ -56,7 +58,8 @@ report.occam_anova_models <- function(x) {
   about <- attr(x, "about")
   ranked <- ranked_anova_models(x)
   rows <- ranked$rows
-  titles <- function(title) if (length(about$methods) > 1L) paste(title, method_name(about$methods)) else title
+  several <- length(about$methods) > 1L
+  titles <- function(title) if (several) paste(title, method_name(about$methods)) else title
   table <- data.frame(model = x$model[rows], prior = format_probability(x$prior[rows], exact = TRUE))
   table[titles("BF10")] <- lapply(ranked$logs, function(logs) format_exp(logs[rows]))
   table[titles("P")] <- lapply(ranked$probs, function(p) format_probability(p[rows], x$prior[rows] %in% 0:1))
@@ -64,13 +67,13 @@ report.occam_anova_models <- function(x) {
     paste("Posterior probabilities of the models, by", enumerate(paste("the", method_label(about$methods)))),
     paste0(
       if (nrow(x) > length(rows)) paste("The best", length(rows), "of "), count_of(nrow(x), "model"),
-      if (length(about$methods) > 1L) ", ranked by JZS", "; BF10 is against the null"
+      if (several) ", ranked by JZS", "; BF10 is against the null"
     )
   )
   notes <- c(
     about$notes,
     if (about$repeated) "Every model, the null too, has the subjects and their error terms.",
-    if ("jzs" %in% about$methods) describe_prior("jzs", about$prior, x$error)
+    if ("jzs" %in% about$methods) describe_prior("jzs", about$prior, x$error_jzs)
   )
   uniform <- all(x$prior == x$prior[1L])
   new_report(heading, table, notes = notes, optional = if (uniform) "prior", numbers = rows)
@@ -83,6 +86,6 @@ autoplot.occam_anova_models <- function(object, ...) {
   method <- if (is.null(ranked$probs$jzs)) "bic" else "jzs"
   rows <- utils::head(ranked$rows, 10L)
   title <- paste("Posterior probability, by", method_name(method))
-  plot_probabilities(readable_names(object$model[rows]), ranked$probs[[method]][rows], title) +
-    plot_caption(if (nrow(object) > length(rows)) paste0("The best 10 of ", count_of(nrow(object), "model"), "."))
+  caption <- if (nrow(object) > length(rows)) paste0("The best 10 of ", count_of(nrow(object), "model"), ".")
+  plot_probabilities(readable_names(object$model[rows]), ranked$probs[[method]][rows], title) + plot_caption(caption)
 }

@@ -2,27 +2,18 @@
 
 # Element [i, j] is TRUE if effect i is a margin of effect j.
 effect_margins <- function(effects) {
-  crossprod(effects, !effects) == 0L & !diag(ncol(effects))
+  terms_inside(effects) & !diag(ncol(effects))
 }
 
 most_anova_models <- 20000L
 
 # The models that respect marginality, as a logical matrix of effects by models. The first has no effect.
 marginal_models <- function(effects) {
-  margins <- effect_margins(effects)
-  models <- matrix(FALSE, ncol(effects), 1L)
-  for (j in order(colSums(effects))) {
-    grown <- models[, colSums(margins[, j] & !models) == 0L, drop = FALSE]
-    grown[j, ] <- TRUE
-    models <- cbind(models, grown)
-    if (ncol(models) > most_anova_models) {
-      refuse("too_large", c(
-        "The {ncol(effects)} effects make over {format_count(most_anova_models)} models.",
-        i = "Leave out the highest interactions, or test each effect with {.code across = \"full\"}."
-      ))
-    }
-  }
-  models
+  margins <- apply(effect_margins(effects), 2L, which, simplify = FALSE)
+  marginal_subsets(margins, order(colSums(effects)), most_anova_models) %||% refuse("too_large", c(
+    "The {ncol(effects)} effects make over {format_count(most_anova_models)} models.",
+    i = "Leave out the highest interactions, or test each effect with {.code across = \"full\"}."
+  ))
 }
 
 # Gives the `models`, and for each effect the positions of those of its `h0` and its `h1`.
@@ -42,21 +33,21 @@ effect_hypotheses <- function(effects, across) {
   )
 }
 
-# For each effect, by name: the `log_bf10` and its `error`, and `bic0` and `bic1` averaged as the evidence is.
-# Or else why they are `undefined`.
+# For each effect, by name: the `log_bf10` and its `error_jzs`, and `bic0` and `bic1` averaged as the evidence
+# is. Or else why they are `undefined`.
 effect_factors <- function(layout, design, across, scales) {
   hypotheses <- effect_hypotheses(layout$effects, across)
   found <- jzs_models(design, hypotheses$models, scales)
   if (!is.null(found$undefined)) {
     return(found)
   }
-  log_mean <- function(x) max(x) + log(mean(exp(x - max(x))))
+  log_mean <- function(x) log_total(x) - log(length(x))
   averages <- lapply(hypotheses[c("h0", "h1")], vapply, function(models) {
     logs <- found$log_evidence[models]
     c(log_mean(logs), sum(core_normalise(logs) * found$error[models]), -2 * log_mean(-found$bic[models] / 2))
   }, numeric(3L))
   factors <- list(
-    log_bf10 = averages$h1[1L, ] - averages$h0[1L, ], error = averages$h1[2L, ] + averages$h0[2L, ],
+    log_bf10 = averages$h1[1L, ] - averages$h0[1L, ], error_jzs = averages$h1[2L, ] + averages$h0[2L, ],
     bic0 = averages$h0[3L, ], bic1 = rep_len(averages$h1[3L, ], ncol(layout$effects))
   )
   lapply(factors, stats::setNames, effect_labels(layout$effects))
@@ -70,8 +61,8 @@ refactor.occam_anova <- function(analysis, scale = analysis$scale, count = analy
   layout$between <- lapply(layout$between, take_rows, rows)
   # The first few subjects may leave a cell empty.
   design <- tryCatch(jzs_design(layout), occam_error = function(error) NULL)
-  complete <- all(vapply(Filter(is.factor, layout$between), function(x) all(tabulate(x, nlevels(x)) > 0L), NA))
-  scales <- replace(analysis$scale, names(scale) %||% 1L, scale)
-  logs <- if (complete && !is.null(design)) effect_factors(layout, design, analysis$across, scales)$log_bf10
+  counts <- lapply(Filter(is.factor, layout$between), function(x) tabulate(x, nlevels(x)))
+  complete <- all(unlist(counts) > 0L) && !is.null(design)
+  logs <- if (complete) effect_factors(layout, design, analysis$across, scale)$log_bf10
   logs %||% stats::setNames(rep(NA_real_, ncol(layout$effects)), effect_labels(layout$effects))
 }

@@ -93,7 +93,7 @@ prior_note <- function(x) {
   if (is.null(method)) {
     return(NULL)
   }
-  describe_prior(method, attr(x, "about")$prior, x[["error"]], x[["mcse"]])
+  describe_prior(method, attr(x, "about")$prior, x[["error_jzs"]], x[["mcse"]])
 }
 
 describe_prior <- function(method, prior, errors, mcse = NULL) {

@@ -71,8 +71,8 @@ state_factor <- function(x, method, labelled = FALSE) {
 }
 
 state_error <- function(x) {
-  if (!is.null(x[["error"]])) {
-    ifelse(x$error > 0, paste("numerical error <", format_bound(x$error)), NA)
+  if (!is.null(x[["error_jzs"]])) {
+    ifelse(x$error_jzs > 0, paste("numerical error <", format_bound(x$error_jzs)), NA)
   } else if (!is.null(x[["mcse"]])) {
     ifelse(x$mcse %in% 0, NA, paste("Monte Carlo error of its logarithm", vapply(x$mcse, format_error, "")))
   }

@@ -16,7 +16,7 @@
 #' | `f`, `t` or `chisq`; `df1`, `df2`, `p` | The classical test |
 #' | `effect_size` | Partial eta squared (printed as `eta2p`), Cohen's d, Pearson's r or Cramer's V |
 #' | `effect_size_lower`, `effect_size_upper` | Its confidence interval |
-#' | `error` | A bound on the relative numerical error of an ANOVA's JZS factor; 0 by quadrature |
+#' | `error_jzs` | A bound on the relative numerical error of a linear model's JZS factor; 0 by quadrature |
 #' | `mcse` | The Monte Carlo error of `log_bf10`, for Bayesian fits |
 #'
 #' A table has those that apply, and the numbers that went into them. The printout names a one-sided factor
@@ -107,7 +107,7 @@ factor_methods <- list(
 #   effect, n, bic0, bic1
 #   f, df1, df2, p     a test; with `t` too, a t test. Instead, `chisq`, `df1` and `p`
 #   effect_size, effect_size_lower, effect_size_upper
-#   error              a bound on the relative numerical error of a JZS factor; 0 by quadrature
+#   error_jzs          a bound on the relative numerical error of a JZS factor; 0 by quadrature
 #   mcse               the Monte Carlo error of a log factor from marginal likelihoods
 # and these parts of `about`:
 #   design             lines under the heading
@@ -147,9 +147,9 @@ undefined_jzs <- function(methods, reason) {
   if ("jzs" %in% methods) reason
 }
 
-# The logs of the exact factors, named by effect, under another `scale` or from only the first `count` units
-# of the data; NA where these are too few. An analysis is a classed list with its own `scale` and, if it has
-# the data, the number of its `units` and their noun, `unit`.
+# The logs of the exact factors, named by effect, under other values in `scale` or from only the first
+# `count` units of the data; NA where these are too few. An analysis is a classed list with its own `scale`
+# and, if it has the data, the number of its `units` and their noun, `unit`.
 refactor <- function(analysis, scale = analysis$scale, count = analysis$units) {
   UseMethod("refactor")
 }

@@ -1,9 +1,10 @@
 #' Bayes factors for an ANOVA
 #'
 #' Gives the ANOVA table of a between-subject, repeated-measures, mixed, blocked or nested design, with
-#' a Bayes factor and a posterior probability for each effect.
+#' the size of each effect and two Bayes factors for it: the BIC approximation, and the exact JZS factor of
+#' BayesFactor and JASP. The verdict follows the exact one.
 #'
-#' @section The rule:
+#' @section The BIC factor:
 #' H1 is the full model and H0 lacks the effect. `SS1` is the error sum of squares of the effect's
 #' stratum, and `SS0 = SS1 + SS_effect`. Each has `BIC = N log(SS) + k log(N)`, which differs from
 #' [stats::BIC()] by a constant, and `BF10 = exp((BIC0 - BIC1) / 2)`.
@@ -17,8 +18,30 @@
 #' and one more for the mean if it has no stratum above it. For the 24 plots of `npk` in 6 blocks, that is
 #' 6 between the blocks and 18 within them.
 #'
-#' The BIC factor can be generous in small samples. The printout says when it exceeds the bound
-#' `1 / (-e p log(p))` of Sellke, Bayarri and Berger (2001). `method = "pearson"` is more cautious.
+#' The BIC factor can be generous in small samples. Where the verdict rests on it, the printout says if it
+#' exceeds the bound `1 / (-e p log(p))` of Sellke, Bayarri and Berger (2001).
+#'
+#' @section The JZS factor:
+#' The mean is flat, and sigma has Jeffreys's prior. Each effect has a Cauchy prior on its orthonormal
+#' contrasts, in units of sigma (Rouder et al., 2012). The terms that hold a covariate share one, with
+#' Zellner's covariance. With repeated measures, every model has the subjects, and their interaction with each
+#' within-subject effect but the highest (van den Bergh, Wagenmakers and Aust, 2023).
+#'
+#' No random numbers are used. Balanced and one-way designs are integrated to seven digits. With unequal
+#' groups or covariates, `error_jzs` bounds the relative error, and there is a warning if it passes 0.5%.
+#'
+#' JZS is `NA`, and the printout says why, if `Error()` holds blocks, plots or nested units; and for an
+#' unbalanced design of over 1,000 columns. Blocks that are terms of the formula are fixed effects.
+#'
+#' @section Which models are compared:
+#' | `across` | H1 | H0 |
+#' |---|---|---|
+#' | `"full"` | The full model | The full model less the effect |
+#' | `"matched"` | The models with the effect, and no interaction that holds it | The same, less the effect |
+#' | `"all"` | Every model with the effect | Every model without it |
+#'
+#' The last two are JASP's inclusion factors. They average over equally likely models, up to 20,000, in which
+#' each interaction has its margins; [model_probs()] lists them. A model's BIC is then the sum of its strata's.
 #'
 #' @section Blocks and nesting:
 #' | Design | Formula |
@@ -75,20 +98,34 @@
 #'   numbers of levels, as in `c(hand = 2, task = 3)`, with the last changing fastest.
 #' @param type The type of sums of squares: 3, which tests each effect given all the others, with
 #'   sum contrasts; or 2, which leaves out the interactions that contain it. An afex fit keeps its own.
-#' @param method A string: `"bic"`, or `"pearson"` for the exact factor under a Pearson type VI
-#'   prior of shape -1/2.
+#'   JZS does not depend on it.
+#' @param method One or more of `"bic"`, `"jzs"`, and `"pearson"` for the exact factor under a Pearson type VI
+#'   prior of shape -1/2. The first fills `bf10`, and the others add columns such as `bf10_jzs`.
 #' @param prior_odds The prior odds of H1 to H0, a positive number.
+#' @param scale The widths of the JZS priors: numbers named `fixed` (by default 1/2), `random` (1, for terms
+#'   with subjects) and `covariates` (`sqrt(2) / 4`). A bare number is for the factors, or for the covariates
+#'   if there is no factor.
+#' @param across A string: `"full"`, `"matched"` or `"all"`. See below.
 #' @return A [Bayes factor table][occam_bayes_factor] with a row for each effect. It also has `df1`,
-#'   `df2`, `f`, `p`, `ss_effect`, `ss_error`, `error_term` and `epsilon`. If an afex fit corrects its tests,
-#'   for sphericity or for their number, `df1_corrected`, `df2_corrected` and `p_corrected` hold them, and
-#'   `format()` reports those. The Bayes factors are not corrected.
+#'   `df2`, `f`, `p`, `ss_effect`, `ss_error`, `error_term`, `epsilon`, and partial eta squared as
+#'   `effect_size`. If an afex fit corrects its tests, for sphericity or for their number, `df1_corrected`,
+#'   `df2_corrected` and `p_corrected` hold them, and `format()` reports those. The Bayes factors are not
+#'   corrected.
 #' @references
 #' Faulkenberry, T. J. (2020). Estimating Bayes factors from minimal summary statistics in repeated
 #' measures analysis of variance designs. *Advances in Methodology and Statistics*, 17, 1-17.
 #'
+#' Rouder, J. N., Morey, R. D., Speckman, P. L. and Province, J. M. (2012). Default Bayes factors for ANOVA
+#' designs. *Journal of Mathematical Psychology*, 56, 356-374.
+#'
 #' Sellke, T., Bayarri, M. J. and Berger, J. O. (2001). Calibration of p values for testing precise
 #' null hypotheses. *The American Statistician*, 55, 62-71.
-#' @seealso [show_steps()] for the working, and [bf_from_f()] for published statistics.
+#'
+#' van den Bergh, D., Wagenmakers, E.-J. and Aust, F. (2023). Bayesian repeated-measures analysis of variance:
+#' an updated methodology implemented in JASP. *Advances in Methods and Practices in Psychological Science*,
+#' 6(2).
+#' @seealso [bf_contrasts()] to compare levels, [show_steps()] for the working, [plot()][occam-plots] for the
+#'   effect of the prior's scale, and [bf_from_f()] for published statistics.
 #' @examples
 #' bf_anova(score ~ treatment, treatments)
 #' bf_anova(score ~ layout + Error(subject), desk_layouts)
@@ -97,6 +134,8 @@
 #' effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
 #' effects
 #' format(effects)
+#' model_probs(effects)
+#' bf_anova(breaks ~ wool * tension, warpbreaks, across = "matched")
 #' @export
 bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, type = 3,
                      method = c("bic", "jzs"), prior_odds = 1, scale = NULL,
@@ -161,13 +200,14 @@ anova_factors <- function(analysis, effects, method, across, scale) {
     ))
   }
   if (!is.null(found$undefined)) {
-    columns <- if ("jzs" %in% method) list(error = rep(NA_real_, length(effects)))
+    columns <- if ("jzs" %in% method) list(error_jzs = rep(NA_real_, length(effects)))
     return(list(scales = scales, columns = columns, undefined = undefined_jzs(method, found$undefined)))
   }
   found <- lapply(found, `[`, effects)
-  columns <- found[c(if (across != "full") c("bic0", "bic1"), if ("jzs" %in% method) "error")]
+  columns <- found[c(if (across != "full") c("bic0", "bic1"), if ("jzs" %in% method) "error_jzs")]
   list(
-    scales = scales, columns = columns, log_bf10 = found$log_bf10, notes = jzs_error_caution(columns$error),
+    scales = scales, columns = columns, log_bf10 = found$log_bf10,
+    notes = jzs_error_caution(columns$error_jzs),
     prior = if ("jzs" %in% method) describe_jzs_prior(scales, layout)
   )
 }
@@ -175,13 +215,13 @@ anova_factors <- function(analysis, effects, method, across, scale) {
 # What bf_contrasts(), model_probs() and the plots need. The formula's environment is not kept alive.
 anova_analysis <- function(study, layout, scales, across) {
   structure(class = "occam_anova", list(
-    study = study[!names(study) %in% c("reread", "formula")], layout = layout, scale = scales, across = across,
-    units = nrow(layout$cells), unit = if (is.null(study$subject)) "row" else "subject"
+    study = study[!names(study) %in% c("reread", "formula")], layout = layout, scale = scales,
+    across = across, units = nrow(layout$cells), unit = if (is.null(study$subject)) "row" else "subject"
   ))
 }
 
 type_remark <- function(type, exact, across) {
-  if (type == 2L && across == "full" && any(exact$columns$error > 0, na.rm = TRUE)) {
+  if (type == 2L && across == "full" && any(exact$columns$error_jzs > 0, na.rm = TRUE)) {
     "JZS tests each effect given all the others, as type III does."
   }
 }

@@ -77,10 +77,9 @@ bf_contrasts <- function(anova, effect = NULL, weights = NULL, scale = sqrt(2) /
       if (is.null(weights)) "Pairwise comparisons" else plural(length(contrasts), "Planned contrast"),
       "of the marginal means of", backtick(paste(factors, collapse = ":"))
     ),
-    notes = c(means$notes, mixed_error_note(names(contrasts)[tests$mixed])),
-    remarks = if (root > 1) {
+    notes = c(means$notes, mixed_error_note(names(contrasts)[tests$mixed]), if (root > 1) {
       paste0("The prior odds are corrected for ", length(contrasts), " comparisons. BF10 and p are not.")
-    }
+    })
   )
   odds <- if (root > 1) expm1(log1p(prior_odds) / root) else prior_odds
   logs <- list(jzs = log_t_factor(tests, scale))

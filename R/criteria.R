@@ -15,9 +15,9 @@
 #' | [WAIC][score_waic()] | `-2 (lppd - p_waic)` | The same, averaged over the posterior |
 #' | [Evidence][score_evidence()] | -2 log of the likelihood averaged over the prior | What BIC approximates |
 #'
-#' A Bayes factor is `BF10 = exp((BIC0 - BIC1) / 2)`, or the same of the evidence. With prior odds `o` the
-#' posterior probability of H1 is `o BF10 / (1 + o BF10)`. A model's weight is in proportion to
-#' `exp(-score / 2)`.
+#' A Bayes factor is `BF10 = exp((BIC0 - BIC1) / 2)`, or the same of the evidence. The JZS factor is that of
+#' the evidence under default priors for a linear model: see [bf_compare()]. With prior odds `o` the posterior
+#' probability of H1 is `o BF10 / (1 + o BF10)`. A model's weight is in proportion to `exp(-score / 2)`.
 #'
 #' A standard error (`se`) says how a score would vary with other data. A Monte Carlo error (`mcse`)
 #' says how it would vary with other draws or folds, and is `NA` where they can't tell. Two scores of the same

@@ -60,7 +60,7 @@ term_tests <- function(fit, type, f_test) {
     ))
   }
   changes <- vapply(terms, function(term) {
-    above <- if (type == "II") setdiff(which(terms_inside(design$terms)[term, ]), term)
+    above <- if (type == "II") setdiff(which(terms_inside(attr(design$terms, "factors"))[term, ]), term)
     with <- if (length(above) > 0L) columns_fit(fit, which(!design$assign %in% above)) else fit
     without <- columns_fit(fit, which(!design$assign %in% c(term, above)))
     c(max(stats::deviance(without) - stats::deviance(with), 0), with$rank - without$rank)

@@ -7,7 +7,7 @@ exact_factors <- function(models, scored, methods, scale, asked) {
   exact <- if ("jzs" %in% methods) jzs_pair(models, scored, methods[1L] == "jzs", scale, asked)
   if (!is.null(exact$undefined)) {
     about <- list(undefined = undefined_jzs(methods, exact$undefined))
-    exact <- list(columns = list(error = NA_real_), about = about)
+    exact <- list(columns = list(error_jzs = NA_real_), about = about)
   }
   if ("pearson" %in% methods) exact$given$pearson <- pearson_pair(models, scored)
   exact
@@ -33,7 +33,7 @@ jzs_pair <- function(models, scored, headline, scale, asked) {
   if (!is.null(found$undefined)) {
     return(found)
   }
-  columns <- list(error = found$error)
+  columns <- list(error_jzs = found$error)
   if (headline) {
     columns$jzs0 <- intercept_bic(scored$scores[[1L]]$bic$deviance, cores[[1L]]) - 2 * found$null_log_bf
     columns$jzs1 <- columns$jzs0 - 2 * found$log_bf
@@ -113,9 +113,8 @@ refactor.occam_linear_pair <- function(analysis, scale = analysis$scale, count =
     function(regression, order) design_rows(regression, if (is.null(order)) rows else order[rows]),
     analysis$regressions, analysis$orders
   )
-  scales <- replace(analysis$scale, names(scale) %||% 1L, scale)
   jacobians <- lapply(1:2, function(k) analysis$jacobians[[k]][rows])
-  found <- pair_factor(regressions, lapply(regressions, fit_core), jacobians, scales)
+  found <- pair_factor(regressions, lapply(regressions, fit_core), jacobians, scale)
   stats::setNames(found$log_bf %||% NA_real_, analysis$effect)
 }
 

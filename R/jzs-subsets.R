@@ -28,12 +28,11 @@ factorial_subsets <- function(jzs, space, best) {
       i = "Use fewer terms, fix some with {.arg keep}, or use {.code by = \"bic\"}."
     ))
   }
-  chosen <- allowed_subsets(space)
+  chosen <- marginal_subsets(space$margins)
   models <- matrix(TRUE, length(space$labels), count)
   models[space$free, ] <- chosen
   found <- submodel_factors(jzs$regression, fit_core(jzs$regression), models, jzs$scales)
   if (!is.null(found$undefined)) refuse_jzs_search(found$undefined)
-  log_total <- function(x) max(x) + log(sum(exp(x - max(x))))
   inclusion <- vapply(seq_along(space$free), function(t) {
     has <- chosen[t, ]
     c(log_total(found$log_bf[has]), log_total(found$log_bf[!has]), sum(has), sum(!has))
@@ -44,17 +43,6 @@ factorial_subsets <- function(jzs, space, best) {
     inclusion = t(inclusion), count = count, unscored = 0, log_bf = found$log_bf[order],
     error = max(found$error)
   )
-}
-
-# A logical matrix of the free terms by the subsets.
-allowed_subsets <- function(space) {
-  chosen <- matrix(FALSE, length(space$free), 1L)
-  for (t in seq_along(space$free)) {
-    extended <- chosen[, colSums(!chosen[space$margins[[t]], , drop = FALSE]) == 0L, drop = FALSE]
-    extended[t, ] <- TRUE
-    chosen <- cbind(chosen, extended)
-  }
-  chosen
 }
 
 # The comparison of the best `models`. Only a search with factors gives their `log_bf`.

@@ -20,3 +20,8 @@ nan_as_na <- function(x) {
   if (anyNA(x)) x[is.na(x)] <- NA_real_
   x
 }
+
+# The log of the sum of the numbers whose logs are `x`.
+log_total <- function(x) {
+  max(x) + log(sum(exp(x - max(x))))
+}

@@ -5,7 +5,7 @@ subset_space <- function(design, keep) {
   labels <- attr(design$terms, "term.labels")
   if (length(labels) == 0L) refuse("formula", "The formula has no terms to choose from.")
   pattern <- attr(design$terms, "factors") > 0L
-  inside <- terms_inside(design$terms)
+  inside <- terms_inside(pattern)
   kept <- rowSums(inside[, kept_terms(keep, pattern), drop = FALSE]) > 0L
   check_codings_hold(design, pattern, kept)
   free <- which(!kept, useNames = FALSE)
@@ -25,10 +25,24 @@ subset_space <- function(design, keep) {
   )
 }
 
-# Element [i, j] is TRUE if all of term i's variables are in term j.
-terms_inside <- function(terms) {
-  pattern <- attr(terms, "factors") > 0L
+# Element [i, j] is TRUE if all of term i's variables are in term j. `pattern` is variables by terms.
+terms_inside <- function(pattern) {
   crossprod(pattern, !pattern) == 0L
+}
+
+# The subsets in which each term has its `margins`, as a logical matrix of terms by subsets; the first is
+# empty. Terms join in an `order` that puts margins first. NULL if there are over `most`.
+marginal_subsets <- function(margins, order = seq_along(margins), most = Inf) {
+  subsets <- matrix(FALSE, length(margins), 1L)
+  for (term in order) {
+    grown <- subsets[, colSums(!subsets[margins[[term]], , drop = FALSE]) == 0L, drop = FALSE]
+    grown[term, ] <- TRUE
+    subsets <- cbind(subsets, grown)
+    if (ncol(subsets) > most) {
+      return(NULL)
+    }
+  }
+  subsets
 }
 
 kept_terms <- function(keep, pattern) {

@@ -36,24 +36,33 @@ within-subject effects, unless it is nested in a factor or belongs to a finished
 numbers of levels, as in \code{c(hand = 2, task = 3)}, with the last changing fastest.}
 
 \item{type}{The type of sums of squares: 3, which tests each effect given all the others, with
-sum contrasts; or 2, which leaves out the interactions that contain it. An afex fit keeps its own.}
+sum contrasts; or 2, which leaves out the interactions that contain it. An afex fit keeps its own.
+JZS does not depend on it.}
 
-\item{method}{A string: \code{"bic"}, or \code{"pearson"} for the exact factor under a Pearson type VI
-prior of shape -1/2.}
+\item{method}{One or more of \code{"bic"}, \code{"jzs"}, and \code{"pearson"} for the exact factor under a Pearson type VI
+prior of shape -1/2. The first fills \code{bf10}, and the others add columns such as \code{bf10_jzs}.}
 
 \item{prior_odds}{The prior odds of H1 to H0, a positive number.}
+
+\item{scale}{The widths of the JZS priors: numbers named \code{fixed} (by default 1/2), \code{random} (1, for terms
+with subjects) and \code{covariates} (\code{sqrt(2) / 4}). A bare number is for the factors, or for the covariates
+if there is no factor.}
+
+\item{across}{A string: \code{"full"}, \code{"matched"} or \code{"all"}. See below.}
 }
 \value{
 A \link[=occam_bayes_factor]{Bayes factor table} with a row for each effect. It also has \code{df1},
-\code{df2}, \code{f}, \code{p}, \code{ss_effect}, \code{ss_error}, \code{error_term} and \code{epsilon}. If an afex fit corrects its tests,
-for sphericity or for their number, \code{df1_corrected}, \code{df2_corrected} and \code{p_corrected} hold them, and
-\code{format()} reports those. The Bayes factors are not corrected.
+\code{df2}, \code{f}, \code{p}, \code{ss_effect}, \code{ss_error}, \code{error_term}, \code{epsilon}, and partial eta squared as
+\code{effect_size}. If an afex fit corrects its tests, for sphericity or for their number, \code{df1_corrected},
+\code{df2_corrected} and \code{p_corrected} hold them, and \code{format()} reports those. The Bayes factors are not
+corrected.
 }
 \description{
 Gives the ANOVA table of a between-subject, repeated-measures, mixed, blocked or nested design, with
-a Bayes factor and a posterior probability for each effect.
+the size of each effect and two Bayes factors for it: the BIC approximation, and the exact JZS factor of
+BayesFactor and JASP. The verdict follows the exact one.
 }
-\section{The rule}{
+\section{The BIC factor}{
 
 H1 is the full model and H0 lacks the effect. \code{SS1} is the error sum of squares of the effect's
 stratum, and \code{SS0 = SS1 + SS_effect}. Each has \verb{BIC = N log(SS) + k log(N)}, which differs from
@@ -68,8 +77,35 @@ In general \code{N} is the number of independent scores in the effect's stratum:
 and one more for the mean if it has no stratum above it. For the 24 plots of \code{npk} in 6 blocks, that is
 6 between the blocks and 18 within them.
 
-The BIC factor can be generous in small samples. The printout says when it exceeds the bound
-\verb{1 / (-e p log(p))} of Sellke, Bayarri and Berger (2001). \code{method = "pearson"} is more cautious.
+The BIC factor can be generous in small samples. Where the verdict rests on it, the printout says if it
+exceeds the bound \verb{1 / (-e p log(p))} of Sellke, Bayarri and Berger (2001).
+}
+
+\section{The JZS factor}{
+
+The mean is flat, and sigma has Jeffreys's prior. Each effect has a Cauchy prior on its orthonormal
+contrasts, in units of sigma (Rouder et al., 2012). The terms that hold a covariate share one, with
+Zellner's covariance. With repeated measures, every model has the subjects, and their interaction with each
+within-subject effect but the highest (van den Bergh, Wagenmakers and Aust, 2023).
+
+No random numbers are used. Balanced and one-way designs are integrated to seven digits. With unequal
+groups or covariates, \code{error_jzs} bounds the relative error, and there is a warning if it passes 0.5\%.
+
+JZS is \code{NA}, and the printout says why, if \code{Error()} holds blocks, plots or nested units; and for an
+unbalanced design of over 1,000 columns. Blocks that are terms of the formula are fixed effects.
+}
+
+\section{Which models are compared}{
+\tabular{lll}{
+   \code{across} \tab H1 \tab H0 \cr
+   \code{"full"} \tab The full model \tab The full model less the effect \cr
+   \code{"matched"} \tab The models with the effect, and no interaction that holds it \tab The same, less the effect \cr
+   \code{"all"} \tab Every model with the effect \tab Every model without it \cr
+}
+
+
+The last two are JASP's inclusion factors. They average over equally likely models, up to 20,000, in which
+each interaction has its margins; \code{\link[=model_probs]{model_probs()}} lists them. A model's BIC is then the sum of its strata's.
 }
 
 \section{Blocks and nesting}{
@@ -131,14 +167,24 @@ bf_anova(yield ~ N * P * K + Error(block), npk)
 effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
 effects
 format(effects)
+model_probs(effects)
+bf_anova(breaks ~ wool * tension, warpbreaks, across = "matched")
 }
 \references{
 Faulkenberry, T. J. (2020). Estimating Bayes factors from minimal summary statistics in repeated
 measures analysis of variance designs. \emph{Advances in Methodology and Statistics}, 17, 1-17.
 
+Rouder, J. N., Morey, R. D., Speckman, P. L. and Province, J. M. (2012). Default Bayes factors for ANOVA
+designs. \emph{Journal of Mathematical Psychology}, 56, 356-374.
+
 Sellke, T., Bayarri, M. J. and Berger, J. O. (2001). Calibration of p values for testing precise
 null hypotheses. \emph{The American Statistician}, 55, 62-71.
+
+van den Bergh, D., Wagenmakers, E.-J. and Aust, F. (2023). Bayesian repeated-measures analysis of variance:
+an updated methodology implemented in JASP. \emph{Advances in Methods and Practices in Psychological Science},
+6(2).
 }
 \seealso{
-\code{\link[=show_steps]{show_steps()}} for the working, and \code{\link[=bf_from_f]{bf_from_f()}} for published statistics.
+\code{\link[=bf_contrasts]{bf_contrasts()}} to compare levels, \code{\link[=show_steps]{show_steps()}} for the working, \link[=occam-plots]{plot()} for the
+effect of the prior's scale, and \code{\link[=bf_from_f]{bf_from_f()}} for published statistics.
 }

@@ -22,9 +22,9 @@ likelihood; \code{k} counts every estimated parameter, sigma included; and \code
 }
 
 
-A Bayes factor is \code{BF10 = exp((BIC0 - BIC1) / 2)}, or the same of the evidence. With prior odds \code{o} the
-posterior probability of H1 is \verb{o BF10 / (1 + o BF10)}. A model's weight is in proportion to
-\code{exp(-score / 2)}.
+A Bayes factor is \code{BF10 = exp((BIC0 - BIC1) / 2)}, or the same of the evidence. The JZS factor is that of
+the evidence under default priors for a linear model: see \code{\link[=bf_compare]{bf_compare()}}. With prior odds \code{o} the posterior
+probability of H1 is \verb{o BF10 / (1 + o BF10)}. A model's weight is in proportion to \code{exp(-score / 2)}.
 
 A standard error (\code{se}) says how a score would vary with other data. A Monte Carlo error (\code{mcse})
 says how it would vary with other draws or folds, and is \code{NA} where they can't tell. Two scores of the same

@@ -32,7 +32,7 @@ effect. It prints with a verdict, \code{format()} writes it up, \link[=occam-plo
    \code{f}, \code{t} or \code{chisq}; \code{df1}, \code{df2}, \code{p} \tab The classical test \cr
    \code{effect_size} \tab Partial eta squared (printed as \code{eta2p}), Cohen's d, Pearson's r or Cramer's V \cr
    \code{effect_size_lower}, \code{effect_size_upper} \tab Its confidence interval \cr
-   \code{error} \tab A bound on the relative numerical error of an ANOVA's JZS factor; 0 by quadrature \cr
+   \code{error_jzs} \tab A bound on the relative numerical error of a linear model's JZS factor; 0 by quadrature \cr
    \code{mcse} \tab The Monte Carlo error of \code{log_bf10}, for Bayesian fits \cr
 }
 

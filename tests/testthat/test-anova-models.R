@@ -25,7 +25,7 @@ test_that("the table of models has each one's BIC and JZS factor, and the inclus
   expect_close(models$post_prob_jzs, models$bf10_jzs / sum(models$bf10_jzs))
   expected <- jzs_by_grid(c("a", "c"), d, step = 0.5) - jzs_by_grid(character(), d)
   row <- models$model == "a + c"
-  expect_lt(abs(models$log_bf10_jzs[row] - expected), models$error[row] + 1e-4)
+  expect_lt(abs(models$log_bf10_jzs[row] - expected), models$error_jzs[row] + 1e-4)
 
   has <- function(...) vapply(terms, function(x) any(c(...) %in% x), NA)
   for (column in c("bf10", "bf10_jzs")) {
@@ -71,7 +71,7 @@ test_that("an ANOVA can be worked again at another scale, or from its first subj
   d <- d[order(d$id), ]
   jzs <- function(data, ...) bf_anova(y ~ a * t + Error(id), data, covariates = ~x, method = "jzs", ...)
   analysis <- attr(jzs(d), "about")$analysis
-  expect_close(unname(refactor(analysis, scale = 2)), jzs(d, scale = 2)$log_bf10)
+  expect_close(unname(refactor(analysis, replace(analysis$scale, 1L, 2))), jzs(d, scale = 2)$log_bf10)
   expect_close(unname(refactor(analysis, count = 9)), jzs(d[1:18, ])$log_bf10)
   expect_true(all(is.na(refactor(analysis, count = 6))))
 

@@ -18,7 +18,7 @@ test_that("the printout says why JZS is missing, and how exact it is", {
   blocks <- printed_text(bf_anova(yield ~ N * P * K + Error(block), npk))
   expect_match(blocks, "^Bayes factors, by the BIC approximation ANOVA.*JZS is not defined")
   expect_no_match(printed_text(bf_anova(score ~ treatment, treatments)), "numerical error")
-  columns <- list(effect = "a", n = 9, error = 0.0031)
+  columns <- list(effect = "a", n = 9, error_jzs = 0.0031)
   inexact <- new_bayes_factor(columns, "jzs", 1, list(), list(jzs = 1))
   expect_match(printed_text(inexact), "numerical error is under 0.4%")
   columns <- list(effect = "a", n = 9, mcse = 0.012)

@@ -22,7 +22,7 @@ test_that("models with factors agree with lmBF() and bf_anova()", {
     d <- unbalanced_factors(50)
     ours <- bf_compare(y ~ 1, formula, d, scale = c(fixed = 0.6, covariates = 0.4))
     theirs <- BayesFactor::lmBF(formula, d, rscaleFixed = 0.6, rscaleCont = 0.4, progress = FALSE)@bayesFactor
-    expect_within(ours$log_bf10_jzs, theirs$bf, 4 * theirs$error + ours$error + 1e-4)
+    expect_within(ours$log_bf10_jzs, theirs$bf, 4 * theirs$error + ours$error_jzs + 1e-4)
   }
   anova <- bf_anova(y ~ a * b + V1, d, covariates = ~V1, method = "jzs")
   expect_within(log_jzs(y ~ a + b + V1, y ~ a * b + V1, d), anova$log_bf10[anova$effect == "a:b"], 0.005)

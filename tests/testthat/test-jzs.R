@@ -15,9 +15,9 @@ test_that("unequal groups and covariates are within their stated error of a grid
   expect_as_grid <- function(formula, data, subjects = NULL, step = 0.8, ...) {
     found <- bf_anova(formula, data, ...)
     gaps <- abs(found$log_bf10_jzs - jzs_effects_by_grid(found$effect, data, subjects, step = step))
-    expect_true(all(found$error < 0.005))
-    expect_true(all(gaps < found$error + 1e-4), info = deparse1(formula))
-    found$error
+    expect_true(all(found$error_jzs < 0.005))
+    expect_true(all(gaps < found$error_jzs + 1e-4), info = deparse1(formula))
+    found$error_jzs
   }
   d <- jzs_study(c(a = 2, b = 3), sizes = c(1, 5, 2, 7, 1, 3))
   expect_true(all(expect_as_grid(y ~ a * b, d) > 0))
@@ -63,7 +63,7 @@ test_that("random designs of every kind agree with BayesFactor, within its own e
       j <- sample(nrow(ours), 1L)
       full <- theirs(ours$effect)
       without <- theirs(ours$effect[-j])
-      margin <- 4 * sqrt(full$error^2 + without$error^2) + ours$error[j]
+      margin <- 4 * sqrt(full$error^2 + without$error^2) + ours$error_jzs[j]
       expect_lt(abs(ours$log_bf10_jzs[j] - (full$bf - without$bf)), margin, label = deparse1(formula))
     }
   }
@@ -118,7 +118,7 @@ test_that("a factor does not depend on units, order, contrasts, threads or the s
   other <- transform(d[sample(nrow(d)), ], y = 1e8 - 1e4 * y, x = x / 1e9, b = relevel(b, "3"))
   other <- bf_anova(y ~ t * b * a + Error(id), other, covariates = ~x)
   other <- other[match(unordered_labels(found$effect), unordered_labels(other$effect)), ]
-  expect_true(all(abs(other$log_bf10_jzs - found$log_bf10_jzs) < other$error + found$error))
+  expect_true(all(abs(other$log_bf10_jzs - found$log_bf10_jzs) < other$error_jzs + found$error_jzs))
 })
 
 test_that("a nested factor has orthonormal contrasts in each nest", {
@@ -139,7 +139,7 @@ test_that("a nested factor has orthonormal contrasts in each nest", {
 
 test_that("the first method is the headline, and the others add columns", {
   both <- bf_anova(score ~ treatment, treatments)
-  expect_close(c(both$bf10, both$bf10_jzs, both$error), c(23.21297018, 4.4305126, 0), 1e-7)
+  expect_close(c(both$bf10, both$bf10_jzs, both$error_jzs), c(23.21297018, 4.4305126, 0), 1e-7)
   all <- bf_anova(score ~ treatment, treatments, method = c("jzs", "pearson", "bic"))
   expect_close(c(all$bf10, all$bf10_pearson, all$bf10_bic), c(4.4305126, 4.739132, 23.21297018), 1e-6)
   expect_close(all$p_h1, 4.4305126 / 5.4305126, 1e-7)
