@@ -44,8 +44,8 @@
 #' @section The printout:
 #' To stay in one piece in the console, a wide table leaves out, in this order, the error term, the sums of
 #' squares, `N`, epsilon, the interval and the effect size, and says so. If that is not enough it is
-#' printed in parts, with the test and the factors in the first. A document shows all these columns, and so
-#' does a wider `options(width)`.
+#' printed in parts, with the test and the factors in the first. A document has room for 100 characters, and
+#' a wider `options(width)` gives the console more.
 #'
 #' @section Writing up:
 #' `format()` gives each effect a sentence in APA style, with its test, effect size, verdict and factors,

@@ -74,7 +74,8 @@ document_markup <- function() {
 
 report_blocks <- function(report, markup) {
   mark_printed(report$notes)
-  report <- fit_report(report, 80L)
+  # Beyond 100 characters a page would need type of under 7 points.
+  report <- drop_minor_columns(fit_report(report, 80L), 100L)
   c(
     markup$heading(report$heading),
     if (!is.null(report$table)) markup$table(report$table, report$labels),

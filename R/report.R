@@ -9,8 +9,8 @@ report <- function(x) {
 # at last the console breaks it before the column named `fold`. `numbers` are the models' places as they
 # were given. A report may be continued by another, in its element `more`.
 #
-# A document can scale a table, so only the console drops the `minor` columns, in that order. If that is not
-# enough it shows them all, after the columns that must stay `together`.
+# Then the `minor` columns go, in that order; later in a document, which can scale a table. If that is not
+# enough they are all shown, in the console after the columns that must stay `together`.
 new_report <- function(heading, table = NULL, findings = NULL, notes = NULL, labels = 1L,
                        fold = NULL, optional = NULL, numbers = NULL, minor = NULL, together = NULL) {
   list(
@@ -34,7 +34,7 @@ print_report <- function(report) {
   if (is_knitting()) width <- width - 3L
   # knitr's own sink leads to the page, and a further one does not.
   if (sink.number() == 1L) mark_printed(report$notes)
-  report <- fit_console(fit_report(report, width), width)
+  report <- drop_minor_columns(fit_report(report, width), width)
   wrap <- function(text, ...) wrap_text(text, min(width, 100L), ...)
   parts <- c(
     list(wrap(report$heading)),
@@ -82,7 +82,7 @@ fit_report <- function(report, width) {
   note_hidden(report, hidden)
 }
 
-fit_console <- function(report, width) {
+drop_minor_columns <- function(report, width) {
   hidden <- columns_to_drop(report$table, report$minor, width, 1L)
   kept <- report$table[!names(report$table) %in% hidden]
   if (length(hidden) == 0L || table_width(kept, 1L) > width) {

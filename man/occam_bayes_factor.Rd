@@ -69,8 +69,8 @@ A verdict that rests on BIC alone gets a caution if it exceeds the Sellke bound:
 
 To stay in one piece in the console, a wide table leaves out, in this order, the error term, the sums of
 squares, \code{N}, epsilon, the interval and the effect size, and says so. If that is not enough it is
-printed in parts, with the test and the factors in the first. A document shows all these columns, and so
-does a wider \code{options(width)}.
+printed in parts, with the test and the factors in the first. A document has room for 100 characters, and
+a wider \code{options(width)} gives the console more.
 }
 
 \section{Writing up}{

@@ -64,7 +64,7 @@ test_that("contrasts of a mixed design's cells are t tests of the right scores",
   expect_close(bf_contrasts(anova, "g")$bf10, bf_ttest(pre + post ~ g, wide)$bf10)
   information <- 1 / (1 / 8 + 1 / 13)
   expect_close(analysis_of(pairs)$information, c(information, 8, information, information, 13, information))
-  expect_match(attr(pairs, "about")$notes, "for `a:pre - b:post` and `b:pre - a:post`, where")
+  expect_match(attr(pairs, "about")$notes[1L], "for `a:pre - b:post` and `b:pre - a:post`, where")
 })
 
 test_that("additive, nested and confounded models give the means that they fit", {

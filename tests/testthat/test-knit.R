@@ -55,13 +55,15 @@ test_that("text straight after a chunk is a paragraph of its own", {
   }
 })
 
-test_that("Word gets a wide table whole, with every cell and users' names as text", {
+test_that("Word gets a wide table in one piece, in legible type and with users' names as text", {
   effects <- wide_anova()
   named <- bf_from_bic(c("<a> & b" = 1, c = 2), 5)
   html <- pandoc_reads(knit_to("word_document", list(effects, named)))
   expect_identical(times_in(html, "<table"), 2L)
   cells <- regmatches(html, gregexpr("(?<=>)[^>\n]*(?=</t[dh]>)", html, perl = TRUE))[[1]]
   table <- report(effects)$table
+  table[["error term"]] <- NULL
+  expect_match(html, "Not shown: <code>error term</code>.", fixed = TRUE)
   expected <- c(names(table), t(table))
   expect_identical(cells[seq_along(expected)], gsub(">", "&gt;", gsub("<", "&lt;", expected)))
   expect_true("&lt;a&gt; &amp; b" %in% cells)
