@@ -42,7 +42,7 @@ anova_model_probs <- function(x, prior) {
 
 most_models_shown <- 20L
 
-# The logs of the factors and the probabilities, by method, and the `rows` of the best models by the exact one.
+# The `logs` of the factors and the `probs`, by method, and the `rows` of the best models by the exact one.
 ranked_anova_models <- function(x) {
   methods <- attr(x, "about")$methods
   by_method <- function(column) {
@@ -87,5 +87,6 @@ autoplot.occam_anova_models <- function(object, ...) {
   rows <- utils::head(ranked$rows, 10L)
   title <- paste("Posterior probability, by", method_name(method))
   caption <- if (nrow(object) > length(rows)) paste0("The best 10 of ", count_of(nrow(object), "model"), ".")
-  plot_probabilities(readable_names(object$model[rows]), ranked$probs[[method]][rows], title) + plot_caption(caption)
+  plot_probabilities(readable_names(object$model[rows]), ranked$probs[[method]][rows], title) +
+    plot_caption(caption)
 }

@@ -23,7 +23,9 @@ analyse_subjects <- function(study, subjects, type) {
   surprising <- !is.null(pooling) && !study$fitted && !is.null(study$declared)
   list(
     strata = strata, between = between, unpooled = !is.null(pooling), model = model,
-    layout = c(subjects[!names(subjects) %in% c("notes", "remarks")], list(effects = effects, nests = study$nests)),
+    layout = c(
+      subjects[!names(subjects) %in% c("notes", "remarks")], list(effects = effects, nests = study$nests)
+    ),
     size = count_of(nrow(subjects$cells), if (is.null(study$subject)) "row" else "subject"),
     design = c(
       describe_variables("Between subjects", Filter(is.factor, subjects$between)),

@@ -41,7 +41,7 @@
 #' | `"all"` | Every model with the effect | Every model without it |
 #'
 #' The last two are JASP's inclusion factors. They average over equally likely models, up to 20,000, in which
-#' each interaction has its margins; [model_probs()] lists them. A model's BIC is then the sum of its strata's.
+#' each interaction has its margins; [model_probs()] lists them. A model's BIC is the sum of its strata's.
 #'
 #' @section Blocks and nesting:
 #' | Design | Formula |

@@ -6,8 +6,6 @@
 #   levels    the number of levels of each within-subject factor, by name; empty without repeated measures
 #   effects   a logical matrix of variables, by name, by effects. Each interaction has its margins
 #   nests     as nesting() gives it
-# For example, with `layout` of `cells = matrix(y - y[1])` and `levels = integer()`:
-#   jzs_models(jzs_design(layout), models, jzs_scales(scale, layout))
 # jzs_design() refuses an empty cell. Each effect's columns do not depend on which model it is in.
 
 # The layout as the core reads it. Its between-subject `model` may have been made already.

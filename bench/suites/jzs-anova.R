@@ -52,7 +52,7 @@ race_default("The default, 2 x 2 x 2 within", NULL, c(a = 2, b = 2, c = 2), 40)
 race_default("The default, 2 unequal groups x 2 x 3", c(a = 2), c(s = 2, t = 3), c(18, 23))
 race_default("The default, 2 x 2 unequal groups x 2 x 3", c(a = 2, b = 2), c(s = 2, t = 3), c(18, 23, 12))
 
-table_heading("What JZS adds to reading a 2 x 2 x 2 within design", c("Subjects", "BIC alone", "All 19 models"))
+table_heading("What JZS adds to a 2 x 2 x 2 within design", c("Subjects", "BIC alone", "All 19 models"))
 for (subjects in c(40, 3000, 30000)) {
   d <- factorial_study(NULL, c(a = 2, b = 2, c = 2), subjects)
   jobs <- list(function() bf_anova(repeated, d, method = "bic"), function() all_models(repeated, d))

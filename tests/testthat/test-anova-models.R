@@ -61,7 +61,8 @@ test_that("what can't be averaged over models is refused", {
   expect_error(bf_anova(blocks, npk, across = "all"), class = "occam_error_undefined")
   expect_error(model_probs(bf_anova(blocks, npk)), class = "occam_error_undefined")
   expect_error(
-    bf_anova(score ~ treatment, treatments, method = "pearson", across = "all"), class = "occam_error_argument"
+    bf_anova(score ~ treatment, treatments, method = "pearson", across = "all"),
+    class = "occam_error_argument"
   )
 })
 

@@ -161,7 +161,8 @@ test_that("where JZS is not defined, the column is missing and a headline is ref
 })
 
 test_that("a scale must be a positive number for a known kind of effect", {
-  for (scale in list(0, -1, NA_real_, Inf, "wide", c(1, 2), c(slope = 1), c(fixed = 1, fixed = 2), numeric())) {
+  scales <- list(0, -1, NA_real_, Inf, "wide", c(1, 2), c(slope = 1), c(fixed = 1, fixed = 2), numeric())
+  for (scale in scales) {
     expect_error(bf_anova(score ~ treatment, treatments, scale = scale), class = "occam_error_argument")
   }
   expect_error(bf_anova(score ~ treatment, transform(treatments, score = 1)), class = "occam_error")
