@@ -18,7 +18,7 @@ afex_arguments <- function(fit) {
     formula = formula, data = data,
     covariates = covariates_formula(variable_expressions(between)[measured]),
     correction = attr(fit$anova_table, "correction"), adjustment = attr(fit$anova_table, "p_adjust_method"),
-    type = afex_type(fit)
+    type = afex_type(fit), sorted = TRUE
   )
 }
 

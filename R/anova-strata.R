@@ -56,8 +56,8 @@ refuse_no_error_df <- function(size, variables) {
 without_noise <- function(stratum, noise) {
   if (stratum$ss_error <= noise) {
     refuse("no_error_variance", c(
-      "The error sum of squares is 0, so F and the Bayes factor are not defined.",
-      i = "Check that the response is not constant, or a copy of a factor."
+      "The error sum of squares is 0 for {.var {stratum$name}}, so F and the Bayes factor are not defined.",
+      i = "Check that the response is not constant, a copy of a factor, or centred within each subject."
     ))
   }
   stratum$effects$ss[stratum$effects$ss <= min(noise, 1e-20 * stratum$ss_error)] <- 0

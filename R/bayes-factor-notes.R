@@ -8,7 +8,7 @@ disagreement_notes <- function(x, verdict) {
     # The cost of a wide prior is one reason, however many parameters pay it.
     if ("parameters" %in% reasons) reasons[reasons %in% "wide"] <- "parameters"
     groups <- split(seq_along(reasons), in_order(reasons))
-    notes <- vapply(groups, function(rows) {
+    vapply(groups, function(rows) {
       found <- name_evidence(logs[[method]][rows])
       if (nrow(x) > 1L) found <- paste0(backtick(x$effect[rows]), " (", sub(" evidence for", ",", found), ")")
       paste0(
@@ -16,9 +16,6 @@ disagreement_notes <- function(x, verdict) {
         disagreement_reasons[[reasons[rows[1L]]]]
       )
     }, "", USE.NAMES = FALSE)
-    pooled <- length(unique(x[["error_term"]])) > 1L && "jzs" %in% verdict$method
-    last <- utils::tail(which(names(groups) != "close"), pooled)
-    replace(notes, last, paste(notes[last], "JZS also pools the strata's information on the error variance."))
   }))
 }
 

@@ -82,7 +82,8 @@ disagreements <- function(x, method, verdict) {
   log_bf10 <- factor_logs(x)[[method]]
   gap <- log_bf10 - verdict$log_bf10
   reasons <- rep("priors", nrow(x))
-  if (method == "bic") {
+  about <- attr(x, "about")
+  if (method == "bic" && has_default_scale(about$analysis)) {
     test <- nested_test(x)
     jzs <- verdict$method == "jzs"
     reasons[which(jzs & gap < 0 & test$df1 > 0)] <- "wide"
@@ -93,9 +94,17 @@ disagreements <- function(x, method, verdict) {
     reasons[which(inflated & test$df2 < 0.8 * test$n)] <- "crowded"
     reasons[which(inflated & test$df2 < 30)] <- "small"
   }
+  # Pooling is named if it makes up most of the gap.
+  reasons[which(verdict$method == "jzs" & -c(about$pooling, NA)[x$effect] / gap > 0.5)] <- "pooled"
   reasons[which(abs(gap) < log(close_ratio))] <- "close"
   differs <- evidence_band(log_bf10) != evidence_band(verdict$log_bf10)
   ifelse(differs, reasons, NA_character_)
+}
+
+# Under another, a gap can't be laid to BIC.
+has_default_scale <- function(analysis) {
+  scale <- analysis[["scale"]]
+  all(scale == if (is.null(names(scale))) sqrt(2) / 2 else default_jzs_scales[names(scale)])
 }
 
 # Factors within this ratio differ by too little for any one cause to be named.
@@ -116,6 +125,7 @@ disagreement_reasons <- c(
   crowded = "where parameters take up much of the sample, it overstates the evidence for H1.",
   wide = "it implies a wider prior, and so leans towards H0.",
   parameters = "it implies a wider prior and charges each parameter for it, so it leans towards H0.",
+  pooled = "it keeps each effect's own error variance, where JZS pools them.",
   priors = "the two factors rest on different priors."
 )
 

@@ -19,6 +19,8 @@
 #' | `error_jzs` | A bound on the relative numerical error of a linear model's JZS factor; 0 by quadrature |
 #' | `mcse` | The Monte Carlo error of `log_bf10`, for Bayesian fits |
 #'
+#' The intervals for eta squared and V invert the test, so both limits are 0 when p is over 0.975.
+#'
 #' A table has those that apply, and the numbers that went into them. The printout names a one-sided factor
 #' BF+0 or BF-0, and an inclusion factor BFincl; their column is still `bf10`.
 #'
@@ -36,7 +38,7 @@
 #' in a different band, a note says why:
 #' * With few error degrees of freedom, BIC overstates the evidence for H1.
 #' * BIC implies a wide prior and charges each of an effect's parameters for it, so it leans towards H0.
-#' * With several error terms, JZS pools what they say about the error variance.
+#' * With repeated measures, JZS may pool error variances that BIC keeps apart.
 #' * Another `scale` is another prior. `plot(type = "robustness")` shows how much that matters.
 #'
 #' A verdict that rests on BIC alone gets a caution if it exceeds the Sellke bound: see [bf_anova()].
@@ -118,6 +120,7 @@ factor_methods <- list(
 #   alternative        "greater" or "less", if H1 is one-sided
 #   across             "matched" or "all", if these are inclusion factors
 #   effect_size        the `measure` ("d", "eta", "r" or "v") and the `level` of its interval
+#   pooling            by effect, what pooling_shifts() gives
 #   analysis           what refactor() needs
 new_bayes_factor <- function(columns, methods, prior_odds, about, given = list()) {
   rows <- length(columns$effect)
@@ -149,7 +152,8 @@ undefined_jzs <- function(methods, reason) {
 
 # The logs of the exact factors, named by effect, under other values in `scale` or from only the first
 # `count` units of the data; NA where these are too few. An analysis is a classed list with its own `scale`
-# and, if it has the data, the number of its `units` and their noun, `unit`.
+# and, if it has the data, the number of its `units` and their noun, `unit`; it is `sorted` if they have lost
+# their order. Of several scales, it names those that a plot has `varied`.
 refactor <- function(analysis, scale = analysis$scale, count = analysis$units) {
   UseMethod("refactor")
 }

@@ -27,6 +27,9 @@
 #' Zellner's covariance. With repeated measures, every model has the subjects, and their interaction with each
 #' within-subject effect but the highest (van den Bergh, Wagenmakers and Aust, 2023).
 #'
+#' So no error variance can be under that of the highest within-subject term. Where the data say otherwise,
+#' JZS pools the two, and a note names the effects whose verdicts may hang on that.
+#'
 #' No random numbers are used. Balanced and one-way designs are integrated to seven digits. With unequal
 #' groups or covariates, `error_jzs` bounds the relative error, and there is a warning if it passes 0.5%.
 #'
@@ -172,9 +175,9 @@ bf_anova <- function(formula, data = NULL, covariates = NULL, within = NULL, typ
   about <- list(
     design = analysis$design, notes = c(study$notes, analysis$notes, departure, exact$notes),
     remarks = c(study_remarks(study), analysis$remarks, type_remark(type, exact, across)),
-    corrections = corrected$about, prior = exact$prior, undefined = exact$undefined,
+    corrections = corrected$about, prior = exact$prior, undefined = exact$undefined, pooling = exact$pooling,
     across = if (across != "full") across, effect_size = about_effect_size("eta"),
-    analysis = anova_analysis(study, analysis$layout, exact$scales, across)
+    analysis = anova_analysis(study, analysis$layout, exact$scales, across, isTRUE(given$sorted))
   )
   new_bayes_factor(columns, method, prior_odds, about, list(jzs = exact$log_bf10))
 }
@@ -205,18 +208,23 @@ anova_factors <- function(analysis, effects, method, across, scale) {
   }
   found <- lapply(found, `[`, effects)
   columns <- found[c(if (across != "full") c("bic0", "bic1"), if ("jzs" %in% method) "error_jzs")]
+  if (!"jzs" %in% method) {
+    return(list(scales = scales, columns = columns))
+  }
+  shifts <- pooling_shifts(analysis$strata, layout)
   list(
-    scales = scales, columns = columns, log_bf10 = found$log_bf10,
-    notes = jzs_error_caution(columns$error_jzs),
-    prior = if ("jzs" %in% method) describe_jzs_prior(scales, layout)
+    scales = scales, columns = columns, log_bf10 = found$log_bf10, pooling = shifts,
+    notes = c(jzs_error_caution(columns$error_jzs), pooled_errors_note(shifts, found$log_bf10)),
+    prior = describe_jzs_prior(scales, layout)
   )
 }
 
 # What bf_contrasts(), model_probs() and the plots need. The formula's environment is not kept alive.
-anova_analysis <- function(study, layout, scales, across) {
+anova_analysis <- function(study, layout, scales, across, sorted) {
   structure(class = "occam_anova", list(
     study = study[!names(study) %in% c("reread", "formula")], layout = layout, scale = scales,
-    across = across, units = nrow(layout$cells), unit = if (is.null(study$subject)) "row" else "subject"
+    across = across, units = nrow(layout$cells), unit = if (is.null(study$subject)) "row" else "subject",
+    sorted = sorted, varied = if (!is.null(layout)) unique(effect_kinds(layout))
   ))
 }
 

@@ -78,7 +78,7 @@ bf_contrasts <- function(anova, effect = NULL, weights = NULL, scale = sqrt(2) /
       "of the marginal means of", backtick(paste(factors, collapse = ":"))
     ),
     notes = c(means$notes, mixed_error_note(names(contrasts)[tests$mixed]), if (root > 1) {
-      paste0("The prior odds are corrected for ", length(contrasts), " comparisons. BF10 and p are not.")
+      paste0("The prior odds are corrected for ", length(contrasts), " comparisons, and nothing else is.")
     })
   )
   odds <- if (root > 1) expm1(log1p(prior_odds) / root) else prior_odds

@@ -122,6 +122,7 @@ with_t_design <- function(given) {
     given$n1 < 1 | given$n2 < 0 | !is_whole(given$n1, 0) | !is_whole(given$n2, 0),
     "`n1` and `n2` are not counts of subjects", meaning
   )
+  check_statistics(df < 1, "`n1` and `n2` are too few subjects to estimate a variance", meaning)
   check_statistics(given$n != n, "`n` is not `n1 + n2`", meaning)
   check_statistics(abs(given$df - df) > 0.5, "`df` does not fit `n1` and `n2`", paste(meaning, welch_remedy))
   known <- !is.na(n)

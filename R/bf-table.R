@@ -20,9 +20,10 @@
 #' | A row for each cell, with its count | `bf_table(n ~ a + b, data)` |
 #' | A column of labels, and columns of counts | `bf_table(data)` |
 #'
-#' The first variable gives the rows. A data frame that could be read in two ways is refused. Cases with a
-#' missing value, empty rows and columns, and margins named "Sum" or "Total" are left out. Only data with a
-#' row for each case have the order that a sequential plot needs.
+#' The first variable gives the rows. A data frame that could be read in two ways is refused, and so are
+#' successes beside their totals. Cases with a missing or blank label, empty rows and columns, and margins
+#' with names such as "Sum" or "Total" are left out. Only data with a row for each case have the order that a
+#' sequential plot needs.
 #'
 #' @param x A table, a matrix, a data frame or a formula.
 #' @param fixed The counts that the design fixed: `"total"`, `"rows"`, `"columns"` or `"none"`.
@@ -63,11 +64,15 @@ bf_table.formula <- function(x, data = NULL, fixed = c("total", "rows", "columns
   table_bayes_factor(formula_counts(x, data), fixed, scale, prior_odds)
 }
 
+fixed_totals <- c(
+  total = "a fixed total", rows = "fixed row totals", columns = "fixed column totals", none = "no fixed total"
+)
+
 table_bayes_factor <- function(table, fixed, scale, prior_odds) {
-  fixed <- check_choice(fixed, c("total", "rows", "columns", "none"))
+  counts <- table$counts
+  fixed <- check_choice(fixed, names(fixed_totals))
   check_number(scale, "a number from 1 to 1e6", function(x) x >= 1 && x <= 1e6)
   check_positive(prior_odds)
-  counts <- table$counts
   n <- sum(counts)
   names <- fill_names(names(dimnames(counts)) %||% character(2L), "variable")
   named <- any(nzchar(names(dimnames(counts))))
@@ -90,7 +95,7 @@ table_bayes_factor <- function(table, fixed, scale, prior_odds) {
     notes = c(table$notes, if (min(expected) < 5) {
       "An expected count is below 5, so p and the interval for V are rough. The Bayes factor is exact."
     }),
-    prior = paste("a Dirichlet prior of concentration", signif(scale, 3L)),
+    prior = sprintf("a Dirichlet prior of concentration %s, for %s", signif(scale, 3L), fixed_totals[fixed]),
     effect_size = about_effect_size("v"), analysis = analysis
   )
   new_bayes_factor(columns, "dirichlet", prior_odds, about, list(dirichlet = unname(refactor(analysis))))

@@ -178,9 +178,23 @@ vector_sample <- function(x, y, labels, paired) {
   if (is.null(y)) {
     return(one_sample(values[[1L]], labels[1L], notes))
   }
+  if (length(x) == length(y)) check_not_group_codes(values, labels)
   sizes <- lengths(values)
   in_step <- order((sequence(sizes) - 1) / rep(sizes, sizes))
   two_samples(unlist(values)[in_step], rep(1:2, sizes)[in_step], labels, notes)
+}
+
+# Scores beside their groups' codes are not two samples.
+check_not_group_codes <- function(values, labels) {
+  are_codes <- function(x) all(x %in% 0:2) && length(unique(x)) == 2L
+  coded <- vapply(values, are_codes, NA)
+  if (sum(coded) == 1L && length(unique(values[[which(!coded)]])) > 4L) {
+    refuse("argument", c(
+      "{.var {labels[coded]}} has only two values, and looks like the groups of {.var {labels[!coded]}}.",
+      i = "Write {.code bf_ttest(scores ~ groups)}.",
+      i = "If both are scores, write {.code bf_ttest(values ~ ind, stack(list(x = x, y = y)))}."
+    ))
+  }
 }
 
 # `paired` is NULL unless the user gave it, and then must agree with the formula.
@@ -189,7 +203,8 @@ formula_sample <- function(formula, data, paired) {
   sample <- if (identical(formula[[3L]], 1)) {
     columns_sample(formula[[2L]], data, environment(formula))
   } else {
-    study_sample(read_study(formula, data, NULL, NULL, NULL, FALSE))
+    sample <- study_sample(read_study(formula, data, NULL, NULL, NULL, FALSE))
+    replace(sample, "design", paste0(sample$design, "; the response is ", backtick(deparse1(formula[[2L]]))))
   }
   if (isTRUE(paired) && sample$unit != "pair") {
     refuse("formula", c(
@@ -234,7 +249,9 @@ study_sample <- function(study) {
   if (length(levels) != 2L) {
     refuse("design", c(
       "{.var {name}} has {length(levels)} levels, and a t test compares two.",
-      i = "Keep the rows of two, or use {.fn bf_anova} and then {.fn bf_contrasts}."
+      x = "They are {enumerate(dQuote(levels, FALSE))}.",
+      i = "Keep the rows of two, or use {.fn bf_anova} and then {.fn bf_contrasts}.",
+      i = "For two columns of paired scores, write {.code cbind(post, pre) ~ 1}."
     ))
   }
   labels <- if (any(grepl("^([-0-9.]|TRUE$)", levels))) paste(name, levels) else levels

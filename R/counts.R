@@ -8,7 +8,8 @@ read_counts <- function(x) {
   }
   if (inherits(x, "ftable")) x <- as.table(x)
   if (!is.array(x) || !is.numeric(x)) {
-    refuse_argument("x", "a table, a matrix of counts, a data frame or a formula", x)
+    wanted <- "a table such as `table(a, b)`, a matrix of counts, a data frame or a formula"
+    refuse_argument("x", wanted, x)
   }
   if (length(dim(x)) != 2L) {
     refuse("argument", c(
@@ -17,13 +18,39 @@ read_counts <- function(x) {
       i = if (length(dim(x)) < 2L) "Cross two variables, as in {.code table(a, b)}."
     ))
   }
-  matrix_counts(matrix(as.double(x), nrow(x), ncol(x), dimnames = dimnames(x)))
+  counts <- matrix(as.double(x), nrow(x), ncol(x), dimnames = dimnames(x))
+  if (is.table(x)) {
+    return(labelled_counts(counts))
+  }
+  if (ncol(x) == 2L && nrow(x) > 10L && all(apply(counts, 2L, looks_coded))) {
+    refuse("argument", c(
+      "{.arg x} looks like a row for each case, and not like counts.",
+      i = "Cross its columns with {.code table(x[, 1], x[, 2])}; or, if they are counts, use {.fn as.table}."
+    ))
+  }
+  matrix_counts(counts)
+}
+
+# table() counts blank labels, which are missing values.
+labelled_counts <- function(counts) {
+  kept <- lapply(1:2, function(k) !label_keys(dimnames(counts)[[k]] %||% seq_len(dim(counts)[k])) %in% "")
+  table <- matrix_counts(counts[kept[[1L]], kept[[2L]], drop = FALSE])
+  blank <- sum(counts) - sum(counts[kept[[1L]], kept[[2L]]])
+  table$notes <- c(table$notes, if (isTRUE(blank > 0)) {
+    paste("Left out", count_of(blank, "case"), "with a blank label.")
+  })
+  table
 }
 
 formula_counts <- function(formula, data) {
-  if (inherits(data, "table")) data <- as.data.frame(data)
+  tabled <- inherits(data, "table")
+  if (tabled) data <- as.data.frame(data)
   variables <- formula_variables(formula, data)
   weighted <- length(variables) == 3L && length(formula) == 3L
+  if (tabled && length(variables) == 2L && !"Freq" %in% all.vars(formula)) {
+    variables <- c(quote(Freq), variables)
+    weighted <- TRUE
+  }
   if (length(variables) != 2L + weighted) {
     refuse("formula", c(
       "A table needs two variables.",
@@ -64,8 +91,17 @@ frame_counts <- function(frame, weighted) {
     weights <- anova_response(frame, 1L)
     if (is.matrix(weights)) refuse_argument(names(frame$variables)[1L], "one column of counts", weights)
     check_cell_counts(weights)
+    if (setequal(weights, 0:1) && anyDuplicated(cells)) {
+      refuse("formula", c(
+        "{.var {names(frame$variables)[1L]}} is all 0 or 1, and looks like an outcome and not like counts.",
+        i = "A table has two variables, as in {.code ~ a + b}. For several predictors, use {.fn bf_compare}
+             with {.code family = binomial()}."
+      ))
+    }
     counts[unique(cells)] <- rowsum(weights, cells, reorder = FALSE)
-    return(c(matrix_counts(counts), list(notes = notes)))
+    table <- matrix_counts(counts)
+    table$notes <- c(notes, table$notes)
+    return(table)
   }
   counts[] <- tabulate(cells, length(counts))
   check_table_size(counts)
@@ -93,6 +129,7 @@ data_frame_counts <- function(x) {
   if (nrow(x) == 0L) refuse("no_rows", "The data have no rows.")
   columns <- as.list(x)
   labels <- vapply(columns, function(column) !is.numeric(column) || inherits(column, "haven_labelled"), NA)
+  if (0L %in% vapply(columns, anyDuplicated, 0L)) check_no_totals(columns[!labels])
   count <- match(count_columns(x), names(x))
   if (length(columns) == 3L && length(count) == 1L) {
     table <- frame_counts(vectors_frame(c(columns[count], columns[-count])), TRUE)
@@ -137,14 +174,44 @@ matrix_counts <- function(counts) {
   columns <- counted_lines(t(counts), "column")
   counts <- counts[rows$kept, columns$kept, drop = FALSE]
   check_table_size(counts)
-  list(counts = counts, remarks = c(rows$remarks, columns$remarks))
+  check_no_totals(asplit(counts, 1L))
+  check_no_totals(asplit(counts, 2L))
+  list(counts = counts, remarks = c(rows$remarks, columns$remarks), notes = margins_caution(counts))
+}
+
+# Beside other single letters, "N" is a category such as "no".
+are_total_names <- function(names) {
+  pattern <- "^\\W*(grand|row|column)?\\W*(sum|totals?|trials)\\W*$"
+  lone_letter <- sum(nchar(names, "bytes") == 1L) == 1L
+  grepl(pattern, names, ignore.case = TRUE, useBytes = TRUE) | (names %in% c("n", "N") & lone_letter)
+}
+
+# Successes beside their totals are not two outcomes. `lines` is a named list of rows or columns.
+check_no_totals <- function(lines) {
+  for (k in which(are_total_names(names(lines)) & length(lines) > 1L)) {
+    bounded <- vapply(lines[-k], function(line) isTRUE(all(line <= lines[[k]])), NA)
+    if (any(bounded) && !isTRUE(all(lines[[k]] == Reduce(`+`, lines[-k])))) {
+      refuse("argument", c(
+        "{.var {names(lines)[k]}} looks like totals that include {.var {names(which(bounded))}}.",
+        i = "Give the count of each outcome, as in {.code bf_table(cbind(successes, total - successes))}."
+      ))
+    }
+  }
+}
+
+# Under other names they can't be told from counts that happen to add up.
+margins_caution <- function(counts) {
+  last_is_sum <- function(x) nrow(x) > 2L && all(2 * x[nrow(x), ] == colSums(x))
+  if (last_is_sum(counts) && last_is_sum(t(counts))) {
+    caution("margins", "The last row and column are sums of the others. If they are totals, leave them out.")
+  }
 }
 
 # Which rows are `kept`, being neither empty nor the sum of the others.
 counted_lines <- function(counts, noun) {
   names <- rownames(counts) %||% as.character(seq_len(nrow(counts)))
   empty <- rowSums(counts) == 0
-  margin <- grepl("^\\s*(sum|totals?|all)\\s*$", names, ignore.case = TRUE, useBytes = TRUE) & !empty
+  margin <- (are_total_names(names) | names %in% c("All", "all", "ALL")) & !empty
   margin[margin] <- colSums(2 * t(counts[margin, , drop = FALSE]) != colSums(counts)) == 0
   left_out <- function(lines, reason) {
     if (any(lines)) paste0("Left out ", name_rows(dQuote(names[lines], FALSE), noun), ", ", reason, ".")

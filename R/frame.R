@@ -11,6 +11,7 @@ read_frame <- function(formula, data, extras, fitted = FALSE) {
   frame <- evaluate_frame(terms, data)
   if (frame$source_rows == 0L) refuse("no_rows", "The data have no rows.")
   if (!fitted) frame$variables <- clean_frame_labels(frame, data)
+  announce_total_row(frame$variables[[1L]], names(frame$variables)[1L])
   if (length(extras) > 0L) frame <- add_extras(frame, extras, data)
   frame$origin <- response_origin(terms, data)
   frame$raw <- raw_columns(frame, data)
@@ -18,6 +19,21 @@ read_frame <- function(formula, data, extras, fitted = FALSE) {
   # A data.table can later be changed in place, under a fit that shares its columns.
   if (inherits(data, "data.table")) frame <- rlang::duplicate(frame)
   drop_missing(frame)
+}
+
+# A spreadsheet's total is read as one more row. A few rows rule that out, and so spare a pass over them all.
+announce_total_row <- function(y, name) {
+  last <- length(y)
+  if (last < 6L || is.object(y) || !is.numeric(y) || is.matrix(y)) {
+    return(invisible())
+  }
+  first <- as.double(y[seq_len(min(last - 1L, 20L))])
+  possible <- isTRUE(y[last] > 0.99 * sum(abs(first), na.rm = TRUE)) && sum(first != 0, na.rm = TRUE) > 3L
+  if (possible && isTRUE(abs(sum(as.double(y), na.rm = TRUE) / y[last] - 2) < 1e-9)) {
+    announce_once("total_row", paste0(
+      "The last value of ", backtick(name), " is the sum of the others. If that row is a total, leave it out."
+    ))
+  }
 }
 
 clean_frame_labels <- function(frame, data) {

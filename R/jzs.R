@@ -34,10 +34,12 @@ jzs_failures <- c(
   no_error = "JZS is not defined where a model leaves no error to estimate its variance from."
 )
 
+default_jzs_scales <- c(fixed = 1 / 2, random = 1, covariates = sqrt(2) / 4)
+
 # The widths of the priors, by kind of effect. A bare number is for the fixed factors, or for the covariates
 # if a `layout` has no factor. That one comes first.
 jzs_scales <- function(scale, layout) {
-  scales <- c(fixed = 1 / 2, random = 1, covariates = sqrt(2) / 4)
+  scales <- default_jzs_scales
   if (!any(effect_kinds(layout) == "fixed")) scales <- rev(scales)
   if (is.null(scale)) {
     return(scales)
@@ -45,7 +47,8 @@ jzs_scales <- function(scale, layout) {
   kinds <- names(scale) %||% names(scales)[1L]
   valid <- is.numeric(scale) && length(scale) == length(kinds) && !anyDuplicated(kinds)
   if (!valid || !all(kinds %in% names(scales))) {
-    refuse_argument("scale", "a positive number, or numbers named `fixed`, `random` or `covariates`", scale)
+    wanted <- "a positive number, or numbers named `fixed`, `random` or `covariates`"
+    refuse_argument("scale", wanted, if (valid) setdiff(kinds, names(scales))[1L] else scale)
   }
   for (width in scale) check_scale(width)
   replace(scales, kinds, scale)

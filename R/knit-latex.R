@@ -29,7 +29,7 @@ latex_markup <- function() {
 table_latex <- function(table, labels) {
   cells <- lapply(table, escape_latex)
   numeric <- seq_along(table) > labels
-  cells[numeric] <- lapply(cells[numeric], sub, pattern = "^-", replacement = "$-$")
+  cells[numeric] <- lapply(cells[numeric], gsub, pattern = "(^|[] []\\}?)-", replacement = "\\1$-$")
   rows <- paste(do.call(paste, c(unname(cells), sep = " & ")), "\\\\")
   header <- escape_latex(names(table))
   if (length(rows) > latex_rows) {

@@ -11,7 +11,8 @@
 #' @param ... With a list of models, arguments for [compare_fits()], such as `data`.
 #' @return A data frame of class `occam_model_probs`, in the order of `x`, with `model`, `bic`,
 #'   `log_bf` (against the lowest BIC), `prior` and `post_prob`. For Bayesian fits `evidence` takes the place
-#'   of `bic`, and `mcse` and `prob_mcse` are the Monte Carlo errors of it and of `post_prob`.
+#'   of `bic`, and `mcse` and `prob_mcse` are the Monte Carlo errors of it and of `post_prob`. One Bayes factor
+#'   that has JZS beside it also gives `post_prob_jzs`.
 #'
 #'   For an ANOVA the rows are all the models that respect marginality, from the null to the full one. The
 #'   columns are `model`, `bic`, `prior`, and by the ANOVA's first method `log_bf10` and `bf10` (against the
@@ -52,6 +53,9 @@ model_probs <- function(x, prior = NULL, ...) {
     prob_mcse = if (!is.null(errors)) probability_errors(post_prob, errors / 2)
   )
   names(columns)[2L] <- marginals$by
+  if (inherits(x, "occam_bayes_factor") && !is.na(x[["log_bf10_jzs"]] %||% NA)) {
+    columns$post_prob_jzs <- core_normalise(log(prior) + c(0, x$log_bf10_jzs))
+  }
   new_table(Filter(length, columns), "occam_model_probs", list(by = marginals$by, notes = about$notes))
 }
 
@@ -120,11 +124,13 @@ model_prior <- function(prior, models, given_order) {
 report.occam_model_probs <- function(x) {
   about <- attr(x, "about")
   possible <- x$prior > 0 & is.finite(x[[about$by]])
+  posterior <- function(p) format_probability(p, exact = !possible | sum(possible) == 1L)
   table <- format_columns(x, list(
     prior = function(p) format_probability(p, exact = TRUE),
-    post_prob = function(p) format_probability(p, exact = !possible | sum(possible) == 1L),
+    post_prob = posterior, post_prob_jzs = posterior,
     prob_mcse = function(error) format_probability(error, exact = TRUE)
   ))
   heading <- paste("Posterior probabilities of the models, by the", factor_methods[[about$by]]$label)
-  new_report(heading, table, notes = about$notes)
+  exact <- if (!is.null(x[["post_prob_jzs"]])) "`post_prob_jzs` is by the exact JZS factor."
+  new_report(heading, table, notes = c(about$notes, exact))
 }

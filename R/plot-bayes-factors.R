@@ -56,22 +56,26 @@ plot_factors <- function(x) {
 
 plot_robustness <- function(x) {
   analysis <- refactorable(x, "robustness")
-  used <- analysis$scale[[1L]]
+  varied <- analysis$varied %||% 1L
+  used <- analysis$scale[varied]
   # A Dirichlet prior's concentration is at least 1.
   concentration <- prior_method(x) == "dirichlet"
-  scales <- used * 2^seq(-3, if (concentration) 4 else 2, by = 0.25)
-  scales <- scales[scales >= 1e-6 & scales <= 1e6]
-  points <- factor_path(x, scales, function(scale) refactor(analysis, replace(analysis$scale, 1L, scale)))
-  points$value <- log2(points$value / used)
+  doublings <- seq(-3, if (concentration) 4 else 2, by = 0.25)
+  doublings <- doublings[min(used) * 2^doublings >= 1e-6 & max(used) * 2^doublings <= 1e6]
+  points <- factor_path(x, doublings, function(doubling) {
+    refactor(analysis, replace(analysis$scale, varied, used * 2^doubling))
+  })
+  several <- length(used) > 1L
+  title <- if (several) "Multiple of the scales" else if (concentration) "Concentration" else "Scale"
   plot_path(x, points, 0) +
     ggplot2::geom_vline(xintercept = 0, linetype = "42") +
     ggplot2::scale_x_continuous(
-      paste(if (concentration) "Concentration" else "Scale", "of the prior (log axis)"), c(-2, 0, 2, 4),
-      labels = function(doublings) signif(used * 2^doublings, 3L)
+      paste(title, "of the prior (log axis)"), c(-2, 0, 2, 4),
+      labels = function(doublings) signif(2^doublings * if (several) 1 else unname(used), 3L)
     ) +
     plot_caption(
       "Dashes mark the prior that was used.", weak_caption,
-      if (length(analysis$scale) > 1L) sprintf("Only the \"%s\" scale varies.", names(analysis$scale)[1L])
+      if (length(analysis$layout$levels) > 0L) "The subjects' scale does not vary."
     )
 }
 
@@ -85,9 +89,10 @@ plot_sequence <- function(x) {
   }
   counts <- unique(round(seq(1, analysis$units, length.out = min(analysis$units, most_counts))))
   points <- factor_path(x, counts, function(count) refactor(analysis, count = count))
+  order <- if (isTRUE(analysis$sorted)) "their IDs" else "the data"
   plot_path(x, points, analysis$units) +
     ggplot2::scale_x_continuous(
-      paste0("Number of ", plural(2L, analysis$unit), ", in the order of the data"),
+      paste0("Number of ", plural(2L, analysis$unit), ", in the order of ", order),
       function(limits) unique(round(pretty(limits, 3L))), labels = format_count
     ) +
     ggplot2::expand_limits(x = 0) +
@@ -179,5 +184,6 @@ factor_breaks <- function(limits) {
 }
 
 factor_labels <- function(powers) {
-  ifelse(abs(powers) > 4, paste0("1e", powers), paste0(ifelse(powers < 0, "1/", ""), round(10^abs(powers))))
+  small <- paste0(ifelse(powers < 0, "1/", ""), round(10^abs(powers)))
+  ifelse(abs(powers) > 4, sprintf("1e%.0f", powers), small)
 }

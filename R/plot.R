@@ -14,7 +14,7 @@
 #' | DIC | | The deviance's draws, with Dbar and Dhat |
 #' | Other scores | | Each row's share, and any Pareto k |
 #' | Bayes factors | `"factors"` (default) | Each method's factors, side by side on a log axis |
-#' | | `"robustness"` | The exact factor, from an eighth of the prior's scale to four times it |
+#' | | `"robustness"` | The exact factor, from an eighth of the prior's scale to 4 times it; for a table, 16 |
 #' | | `"sequential"` | The exact factor as the data come in, in their order, at up to 200 sizes |
 #' | Subsets, model probabilities | | Inclusion or posterior probabilities |
 #' | Simulations, [kl_curve()] | | Their results |

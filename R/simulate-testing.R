@@ -84,6 +84,9 @@ simulate_stopping <- function(looks = 20, n = 10, effect = 0, threshold = 10, re
   check_scale(scale)
   method <- check_choice(method, c("bic", "jzs"))
   variance <- check_choice(variance, c("known", "estimated"))
+  if (method != "jzs" && !missing(scale)) {
+    refuse("argument", c("{.arg scale} is for the JZS factor.", i = "Add {.code method = \"jzs\"}."))
+  }
   if (method == "jzs" && variance == "known") {
     refuse("argument", c("The JZS factor estimates the variance.", i = "Leave out {.arg variance}."))
   }

@@ -88,6 +88,9 @@ contrasts, in units of sigma (Rouder et al., 2012). The terms that hold a covari
 Zellner's covariance. With repeated measures, every model has the subjects, and their interaction with each
 within-subject effect but the highest (van den Bergh, Wagenmakers and Aust, 2023).
 
+So no error variance can be under that of the highest within-subject term. Where the data say otherwise,
+JZS pools the two, and a note names the effects whose verdicts may hang on that.
+
 No random numbers are used. Balanced and one-way designs are integrated to seven digits. With unequal
 groups or covariates, \code{error_jzs} bounds the relative error, and there is a warning if it passes 0.5\%.
 
@@ -105,7 +108,7 @@ unbalanced design of over 1,000 columns. Blocks that are terms of the formula ar
 
 
 The last two are JASP's inclusion factors. They average over equally likely models, up to 20,000, in which
-each interaction has its margins; \code{\link[=model_probs]{model_probs()}} lists them. A model's BIC is then the sum of its strata's.
+each interaction has its margins; \code{\link[=model_probs]{model_probs()}} lists them. A model's BIC is the sum of its strata's.
 }
 
 \section{Blocks and nesting}{

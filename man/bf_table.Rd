@@ -68,9 +68,10 @@ The factor depends on how the counts were gathered.\tabular{lll}{
 }
 
 
-The first variable gives the rows. A data frame that could be read in two ways is refused. Cases with a
-missing value, empty rows and columns, and margins named "Sum" or "Total" are left out. Only data with a
-row for each case have the order that a sequential plot needs.
+The first variable gives the rows. A data frame that could be read in two ways is refused, and so are
+successes beside their totals. Cases with a missing or blank label, empty rows and columns, and margins
+with names such as "Sum" or "Total" are left out. Only data with a row for each case have the order that a
+sequential plot needs.
 }
 
 \examples{

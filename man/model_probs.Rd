@@ -18,7 +18,8 @@ Names are matched to the models'. A comparison that has reordered its models nee
 \value{
 A data frame of class \code{occam_model_probs}, in the order of \code{x}, with \code{model}, \code{bic},
 \code{log_bf} (against the lowest BIC), \code{prior} and \code{post_prob}. For Bayesian fits \code{evidence} takes the place
-of \code{bic}, and \code{mcse} and \code{prob_mcse} are the Monte Carlo errors of it and of \code{post_prob}.
+of \code{bic}, and \code{mcse} and \code{prob_mcse} are the Monte Carlo errors of it and of \code{post_prob}. One Bayes factor
+that has JZS beside it also gives \code{post_prob_jzs}.
 
 For an ANOVA the rows are all the models that respect marginality, from the null to the full one. The
 columns are \code{model}, \code{bic}, \code{prior}, and by the ANOVA's first method \code{log_bf10} and \code{bf10} (against the

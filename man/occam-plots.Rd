@@ -56,7 +56,7 @@ same. Whatever colour tells apart, a shape or line type does too.
    DIC \tab  \tab The deviance's draws, with Dbar and Dhat \cr
    Other scores \tab  \tab Each row's share, and any Pareto k \cr
    Bayes factors \tab \code{"factors"} (default) \tab Each method's factors, side by side on a log axis \cr
-    \tab \code{"robustness"} \tab The exact factor, from an eighth of the prior's scale to four times it \cr
+    \tab \code{"robustness"} \tab The exact factor, from an eighth of the prior's scale to 4 times it; for a table, 16 \cr
     \tab \code{"sequential"} \tab The exact factor as the data come in, in their order, at up to 200 sizes \cr
    Subsets, model probabilities \tab  \tab Inclusion or posterior probabilities \cr
    Simulations, \code{\link[=kl_curve]{kl_curve()}} \tab  \tab Their results \cr

@@ -37,6 +37,8 @@ effect. It prints with a verdict, \code{format()} writes it up, \link[=occam-plo
 }
 
 
+The intervals for eta squared and V invert the test, so both limits are 0 when p is over 0.975.
+
 A table has those that apply, and the numbers that went into them. The printout names a one-sided factor
 BF+0 or BF-0, and an inclusion factor BFincl; their column is still \code{bf10}.
 }
@@ -58,7 +60,7 @@ in a different band, a note says why:
 \itemize{
 \item With few error degrees of freedom, BIC overstates the evidence for H1.
 \item BIC implies a wide prior and charges each of an effect's parameters for it, so it leans towards H0.
-\item With several error terms, JZS pools what they say about the error variance.
+\item With repeated measures, JZS may pool error variances that BIC keeps apart.
 \item Another \code{scale} is another prior. \code{plot(type = "robustness")} shows how much that matters.
 }
 

@@ -81,3 +81,10 @@ test_that("an ANOVA can be worked again at another scale, or from its first subj
   analysis <- attr(jzs(backwards), "about")$analysis
   expect_close(unname(refactor(analysis, count = 9)), jzs(backwards[1:18, ])$log_bf10, 0.01)
 })
+
+test_that("one effect's probabilities are by both methods", {
+  row <- bf_anova(breaks ~ wool * tension, warpbreaks)[3, ]
+  found <- model_probs(row, prior = c(3, 1))
+  expect_close(found$post_prob[2], row$bf10 / (3 + row$bf10))
+  expect_close(found$post_prob_jzs[2], 3.0504150 / (3 + 3.0504150), 1e-7)
+})

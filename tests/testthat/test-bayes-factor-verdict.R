@@ -37,3 +37,20 @@ test_that("a disagreement gets only a reason that fits", {
   expect_true(all((x$bf10 < x$bf10_jzs)[reason(x) %in% "wide"]))
   expect_true(all((x$bf10 > x$bf10_jzs & x$df2 < 30)[reason(x) %in% "small"]))
 })
+
+test_that("a gap that comes of pooling error variances, or of the user's scale, is laid to that", {
+  withr::local_seed(1)
+  d <- expand.grid(a = gl(2, 1), b = gl(2, 1), id = gl(40, 1))
+  signs <- 3 - 2 * sapply(d[c("a", "b")], as.integer)
+  by_subject <- function(mean, sd) (mean + sd * c(scale(rnorm(40))))[d$id]
+  d$y <- by_subject(0, 4) + signs[, 1] * by_subject(0.5, 1) + signs[, 2] * by_subject(0, 4) +
+    signs[, 1] * signs[, 2] * by_subject(0, 3)
+  alone <- bf_anova(y ~ a + Error(id / a), aggregate(y ~ a + id, d, mean))
+  for (formula in c(y ~ a * b + Error(id / (a * b)), y ~ a + b + Error(id / (a * b)))) {
+    found <- bf_anova(formula, d)
+    expect_gt(alone$bf10_jzs, 10 * found$bf10_jzs[1])
+    expect_match(format(found)[["a"]], "where JZS pools them.*JZS is doubtful for `a`:")
+  }
+  expect_no_match(format(alone), "pools|doubtful")
+  expect_match(format(bf_anova(weight ~ group, PlantGrowth, scale = 2)), "different priors")
+})

@@ -104,7 +104,7 @@ test_that("JZS is not guessed without the design, and a design must fit", {
   expect_refusal(bf_from_t(2.5, 33, n1 = 20, n2 = 20), "statistics", "Welch")
   expect_refusal(bf_from_t(2.5, n = 20, n1 = 20, n2 = 20), "statistics", "n1 \\+ n2")
   expect_refusal(bf_from_t(2.5, n1 = 7.5), "statistics", "counts")
-  expect_refusal(bf_from_t(2.5, n1 = 1), "statistics", "not positive")
+  expect_refusal(bf_from_t(2.5, n1 = 1), "statistics", "too few")
   expect_refusal(bf_from_t(2.5, n2 = 20), "argument", "n1")
   expect_refusal(bf_from_t(2.5, n1 = 20, scale = 0), "argument", "scale")
 })

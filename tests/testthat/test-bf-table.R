@@ -76,6 +76,30 @@ test_that("what is not a two-way table of counts is refused", {
   expect_refusal(bf_table(hair, "both"), "argument", "fixed")
 })
 
+test_that("totals, outcomes and cases are not taken for counts", {
+  trial <- data.frame(arm = c("drug", "placebo"), cured = c(11, 10), n = c(20, 20))
+  expect_refusal(bf_table(trial), "argument", "total - successes")
+  expect_refusal(bf_table(setNames(trial, c("arm", "cured", "total"))), "argument", "totals")
+  expect_refusal(bf_table(transform(trial, arm = 1:2)), "argument", "totals")
+  expect_refusal(bf_table(rbind(cured = c(11, 10), Total = 20)), "argument", "totals")
+  right <- bf_table(cbind(c(11, 10), c(9, 10)))$bf10
+  expect_close(bf_table(transform(trial, ill = n - cured))$bf10, right)
+  expect_close(bf_table(cbind(Y = c(9, 10), N = c(11, 10)))$bf10, right)
+  expect_refusal(bf_table(am ~ cyl + vs, mtcars), "formula", "outcome")
+  expect_refusal(bf_table(cbind(mtcars$cyl, mtcars$am)), "argument", "each case")
+  expect_refusal(bf_table(mtcars$cyl, mtcars$am), "argument", "table\\(a, b\\)")
+  expect_digits(bf_table(~ Hair + Sex, HairEyeColor)$bf10, ".2926380")
+
+  pivot <- read.csv(text = "Row Labels,yes,no,Grand Total\na,11,9,20\nb,10,10,20\nGrand Total,21,19,40")
+  expect_close(bf_table(pivot)$bf10, right)
+  expect_warning(bf_table(unname(unclass(addmargins(hair)))), class = "occam_warning_margins")
+
+  cars <- transform(mtcars, am = replace(as.character(am), 1:3, ""))
+  found <- bf_table(table(cars$cyl, cars$am))
+  expect_close(found$bf10, bf_table(~ cyl + am, mtcars[-(1:3), ])$bf10)
+  expect_match(format(found), "Left out 3 cases with a blank label")
+})
+
 test_that("a table can be redone under another scale, or on its first cases", {
   analysis <- analysis_of(bf_table(~ cyl + am, mtcars))
   expect_close(refactor(analysis, 3, 12), bf_table(~ cyl + am, mtcars[1:12, ], scale = 3)$log_bf10)

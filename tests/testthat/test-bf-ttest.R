@@ -117,3 +117,19 @@ test_that("a test can be redone under another scale, or on its first rows", {
   vectors <- analysis_of(bf_ttest(drug1, drug2[1:5]))
   expect_close(refactor(vectors, count = 6), bf_ttest(drug1[1:4], drug2[1:2])$log_bf10)
 })
+
+test_that("scores beside their groups' codes are not two samples", {
+  expect_refusal(bf_ttest(mtcars$mpg, mtcars$am == 1), "argument", "looks like the groups")
+  expect_refusal(bf_ttest(mtcars$am + 1, mtcars$mpg), "argument", "looks like the groups")
+  expect_close(bf_ttest(mtcars$vs, mtcars$am)$t, unname(t.test(mtcars$vs, mtcars$am)$statistic))
+  expect_refusal(bf_ttest(weight ~ group, PlantGrowth), "design", "trt2")
+})
+
+test_that("a row of totals is named, by any function", {
+  d <- rbind(women, colSums(women))
+  expect_message(bf_ttest(weight ~ 1, d), class = "occam_message_total_row")
+  expect_message(bf_correlation(~ height + weight, d), class = "occam_message_total_row")
+  expect_message(fit_ml(weight ~ height, d), class = "occam_message_total_row")
+  expect_silent(fit_ml(weight ~ height, women))
+  expect_silent(bf_ttest(c(0, 0, 0, 1, 0, 0, 1)))
+})

@@ -45,3 +45,16 @@ test_that("what can't be drawn is refused, with a way out", {
   expect_refusal(plot(many, type = "robustness"), "too_large")
   expect_s3_class(plot(many[1:4, ], type = "robustness"), "ggplot")
 })
+
+test_that("a covariate's robustness varies its own prior too", {
+  fit <- function(...) bf_anova(mpg ~ am, mtcars, covariates = ~hp, ...)
+  points <- plot(fit(), type = "robustness")$data
+  wider <- fit(scale = c(fixed = 2, covariates = sqrt(2)))
+  expect_close(points$power[points$value == 2], log10(wider$bf10_jzs))
+})
+
+test_that("the sequence of an afex fit, which has sorted its subjects, says so", {
+  needs("afex")
+  fit <- suppressMessages(afex::aov_ez("id", "weight", transform(PlantGrowth, id = 30:1), "group"))
+  expect_match(plot(bf_anova(fit), type = "sequential")$scales$get_scales("x")$name, "order of their IDs")
+})
