@@ -22,7 +22,9 @@ bayes_evidence <- function(fit, design) {
       "Fit it with more `draws`, tighter priors or fewer parameters."
     )
   }
-  unreliable <- if (!found$reliable) {
+  # Where the search finds this many peaks that matter, it misses others.
+  reliable <- found$reliable && sum(fit$peak_shares > 1e-3) <= 50L
+  unreliable <- if (!reliable) {
     caution(
       "convergence", "The evidence may be wrong, since the draws have not converged, miss some peaks or ",
       "crowd against a bound. Use tighter priors, or parameters that the data can tell apart."
@@ -30,7 +32,7 @@ bayes_evidence <- function(fit, design) {
   }
   list(
     log_evidence = found$log_evidence - mass$value, method = found$method,
-    error = if (found$reliable) sqrt(found$error^2 + mass$error^2) else NA_real_,
+    error = if (reliable) sqrt(found$error^2 + mass$error^2) else NA_real_,
     notes = c(unreliable, default_evidence_note(inputs$priors$parameters), mass$note)
   )
 }
@@ -63,8 +65,8 @@ default_evidence_note <- function(priors) {
     paste0(
       "The evidence rests on default priors",
       if (!all(defaults)) paste(" for", enumerate(backtick(names(priors)[defaults]))),
-      ", which are wide and set from the data. It changes with their width, so give `priors` that you can ",
-      "defend."
+      ", which are wide and set from the data. It changes with their width, so give `fit_bayes()` priors ",
+      "that you can defend."
     )
   }
 }

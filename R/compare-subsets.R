@@ -99,6 +99,8 @@ averaged_subsets <- function(found, family) {
   list(coefficients = found$coefficients[, needed, drop = FALSE], weights = found$weights[needed])
 }
 
+search_shares <- "The weights are shares of all"
+
 best_subsets <- function(found, space, design, family, by, best, scales) {
   shown <- seq_len(min(best, length(found$weights)))
   left_out <- lapply(shown, function(k) space$free[!found$chosen[, k]])
@@ -115,7 +117,7 @@ best_subsets <- function(found, space, design, family, by, best, scales) {
   })
   weights <- stats::setNames(found$weights[shown], names)
   note <- if (found$count > length(shown)) {
-    paste0("The weights are shares of all ", count_of(found$count, "model"), ".")
+    paste0(search_shares, " ", count_of(found$count, "model"), ".")
   }
   table <- if (by == "jzs") {
     jzs_comparison(models, found$log_bf, scales, note, weights)

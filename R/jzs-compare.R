@@ -41,7 +41,8 @@ jzs_pair <- function(models, scored, headline, scale, asked) {
   analysis <- structure(class = "occam_linear_pair", list(
     effect = paste(names(models)[2L], "vs", names(models)[1L]), regressions = regressions,
     orders = scored$orders, jacobians = scored$jacobians, scale = scales,
-    varied = union(names(scales)[1L], effect_kinds(terms)), units = length(regressions[[1L]]$ids), unit = "row"
+    varied = union(names(scales)[1L], effect_kinds(terms)),
+    units = length(regressions[[1L]]$ids), unit = "row"
   ))
   list(
     given = list(jzs = found$log_bf), columns = columns, notes = jzs_error_caution(found$error),

@@ -6,13 +6,14 @@
 #'
 #' @param x A result of [compare_fits()] that has BICs or evidence, a result of [bf_compare()] or
 #'   [bf_anova()], a list of formulas or fits, or a numeric vector of BICs.
-#' @param prior A number of 0 or more for each model, in any units, or `NULL` for equal priors.
-#'   Names are matched to the models'. A comparison that has reordered its models needs them.
+#' @param prior A number of 0 or more for each model, in any units, or `NULL` for equal priors or a Bayes
+#'   factor's own `prior_odds`. Names are matched to the models'. A comparison that has reordered its models
+#'   needs them.
 #' @param ... With a list of models, arguments for [compare_fits()], such as `data`.
 #' @return A data frame of class `occam_model_probs`, in the order of `x`, with `model`, `bic`,
 #'   `log_bf` (against the lowest BIC), `prior` and `post_prob`. For Bayesian fits `evidence` takes the place
-#'   of `bic`, and `mcse` and `prob_mcse` are the Monte Carlo errors of it and of `post_prob`. One Bayes factor
-#'   that has JZS beside it also gives `post_prob_jzs`.
+#'   of `bic`, and `mcse` and `prob_mcse` are the Monte Carlo errors of it and of `post_prob`. One Bayes
+#'   factor that has JZS beside it also gives `post_prob_jzs`.
 #'
 #'   For an ANOVA the rows are all the models that respect marginality, from the null to the full one. The
 #'   columns are `model`, `bic`, `prior`, and by the ANOVA's first method `log_bf10` and `bf10` (against the
@@ -41,6 +42,7 @@ model_probs <- function(x, prior = NULL, ...) {
   about <- attr(x, "about")
   marginals <- model_marginals(x)
   scores <- take_rows(marginals$scores, order)
+  if (inherits(x, "occam_bayes_factor")) prior <- prior %||% c(1, x$prior_odds)
   prior <- model_prior(prior, names(scores), about$given %||% names(scores))
   post_prob <- core_normalise(log(prior) - scores / 2)
   if (anyNA(post_prob)) {
@@ -56,7 +58,8 @@ model_probs <- function(x, prior = NULL, ...) {
   if (inherits(x, "occam_bayes_factor") && !is.na(x[["log_bf10_jzs"]] %||% NA)) {
     columns$post_prob_jzs <- core_normalise(log(prior) + c(0, x$log_bf10_jzs))
   }
-  new_table(Filter(length, columns), "occam_model_probs", list(by = marginals$by, notes = about$notes))
+  notes <- sub(search_shares, "These are shares of the listed models, not of all", about$notes, fixed = TRUE)
+  new_table(Filter(length, columns), "occam_model_probs", list(by = marginals$by, notes = notes))
 }
 
 # Each model's -2 log marginal likelihood: the named `scores`, what they are found `by`, and any Monte Carlo

@@ -6,12 +6,12 @@
 log_prior_mass <- function(fit, design, inputs, seed) {
   priors <- with_free_limits(inputs$priors, fit$program, design)
   separate <- sum(vapply(priors$parameters, log_bounded_mass, 0))
-  is_defined <- if (is.null(inputs$likelihood$tape)) {
+  test <- if (is.null(inputs$likelihood$tape)) {
     link_test(inputs$likelihood$family)
   } else {
     program_test(fit$program, design, priors$parameters)
   }
-  joint <- if (!is.null(is_defined)) defined_share(priors, is_defined, design, inputs$draws, seed)
+  joint <- if (!is.null(test)) defined_share(priors, test, design, inputs$draws, seed)
   if (is.null(joint) || joint$share == 1) {
     return(list(value = separate, error = 0))
   }
@@ -51,13 +51,13 @@ log_bounded_mass <- function(prior) {
   tails[2L] + log(-expm1(tails[1L] - tails[2L]))
 }
 
-# A test is a function of draws and a design, which says whether the model is defined for all those rows at
-# each draw. It is NULL if that is always so.
+# A test is a function of draws and a design, which gives for each draw the first row at which the model is
+# undefined, or Inf. It is NULL if the model is always defined.
 link_test <- function(family) {
   range <- family_row(family)$glm$domains[[family$link]]
   if (!is.null(range)) {
     function(draws, design) {
-      stays_within(core_predict_draws(design, family, draws, FALSE, runtime("Reading the prior")), range)
+      first_outside(core_predict_draws(design, family, draws, FALSE, runtime("Reading the prior")), range)
     }
   }
 }
@@ -69,20 +69,18 @@ program_test <- function(program, design, priors) {
   if (length(limits) > 0L) {
     function(draws, design) {
       steps <- bind_steps(program, design)
-      Reduce(`&`, lapply(limits, function(limit) {
+      Reduce(pmin, lapply(limits, function(limit) {
         tape <- c(steps, list(bind_step(limit$step, design)))
-        stays_within(step_values(tape, length(tape), design, draws), limit$range)
+        first_outside(step_values(tape, length(tape), design, draws), limit$range)
       }))
     }
   }
 }
 
 # What is not a number has overflowed, or comes of another step that is out of its range.
-stays_within <- function(values, range) {
-  outside <- c(
-    if (range[1L] > -Inf) which(values < range[1L]), if (range[2L] < Inf) which(values > range[2L])
-  )
-  tabulate((outside - 1L) %% nrow(values) + 1L, nrow(values)) == 0L
+first_outside <- function(values, range) {
+  outside <- rev(which(values < range[1L] | values > range[2L])) - 1L
+  replace(rep(Inf, nrow(values)), outside %% nrow(values) + 1L, outside %/% nrow(values) + 1L)
 }
 
 operation_domains <- list(
@@ -112,48 +110,4 @@ may_leave <- function(step, range, priors) {
     density = c(-Inf, Inf)
   )
   any(reached < range[1L] | reached > range[2L])
-}
-
-# The `share` of the prior's draws that pass a test, and the `error` of its logarithm. It draws until that is
-# about the error of a bridge with `count` draws.
-defined_share <- function(priors, is_defined, design, count, seed) {
-  most_values <- 2^23
-  least_passes <- 25
-  size <- length(priors$parameters)
-  tried <- passed <- stream <- 0
-  repeat {
-    batch <- min(max(count, tried), 2^21 %/% size)
-    uniforms <- matrix(core_uniforms(batch * size, seed, stream <- stream + 1), batch)
-    passed <- passed + count_defined(prior_draws(priors, uniforms), is_defined, design)
-    tried <- tried + batch
-    variance <- 1 / passed - 1 / tried
-    if (variance < 0.4 / count || tried * size >= most_values) break
-  }
-  if (passed < least_passes) {
-    decline(
-      "The model is undefined under nearly all of its prior, as where a mean must be positive and is not.",
-      "Use a link that keeps it in range, such as the log or the logit, or tighter priors."
-    )
-  }
-  list(share = passed / tried, error = sqrt(variance))
-}
-
-prior_draws <- function(priors, uniforms) {
-  for (j in seq_along(priors$parameters)) {
-    ends <- bound_chances(priors$parameters[[j]])
-    uniforms[, j] <- prior_quantiles(priors$parameters[[j]], ends[1L] + diff(ends) * uniforms[, j])
-  }
-  uncombine(priors, uniforms)
-}
-
-# Most draws that fail do so within a few rows, and are spared the rest.
-count_defined <- function(draws, is_defined, design) {
-  rows <- length(design$ids)
-  done <- 0
-  while (done < rows && nrow(draws) > 0L) {
-    size <- min(max(done, 4), max(2^21 %/% nrow(draws), 1), rows - done)
-    draws <- draws[is_defined(draws, design_rows(design, done + seq_len(size))), , drop = FALSE]
-    done <- done + size
-  }
-  nrow(draws)
 }

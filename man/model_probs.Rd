@@ -10,16 +10,17 @@ model_probs(x, prior = NULL, ...)
 \item{x}{A result of \code{\link[=compare_fits]{compare_fits()}} that has BICs or evidence, a result of \code{\link[=bf_compare]{bf_compare()}} or
 \code{\link[=bf_anova]{bf_anova()}}, a list of formulas or fits, or a numeric vector of BICs.}
 
-\item{prior}{A number of 0 or more for each model, in any units, or \code{NULL} for equal priors.
-Names are matched to the models'. A comparison that has reordered its models needs them.}
+\item{prior}{A number of 0 or more for each model, in any units, or \code{NULL} for equal priors or a Bayes
+factor's own \code{prior_odds}. Names are matched to the models'. A comparison that has reordered its models
+needs them.}
 
 \item{...}{With a list of models, arguments for \code{\link[=compare_fits]{compare_fits()}}, such as \code{data}.}
 }
 \value{
 A data frame of class \code{occam_model_probs}, in the order of \code{x}, with \code{model}, \code{bic},
 \code{log_bf} (against the lowest BIC), \code{prior} and \code{post_prob}. For Bayesian fits \code{evidence} takes the place
-of \code{bic}, and \code{mcse} and \code{prob_mcse} are the Monte Carlo errors of it and of \code{post_prob}. One Bayes factor
-that has JZS beside it also gives \code{post_prob_jzs}.
+of \code{bic}, and \code{mcse} and \code{prob_mcse} are the Monte Carlo errors of it and of \code{post_prob}. One Bayes
+factor that has JZS beside it also gives \code{post_prob_jzs}.
 
 For an ANOVA the rows are all the models that respect marginality, from the null to the full one. The
 columns are \code{model}, \code{bic}, \code{prior}, and by the ANOVA's first method \code{log_bf10} and \code{bf10} (against the

@@ -32,7 +32,10 @@ about \verb{2 log(2)} to it.
 \item A prior is renormalised to the values at which the model is defined. So \code{dcauchy(0, 1)} for a standard
 deviation is a half-Cauchy, and a Poisson model with an identity link keeps only the coefficients that
 give every fitted row a positive mean. A bound on several parameters at once, like that one, is measured
-by draws from the prior, which add to the Monte Carlo error.
+by importance sampling, which adds to the Monte Carlo error. It may take seconds, and is refused if it
+fails, as it can with over 20 coefficients.
+\item Every model needs a parameter. For a point null, give one a very narrow prior, such as
+\code{dnorm(0.5, 1e-8)}.
 \item The \link[=fit_bayes]{default priors} are scaled from the data, and for a binomial response widened by the
 maximum-likelihood fit. They suit estimation, but they use the data twice, and their width favours small
 models. A score that rests on any of them says so.
@@ -51,7 +54,7 @@ models. A score that rests on any of them says so.
 Bridge sampling uses the fit's draws, and a mixture with a part for each peak. If the draws are fewer than
 2,000, or from the quadratic approximation, it samples the posterior afresh. Where they may not cover the
 posterior there is a warning, and \code{mcse} is \code{NA}. A fit always gets the same score, and scoring it leaves
-the random seed alone.
+the random seed alone. A formula is first fitted, which uses random numbers.
 }
 
 \examples{

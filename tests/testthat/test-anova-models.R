@@ -88,3 +88,10 @@ test_that("one effect's probabilities are by both methods", {
   expect_close(found$post_prob[2], row$bf10 / (3 + row$bf10))
   expect_close(found$post_prob_jzs[2], 3.0504150 / (3 + 3.0504150), 1e-7)
 })
+
+test_that("probabilities keep a factor's prior odds, and say when they are of a few models only", {
+  found <- bf_compare(weight ~ 1, weight ~ group, PlantGrowth, prior_odds = 3)
+  expect_close(model_probs(found)$post_prob[2], found$p_h1)
+  best <- compare_subsets(mpg ~ wt + hp + qsec, mtcars, by = "bic", best = 2)$models
+  expect_output(print(model_probs(best)), "listed models, not of all 8 models")
+})

@@ -73,10 +73,11 @@ test_that("an overflow cuts no prior", {
   expect_evidence(fit_bayes(lines, list(k = 6)), truth)
 })
 
-test_that("a prior under which the model is hardly ever defined is refused", {
+test_that("a prior is renormalised from a tiny share, and refused from one that can't be found", {
   withr::local_seed(1)
-  d <- data.frame(k = rep(30:49, 2), g = gl(20, 1, 40))
-  fit <- function(link) fit_bayes(k ~ 0 + g, d, poisson(link), alist(g ~ dnorm(0, 30)), draws = 2000)
-  expect_error(score_evidence(fit("identity")), "undefined", class = "occam_error_unsupported")
-  expect_true(is.finite(score_evidence(fit("log"))$estimate))
+  d <- data.frame(k = rep(30:39, 2), g = gl(10, 1, 20))
+  fit <- function(prior) fit_bayes(k ~ 0 + g, d, poisson("identity"), list(prior), draws = 2000)
+  cell <- function(k) integral_evidence(function(l) dpois(k, l)^2 * dnorm(l, -20, 30) / pnorm(-2 / 3), 0, 200)
+  expect_evidence(fit(g ~ dnorm(-20, 30)), sum(vapply(30:39, cell, 0)))
+  expect_error(score_evidence(fit(g ~ dnorm(-300, 30))), "undefined", class = "occam_error_unsupported")
 })

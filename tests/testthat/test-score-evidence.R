@@ -89,3 +89,11 @@ test_that("BIC and evidence are never set against each other", {
   expect_error(bf_compare(fits$ml, fits$bayes), class = "occam_error_unsupported")
   expect_error(bf_compare(score_bic(fits$ml), score_evidence(fits$bayes)), class = "occam_error_criterion")
 })
+
+test_that("a posterior of very many peaks has no stated error", {
+  withr::local_seed(1)
+  lines <- alist(y ~ dnorm(m, 1), m <- 3 * cos(t + phase), phase ~ dnorm(0, 200))
+  fit <- silently(fit_bayes(lines, data.frame(t = 1:8, y = 3 * cos(1:8))))
+  expect_warning(score <- score_evidence(fit), class = "occam_warning_convergence")
+  expect_identical(score$mcse, NA_real_)
+})
