@@ -28,7 +28,7 @@ read_counts <- function(x) {
       i = "Cross its columns with {.code table(x[, 1], x[, 2])}; or, if they are counts, use {.fn as.table}."
     ))
   }
-  matrix_counts(counts)
+  typed_counts(counts)
 }
 
 # table() counts blank labels, which are missing values.
@@ -69,12 +69,14 @@ formula_counts <- function(formula, data) {
   frame_counts(frame, weighted)
 }
 
+count_names <- c("freq", "frequency", "count", "counts")
+
 # Known by their place beside crossed categories, or by such names as as.data.frame() and dplyr give them.
 count_columns <- function(data) {
   if (is_tabulation(data)) {
     return(names(Filter(is.numeric, as.list(data))))
   }
-  named <- names(data)[tolower(names(data)) %in% c("freq", "frequency", "n", "count", "counts")]
+  named <- names(data)[tolower(names(data)) %in% c("n", count_names)]
   if (is.data.frame(data)) named[vapply(.subset(data, named), is.numeric, NA)]
 }
 
@@ -128,10 +130,11 @@ table_factor <- function(x, name, rows) {
 data_frame_counts <- function(x) {
   if (nrow(x) == 0L) refuse("no_rows", "The data have no rows.")
   columns <- as.list(x)
+  if (any(lengths(columns) != nrow(x))) refuse_argument("x", "a data frame whose columns are vectors", x)
   labels <- vapply(columns, function(column) !is.numeric(column) || inherits(column, "haven_labelled"), NA)
-  if (0L %in% vapply(columns, anyDuplicated, 0L)) check_no_totals(columns[!labels])
   count <- match(count_columns(x), names(x))
-  if (length(columns) == 3L && length(count) == 1L) {
+  # The labels of a row for each cell repeat.
+  if (length(columns) == 3L && length(count) == 1L && all(vapply(columns[-count], anyDuplicated, 0L) > 0L)) {
     table <- frame_counts(vectors_frame(c(columns[count], columns[-count])), TRUE)
     table$remarks <- c(paste0("Took ", backtick(names(x)[count]), " as the counts."), table$remarks)
     return(table)
@@ -140,6 +143,7 @@ data_frame_counts <- function(x) {
   if (length(columns) == 2L && length(count) == 0L && (any(labels) || (all(coded) && nrow(x) > 10L))) {
     return(frame_counts(vectors_frame(columns), FALSE))
   }
+  check_no_totals(columns[!labels])
   wide_counts(x, labels, any(coded))
 }
 
@@ -162,38 +166,47 @@ wide_counts <- function(x, labels, coded) {
   }
   rows <- if (labels[1L]) as.character(unlabel(x[[1L]])) else row.names(x)
   counts <- matrix(as.double(unlist(.subset(x, !labels))), nrow(x), dimnames = list(rows, names(x)[!labels]))
-  table <- matrix_counts(counts)
+  table <- typed_counts(counts)
   table$remarks <- c(paste0("Took ", enumerate(backtick(colnames(counts))), " as counts."), table$remarks)
   table
 }
 
-matrix_counts <- function(counts) {
+# Counts that were not tallied from labels may hold the groups' sizes.
+typed_counts <- function(counts) {
+  table <- matrix_counts(counts, are_size_names)
+  for (side in 1:2) check_no_totals(asplit(table$counts, side))
+  table
+}
+
+matrix_counts <- function(counts, are_margins = are_total_names) {
   check_cell_counts(counts)
   counts <- round(counts)
-  rows <- counted_lines(counts, "row")
-  columns <- counted_lines(t(counts), "column")
+  rows <- counted_lines(counts, "row", are_margins)
+  columns <- counted_lines(t(counts), "column", are_margins)
   counts <- counts[rows$kept, columns$kept, drop = FALSE]
   check_table_size(counts)
-  check_no_totals(asplit(counts, 1L))
-  check_no_totals(asplit(counts, 2L))
   list(counts = counts, remarks = c(rows$remarks, columns$remarks), notes = margins_caution(counts))
 }
 
-# Beside other single letters, "N" is a category such as "no".
 are_total_names <- function(names) {
-  pattern <- "^\\W*(grand|row|column)?\\W*(sum|totals?|trials)\\W*$"
-  lone_letter <- sum(nchar(names, "bytes") == 1L) == 1L
-  grepl(pattern, names, ignore.case = TRUE, useBytes = TRUE) | (names %in% c("n", "N") & lone_letter)
+  grepl("^\\W*(grand|row|column)?\\W*(sum|totals?)\\W*$", names, ignore.case = TRUE, useBytes = TRUE)
+}
+
+# Beside other single letters, "N" is a category such as "no".
+are_size_names <- function(names) {
+  sizes <- c(count_names, "trials", if (sum(nchar(names, "bytes") %in% 1L) == 1L) "n")
+  are_total_names(names) | label_keys(names) %in% sizes
 }
 
 # Successes beside their totals are not two outcomes. `lines` is a named list of rows or columns.
 check_no_totals <- function(lines) {
-  for (k in which(are_total_names(names(lines)) & length(lines) > 1L)) {
+  for (k in which(are_size_names(names(lines)) & length(lines) > 1L)) {
     bounded <- vapply(lines[-k], function(line) isTRUE(all(line <= lines[[k]])), NA)
     if (any(bounded) && !isTRUE(all(lines[[k]] == Reduce(`+`, lines[-k])))) {
       refuse("argument", c(
         "{.var {names(lines)[k]}} looks like totals that include {.var {names(which(bounded))}}.",
-        i = "Give the count of each outcome, as in {.code bf_table(cbind(successes, total - successes))}."
+        i = "Give the count of each outcome, as in {.code bf_table(cbind(successes, total - successes))}.",
+        i = "If it is an outcome, pass the counts through {.fn as.table}."
       ))
     }
   }
@@ -208,10 +221,10 @@ margins_caution <- function(counts) {
 }
 
 # Which rows are `kept`, being neither empty nor the sum of the others.
-counted_lines <- function(counts, noun) {
+counted_lines <- function(counts, noun, are_margins) {
   names <- rownames(counts) %||% as.character(seq_len(nrow(counts)))
   empty <- rowSums(counts) == 0
-  margin <- (are_total_names(names) | names %in% c("All", "all", "ALL")) & !empty
+  margin <- (are_margins(names) | names %in% c("All", "all", "ALL")) & !empty
   margin[margin] <- colSums(2 * t(counts[margin, , drop = FALSE]) != colSums(counts)) == 0
   left_out <- function(lines, reason) {
     if (any(lines)) paste0("Left out ", name_rows(dQuote(names[lines], FALSE), noun), ", ", reason, ".")

@@ -85,6 +85,13 @@ test_that("totals, outcomes and cases are not taken for counts", {
   right <- bf_table(cbind(c(11, 10), c(9, 10)))$bf10
   expect_close(bf_table(transform(trial, ill = n - cured))$bf10, right)
   expect_close(bf_table(cbind(Y = c(9, 10), N = c(11, 10)))$bf10, right)
+  cells <- data.frame(arm = c(1, 2, 1, 2), cured = c(1, 1, 0, 0), n = c(11, 10, 9, 12))
+  expect_close(bf_table(cells)$bf10, bf_table(matrix(cells$n, 2))$bf10)
+  expect_close(bf_table(data.frame(arm = c("a", "b"), Y = c(9, 10), N = c(11, 10)))$bf10, right)
+  winds <- as.table(rbind(N = c(10, 8), NE = c(3, 4), NW = c(7, 4)))
+  expect_identical(bf_table(winds)$n, 36)
+  expect_identical(bf_table(unclass(table(c(1, 1, NA, NA), c(1, 2, 1, 2), useNA = "ifany")))$n, 4)
+  expect_refusal(bf_table(data.frame(a = c("x", "y"), b = I(diag(2)))), "argument", "vectors")
   expect_refusal(bf_table(am ~ cyl + vs, mtcars), "formula", "outcome")
   expect_refusal(bf_table(cbind(mtcars$cyl, mtcars$am)), "argument", "each case")
   expect_refusal(bf_table(mtcars$cyl, mtcars$am), "argument", "table\\(a, b\\)")
