@@ -133,8 +133,7 @@ data_frame_counts <- function(x) {
   if (any(lengths(columns) != nrow(x))) refuse_argument("x", "a data frame whose columns are vectors", x)
   labels <- vapply(columns, function(column) !is.numeric(column) || inherits(column, "haven_labelled"), NA)
   count <- match(count_columns(x), names(x))
-  # The labels of a row for each cell repeat.
-  if (length(columns) == 3L && length(count) == 1L && all(vapply(columns[-count], anyDuplicated, 0L) > 0L)) {
+  if (has_row_for_each_cell(columns, count)) {
     table <- frame_counts(vectors_frame(c(columns[count], columns[-count])), TRUE)
     table$remarks <- c(paste0("Took ", backtick(names(x)[count]), " as the counts."), table$remarks)
     return(table)
@@ -145,6 +144,11 @@ data_frame_counts <- function(x) {
   }
   check_no_totals(columns[!labels])
   wide_counts(x, labels, any(coded))
+}
+
+# Two columns of labels, which repeat, and the one at `count`.
+has_row_for_each_cell <- function(columns, count) {
+  length(columns) == 3L && length(count) == 1L && all(vapply(columns[-count], anyDuplicated, 0L) > 0L)
 }
 
 # Codes repeat, and counts seldom do.
