@@ -2,6 +2,7 @@
 #include "fit/anova.cpp"
 #include "fit/anova_terms.cpp"
 #include "fit/cell_means.cpp"
+#include "fit/density_table.cpp"
 #include "fit/direct_sampler.cpp"
 #include "fit/effects_mode.cpp"
 #include "fit/independence_sampler.cpp"

@@ -16,7 +16,6 @@ namespace {
 // How far log sigma is followed below and above its mode.
 constexpr double kRangeBelow = 15;
 constexpr double kRangeAbove = 40;
-constexpr double kNegligibleFall = 25;
 constexpr double kIntegrableFall = 8;
 // The axes are found again while the mode of log sigma is further than this from where they were.
 constexpr double kMostDrift = 3;
@@ -26,9 +25,6 @@ constexpr double kInsideBound = 1e-12;
 constexpr double kOnBound = 1e-9;
 constexpr double kLeastRoot = 1e-7;
 constexpr double kLeastNullLoading = 1e-8;
-constexpr double kImpossible = -1e100;  // a log density that arithmetic can still handle
-constexpr double kLowestHeight = -700;  // whose exponential is not yet 0
-constexpr double kLevelRise = 1e-6;     // a cell whose log density changes less is uniform
 
 // Splits `target` into its parts along the orthogonal `columns`, and returns what is left over.
 double project(const Matrix& columns, Vector target, Eigen::ArrayXd& roots, Eigen::ArrayXd& parts) {
@@ -69,16 +65,16 @@ std::optional<DirectSampler> DirectSampler::make(const Posterior& posterior, con
 
   for (int round = 0; round < kMostTables; ++round) {
     sampler.tabulate();
-    const double mode = std::exp(sampler.grid_[sampler.table_peaks().front()]);
+    const double mode = std::exp(sampler.table_->grid()[sampler.table_->peaks().front()]);
     if (std::abs(std::log(mode / sampler.sigma0_)) < kMostDrift) break;
     if (round + 1 < kMostTables) sampler.diagonalise(mode);
   }
   // Mass at an end of the table that is not a bound of sigma has no limit.
   const ParameterPrior& bounds = posterior.prior()[*scale];
-  const Index last = sampler.grid_.size() - 1;
+  const Index last = sampler.table_->grid().size() - 1;
   const auto has_mass_at = [&](Index end, double bound) {
-    return sampler.log_heights_[end] > -kIntegrableFall &&
-           std::abs(sampler.grid_[end] - std::log(bound)) > kOnBound;
+    return sampler.table_->log_heights()[end] > -kIntegrableFall &&
+           std::abs(sampler.table_->grid()[end] - std::log(bound)) > kOnBound;
   };
   const bool collapses = sampler.fits_exactly() && bounds.lower <= 0;
   if (collapses || has_mass_at(0, bounds.lower) || has_mass_at(last, bounds.upper))
@@ -153,108 +149,16 @@ Vector DirectSampler::log_likelihoods(const Vector& log_sigmas) const {
 
 void DirectSampler::tabulate() {
   constexpr Index kFirstPoints = 128;
-  constexpr int kMostRefinements = 12;
   const ParameterPrior& bounds = posterior_.prior()[*sums_.layout.scale];
   const Prior prior({bounds});
-  grid_ = Vector::LinSpaced(
+  Vector grid = Vector::LinSpaced(
       kFirstPoints,
       std::max(std::log(sigma0_) - kRangeBelow, std::log(bounds.lower) + kInsideBound),
       std::min(std::log(sigma0_) + kRangeAbove, std::log(bounds.upper) - kInsideBound));
-  for (int round = 0;; ++round) {
-    log_heights_ = log_likelihoods(grid_) + grid_ +
-                   prior.log_densities(simd::by_blocks(grid_, simd::exp), executor_);
-    log_heights_ = (log_heights_.array() > kImpossible).select(log_heights_, kImpossible);
-    log_top_ = log_heights_.maxCoeff();
-    log_heights_.array() -= log_top_;
-    if (round == kMostRefinements || !refine_table()) break;
-  }
-  log_heights_ = log_heights_.cwiseMax(kLowestHeight);
-  cumulative_.assign(1, 0);
-  for (Index i = 1; i < grid_.size(); ++i) {
-    const double rise = log_heights_[i] - log_heights_[i - 1];
-    const double shape = rise == 0 ? 1 : std::expm1(rise) / rise;
-    cumulative_.push_back(cumulative_.back() +
-                          (grid_[i] - grid_[i - 1]) * std::exp(log_heights_[i - 1]) * shape);
-  }
-}
-
-// The second derivative of the log density at each point of the table, and 0 at its ends.
-Eigen::ArrayXd DirectSampler::table_curvatures() const {
-  const Index cells = grid_.size() - 1;
-  const Eigen::ArrayXd widths = grid_.tail(cells) - grid_.head(cells);
-  const Eigen::ArrayXd slopes =
-      (log_heights_.tail(cells) - log_heights_.head(cells)).array() / widths;
-  Eigen::ArrayXd curvatures = Eigen::ArrayXd::Zero(cells + 1);
-  curvatures.segment(1, cells - 1) = 2 * (slopes.tail(cells - 1) - slopes.head(cells - 1)) /
-                                     (widths.tail(cells - 1) + widths.head(cells - 1));
-  return curvatures;
-}
-
-// With the mean gap between each cell's straight line and the curve put back.
-double DirectSampler::table_mass() const {
-  const Eigen::ArrayXd curvatures = table_curvatures();
-  double mass = 0;
-  for (Index i = 0; i + 1 < grid_.size(); ++i) {
-    const double width = grid_[i + 1] - grid_[i];
-    const double gap = -(curvatures[i] + curvatures[i + 1]) * width * width / 24;
-    // Only a cell without mass is left so coarse that the gap is large.
-    mass += (cumulative_[i + 1] - cumulative_[i]) * (1 + std::clamp(gap, -1.0, 1.0));
-  }
-  return mass;
-}
-
-// Splits the cells that a straight line fits badly, and that could hold mass: a narrow peak shows
-// between two low points as a sharp bend. False if there are none.
-bool DirectSampler::refine_table() {
-  constexpr double kTolerance = 1e-4;  // of the log density at the top; more is allowed lower down
-  constexpr double kMostPieces = 16;
-  const Index cells = grid_.size() - 1;
-  const Eigen::ArrayXd widths = grid_.tail(cells) - grid_.head(cells);
-  const Eigen::ArrayXd curvatures = table_curvatures().abs();
-  std::vector<double> points;
-  for (Index i = 0; i < cells; ++i) {
-    const double bulge = std::max(curvatures[i], curvatures[i + 1]) * widths[i] * widths[i] / 8;
-    const double depth = -std::max(log_heights_[i], log_heights_[i + 1]);
-    const double excess = bulge / (kTolerance * (1 + depth));
-    const bool coarse = excess > 2 && depth - 2 * bulge < kNegligibleFall;
-    const double pieces = coarse ? std::min(std::ceil(std::sqrt(excess)), kMostPieces) : 1;
-    for (int k = 0; k < pieces; ++k) points.push_back(grid_[i] + widths[i] * k / pieces);
-  }
-  if (length(points) == cells) return false;
-  points.push_back(grid_[cells]);
-  grid_ = Eigen::Map<Vector>(points.data(), length(points));
-  return true;
-}
-
-// The inner points that are higher than their neighbours, the highest first.
-Indices DirectSampler::table_peaks() const {
-  constexpr double kRounding = 1e-9;
-  const Index last = grid_.size() - 1;
-  Index highest = 0;
-  log_heights_.segment(1, last - 1).maxCoeff(&highest);
-  Indices peaks{++highest};
-  for (Index i = 1; i < last; ++i) {
-    const double height = log_heights_[i];
-    if (std::abs(i - highest) > 1 && height > log_heights_[i - 1] + kRounding &&
-        height >= log_heights_[i + 1]) {
-      peaks.push_back(i);
-    }
-  }
-  return peaks;
-}
-
-// The log density is linear within each cell of the table.
-double DirectSampler::draw_log_sigma(double uniform) const {
-  const double mass = uniform * cumulative_.back();
-  // A search without branches, since a random target defeats their prediction.
-  Index cell = 0;
-  for (Index left = grid_.size() - 1; left > 1; left -= left / 2)
-    cell += cumulative_[cell + left / 2] <= mass ? left / 2 : 0;
-  const double share = (mass - cumulative_[cell]) / (cumulative_[cell + 1] - cumulative_[cell]);
-  const double rise = log_heights_[cell + 1] - log_heights_[cell];
-  const double along =
-      std::abs(rise) < kLevelRise ? share : std::log(1 + share * (std::exp(rise) - 1)) / rise;
-  return grid_[cell] + along * (grid_[cell + 1] - grid_[cell]);
+  table_.emplace(std::move(grid), [&](const Vector& log_sigmas) -> Vector {
+    return log_likelihoods(log_sigmas) + log_sigmas +
+           prior.log_densities(simd::by_blocks(log_sigmas, simd::exp), executor_);
+  });
 }
 
 // Fills in draws from their sigmas and a standard normal for each coefficient.
@@ -278,16 +182,12 @@ void DirectSampler::complete(MatrixRef draws, const Matrix& noise, const Vector&
 }
 
 std::pair<Matrix, Vector> DirectSampler::peaks() const {
-  const Indices tops = grid_.size() > 0 ? table_peaks() : Indices{0};
+  const Indices tops = table_ ? table_->peaks() : Indices{0};
   Vector sigmas = Vector::Ones(length(tops));
   Vector shares = Vector::Ones(length(tops));
-  for (Index k = 0; k < length(tops) && grid_.size() > 0; ++k) {
-    Index first = tops[k];
-    Index last = tops[k];
-    while (first > 0 && log_heights_[first - 1] <= log_heights_[first]) --first;
-    while (last + 1 < grid_.size() && log_heights_[last + 1] <= log_heights_[last]) ++last;
-    sigmas[k] = std::exp(grid_[tops[k]]);
-    shares[k] = (cumulative_[last] - cumulative_[first]) / cumulative_.back();
+  for (Index k = 0; k < length(tops) && table_; ++k) {
+    sigmas[k] = std::exp(table_->grid()[tops[k]]);
+    shares[k] = table_->peak_share(tops[k]);
   }
   Matrix points(length(tops), posterior_.size());
   complete(points, Matrix::Zero(length(tops), origin_.size()), sigmas);
@@ -303,20 +203,22 @@ std::optional<Mode> DirectSampler::collapsed_mode() const {
   if (!scale || posterior_.prior()[*scale].lower > 0) return std::nullopt;
   // Of the joint density, at the best coefficients for the table's sigma.
   const auto log_height = [&](Index i) {
-    return log_heights_[i] - grid_[i] + precisions(grid_[i]).log().sum() / 2;
+    return table_->log_heights()[i] - table_->grid()[i] +
+           precisions(table_->grid()[i]).log().sum() / 2;
   };
-  if (log_heights_[0] <= kLowestHeight || log_height(0) < log_height(table_peaks().front()))
+  if (table_->underflows(0) || log_height(0) < log_height(table_->peaks().front()))
     return std::nullopt;
 
   Matrix point(1, posterior_.size());
-  complete(point, Matrix::Zero(1, origin_.size()), Vector::Constant(1, std::exp(grid_[0])));
+  complete(point, Matrix::Zero(1, origin_.size()),
+           Vector::Constant(1, std::exp(table_->grid()[0])));
   Mode mode;
   mode.status = ModeStatus::boundary;
   mode.involved = {*scale};
   mode.free = posterior_.to_free(point).row(0);
-  mode.log_density = log_top_ + log_height(0);
+  mode.log_density = table_->log_top() + log_height(0);
   mode.axes.setZero(posterior_.size(), origin_.size());
-  const Vector sds = precisions(grid_[0]).rsqrt();
+  const Vector sds = precisions(table_->grid()[0]).rsqrt();
   for (Index k = 0; k < origin_.size(); ++k)
     mode.axes.row(sums_.layout.coefficients[k]) = axes_.row(k).cwiseProduct(sds.transpose());
   mode.conditional_sds.setZero(posterior_.size());
@@ -331,8 +233,7 @@ double DirectSampler::log_evidence() const {
     fixed += prior.is_proper() ? 2 * std::log(prior.arguments.at(1)) : -std::log(2 * kPi);
   }
   return log_volume_ - fixed / 2 +
-         (grid_.size() > 0 ? log_top_ + std::log(table_mass())
-                           : log_likelihoods(Vector::Zero(1))[0]);
+         (table_ ? table_->log_mass() : log_likelihoods(Vector::Zero(1))[0]);
 }
 
 Matrix DirectSampler::draw(Index count, Seed seed) const {
@@ -343,8 +244,8 @@ Matrix DirectSampler::draw(Index count, Seed seed) const {
     Random random(seed.child(batch));
     const Index size = std::min(kBatch, count - batch * kBatch);
     Vector sigmas = Vector::Ones(size);
-    for (Index i = 0; i < size && grid_.size() > 0; ++i)
-      sigmas[i] = std::exp(draw_log_sigma(random.uniform()));
+    for (Index i = 0; i < size && table_; ++i)
+      sigmas[i] = std::exp(table_->quantile(random.uniform()));
     Matrix noise(size, origin_.size());
     random.fill_normal(noise.data(), noise.size());
     complete(draws.middleRows(batch * kBatch, size), noise, sigmas);

@@ -5,10 +5,10 @@
 
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "base/executor.h"
 #include "base/random.h"
+#include "fit/density_table.h"
 #include "fit/mode.h"
 #include "model/posterior.h"
 
@@ -40,12 +40,7 @@ class DirectSampler {
   Vector log_likelihoods(const Vector& log_sigmas) const;
   Eigen::ArrayXd precisions(double log_sigma) const;  // of the coordinates v
   void tabulate();
-  Eigen::ArrayXd table_curvatures() const;
-  bool refine_table();
-  double table_mass() const;
   bool fits_exactly() const;
-  Indices table_peaks() const;
-  double draw_log_sigma(double uniform) const;
   void complete(MatrixRef draws, const Matrix& noise, const Vector& sigmas) const;
 
   const Posterior& posterior_;
@@ -64,10 +59,7 @@ class DirectSampler {
   double prior_unexplained_ = 0;
   double log_volume_ = 0;  // of the axes
 
-  Vector grid_;         // of log sigma
-  Vector log_heights_;  // less that of the highest point
-  double log_top_ = 0;
-  std::vector<double> cumulative_;
+  std::optional<DensityTable> table_;  // of log sigma, if it is a parameter
 };
 
 }  // namespace occam
