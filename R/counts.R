@@ -228,7 +228,7 @@ margins_caution <- function(counts) {
 counted_lines <- function(counts, noun, are_margins) {
   names <- rownames(counts) %||% as.character(seq_len(nrow(counts)))
   empty <- rowSums(counts) == 0
-  margin <- (are_margins(names) | names %in% c("All", "all", "ALL")) & !empty
+  margin <- (are_margins(names) | label_keys(names) %in% "all") & !empty
   margin[margin] <- colSums(2 * t(counts[margin, , drop = FALSE]) != colSums(counts)) == 0
   left_out <- function(lines, reason) {
     if (any(lines)) paste0("Left out ", name_rows(dQuote(names[lines], FALSE), noun), ", ", reason, ".")

@@ -99,6 +99,7 @@ test_that("totals, outcomes and cases are not taken for counts", {
 
   pivot <- read.csv(text = "Row Labels,yes,no,Grand Total\na,11,9,20\nb,10,10,20\nGrand Total,21,19,40")
   expect_close(bf_table(pivot)$bf10, right)
+  expect_close(bf_table(rbind(a = c(11, 9), b = c(10, 10), " All" = c(21, 19)))$bf10, right)
   expect_warning(bf_table(unname(unclass(addmargins(hair)))), class = "occam_warning_margins")
 
   cars <- transform(mtcars, am = replace(as.character(am), 1:3, ""))
