@@ -131,6 +131,12 @@ response_kind <- function(y, distribution, line) {
   if (is.factor(y)) "proportion" else "real"
 }
 
+alist_likelihood <- function(model, design) {
+  steps <- bind_steps(model$program, design)
+  linear_likelihood(steps, model$program, design, length(model$priors$parameters)) %||%
+    list(tape = steps, rows = length(design$ids), result = model$program$result)
+}
+
 # The program's steps, each leaf holding its values for the rows of `design`.
 bind_steps <- function(program, design) {
   lapply(program$steps, bind_step, design)

@@ -113,12 +113,7 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
 
 # What the core needs to compute a model's likelihood for the rows of `design`.
 model_likelihood <- function(model, design) {
-  if (is.null(model$program)) {
-    return(formula_likelihood(design, model$family))
-  }
-  steps <- bind_steps(model$program, design)
-  linear_likelihood(steps, model$program, design, length(model$priors$parameters)) %||%
-    list(tape = steps, rows = length(design$ids), result = model$program$result)
+  if (is.null(model$program)) formula_likelihood(design, model$family) else alist_likelihood(model, design)
 }
 
 fit_posterior <- function(model, posterior, draws) {
