@@ -1,48 +1,5 @@
 # The distributions that a family, a prior or an alist() model may name. Their densities are in the core.
 
-# Each spelling takes its arguments unevaluated, and gives the core's distribution and arguments. An
-# argument whose default is NULL stands in for another.
-distribution_spellings <- list(
-  dnorm = function(mean = 0, sd = 1) list("normal", mean, sd),
-  dlnorm = function(meanlog = 0, sdlog = 1) list("lognormal", meanlog, sdlog),
-  dexp = function(rate = 1) list("gamma", 1, rate),
-  dunif = function(min = 0, max = 1) list("uniform", min, max),
-  dcauchy = function(location = 0, scale = 1) list("student t", 1, location, scale),
-  dt = function(df) list("student t", df, 0, 1),
-  dstudent = function(nu = 2, mu = 0, sigma = 1) list("student t", nu, mu, sigma),
-  dgamma = function(shape, rate = 1, scale = NULL) {
-    list("gamma", shape, if (is.null(scale)) rate else call("/", 1, scale))
-  },
-  dgamma2 = function(mu, scale) list("gamma", call("/", mu, scale), call("/", 1, scale)),
-  dbeta = function(shape1, shape2) list("beta", shape1, shape2),
-  dbeta2 = function(prob, theta) {
-    list("beta", bquote(.(prob) * .(theta)), bquote((1 - .(prob)) * .(theta)))
-  },
-  dbern = function(prob = 0.5) list("binomial", 1, prob),
-  dbinom = function(size, prob) list("binomial", size, prob),
-  dpois = function(lambda) list("poisson", lambda),
-  dnbinom = function(size, prob = NULL, mu) {
-    list("negative binomial", size, if (is.null(prob)) mu else bquote(.(size) * (1 - .(prob)) / .(prob)))
-  },
-  dgampois = function(mu, scale, phi = NULL) list("negative binomial", phi %||% call("/", mu, scale), mu)
-)
-
-# The range of each argument as it is written, which bounds a parameter that stands there.
-positive_arguments <- c(
-  "sd", "sdlog", "rate", "scale", "df", "nu", "sigma", "shape", "shape1", "shape2", "theta",
-  "lambda", "size", "phi"
-)
-
-argument_range <- function(name, spelling) {
-  if (name == "prob") {
-    c(0, 1)
-  } else if (name %in% positive_arguments || (name == "mu" && spelling != "dstudent")) {
-    c(0, Inf)
-  } else {
-    c(-Inf, Inf)
-  }
-}
-
 reals <- c(-Inf, Inf)
 positives <- c(0, Inf)
 
@@ -51,6 +8,8 @@ positives <- c(0, Inf)
 #   response  what add_response() reads for it
 #   support   for those that can be a prior, with `quantile` and `cdf`
 #   domains   the range of each argument, where it does not depend on the others
+#   trials    which argument, if any, is a number of trials
+#   spliced   whether its last argument is a vector, whose elements the core takes one by one
 #   outside   whether a response is impossible, given the arguments that are known
 #   glm       if it is a GLM family: its name and `links` there, and those under which its log likelihood is
 #             `nonconcave`; the `domains` of the linear predictor under those that limit it;
@@ -71,7 +30,7 @@ distributions <- list(
   ),
   binomial = list(
     measure = "probability", response = "proportion", random = function(n, size, p) stats::rbinom(n, size, p),
-    outside = function(y, size, p) y > size | !is_whole(size), domains = list(positives, c(0, 1)),
+    outside = function(y, size, p) exceeds_trials(y, size), domains = list(positives, c(0, 1)), trials = 1L,
     glm = list(
       family = "binomial", links = c("logit", "probit", "cauchit", "cloglog", "log", "identity"),
       nonconcave = "cauchit", weights = "trials", density = quote(binomial(y, trials, mean)),
@@ -104,6 +63,62 @@ distributions <- list(
     measure = "probability", response = "count", domains = list(positives, positives),
     random = function(n, size, m) stats::rnbinom(n, size, mu = m)
   ),
+  "beta binomial" = list(
+    measure = "probability", response = "count", domains = list(positives, c(0, 1), positives), trials = 1L,
+    random = function(n, size, p, theta) stats::rbinom(n, size, stats::rbeta(n, p * theta, (1 - p) * theta)),
+    outside = function(y, size, ...) exceeds_trials(y, size)
+  ),
+  "zero-inflated poisson" = list(
+    measure = "probability", response = "count", domains = list(c(0, 1), positives),
+    random = function(n, zero, m) (stats::runif(n) > zero) * stats::rpois(n, m)
+  ),
+  "zero-inflated binomial" = list(
+    measure = "probability", response = "count", domains = list(c(0, 1), positives, c(0, 1)), trials = 2L,
+    random = function(n, zero, size, p) (stats::runif(n) > zero) * stats::rbinom(n, size, p),
+    outside = function(y, zero, size, p) exceeds_trials(y, size)
+  ),
+  "ordered logit" = list(
+    measure = "probability", response = "category", spliced = TRUE, domains = list(reals),
+    random = function(n, eta, ...) count_passed(eta + stats::rlogis(n), list(...)),
+    outside = function(y, ...) y < 1 | y > ...length()
+  ),
+  categorical = list(
+    measure = "probability", response = "category", spliced = TRUE, domains = list(positives),
+    random = function(n, ...) {
+      totals <- as.list(Reduce(`+`, list(...), accumulate = TRUE))
+      count_passed(stats::runif(n) * totals[[...length()]], totals)
+    },
+    outside = function(y, ...) y < 1 | y > ...length()
+  ),
+  logistic = list(
+    measure = "density", response = "real", support = function(...) c(-Inf, Inf),
+    quantile = function(p, m, s) stats::qlogis(p, m, s), random = function(n, m, s) stats::rlogis(n, m, s),
+    cdf = function(...) stats::plogis(...), domains = list(reals, positives)
+  ),
+  laplace = list(
+    measure = "density", response = "real", support = function(...) c(-Inf, Inf),
+    quantile = function(p, m, s) m - s * sign(p - 0.5) * log(2 * pmin(p, 1 - p)),
+    random = function(n, m, s) m + s * (stats::rexp(n) - stats::rexp(n)),
+    cdf = function(q, m, s, ...) stats::plogis(sign(q - m) * log(2 * exp(abs(q - m) / s) - 1), ...),
+    domains = list(reals, positives)
+  ),
+  weibull = list(
+    measure = "density", response = "positive", support = function(...) c(0, Inf),
+    quantile = function(p, a, s) stats::qweibull(p, a, s),
+    random = function(n, a, s) stats::rweibull(n, a, s),
+    cdf = function(...) stats::pweibull(...), domains = list(positives, positives),
+    outside = function(y, ...) y <= 0
+  ),
+  "inverse gamma" = list(
+    measure = "density", response = "positive", support = function(...) c(0, Inf),
+    quantile = function(p, a, s) 1 / stats::qgamma(p, a, s, lower.tail = FALSE),
+    random = function(n, a, s) 1 / stats::rgamma(n, a, s),
+    cdf = function(q, a, s, ...) {
+      below <- stats::pgamma(1 / q, a, s, lower.tail = FALSE, log.p = TRUE)
+      stats::plogis(below - stats::pgamma(1 / q, a, s, log.p = TRUE), ...)
+    },
+    domains = list(positives, positives), outside = function(y, ...) y <= 0
+  ),
   lognormal = list(
     measure = "density", response = "positive", support = function(...) c(0, Inf),
     quantile = function(p, m, s) stats::qlnorm(p, m, s), random = function(n, m, s) stats::rlnorm(n, m, s),
@@ -130,6 +145,15 @@ distributions <- list(
     outside = function(y, ...) y <= 0 | y >= 1
   )
 )
+
+exceeds_trials <- function(y, size) {
+  y > size | !is_whole(size)
+}
+
+# The category, from 1, in which each value falls among rising `limits`.
+count_passed <- function(values, limits) {
+  Reduce(function(count, limit) count + (values > limit), limits, 1)
+}
 
 # The row of a fit's response. The lines of an alist() overrule any family that was saved with them.
 fit_distribution <- function(fit) {

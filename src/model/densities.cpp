@@ -25,7 +25,11 @@ Term log_complement(Term a) { return a.tape->apply("log1m_exp", a); }
 Term lgamma(Term a) { return a.tape->apply("lgamma", a); }
 Term square(Term a) { return a.tape->apply("square", a); }
 Term pow(Term a, Term b) { return a.tape->apply("^", a, b); }
-Term is_zero(Term a) { return a.tape->apply("==", a, a.tape->constant(0)); }
+Term softplus(Term a) { return a.tape->apply("softplus", a); }
+Term equals(Term a, Index k) {
+  return a.tape->apply("==", a, a.tape->constant(static_cast<double>(k)));
+}
+Term is_zero(Term a) { return equals(a, 0); }
 Term rising_excess(Term a, Term n) { return a.tape->apply("log_rising_excess", a, n); }
 
 Term normal(Term x, Term mean, Term sd) {
@@ -46,7 +50,11 @@ Term student_t(Term x, Term df, Term location, Term scale) {
 
 Term logistic(Term x, Term location, Term scale) {
   const Term z = (x - location) / scale;
-  return z - 2 * x.tape->apply("softplus", z) - log(scale);
+  return z - 2 * softplus(z) - log(scale);
+}
+
+Term laplace(Term x, Term location, Term scale) {
+  return -x.tape->apply("abs", x - location) / scale - log(2 * scale);
 }
 
 // Of minima: the logarithm of a Weibull variable.
@@ -55,11 +63,19 @@ Term extreme_value(Term x, Term location, Term scale) {
   return z - exp(z) - log(scale);
 }
 
+Term weibull(Term x, Term shape, Term scale) {
+  return extreme_value(log(x), log(scale), x.tape->constant(1) / shape) - log(x);
+}
+
 Term gamma(Term x, Term shape, Term rate) {
   const Term inverse_mean = rate / shape;
   const Term ratio = x * inverse_mean;
   return (shape - 1) * log(ratio) + shape * (1 - ratio) +
          (x.tape->apply("stirling_gap", shape) + log(inverse_mean));
+}
+
+Term inverse_gamma(Term x, Term shape, Term scale) {
+  return gamma(x.tape->constant(1) / x, shape, scale) - 2 * log(x);
 }
 
 Term inverse_gaussian(Term x, Term mean, Term shape) {
@@ -127,6 +143,14 @@ Term hurdle(Term x, Term chance_of_zero, Term log_density) {
   return zero * log(chance_of_zero) + (1 - zero) * (log1p(-chance_of_zero) + log_density);
 }
 
+Term zero_inflated_poisson(Term x, Term chance, Term mean) {
+  return zero_inflated(x, chance, poisson(x, mean));
+}
+
+Term zero_inflated_binomial(Term x, Term chance_of_zero, Term size, Term chance) {
+  return zero_inflated(x, chance_of_zero, binomial(x, size, chance));
+}
+
 // An ordered category or a censored time, from the distribution function at its two ends.
 Term interval(Term at_lower, Term at_upper) {
   const Term log_upper = log(at_upper);
@@ -137,11 +161,63 @@ Term flat_in_the_log(Term x) { return -log(x); }
 
 using Terms = const std::vector<Term>&;
 
+// Of a category from 1, a linear predictor and the cutpoints. The difference of two logistic
+// functions is a product, in which nothing cancels.
+Term ordered_logit(Terms a) {
+  const Term x = a[0];
+  const Index last = length(a) - 1;
+  Term upper = equals(x, 1) * a[2];
+  Term lower = equals(x, 2) * a[2];
+  Term width = x.tape->constant(0);
+  for (Index k = 2; k < last; ++k) {
+    upper = upper + equals(x, k) * a[k + 1];
+    lower = lower + equals(x, k + 1) * a[k + 1];
+    width = width + equals(x, k) * log_complement(a[k] - a[k + 1]);
+  }
+  return width - (1 - equals(x, last)) * softplus(a[1] - upper) -
+         (1 - equals(x, 1)) * softplus(lower - a[1]);
+}
+
+Term ordered_logit_mean(Terms a) {
+  Term mean = a[0].tape->constant(1);
+  for (Index k = 2; k < length(a); ++k) mean = mean + mean.tape->apply("plogis", a[1] - a[k]);
+  return mean;
+}
+
+// Of a category from 1, and weights in proportion to the chances.
+Term total_weight(Terms a) {
+  Term total = a[1];
+  for (Index k = 2; k < length(a); ++k) total = total + a[k];
+  return total;
+}
+
+Term categorical(Terms a) {
+  Term sum = -log(total_weight(a));
+  for (Index k = 1; k < length(a); ++k) sum = sum + equals(a[0], k) * log(a[k]);
+  return sum;
+}
+
+Term categorical_mean(Terms a) {
+  Term sum = a[1];
+  for (Index k = 2; k < length(a); ++k) sum = sum + static_cast<double>(k) * a[k];
+  return sum / total_weight(a);
+}
+
+// Infinite unless the shape is over 1.
+Term inverse_gamma_mean(Terms a) {
+  return a[2] / a[1].tape->apply("pmax", a[1] - 1, a[1].tape->constant(0));
+}
+
+Term weibull_mean(Terms a) { return a[2] * exp(lgamma(a[1].tape->constant(1) / a[1] + 1)); }
+
 struct Density {
   const char* name;
   Index arity;  // x included
   Term (*log_density)(Terms);
   Term (*mean)(Terms);  // null for those that alist() does not name
+  bool takes_more = false;
+
+  bool takes(Index count) const { return count == arity || (takes_more && count > arity); }
 };
 
 template <auto f, std::size_t... k>
@@ -166,11 +242,20 @@ const Density* find_density(const std::string& name) {
       row<binomial, 3>("binomial", [](Terms a) { return a[1] * a[2]; }),
       row<poisson, 2>("poisson", [](Terms a) { return a[1]; }),
       row<negative_binomial, 3>("negative binomial", [](Terms a) { return a[2]; }),
-      row<logistic, 3>("logistic"),
+      row<logistic, 3>("logistic", [](Terms a) { return a[1]; }),
+      row<laplace, 3>("laplace", [](Terms a) { return a[1]; }),
+      row<weibull, 3>("weibull", weibull_mean),
+      row<inverse_gamma, 3>("inverse gamma", inverse_gamma_mean),
+      row<zero_inflated_poisson, 3>("zero-inflated poisson",
+                                    [](Terms a) { return (1 - a[1]) * a[2]; }),
+      row<zero_inflated_binomial, 4>("zero-inflated binomial",
+                                     [](Terms a) { return (1 - a[1]) * a[2] * a[3]; }),
+      {"ordered logit", 3, ordered_logit, ordered_logit_mean, true},
+      {"categorical", 3, categorical, categorical_mean, true},
       row<extreme_value, 3>("extreme value"),
       row<inverse_gaussian, 3>("inverse gaussian"),
       row<tweedie, 4>("tweedie"),
-      row<beta_binomial, 4>("beta binomial"),
+      row<beta_binomial, 4>("beta binomial", [](Terms a) { return a[1] * a[2]; }),
       row<generalised_poisson, 3>("generalised poisson"),
       row<zero_inflated, 3>("zero inflated"),
       row<zero_truncated, 3>("zero truncated"),
@@ -185,7 +270,7 @@ const Density* find_density(const std::string& name) {
 
 Term evaluate(Term (*Density::*part)(Terms), const std::string& name, Terms arguments) {
   const Density* density = find_density(name);
-  if (density == nullptr || density->arity != length(arguments) || density->*part == nullptr) {
+  if (density == nullptr || !density->takes(length(arguments)) || density->*part == nullptr) {
     throw std::invalid_argument("There is no distribution called " + name + ".");
   }
   return (density->*part)(arguments);
