@@ -4,7 +4,7 @@
 as_model.occam_bayes <- function(x, ...) {
   fit <- unclass(check_format(x))
   model <- draws_model(x, fit)
-  model$mode <- fit$coefficients
+  model$mode <- if (has_mode(fit)) fit$sampled_mode %||% fit$coefficients
   model$native <- TRUE
   # The mean of a binomial line is a count, and its response a proportion.
   model$averages <- is.null(fit$program) || is.null(model$basis$copies)

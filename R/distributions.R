@@ -128,6 +128,10 @@ distributions <- list(
     quantile = function(p, a, b) stats::qbeta(p, a, b), random = function(n, a, b) stats::rbeta(n, a, b),
     cdf = function(...) stats::pbeta(...), domains = list(positives, positives),
     outside = function(y, ...) y <= 0 | y >= 1
+  ),
+  "partial correlation" = list(
+    support = function(...) c(-1, 1), quantile = function(p, shape) 2 * stats::qbeta(p, shape, shape) - 1,
+    cdf = function(q, shape, ...) stats::pbeta((q + 1) / 2, shape, shape, ...)
   )
 )
 

@@ -89,9 +89,9 @@
 #' score_dic(fit)
 #' @export
 fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
-                      posterior = c("sampled", "quadratic"), draws = 4000, start = NULL,
+                      posterior = c("sampled", "quadratic", "prior"), draws = 4000, start = NULL,
                       weights = NULL, offset = NULL, subset = NULL, contrasts = NULL) {
-  posterior <- check_choice(posterior, c("sampled", "quadratic"))
+  posterior <- check_choice(posterior, c("sampled", "quadratic", "prior"))
   check_count(draws, least = 2)
   start <- check_start(start)
   extras <- given_extras()
@@ -119,28 +119,57 @@ model_likelihood <- function(model, design) {
 fit_posterior <- function(model, posterior, draws) {
   names <- names(model$priors$parameters)
   check_memory(8 * draws * length(names), "Making so many draws", "Ask for fewer.")
+  sample <- if (posterior == "prior" || is.null(model$likelihood)) {
+    independent_sample("prior", prior_sample(model, draws), names)
+  } else {
+    sample_from_peaks(model, posterior, draws)
+  }
+  fit <- c(sample, list(format = 2L), model[!names(model) %in% c("likelihood", "starts", "notes")])
+  fit$model_notes <- model$notes
+  if (!is.null(fit$program)) fit <- finish_alist_fit(fit)
+  if (!has_mode(fit)) fit <- utils::modifyList(moment_estimates(fit), fit)
+  structure(fit, class = "occam_bayes")
+}
+
+independent_sample <- function(sampler, draws, names) {
+  colnames(draws) <- names
+  counts <- rep(nrow(draws), length(names))
+  list(
+    draws = draws, chains = nrow(draws), sampler = sampler, divergences = 0, rhat = counts * NA, ess = counts,
+    ess_tail = counts, converged = TRUE, mode = "none"
+  )
+}
+
+sample_from_peaks <- function(model, posterior, draws) {
+  names <- names(model$priors$parameters)
   starts <- search_starts(model$starts, model$priors, model$likelihood, model$design)
   result <- core_fit_bayes(
     model$likelihood, model$priors, starts, posterior == "quadratic", draws, new_seed(), runtime("Sampling")
   )
   check_posterior(result, posterior, names)
-  sample <- result$sample
+  sample <- sample_fields(result$sample)
   if (posterior == "quadratic") {
-    sample[c("sampler", "draws", "chains")] <- list("quadratic", result$quadratic$draws, as.integer(draws))
-    independent <- rep(draws, length(names))
-    sample$diagnostics <- list(rhat = independent * NA, ess = independent, ess_tail = independent)
+    sample <- utils::modifyList(sample, independent_sample("quadratic", result$quadratic$draws, names))
   }
   colnames(sample$draws) <- names
-  fit <- c(
-    mode_estimates(result$mode, model$priors$parameters),
-    sample[c("draws", "chains", "sampler", "divergences", "peaks", "peak_shares")],
-    sample$diagnostics[lengths(sample$diagnostics) > 0L],
-    list(converged = posterior == "quadratic" || sample$converged, format = 2L),
-    model[!names(model) %in% c("likelihood", "starts", "notes")]
+  sample <- c(mode_estimates(result$mode, model$priors$parameters), sample[names(sample) != "mode"])
+  sample$notes <- posterior_cautions(result, posterior, sample)
+  sample
+}
+
+# What a fit keeps of the core's sample.
+sample_fields <- function(sample) {
+  c(
+    sample[c("draws", "chains", "sampler", "divergences", "peaks", "peak_shares", "converged")],
+    sample$diagnostics[lengths(sample$diagnostics) > 0L]
   )
-  fit$notes <- posterior_cautions(result, posterior, fit)
-  fit$model_notes <- model$notes
-  structure(fit, class = "occam_bayes")
+}
+
+# Without a mode, the estimates are the means of the draws. Group effects are too many for a covariance.
+moment_estimates <- function(fit) {
+  terms <- reported_terms(fit)
+  draws <- reported_draws(fit, terms$term[!terms$effect])
+  list(coefficients = colMeans(draws), covariance = stats::cov(draws))
 }
 
 # Whatever the Hessian can't say of a parameter is NA.

@@ -9,7 +9,7 @@ fit_bayes(
   data = NULL,
   family = gaussian(),
   priors = NULL,
-  posterior = c("sampled", "quadratic"),
+  posterior = c("sampled", "quadratic", "prior"),
   draws = 4000,
   start = NULL,
   weights = NULL,

@@ -56,9 +56,12 @@ Seed seed_from(SEXP seed) {
 std::shared_ptr<const Likelihood> likelihood_from(SEXP likelihood, Index parameters,
                                                   const Executor& executor) {
   if (SEXP parts = field(likelihood, "joined"); !Rf_isNull(parts)) {
-    return std::make_shared<JoinedLikelihood>(
-        likelihood_from(element(parts, 0), parameters, executor),
-        likelihood_from(element(parts, 1), parameters, executor));
+    auto joined = likelihood_from(element(parts, 0), parameters, executor);
+    for (Index k = 1; k < Rf_xlength(parts); ++k) {
+      joined = std::make_shared<JoinedLikelihood>(
+          joined, likelihood_from(element(parts, k), parameters, executor));
+    }
+    return joined;
   }
   if (SEXP steps = field(likelihood, "tape"); !Rf_isNull(steps)) {
     const Index rows = Rf_asInteger(field(likelihood, "rows"));
@@ -101,8 +104,13 @@ Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor)
                 combinations.weights.cols() == length(parameters),
             "a weight for each parameter");
   }
+  Factors factors;
+  for (Index k = 0; k < Rf_xlength(field(priors, "factors")); ++k) {
+    factors.push_back(
+        likelihood_from(element(field(priors, "factors"), k), length(parameters), executor));
+  }
   return {likelihood_from(likelihood, length(parameters), executor),
-          Prior(parameters, combinations)};
+          Prior(parameters, combinations, factors)};
 }
 
 Starts starts_from(SEXP starts, const Posterior& posterior) {

@@ -14,7 +14,7 @@ namespace occam::r {
 // Takes what new_seed() makes.
 Seed seed_from(SEXP seed);
 
-// A linear model's `design`, `family` and layout; a `tape`; or two likelihoods, `joined`.
+// A linear model's `design`, `family` and layout; a `tape`; or some likelihoods, `joined`.
 std::shared_ptr<const Likelihood> likelihood_from(SEXP likelihood, Index parameters,
                                                   const Executor& executor);
 Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor);

@@ -17,3 +17,4 @@
 #include "model/tape.cpp"
 #include "model/tape_likelihood.cpp"
 #include "model/tape_ops.cpp"
+#include "model/tape_sweep.cpp"

@@ -9,21 +9,9 @@
 namespace occam {
 namespace {
 
-Term operator+(Term a, Term b) { return a.tape->apply("+", a, b); }
-Term operator-(Term a, Term b) { return a.tape->apply("-", a, b); }
-Term operator*(Term a, Term b) { return a.tape->apply("*", a, b); }
-Term operator/(Term a, Term b) { return a.tape->apply("/", a, b); }
-Term operator-(Term a) { return a.tape->apply("-", a); }
-Term operator+(Term a, double b) { return a + a.tape->constant(b); }
-Term operator-(Term a, double b) { return a + -b; }
-Term operator-(double a, Term b) { return b.tape->constant(a) - b; }
-Term operator*(double a, Term b) { return b.tape->constant(a) * b; }
-Term exp(Term a) { return a.tape->apply("exp", a); }
-Term log(Term a) { return a.tape->apply("log", a); }
 Term log1p(Term a) { return a.tape->apply("log1p", a); }
 Term log_complement(Term a) { return a.tape->apply("log1m_exp", a); }
 Term lgamma(Term a) { return a.tape->apply("lgamma", a); }
-Term square(Term a) { return a.tape->apply("square", a); }
 Term pow(Term a, Term b) { return a.tape->apply("^", a, b); }
 Term is_zero(Term a) { return a.tape->apply("==", a, a.tape->constant(0)); }
 Term rising_excess(Term a, Term n) { return a.tape->apply("log_rising_excess", a, n); }
@@ -68,6 +56,11 @@ Term inverse_gaussian(Term x, Term mean, Term shape) {
 
 Term beta(Term x, Term a, Term b) {
   return (lgamma(a + b) - lgamma(a) - lgamma(b)) + (a - 1) * log(x) + (b - 1) * log1p(-x);
+}
+
+// A symmetric beta distribution on (-1, 1).
+Term partial_correlation(Term x, Term shape) {
+  return beta(0.5 * (x + 1), shape, shape) - std::log(2);
 }
 
 // A Poisson sum of gamma variables, for a power between 1 and 2 (Dunn and Smyth, 2005). At 0 it is
@@ -166,6 +159,7 @@ const Density* find_density(const std::string& name) {
       row<binomial, 3>("binomial", [](Terms a) { return a[1] * a[2]; }),
       row<poisson, 2>("poisson", [](Terms a) { return a[1]; }),
       row<negative_binomial, 3>("negative binomial", [](Terms a) { return a[2]; }),
+      row<partial_correlation, 2>("partial correlation"),
       row<logistic, 3>("logistic"),
       row<extreme_value, 3>("extreme value"),
       row<inverse_gaussian, 3>("inverse gaussian"),

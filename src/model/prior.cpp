@@ -9,12 +9,14 @@
 
 namespace occam {
 
-Prior::Prior(std::vector<ParameterPrior> parameters, Combinations combinations)
-    : parameters_(std::move(parameters)), combinations_(std::move(combinations)) {
+Prior::Prior(std::vector<ParameterPrior> parameters, Combinations combinations, Factors factors)
+    : parameters_(std::move(parameters)),
+      combinations_(std::move(combinations)),
+      factors_(std::move(factors)) {
   std::map<std::pair<std::string, Index>, Group> groups;
   for (Index j = 0; j < size(); ++j) {
     const ParameterPrior& prior = parameters_[j];
-    if (prior.distribution == "flat") continue;
+    if (prior.distribution == "flat" || prior.distribution == "conditional") continue;
     Group& group = groups[{prior.distribution, length(prior.arguments)}];
     group.codes.push_back(static_cast<int>(j + 1));
     group.arguments.resize(prior.arguments.size());
@@ -55,14 +57,15 @@ double Prior::separate_log_density(const Vector& values, Vector& gradient,
 double Prior::log_density(const Vector& theta, Vector& gradient, const Executor& executor) const {
   const auto& [parameters, weights] = combinations_;
   Vector slopes;
-  const double sum = separate_log_density(combined(theta, executor), slopes, executor);
+  double sum = separate_log_density(combined(theta, executor), slopes, executor);
   if (!parameters.empty()) gradient += weights.transpose() * select_elements(slopes, parameters);
   for (const Index j : parameters) slopes[j] = 0;
   gradient += slopes;
+  for (const auto& factor : factors_) sum += factor->log_lik(theta, gradient, executor);
   return sum;
 }
 
-// The Hessian is diagonal, so one pair of gradients gives all of it.
+// The independent priors' Hessian is diagonal, so one pair of gradients gives all of it.
 Matrix Prior::information(const Vector& theta, const Directions& directions,
                           const Executor& executor) const {
   const Vector at = combined(theta, executor);
@@ -78,13 +81,16 @@ Matrix Prior::information(const Vector& theta, const Directions& directions,
   separate_log_density(at - steps, below, executor);
   const Vector diagonal =
       (steps.array() > 0).select((below - above).array() / (2 * steps.array()), 0.0);
-  return cross_product(columns, diagonal.asDiagonal() * columns, executor);
+  Matrix sum = cross_product(columns, diagonal.asDiagonal() * columns, executor);
+  for (const auto& factor : factors_) sum += factor->information(theta, directions, executor);
+  return sum;
 }
 
 Vector Prior::log_densities(ConstMatrixRef draws, const Executor& executor) const {
   const Matrix at = combined(draws.transpose(), executor).transpose();
   Vector sums = Vector::Zero(draws.rows());
   for (const auto& group : groups_) sums += group->tape->margins_over(at, executor).by_draw;
+  for (const auto& factor : factors_) sums += factor->margins_over(draws, executor).by_draw;
   return sums;
 }
 

@@ -1,5 +1,5 @@
-// Independent priors of parameters or their combinations, and the bounds within which each
-// parameter lies.
+// A product of normalised factors: independent priors of parameters or their combinations, and
+// joint ones whose arguments may be parameters. It also has the bounds of each parameter.
 #pragma once
 
 #include <memory>
@@ -12,13 +12,13 @@
 namespace occam {
 
 struct ParameterPrior {
-  std::string distribution;  // as log_density() names it, or "flat"
+  std::string distribution;  // as log_density() names it; "flat"; or "conditional" on others
   std::vector<double> arguments;
   double lower = -kInfinity;
   double upper = kInfinity;
 
   bool is_bounded() const { return lower > -kInfinity || upper < kInfinity; }
-  bool is_proper() const { return !arguments.empty(); }
+  bool is_proper() const { return !arguments.empty() || distribution == "conditional"; }
 };
 
 // The prior of each of these parameters applies to its row of `weights` times all the parameters,
@@ -28,9 +28,13 @@ struct Combinations {
   Matrix weights;
 };
 
+// The log densities of the parameters whose priors are "conditional", as sums over rows.
+using Factors = std::vector<std::shared_ptr<const Likelihood>>;
+
 class Prior {
  public:
-  explicit Prior(std::vector<ParameterPrior> parameters, Combinations combinations = {});
+  explicit Prior(std::vector<ParameterPrior> parameters, Combinations combinations = {},
+                 Factors factors = {});
 
   Index size() const { return length(parameters_); }
   const ParameterPrior& operator[](Index j) const { return parameters_[j]; }
@@ -57,6 +61,7 @@ class Prior {
 
   std::vector<ParameterPrior> parameters_;
   Combinations combinations_;
+  Factors factors_;
   std::vector<std::shared_ptr<const Group>> groups_;
 };
 

@@ -64,24 +64,25 @@ Term Tape::apply(const std::string& name, Term a, Term b) {
   return add_operation(name, 2, a, b);
 }
 
-std::vector<Node> Tape::compile(Term result) const {
-  std::vector<bool> needed(result.node + 1);
-  needed.back() = true;
-  for (Index k = result.node; k >= 0; --k) {
+Program Tape::compile(const std::vector<Term>& results, Index rows) const {
+  std::vector<bool> needed(nodes_.size());
+  for (const Term result : results) needed[result.node] = true;
+  for (Index k = length(nodes_) - 1; k >= 0; --k) {
     if (needed[k] && nodes_[k].operation != nullptr) {
       needed[nodes_[k].first] = needed[nodes_[k].second] = true;
     }
   }
-  std::vector<Node> compiled;
+  Program program{{}, {}, rows};
   Indices places(needed.size());
-  for (Index k = 0; k <= result.node; ++k) {
+  for (Index k = 0; k < length(nodes_); ++k) {
     if (!needed[k]) continue;
-    places[k] = length(compiled);
-    Node& node = compiled.emplace_back(nodes_[k]);
+    places[k] = length(program.nodes);
+    Node& node = program.nodes.emplace_back(nodes_[k]);
     node.first = places[node.first];
     node.second = places[node.second];
   }
-  return compiled;
+  for (const Term result : results) program.results.push_back(places[result.node]);
+  return program;
 }
 
 }  // namespace occam

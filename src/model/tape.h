@@ -29,6 +29,13 @@ struct Node {
   }
 };
 
+// Some results for each row, and the nodes that they need.
+struct Program {
+  std::vector<Node> nodes;
+  Indices results;
+  Index rows = 0;
+};
+
 class Tape;
 
 // A node of a tape, with the arithmetic that adds more.
@@ -52,7 +59,8 @@ class Tape {
   }
 
   // The nodes that `result` needs, ending with it.
-  std::vector<Node> compile(Term result) const;
+  std::vector<Node> compile(Term result) const { return compile({result}, 0).nodes; }
+  Program compile(const std::vector<Term>& results, Index rows) const;
 
  private:
   Term add(Node node);
@@ -60,5 +68,19 @@ class Tape {
 
   std::vector<Node> nodes_;
 };
+
+inline Term operator+(Term a, Term b) { return a.tape->apply("+", a, b); }
+inline Term operator-(Term a, Term b) { return a.tape->apply("-", a, b); }
+inline Term operator*(Term a, Term b) { return a.tape->apply("*", a, b); }
+inline Term operator/(Term a, Term b) { return a.tape->apply("/", a, b); }
+inline Term operator-(Term a) { return a.tape->apply("-", a); }
+inline Term operator+(Term a, double b) { return a + a.tape->constant(b); }
+inline Term operator-(Term a, double b) { return a + -b; }
+inline Term operator-(double a, Term b) { return b.tape->constant(a) - b; }
+inline Term operator*(double a, Term b) { return b.tape->constant(a) * b; }
+inline Term exp(Term a) { return a.tape->apply("exp", a); }
+inline Term log(Term a) { return a.tape->apply("log", a); }
+inline Term square(Term a) { return a.tape->apply("square", a); }
+inline Term sqrt(Term a) { return a.tape->apply("sqrt", a); }
 
 }  // namespace occam

@@ -4,68 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "model/tape_sweep.h"
 #include "simd/blocks.h"
 
 namespace occam {
 namespace {
-
-// A node that is the same all along a block holds one value, and is broadcast where it is used.
-class Operands {
- public:
-  Operands(const Block& a, const Block& b) : a_(&a), b_(&b) {
-    if (a.size() == b.size()) return;
-    const Block*& single = a.size() == 1 ? a_ : b_;
-    broadcast_.setConstant(std::max(a.size(), b.size()), (*single)[0]);
-    single = &broadcast_;
-  }
-  Operands(const Operands&) = delete;
-  Operands& operator=(const Operands&) = delete;
-  ~Operands() = default;
-
-  const Block& a() const { return *a_; }
-  const Block& b() const { return *b_; }
-
- private:
-  const Block* a_;
-  const Block* b_;
-  Block broadcast_;
-};
-
-// Builds the result in place, which spares a copy of the whole block.
-void compute(const Node& node, const Block& a, const Block& b, Block& result) {
-  const Operands operands(a, b);
-  new (&result) Block(node.operation->value(operands.a(), operands.b()));
-}
-
-// What does not affect the result passes nothing back, even if its own slope is undefined.
-Block chain(const Block& adjoint, const Block& slope) {
-  Block result = careful_product(adjoint, slope);
-  if (std::isnan(simd::sum(result))) result = (adjoint == 0).select(0.0, result);
-  return result;
-}
-
-void accumulate(const Block& change, Block& adjoint) {
-  if (adjoint.size() == change.size()) {
-    adjoint += change;
-  } else {
-    adjoint[0] += simd::sum(change);
-  }
-}
-
-void forward(const Node& node, Range rows, const Vector& theta, const Block* values, Block& value) {
-  if (node.operation != nullptr) {
-    compute(node, values[node.first], values[node.second], value);
-  } else if (node.data != nullptr) {
-    value = Eigen::Map<const Eigen::ArrayXd>(node.data + rows.begin, rows.size());
-  } else if (node.codes != nullptr) {
-    value.resize(rows.size());
-    for (Index i = 0; i < rows.size(); ++i) {
-      value[i] = theta[node.parameter + node.codes[rows.begin + i] - 1];
-    }
-  } else {
-    value.setConstant(1, node.by_parameter ? theta[node.parameter] : node.constant);
-  }
-}
 
 class TapeDraws : public LogLikSource {
  public:
@@ -117,7 +60,8 @@ class TapeDraws : public LogLikSource {
     const Node& node = nodes_[k];
     Block& value = slot(k, first, own);
     if (node.operation != nullptr) {
-      compute(node, slot(node.first, first, own), slot(node.second, first, own), value);
+      apply_operation(*node.operation, slot(node.first, first, own), slot(node.second, first, own),
+                      value);
     } else if (node.by_parameter) {
       const Index column = node.parameter + (node.codes != nullptr ? node.codes[row] - 1 : 0);
       value = draws_.col(column).segment(first, std::min(kBlockRows, draws() - first));
@@ -137,10 +81,6 @@ class TapeDraws : public LogLikSource {
 
 }  // namespace
 
-Range TapeLikelihood::block_rows(Index block) const {
-  return {block * kBlockRows, std::min(rows_, (block + 1) * kBlockRows)};
-}
-
 Index TapeLikelihood::tasks() const {
   return std::clamp<Index>(divide_up(rows_, kBlockRows) / 16, 1, 16);
 }
@@ -148,62 +88,33 @@ Index TapeLikelihood::tasks() const {
 Vector TapeLikelihood::pointwise(const Vector& theta, const Executor& executor) const {
   Vector results(rows_);
   executor.run(tasks(), work(), [&](Index task) {
-    const std::unique_ptr<Block[]> values(new Block[nodes_.size()]);
+    Sweep sweep(nodes_, theta);
     const Range blocks = Range::share(divide_up(rows_, kBlockRows), task, tasks());
     for (Index block = blocks.begin; block < blocks.end; ++block) {
-      const Range rows = block_rows(block);
-      for (Index k = 0; k < length(nodes_); ++k) {
-        if (nodes_[k].by_row || block == blocks.begin)
-          forward(nodes_[k], rows, theta, values.get(), values[k]);
-      }
-      const Block shape = Block::Zero(rows.size());
-      results.segment(rows.begin, rows.size()) = Operands(values[length(nodes_) - 1], shape).a();
+      const Range rows = block_rows(block, rows_);
+      sweep.forward(rows);
+      results.segment(rows.begin, rows.size()) = sweep.value(length(nodes_) - 1);
     }
   });
   return results;
 }
 
 double TapeLikelihood::add_blocks(Range blocks, const Vector& theta, Vector& gradient) const {
-  const Index count = length(nodes_);
-  const std::unique_ptr<Block[]> space(new Block[2 * count]);
-  Block* const values = space.get();
-  Block* const adjoints = values + count;
+  const Index result = length(nodes_) - 1;
+  Sweep sweep(nodes_, theta);
   double sum = 0;
   for (Index block = blocks.begin; block < blocks.end; ++block) {
-    const Range rows = block_rows(block);
-    for (Index k = 0; k < count; ++k) {
-      const Node& node = nodes_[k];
-      if (node.by_row || block == blocks.begin) forward(node, rows, theta, values, values[k]);
-      if (node.by_parameter) adjoints[k].setZero(values[k].size());
-    }
-
+    const Range rows = block_rows(block, rows_);
     Block counted = Block::Ones(rows.size());
     for (auto row = std::lower_bound(excluded_.begin(), excluded_.end(), rows.begin);
          row != excluded_.end() && *row < rows.end; ++row) {
       counted[*row - rows.begin] = 0;
     }
-    const Operands result(values[count - 1], counted);
-    sum += simd::sum(careful_product(result.a(), counted));
-    if (nodes_.back().by_parameter) accumulate(counted, adjoints[count - 1]);
-
-    for (Index k = count - 1; k >= 0; --k) {
-      const Node& node = nodes_[k];
-      if (!node.by_parameter) continue;
-      if (node.operation == nullptr) {
-        for (Index i = 0; i < adjoints[k].size(); ++i) {
-          const Index code = node.codes != nullptr ? node.codes[rows.begin + i] : 1;
-          gradient[node.parameter + code - 1] += adjoints[k][i];
-        }
-        continue;
-      }
-      const Operands operands(values[node.first], values[node.second]);
-      const auto pass_back = [&](Index to, auto slope) {
-        if (slope == nullptr || !nodes_[to].by_parameter) return;
-        accumulate(chain(adjoints[k], slope(operands.a(), operands.b(), values[k])), adjoints[to]);
-      };
-      pass_back(node.first, node.operation->by_first);
-      pass_back(node.second, node.operation->by_second);
-    }
+    sweep.forward(rows);
+    sum += simd::sum(careful_product(sweep.value(result), counted));
+    sweep.clear();
+    sweep.weigh(result, counted);
+    sweep.backward(gradient);
   }
   return sum;
 }

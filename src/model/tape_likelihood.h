@@ -22,7 +22,6 @@ class TapeLikelihood : public Likelihood {
   Vector pointwise(const Vector& theta, const Executor& executor) const;
 
  private:
-  Range block_rows(Index block) const;
   Index tasks() const;
   double work() const { return 10 * static_cast<double>(rows_ * length(nodes_)); }
   double add_blocks(Range blocks, const Vector& theta, Vector& gradient) const;

@@ -1,0 +1,5 @@
+# What an alist() model derives from its draws.
+
+finish_alist_fit <- function(fit) {
+  fit
+}
