@@ -9,21 +9,9 @@
 namespace occam {
 namespace {
 
-Term operator+(Term a, Term b) { return a.tape->apply("+", a, b); }
-Term operator-(Term a, Term b) { return a.tape->apply("-", a, b); }
-Term operator*(Term a, Term b) { return a.tape->apply("*", a, b); }
-Term operator/(Term a, Term b) { return a.tape->apply("/", a, b); }
-Term operator-(Term a) { return a.tape->apply("-", a); }
-Term operator+(Term a, double b) { return a + a.tape->constant(b); }
-Term operator-(Term a, double b) { return a + -b; }
-Term operator-(double a, Term b) { return b.tape->constant(a) - b; }
-Term operator*(double a, Term b) { return b.tape->constant(a) * b; }
-Term exp(Term a) { return a.tape->apply("exp", a); }
-Term log(Term a) { return a.tape->apply("log", a); }
 Term log1p(Term a) { return a.tape->apply("log1p", a); }
 Term log_complement(Term a) { return a.tape->apply("log1m_exp", a); }
 Term lgamma(Term a) { return a.tape->apply("lgamma", a); }
-Term square(Term a) { return a.tape->apply("square", a); }
 Term pow(Term a, Term b) { return a.tape->apply("^", a, b); }
 Term softplus(Term a) { return a.tape->apply("softplus", a); }
 Term equals(Term a, Index k) {
@@ -84,6 +72,11 @@ Term inverse_gaussian(Term x, Term mean, Term shape) {
 
 Term beta(Term x, Term a, Term b) {
   return (lgamma(a + b) - lgamma(a) - lgamma(b)) + (a - 1) * log(x) + (b - 1) * log1p(-x);
+}
+
+// A symmetric beta distribution on (-1, 1).
+Term partial_correlation(Term x, Term shape) {
+  return beta(0.5 * (x + 1), shape, shape) - std::log(2);
 }
 
 // A Poisson sum of gamma variables, for a power between 1 and 2 (Dunn and Smyth, 2005). At 0 it is
@@ -252,6 +245,7 @@ const Density* find_density(const std::string& name) {
                                      [](Terms a) { return (1 - a[1]) * a[2] * a[3]; }),
       {"ordered logit", 3, ordered_logit, ordered_logit_mean, true},
       {"categorical", 3, categorical, categorical_mean, true},
+      row<partial_correlation, 2>("partial correlation"),
       row<extreme_value, 3>("extreme value"),
       row<inverse_gaussian, 3>("inverse gaussian"),
       row<tweedie, 4>("tweedie"),
