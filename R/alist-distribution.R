@@ -1,14 +1,26 @@
 # Reads a call to a distribution: the right side of a `~` line, or a density in a definition.
 
 # Gives the core's `name` and `arguments`, and the arguments as `written`, with the `ranges` that they
-# must lie in.
+# must lie in. A half distribution has `bounds`.
 read_distribution <- function(line) {
   check_spelling(line)
   right <- line[[3L]]
   right$log <- NULL
   read <- read_arguments(right, line)
-  check_unnamed_arguments(read, right, line)
-  read
+  if (read$name != "multivariate normal") check_unnamed_arguments(read, right, line)
+  c(read, if (function_name(right) %in% half_spellings) list(bounds = positives))
+}
+
+check_continuous <- function(read, line) {
+  if (is.null(distributions[[read$name]])) {
+    refuse_line(line, "{.fn {function_name(line[[3]])}} is only for a vector or matrix in an {.fn alist} model.")
+  }
+  if (is.null(distributions[[read$name]]$support)) {
+    refuse_line(
+      line, "A parameter must be continuous, and this distribution is of counts.",
+      "If its left side is an outcome, put that in {.arg data}."
+    )
+  }
 }
 
 # The same, with the `value` at which the density is taken, and whether it is the `log`.
@@ -39,7 +51,7 @@ argument_count <- function(translate) {
 
 read_arguments <- function(x, line) {
   spelling <- function_name(x)
-  translate <- distribution_spellings[[spelling]]
+  translate <- spelling_of(x)
   core <- or_null({
     written <- as.list(match.call(translate, x))[-1L]
     do.call(translate, written, quote = TRUE)
@@ -55,12 +67,12 @@ read_arguments <- function(x, line) {
        mu + mu^2 / phi, as in {.fn ulam}."
     ))
   }
-  ranges <- lapply(names(written), argument_range, spelling)
+  ranges <- lapply(names(written), argument_range, core[[1L]])
   list(name = core[[1L]], arguments = core[-1L], written = written, ranges = ranges)
 }
 
 argument_hint <- function(spelling) {
-  switch(spelling,
+  switch(usual_spelling(spelling),
     dbinom = "For outcomes of 0 and 1, write {.code dbinom(1, p)}.",
     dt = "For a location and a scale, write {.code dstudent(nu, mu, sigma)}.",
     dgamma = "Give {.arg rate} or {.arg scale}, and not both.",
@@ -70,24 +82,22 @@ argument_hint <- function(spelling) {
   )
 }
 
-# What Stan, JAGS and textbooks call the distributions.
+# What JAGS, textbooks and guesses call the distributions.
 foreign_spellings <- c(
-  normal = "dnorm", n = "dnorm", gaussian = "dnorm", dnormal = "dnorm", half_normal = "dnorm",
-  dhalfnorm = "dnorm", lognormal = "dlnorm", log_normal = "dlnorm", exp = "dexp", exponential = "dexp",
-  uniform = "dunif", u = "dunif", half_cauchy = "dcauchy", dhalfcauchy = "dcauchy", student_t = "dstudent",
-  bernoulli = "dbern", dbernoulli = "dbern", binomial = "dbinom", dbinomial = "dbinom", poisson = "dpois",
-  dpoisson = "dpois"
+  n = "dnorm", gaussian = "dnorm", dnormal = "dnorm", log_normal = "dlnorm", exp = "dexp", u = "dunif",
+  dhalfcauchy = "half_cauchy", dbernoulli = "dbern", dbinomial = "dbinom", dpoisson = "dpois",
+  neg_binomial = "neg_binomial_2"
 )
 
 check_spelling <- function(line) {
   spelling <- function_name(line[[3L]])
-  known <- names(distribution_spellings)
+  known <- names(all_spellings)
   if (!spelling %in% known) {
     meant <- foreign_spellings[names(foreign_spellings) == tolower(spelling)]
     meant <- c(meant, if (nzchar(spelling)) suggest_name(spelling, known))
     refuse_line(line, "Its right side is not a distribution that occam has.", c(
       if (length(meant) > 0L) "Did you mean {.fn {meant[[1]]}}?",
-      "The distributions are {.code {cli::cli_vec(known, list('vec-trunc' = 30))}}."
+      "The distributions are listed in {.code ?\"occam-alist\"}."
     ))
   }
 }
@@ -96,13 +106,13 @@ check_spelling <- function(line) {
 conventional_names <- list(
   mu = c("mean", "meanlog", "location", "mu"), mean = c("mean", "mu"), lambda = "mu",
   sigma = c("sd", "sdlog", "scale", "sigma"), sd = c("sd", "sigma"), scale = "scale", rate = "rate",
-  shape = "shape", nu = "nu", p = "prob", prob = "prob", n = "size", N = "size", size = "size"
+  shape = "shape", nu = "nu", p = c("prob", "p_zero"), prob = "prob", n = "size", N = "size", size = "size"
 )
 
 # R matches by position, so dnorm(sigma, mu) and dstudent(178, 20) are distributions, but not those meant.
 check_unnamed_arguments <- function(read, x, line) {
   spelling <- function_name(x)
-  translate <- distribution_spellings[[spelling]]
+  translate <- spelling_of(x)
   formals <- names(formals(translate))
   given <- names(read$written)
   unnamed <- if (is.null(names(x))) given else setdiff(given, names(x))[seq_len(sum(!nzchar(names(x)[-1L])))]
@@ -115,10 +125,10 @@ check_unnamed_arguments <- function(read, x, line) {
   if (!any(all.vars(x) %in% names(conventional_names))) {
     return(invisible())
   }
-  if (spelling %in% c("dgamma", "dbeta") && list(quote(mu)) %in% read$written[unnamed]) {
+  if (usual_spelling(spelling) %in% c("dgamma", "dbeta") && list(quote(mu)) %in% read$written[unnamed]) {
     refuse_line(
       line, "{.fn {spelling}} does not take a mean.",
-      "For a mean {.var mu}, use {.fn {paste0(spelling, 2)}}. Otherwise name the arguments."
+      "For a mean {.var mu}, use {.fn {paste0(usual_spelling(spelling), 2)}}. Otherwise name the arguments."
     )
   }
   check_argument_order(read$written, unnamed, formals, line)

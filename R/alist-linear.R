@@ -1,33 +1,62 @@
 # Recognises an alist() model that is a GLM, so that it can take the linear model's path.
 
 # The linear likelihood of bound `steps`, or NULL.
-linear_likelihood <- function(steps, program, design, count) {
-  arguments <- steps[program$arguments]
-  mean <- arguments[[if (program$distribution == "binomial") 2L else 1L]]
+linear_likelihood <- function(steps, program, design, priors) {
   links <- switch(program$distribution,
     normal = c(exp = "log"), poisson = c(exp = "log"), binomial = c(plogis = "logit", pnorm = "probit")
   )
+  if (is.null(links) || length(program$outcomes) > 1L) {
+    return(NULL)
+  }
+  arguments <- steps[program$arguments]
+  mean <- arguments[[if (program$distribution == "binomial") 2L else 1L]]
   linked <- mean$kind == "operation" && mean$name %in% names(links)
   form <- if (linked || program$distribution == "normal") {
     linear_form(if (linked) steps[[mean$arguments]] else mean, steps)
   }
-  observations <- if (length(form$terms) > 0L) {
+  observations <- if (length(form$terms) > 0L && all(is.finite(form$offset))) {
     linear_observations(program$distribution, arguments, design$response)
   }
-  if (is.null(observations)) {
-    return(NULL)
-  }
-  columns <- linear_columns(form$terms, length(design$ids), count, observations$scale)
-  if (is.null(columns) || !all(is.finite(form$offset))) {
+  parts <- if (!is.null(observations)) linear_parts(form$terms, length(design$ids), observations$scale, priors)
+  if (is.null(parts)) {
     return(NULL)
   }
   offset <- if (any(form$offset != 0)) rep_len(form$offset, length(design$ids))
   family <- distributions[[program$distribution]]$glm$family
-  list(
-    design = c(columns$recipe, observations, list(offset = offset)),
+  likelihood <- list(
+    design = c(parts$recipe, observations, list(offset = offset)),
     family = list(family = family, link = if (linked) links[[mean$name]] else "identity"),
-    coefficients = columns$places, scale = observations$scale
+    coefficients = parts$places, scale = observations$scale
   )
+  likelihood$effects <- parts$effects
+  likelihood
+}
+
+# The `recipe` of the columns, the `places` of their parameters, and any group `effects`; or NULL. No parameter
+# may have two columns, and unless the model is hierarchical, each but the scale must have one.
+linear_parts <- function(terms, rows, scale, priors) {
+  firsts <- vapply(priors$effects, `[[`, 0L, "first")
+  blocks <- findInterval(vapply(terms, `[[`, 0L, "first"), firsts)
+  parts <- linear_columns(terms[blocks == 0L], rows)
+  effects <- lapply(setdiff(sort(blocks), 0L), function(k) linear_effects(terms[blocks == k], priors$effects[[k]], rows))
+  places <- c(parts$places, scale)
+  complete <- isTRUE(priors$hierarchical) || (length(places) == length(priors$parameters) && is.null(priors$factors))
+  if (!is.null(parts) && all(lengths(effects) > 0L) && !anyDuplicated(places) && complete) {
+    c(parts, if (length(effects) > 0L) list(effects = effects))
+  }
+}
+
+# NULL unless each row uses just one level of the block.
+linear_effects <- function(terms, block, rows) {
+  codes <- unique(lapply(terms, `[[`, "values"))
+  columns <- matrix(0, rows, length(block$means))
+  for (term in terms) {
+    j <- (term$first - block$first) %/% block$rows + 1L
+    columns[, j] <- columns[, j] + term$multiplier
+  }
+  if (length(codes) == 1L && !is.null(codes[[1L]]) && all(is.finite(columns))) {
+    list(codes = codes[[1L]], columns = columns, first = block$first, levels = block$rows)
+  }
 }
 
 linear_observations <- function(distribution, arguments, y) {
@@ -75,19 +104,16 @@ scale_form <- function(form, factor) {
   list(offset = form$offset * factor, terms = terms)
 }
 
-# The `recipe` of the columns, and the `places` of their parameters. Every parameter but the scale
-# must have just one column, or else this is NULL.
-linear_columns <- function(terms, rows, count, scale) {
+linear_columns <- function(terms, rows) {
   firsts <- vapply(terms, `[[`, 0L, "first")
-  ends <- c(sort(unique(c(firsts, scale))), count + 1L)
   recipe <- list(source_rows = rows, variables = list(), products = list())
   places <- integer()
   for (first in unique(firsts)) {
     own <- terms[firsts == first]
     multiplier <- Reduce(`+`, lapply(own, `[[`, "multiplier"))
     codes <- unique(lapply(own, `[[`, "values"))
-    size <- if (is.null(codes[[1L]])) 1L else ends[ends > first][1L] - first
-    if (length(codes) > 1L || !all(is.finite(multiplier)) || any(codes[[1L]] > size)) {
+    size <- if (is.null(codes[[1L]])) 1L else own[[1L]]$size %||% max(codes[[1L]])
+    if (length(codes) > 1L || !all(is.finite(multiplier))) {
       return(NULL)
     }
     parts <- c(if (!identical(multiplier, 1)) list(rep_len(multiplier, rows)), Filter(length, codes))
@@ -97,5 +123,5 @@ linear_columns <- function(terms, rows, count, scale) {
     recipe$variables <- c(recipe$variables, parts)
     places <- c(places, first - 1L + seq_len(size))
   }
-  if (identical(sort(c(places, scale)), seq_len(count))) list(recipe = recipe, places = places)
+  list(recipe = recipe, places = places)
 }

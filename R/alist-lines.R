@@ -1,4 +1,4 @@
-# Sorts the lines of an alist() model into a likelihood, definitions and priors, in any order.
+# Sorts the lines of an alist() model into likelihoods, definitions and priors, in any order.
 
 as_lines <- function(lines, arg) {
   if (inherits(lines, "formula")) lines <- list(lines)
@@ -28,8 +28,8 @@ check_not_hierarchical <- function(line, parameters) {
   inner <- intersect(all.vars(line[[3L]]), parameters)
   if (length(inner) > 0L) {
     refuse_line(
-      line, "Its distribution depends on {.var {inner}}, and hierarchical priors are not supported.",
-      "Give it fixed numbers, or fit the model with rstanarm or brms and score that fit."
+      line, "Its distribution depends on {.var {inner}}, and a formula's priors can't be hierarchical.",
+      "Give it fixed numbers, add a term such as {.code (1 | group)}, or write the model as an {.fn alist}."
     )
   }
 }
@@ -43,44 +43,49 @@ inverse_links <- list(
   identity = function(x) x
 )
 
-# Gives the `likelihood` line; `definitions`, expressions by name; the `priors`, each a `name`, an
-# `index` and its `line`; the names of the `parameters`; and the `unused` definitions.
-sort_lines <- function(lines, data, start, env) {
-  for (line in lines) {
-    if (!is_call_to(line, c("~", "<-"), n = 2L)) {
-      refuse_line(line, "A line is {.code name ~ distribution} or {.code name <- expression}.")
-    }
-  }
-  lines <- unique(lines)
+# Gives the `likelihoods`; `definitions`, expressions by name; the `priors`, each a `name`, an `index` and its
+# `line`; the names of the `parameters`; their `declarations`; what is `unused`; and the lines that a printout
+# has `shown`.
+sort_lines <- function(written, data, start, env) {
+  written <- unique(written)
+  declared <- read_declarations(written, data, env)
+  lines <- declared$lines
   unknowns <- c(unlist(lapply(lines, left_side_names)), names(start))
   is_random <- vapply(lines, has_distribution, NA, unknowns, data)
   for (line in lines[!is_random]) check_not_random(line, unknowns, data, env)
   definitions <- read_definitions(lines[!is_random])
-  random <- lines[is_random]
-  for (line in random) check_spelling(line)
-  observed <- find_likelihood(random, definitions, data, start)
-  priors <- unlist(lapply(random[-observed], prior_items), recursive = FALSE)
+  for (line in lines[is_random]) check_spelling(line)
+  observed <- which(is_random)[find_likelihoods(lines[is_random], definitions, data, start, env)]
+  priors <- unlist(lapply(lines[setdiff(which(is_random), observed)], prior_items), recursive = FALSE)
   parameters <- unique(c(vapply(priors, `[[`, "", "name"), names(start)))
-  check_one_role(parameters, definitions, random[[observed]], data)
-  for (k in seq_along(priors)) {
-    priors[[k]]$line[[3L]] <- inline_definitions(priors[[k]]$line[[3L]], definitions)
-    check_not_hierarchical(priors[[k]]$line, parameters)
-  }
+  check_one_role(parameters, definitions, lines[observed], data)
+  saved <- names(Filter(function(declaration) declaration$saved, declared$declarations))
+  used <- used_names(lines[observed], saved, definitions, priors)
+  unused <- setdiff(names(definitions), c(used, if (length(observed) > 0L) {
+    used_names(lines[is_random], NULL, definitions, NULL)
+  }))
   list(
-    likelihood = random[[observed]], definitions = definitions, priors = priors, parameters = parameters,
-    unused = unused_definitions(random, definitions)
+    likelihoods = lines[observed], definitions = definitions, priors = priors, parameters = parameters,
+    declarations = declared$declarations, shown = written[c(observed, which(!is_random))],
+    unused = lapply(definitions[unused], function(x) inline_definitions(x$value, definitions)),
+    unused_parameters = setdiff(parameters, used)
   )
 }
 
-# The expressions of the definitions that no distribution reaches. predict() can still give them.
-unused_definitions <- function(lines, definitions) {
-  unused <- definitions
-  reached <- unlist(lapply(lines, function(line) all.vars(line[[3L]])))
-  while (any(found <- names(unused) %in% reached)) {
-    reached <- unlist(lapply(unused[found], function(definition) all.vars(definition$value)))
-    unused <- unused[!found]
+# The names that the `likelihoods` and the `saved` definitions reach, or with no likelihood, the priors.
+used_names <- function(likelihoods, saved, definitions, priors) {
+  needs <- lapply(definitions, function(definition) free_variables(definition$value))
+  for (item in priors) {
+    joint <- function_name(item$line[[3L]]) %in% vector_spellings
+    needs[[item$name]] <- c(needs[[item$name]], all.vars(if (joint) item$line else item$line[[3L]]))
   }
-  lapply(unused, function(definition) inline_definitions(definition$value, definitions))
+  used <- c(saved, unlist(lapply(likelihoods, function(line) free_variables(line[[3L]]))))
+  if (length(likelihoods) == 0L) used <- c(used, vapply(priors, `[[`, "", "name"))
+  while (any(found <- names(needs) %in% used)) {
+    used <- c(used, unlist(needs[found]))
+    needs <- needs[!found]
+  }
+  used
 }
 
 left_side_names <- function(line) {
@@ -99,7 +104,7 @@ has_distribution <- function(line, unknowns, data) {
   } else if (name %in% c("exp", "gamma", "logistic")) {
     length(right) != 2L || !any(all.vars(right) %in% unknowns) || any(all.vars(line[[2L]]) %in% names(data))
   } else {
-    grepl("^[[:alpha:]]", name) && !name %in% c(names(tape_functions), "ifelse")
+    grepl("^[[:alpha:]]", name) && !name %in% c(names(tape_functions), names(array_functions), "ifelse")
   }
 }
 
@@ -110,8 +115,11 @@ check_not_random <- function(line, unknowns, data, env) {
   for (x in calls_to(line[[3L]], paste0("r", stats_distributions))) {
     refuse_line(line, "{.code {deparse1(x)}} draws random numbers, which the model would take as data.", hint)
   }
-  for (x in calls_to(line[[3L]], c(names(distribution_spellings), paste0("d", stats_distributions)))) {
-    if (lacks_value(x, unknowns, data, env)) {
+  densities <- c(names(distribution_spellings), paste0("d", stats_distributions))
+  for (x in calls_to(line[[3L]], c(densities, names(all_spellings)))) {
+    name <- function_name(x)
+    is_function <- name %in% names(tape_functions) || exists(name, env, mode = "function")
+    if (if (name %in% densities) lacks_value(x, unknowns, data, env) else !is_function) {
       refuse_line(line, "{.code {deparse1(x)}} is a distribution, and stands where a number is computed.", c(
         hint, "For the density at a value, name that value {.code x = }."
       ))
@@ -142,8 +150,8 @@ lacks_value <- function(x, unknowns, data, env) {
   )
 }
 
-check_one_role <- function(parameters, definitions, likelihood, data) {
-  random <- c(parameters, all.vars(likelihood[[2L]]))
+check_one_role <- function(parameters, definitions, likelihoods, data) {
+  random <- c(parameters, unlist(lapply(likelihoods, function(line) all.vars(line[[2L]]))))
   for (name in random[random %in% names(definitions)]) {
     refuse_line(
       definitions[[name]]$line, "{.var {name}} has a definition, and also a distribution or a {.arg start}.",
@@ -170,7 +178,7 @@ read_definitions <- function(lines) {
     if (!is.name(name)) {
       refuse_line(
         line, "A definition's left side is a name, or {.or {.fn {names(inverse_links)}}} of one.",
-        if (is_call_to(name, "[")) "A line holds for every row, so leave out a row's {.code [i]}."
+        if (is_call_to(name, "[")) "A line holds for every row, so leave out the index."
       )
     }
     if (as.character(name) %in% names(definitions)) {
@@ -181,28 +189,43 @@ read_definitions <- function(lines) {
   definitions
 }
 
-# The line whose left side is data. With no such line, it is the one that no other line uses.
-find_likelihood <- function(lines, definitions, data, start) {
+# The lines whose left side is data. With no such line, they are those that no other line uses, if what they
+# name is in the workspace or may be a misspelt column.
+find_likelihoods <- function(lines, definitions, data, start, env) {
   lefts <- lapply(lines, left_side_names)
   unknowns <- c(setdiff(c(unlist(lefts), names(start)), names(data)), names(definitions))
   modelled <- vapply(lines, function(line) any(all.vars(line[[3L]]) %in% unknowns), NA)
   in_data <- vapply(lefts, function(names) length(names) == 0L || any(names %in% names(data)), NA)
-  used <- unlist(lapply(c(lapply(lines, `[[`, 3L), lapply(definitions, `[[`, "value")), all.vars))
-  found <- which(modelled & in_data)
-  if (length(found) == 0L) {
-    found <- which(modelled & !vapply(lefts, function(names) any(names %in% used), NA))
+  for (line in Filter(function(line) is_call_to(line[[2L]], "|"), lines)) {
+    refuse_line(
+      line, "A likelihood for some of the rows is not supported.",
+      "Use {.arg subset}, or give the rows their own arguments with {.fn ifelse}.", c("unsupported", "model")
+    )
   }
-  if (length(found) == 0L) {
+  if (any(modelled & in_data)) {
+    return(which(modelled & in_data))
+  }
+  rights <- c(lapply(lines, `[[`, 3L), lapply(definitions, `[[`, "value"))
+  used <- lapply(lefts, function(names) any(names %in% unlist(lapply(rights, all.vars))))
+  columns <- if (is.list(data)) names(data)[lengths(data) > 1L]
+  spare <- length(setdiff(columns, unlist(lapply(c(lines, rights), all.vars)))) > 0L
+  outside <- vapply(lines, function(line) {
+    !is_call_to(line[[2L]], "[") && (spare || (!is.list(data) && !is.null(observed_value(line, data, env))))
+  }, NA)
+  found <- which(modelled & !unlist(used) & outside)
+  if (length(found) == 0L && (spare || length(lines) == 0L || any(names(definitions) %in% columns))) {
     refuse("model", c(
       "The model has no likelihood: no line gives data a distribution that has parameters.",
       i = "A likelihood is a line such as {.code y ~ dnorm(mu, sigma)}, with {.code mu <- a + b * x}.",
-      i = "Each parameter needs a prior or a {.arg start}."
+      i = "Each parameter needs a prior or a {.arg start}. To draw from priors alone, leave out {.arg data}."
     ))
   }
-  if (length(found) > 1L) {
-    refuse_line(lines[[found[2L]]], "A model may have only one likelihood.", "Fit each as its own model.")
-  }
   found
+}
+
+observed_value <- function(line, data, env) {
+  value <- or_null(suppressWarnings(eval(left_side_items(line)[[1L]], data, env)))
+  if (is.atomic(value)) value
 }
 
 prior_items <- function(line) {

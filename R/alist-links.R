@@ -3,13 +3,17 @@
 
 logistic_functions <- c("plogis", "inv_logit", "logistic", "pnorm")
 
-check_arguments <- function(read, priors, design, compiler) {
+check_arguments <- function(read, priors, y, design, compiler) {
+  compiler$line <- read$line
   definitions <- compiler$sorted$definitions
   for (k in seq_along(read$written)) {
     written <- read$written[[k]]
+    if (read$name == "beta binomial" && names(read$written)[k] == "shape1") {
+      check_not_chance(read$expanded[[k]], priors, read$line)
+    }
     if (is_parameter(written, compiler)) next
     line <- (if (is.name(written)) definitions[[as.character(written)]]$line) %||% compiler$line
-    x <- without_cancelled_link(without_parentheses(inline_definitions(written, definitions)))
+    x <- without_cancelled_link(without_parentheses(read$expanded[[k]]))
     argument <- list(
       name = names(read$written)[k], range = read$ranges[[k]], line = line,
       distribution = read$name, defined = !identical(line, compiler$line),
@@ -20,10 +24,20 @@ check_arguments <- function(read, priors, design, compiler) {
     } else if (!is_call_to(line[[2L]], "identity")) {
       check_not_swapped(x, argument, read$written[[1L]], priors, compiler)
       if (argument$name == "mean") check_no_error_term(x, read$written$sd, argument)
-      problem <- wrong_link(x, argument, design$response) %||%
-        missing_link(x, argument, priors, design$response, compiler)
+      problem <- wrong_link(x, argument, y) %||% missing_link(x, argument, priors, y, compiler)
       if (!is.null(problem)) refuse_link(problem, argument)
     }
+  }
+}
+
+# Stan's beta_binomial() takes two shapes, where ulam()'s takes a chance and a precision.
+check_not_chance <- function(x, priors, line) {
+  upper <- priors[[base_name(x)]][[1L]]$upper
+  if (is_call_to(without_parentheses(x), logistic_functions) || identical(upper, 1)) {
+    refuse_line(
+      line, "{.fn beta_binomial} takes two shapes, as in Stan, and its first is a probability.",
+      "For a probability and a precision, as in {.fn ulam}, write {.code dbetabinom(size, prob, theta)}."
+    )
   }
 }
 
@@ -40,7 +54,7 @@ check_known_argument <- function(x, argument, design, compiler) {
   value <- data_value(x, compiler)
   if (length(value) > 1L) value <- take_rows(value, design$rows)
   range <- argument$range
-  closed <- argument$name %in% c("prob", "size", "mu", "lambda")
+  closed <- argument$name %in% c("prob", "p_zero", "size", "mu", "lambda")
   if (any(value < range[1L] | value > range[2L] | (!closed & value == range[1L]))) {
     refuse_line(
       compiler$line, "Its {.arg {argument$name}}, {.code {deparse1(x)}}, is out of range.",
@@ -50,7 +64,7 @@ check_known_argument <- function(x, argument, design, compiler) {
 }
 
 is_linked <- function(argument) {
-  argument$name %in% c("prob", "lambda", "rate") || (argument$name == "mu" && argument$range[1L] == 0)
+  argument$name %in% c("prob", "p_zero", "lambda", "rate") || (argument$name == "mu" && argument$range[1L] == 0)
 }
 
 # What is wrong with the functions that an argument passes through last, or NULL.
@@ -63,6 +77,9 @@ wrong_link <- function(x, argument, y) {
   problems <- c(
     "has its link twice: once is enough, on the left or as its inverse on the right" =
       all(c(outer, inner) %in% logistic_functions) | all(c(outer, inner) == "exp"),
+    "is on the scale of the distribution's own link, and needs no other" =
+      (outer %in% logistic_functions & argument$distribution == "ordered logit" & argument$name == "phi") |
+      (outer %in% c(logistic_functions, "exp") & argument$name == "alpha" & argument$defined),
     "is on the log scale already, so this takes the logarithm twice" =
       outer == "exp" & argument$name == "meanlog",
     "has a log link, but is the probability of `dnbinom()`, whose mean is given as `mu =`" =
@@ -85,7 +102,6 @@ is_parameter <- function(x, compiler) {
 
 # The priors of each parameter in `x`.
 priors_in <- function(x, priors) {
-  priors <- split(priors, parameter_names(names(priors)))
   priors[intersect(all.vars(x), names(priors))]
 }
 
@@ -157,7 +173,7 @@ predictor_at <- function(x, centres, compiler) {
 }
 
 usual_definition <- function(argument) {
-  link <- if (argument$name == "prob") "logit" else if (argument$range[1L] == 0) "log"
+  link <- if (argument$range[2L] == 1) "logit" else if (argument$range[1L] == 0) "log"
   paste(if (is.null(link)) argument$label else paste0(link, "(", argument$label, ")"), "<- a + b * x")
 }
 

@@ -1,28 +1,56 @@
-# The priors of an alist() model's parameters, and where to start them.
+# The priors of an alist() model's sampled parameters, their bounds, and their places among the draws.
 
-alist_priors <- function(compiler, sizes, firsts, start) {
-  names <- unlist(Map(function(name, size) {
-    if (size == 0L) name else paste0(name, "[", seq_len(size), "]")
-  }, names(sizes), sizes), use.names = FALSE)
-  priors <- stats::setNames(vector("list", length(names)), names)
-  for (item in compiler$sorted$priors) {
-    places <- firsts[[item$name]] - 1L + prior_elements(item, start, compiler)
-    if (any(lengths(priors[places]) > 0L)) {
-      refuse_line(item$line, "{.var {item$name}} has two priors.", "Keep one of them.")
+# By the name of each sampled parameter, a list of its elements' priors.
+alist_priors <- function(compiler, start) {
+  sizes <- sampled_sizes(compiler)
+  priors <- lapply(pmax(sizes, 1L), vector, mode = "list")
+  for (term in compiler$terms) {
+    for (name in term$names) {
+      own <- identical(name, term$item$name)
+      elements <- if (own) term$elements %||% prior_elements(term$item, start, compiler) else seq_along(priors[[name]])
+      if (any(lengths(priors[[name]][elements]) > 0L)) {
+        refuse_line(term$line, "{.var {name}} has two priors.", "Keep one of them.")
+      }
+      priors[[name]][elements] <- term_priors(term, name, length(elements), compiler)
     }
-    data <- prior_data(item$line, compiler$given)
-    priors[places] <- line_priors(item$line, length(places), data, compiler$env)
   }
-  unset <- lengths(priors) == 0L
-  forgotten <- if (any(unset)) names[unset & !parameter_names(names) %in% names(start)]
-  if (length(forgotten) > 0L) {
-    refuse("model", c(
-      "{.var {forgotten}} {?has/have} no prior.",
-      i = "Add a line such as {.code {forgotten[1]} ~ dnorm(0, 1)}."
-    ))
+  for (name in names(priors)) {
+    unset <- lengths(priors[[name]]) == 0L
+    if (any(unset) && !compiler$owners[[name]] %in% names(start)) {
+      forgotten <- element_names(name, sizes[[name]])[unset]
+      refuse("model", c(
+        "{.var {forgotten}} {?has/have} no prior.",
+        i = "Add a line such as {.code {forgotten[1]} ~ dnorm(0, 1)}."
+      ))
+    }
+    priors[[name]][unset] <- list(flat_prior())
   }
-  priors[unset] <- list(flat_prior())
   priors
+}
+
+sampled_sizes <- function(compiler) {
+  uses <- compiler$uses
+  vapply(names(compiler$owners), function(name) uses$declared[[name]] %||% uses$sizes[[name]], 0L)
+}
+
+# "a[2]", or "alpha[2,1]" for the vector `alpha[,1]`.
+element_names <- function(name, size) {
+  if (size == 0L) {
+    return(name)
+  }
+  template <- sub("[,", "[%d,", sub(",]", ",%d]", gsub("%", "%%", name, fixed = TRUE), fixed = TRUE), fixed = TRUE)
+  if (endsWith(name, "]")) sprintf(template, seq_len(size)) else paste0(name, "[", seq_len(size), "]")
+}
+
+term_priors <- function(term, name, count, compiler) {
+  if (is_joint_term(term)) {
+    prior <- conditional_prior(term)
+    if (!is.null(term$ordered) && name != term$names[1L]) prior[c("lower", "upper")] <- positives
+    return(list(prior))
+  }
+  line <- term$line
+  line[[3L]] <- inline_definitions(line[[3L]], compiler$sorted$definitions)
+  term$priors %||% line_priors(line, count, prior_data(line, compiler$given), compiler$env)
 }
 
 # In a data frame, a prior's constant is a column of one value.
@@ -39,57 +67,85 @@ prior_data <- function(line, data) {
   data
 }
 
-# The positions of the parameters that an argument names directly, or NULL.
-direct_parameters <- function(x, compiler, firsts) {
-  x <- inline_definitions(x, compiler$sorted$definitions)
-  name <- if (is_call_to(x, "[")) x[[2L]] else x
-  if (is.name(name) && as.character(name) %in% names(firsts)) {
-    name <- as.character(name)
-    literal <- is.call(x) && is.numeric(x[[3L]])
-    firsts[[name]] - 1L + if (literal) x[[3L]] else seq_len(max(compiler$sizes[[name]], 1L))
+# Keeps `x` within `range`, if it is a sampled parameter or some of its elements.
+restrict <- function(x, range, compiler) {
+  if (is_call_to(x, ".pick")) {
+    for (element in as.list(x)[-(1:2)]) restrict(element, range, compiler)
+  } else if (any(is.finite(range)) && base_name(x) %in% names(compiler$owners)) {
+    compiler$uses$restrictions <- c(compiler$uses$restrictions, list(list(x = x, range = range)))
   }
 }
 
-bound_by_likelihood <- function(priors, read, model, compiler, firsts) {
-  ranges <- read$ranges
-  if (read$name == "uniform") {
-    y <- model$design$response
-    ranges <- list(min = c(-Inf, min(y)), max = c(max(y), Inf))[names(read$written)]
-    for (limit in lapply(read$written, inline_definitions, compiler$sorted$definitions)) {
-      if (has_parameter(limit, compiler) && length(direct_parameters(limit, compiler, firsts)) != 1L) {
-        refuse_line(compiler$line, "The limits of a uniform likelihood must be data or plain parameters.")
-      }
+restrict_by_constraints <- function(constraints, compiler) {
+  for (name in names(constraints)) {
+    parts <- names(which(compiler$owners == name))
+    if (!all(parts == name | startsWith(parts, paste0(name, "[")))) {
+      refuse("argument", c(
+        "{.arg constraints} can't bound {.var {name}}, which its type constrains already.",
+        i = "Leave it out. An ordered vector that is positive is a {.code positive_ordered[K]:}."
+      ))
     }
+    for (part in parts) restrict(as.name(part), constraints[[name]], compiler)
   }
-  ranges <- c(ranges, unlist(lapply(read$densities, `[[`, "ranges"), recursive = FALSE))
-  written <- c(read$written, unlist(lapply(read$densities, `[[`, "written"), recursive = FALSE))
-  for (k in seq_along(ranges)) {
-    for (j in direct_parameters(written[[k]], compiler, firsts)) {
-      priors[[j]] <- restrict_prior(priors[[j]], ranges[[k]], names(priors)[j])
+}
+
+restricted_priors <- function(priors, outcomes, design, compiler) {
+  for (outcome in outcomes) {
+    ranges <- if (outcome$name == "uniform") uniform_ranges(outcome, design$response, compiler) else outcome$ranges
+    for (k in seq_along(ranges)) restrict(outcome$expanded[[k]], ranges[[k]], compiler)
+  }
+  joint <- Filter(function(term) isTRUE(term$joint), compiler$terms)
+  for (limit in unique(compiler$uses$restrictions)) {
+    name <- base_name(limit$x)
+    for (term in Filter(function(term) name %in% term$names, joint)) {
+      refuse_line(
+        term$line, "{.var {name}} must lie between {limit$range[1]} and {limit$range[2]}, and this has no bounds.",
+        "Use it through a link, such as {.fn exp}."
+      )
     }
+    elements <- if (is.call(limit$x) && is.numeric(limit$x[[3L]])) limit$x[[3L]] else seq_along(priors[[name]])
+    labels <- element_names(name, compiler$uses$sizes[[name]])[elements]
+    priors[[name]][elements] <- Map(restrict_prior, priors[[name]][elements], list(limit$range), labels)
   }
   priors
 }
 
-alist_starts <- function(model, start, sizes, read, firsts) {
-  priors <- model$priors$parameters
-  given <- unlist(lapply(names(sizes), function(name) {
-    size <- max(sizes[[name]], 1L)
-    if (!length(start[[name]]) %in% c(0L, 1L, size)) {
-      refuse("start", "{.arg start} must give {.var {name}} {size} number{?s}.")
+uniform_ranges <- function(outcome, y, compiler) {
+  for (limit in Filter(function(x) has_parameter(x, compiler), outcome$expanded)) {
+    single <- (is.name(limit) || is_call_to(limit, "[") && is.numeric(limit[[3L]])) && !deparse1(limit) %in% compiler$by_row
+    if (!single || any(vapply(compiler$terms, is_joint_term, NA))) {
+      refuse_line(outcome$line, "The limits of a uniform likelihood must be data or plain parameters.",
+                  "Its model's priors must have fixed arguments, too.")
     }
-    rep_len(start[[name]] %||% NA_real_, size)
-  }))
-  if (is.null(model$likelihood$tape)) {
-    return(linear_starts(model$likelihood, model$priors, given))
   }
-  # The response's own spread is a safe first guess at the noise.
-  noise <- unlist(lapply(read$written[names(read$written) %in% c("sd", "sigma")], all.vars))
-  guesses <- ifelse(
-    parameter_names(names(priors)) %in% noise & vapply(priors, `[[`, 0, "lower") >= 0,
-    stats::sd(model$design$response),
-    NA
+  list(min = c(-Inf, min(y)), max = c(max(y), Inf))[names(outcome$written)]
+}
+
+# The `sizes` and `firsts` of the sampled parameters in their order, the names of all their `elements`, which
+# of the terms are `blocks`, and the names of those `effects`. The core wants effects last.
+lay_out <- function(priors, compiler) {
+  sizes <- sampled_sizes(compiler)
+  blocks <- effect_terms(priors, compiler)
+  effects <- unlist(lapply(compiler$terms[blocks], `[[`, "names"))
+  leading <- sizes[setdiff(names(sizes), effects)]
+  check_parameter_count(sum(pmax(leading, 1L)))
+  if (sum(sizes[effects]) > max_effects) {
+    refuse("too_large", "The model has {sum(sizes[effects])} group effects; the limit is {format_count(max_effects)}.")
+  }
+  hierarchical <- any(vapply(compiler$terms, function(term) isTRUE(term$hierarchical), NA))
+  sizes <- c(leading[order(hierarchical & leading > 0L)], sizes[effects])
+  list(
+    sizes = sizes, firsts = cumsum(pmax(sizes, 1L)) - pmax(sizes, 1L) + 1L, blocks = blocks, effects = effects,
+    elements = unlist(Map(element_names, names(sizes), sizes), use.names = FALSE)
   )
-  centre <- unlist(Map(central_value, priors, guesses), use.names = FALSE)
-  t(apply_start(centre, given, priors))
+}
+
+place_parameters <- function(steps, layout) {
+  lapply(steps, function(step) {
+    if (step$kind == "parameter") {
+      step$first <- layout$firsts[[step$name]] + (step$element %||% 1L) - 1L
+      step$size <- layout$sizes[[step$name]]
+    }
+    step
+  })
 }

@@ -24,25 +24,37 @@ tape_functions <- c(
 
 binary_functions <- c("+", "-", "*", "/", "^", "pmin", "pmax")
 
-# The `steps` so far; the expressions of the `inputs`; the `sizes` of the parameters used, which are 0
-# for a scalar; and the `densities` met in definitions. A single number in the `given` data is `spread`
-# over the rows, so that new data can replace it.
+# The `steps` so far, and the expressions of their `inputs`. A single number in the `given` data is `spread`
+# over the rows, so that new data can replace it. All of a model's tapes share their `uses` of the sampled
+# parameters: their `sizes`, which are 0 for a scalar; those that are `declared`, or `final` since their priors
+# are compiled; their `indexes`; and their `restrictions`. See declare_parameters() for the rest.
 new_compiler <- function(sorted, data, env) {
   given <- data
-  rows <- NROW(or_null(suppressWarnings(eval(sorted$likelihood[[2L]], data, env))))
+  line <- c(sorted$likelihoods, lapply(sorted$priors, `[[`, "line"), list(NULL))[[1L]]
+  if (length(sorted$likelihoods) > 0L) {
+    joint <- function_name(line[[3L]]) %in% vector_spellings
+    response <- if (joint) left_side_items(line)[[1L]] else line[[2L]]
+  }
+  rows <- if (length(sorted$likelihoods) > 0L) NROW(or_null(suppressWarnings(eval(response, data, env)))) else 0L
   single <- if (is.list(data)) names(data)[lengths(data) == 1L]
   if (length(single) > 0L) data[single] <- lapply(data[single], rep, max(rows, 1L))
-  rlang::env(
-    steps = list(), inputs = list(), sizes = integer(), indexes = list(), densities = list(),
-    sorted = sorted, given = given, data = data, spread = single, rows = rows,
-    env = env, line = sorted$likelihood
-  )
+  uses <- list(sizes = integer(), declared = list(), final = list(), indexes = list(), restrictions = list())
+  list2env(list(
+    steps = list(), inputs = list(), compiled = new.env(), uses = list2env(uses), sorted = sorted, given = given,
+    data = data, spread = single, rows = rows, env = env, line = line, by_level = FALSE, arrays = list(),
+    owners = character(), level_keys = character(), scales = list()
+  ))
 }
 
 add_step <- function(compiler, kind, ...) {
   step <- list(kind = kind, ...)
   compiler$steps[[length(compiler$steps) + 1L]] <- step
   length(compiler$steps)
+}
+
+add_operation <- function(compiler, name, ...) {
+  arguments <- c(...)
+  add_step(compiler, "operation", name = name, arguments = unname(arguments))
 }
 
 # The line in which `x` was written.
@@ -66,16 +78,28 @@ has_parameter <- function(x, compiler) {
   any(all.vars(x) %in% parameters) && any(free_variables(x) %in% parameters)
 }
 
-# Returns the position of the step that holds the result.
+# These two take what expand() gives, and return the position of the step that holds the result.
+compile_sampled <- function(x, compiler) {
+  compile_expression(recentred(x, compiler), compiler)
+}
+
 compile_expression <- function(x, compiler) {
-  if (!has_parameter(x, compiler)) {
+  key <- rlang::hash(x)
+  compiler$compiled[[key]] <- compiler$compiled[[key]] %||% compile_new(x, compiler)
+}
+
+compile_new <- function(x, compiler) {
+  if (!has_parameter(x, compiler) && !".pick" %in% all.names(x)) {
     return(compile_data(x, compiler))
   }
   if (is.name(x)) {
-    return(compile_parameter(x, 0L, compiler))
+    return(compile_name(x, compiler))
   }
   name <- function_name(x)
   arguments <- as.list(x)[-1L]
+  if (name == ".pick") {
+    return(compile_pick(x, compiler))
+  }
   if (name == "[") {
     return(compile_indexed(x, compiler))
   }
@@ -107,22 +131,19 @@ compile_operation <- function(x, name, arguments, compiler) {
   if (!is.null(rewrite)) {
     return(compile_expression(rewrite(arguments[[1L]]), compiler))
   }
-  add_step(
-    compiler, "operation", name = name, arguments = vapply(arguments, compile_expression, 0L, compiler)
-  )
+  add_operation(compiler, name, vapply(arguments, compile_expression, 0L, compiler))
 }
 
 # A density as R's function gives it, which is 0 outside its support.
 compile_density <- function(x, compiler) {
   read <- read_density(x, find_line(x, compiler))
-  compiler$densities <- c(compiler$densities, list(read))
+  for (k in seq_along(read$written)) restrict(read$written[[k]], read$ranges[[k]], compiler)
   compile <- function(x) compile_expression(x, compiler)
-  operate <- function(name, ...) add_step(compiler, "operation", name = name, arguments = c(...))
   at <- support_margin(read, x, compiler)
   arguments <- vapply(c(list(at$value), read$arguments), compile, 0L)
   result <- add_step(compiler, "density", name = read$name, arguments = arguments)
-  if (!is.null(at$margin)) result <- operate("on_support", result, compile(at$margin))
-  if (read$log) result else operate("exp", result)
+  if (!is.null(at$margin)) result <- add_operation(compiler, "on_support", result, compile(at$margin))
+  if (read$log) result else add_operation(compiler, "exp", result)
 }
 
 # Expressions for the `value` at which to take a density, and the `margin` by which it is in the support.
@@ -135,7 +156,7 @@ support_margin <- function(read, x, compiler) {
     finite <- !vapply(limits, function(limit) is.numeric(limit) && is.infinite(limit), NA)
     return(list(value = value, margin = join_terms(margins[finite], "pmin")))
   }
-  trials <- if (read$name == "binomial") read$arguments[[1L]]
+  trials <- if (!is.null(distribution$trials)) read$arguments[[distribution$trials]]
   if (has_parameter(call("c", value, trials), compiler) ||
         !all(is_whole(data_value(trials %||% 1, compiler)), na.rm = TRUE)) {
     refuse_expression(compiler, x, "The counts in {.code {deparse1(x)}} must be data, and whole.")
@@ -178,10 +199,31 @@ check_not_categories <- function(value, x, compiler) {
   }
 }
 
+# Without an index, a vector whose length is declared has an element for each row. In a prior, any vector has.
+compile_name <- function(x, compiler) {
+  size <- if (compiler$by_level) parameter_array(x, compiler)$dim else compiler$uses$declared[[as.character(x)]]
+  if (length(size) == 0L) {
+    return(compile_parameter(x, 0L, compiler))
+  }
+  if (!is.na(size)) check_one_for_each_row(size, x, compiler)
+  compile_parameter(x, compiler$rows, compiler, own_row = TRUE)
+}
+
+check_one_for_each_row <- function(size, x, compiler) {
+  if (size != compiler$rows) {
+    refuse_expression(
+      compiler, x, "{if (is.name(x)) backtick(x) else 'A vector'} has {size} element{?s} and no index, where
+      there {cli::qty(compiler$rows)}{?is/are} {compiler$rows} row{?s}.",
+      "Give it an index, as in {.code a[group]}, or an element for each.", "length"
+    )
+  }
+}
+
 # `size` is the least length that this use needs, or 0 for a scalar.
 compile_parameter <- function(name, size, compiler, ...) {
   key <- as.character(name)
-  known <- compiler$sizes[key]
+  uses <- compiler$uses
+  known <- uses$sizes[key]
   if (!is.name(name) || !key %in% compiler$sorted$parameters) {
     refuse_expression(compiler, name, "Only a parameter can be indexed, or multiplied by a matrix.")
   }
@@ -191,7 +233,14 @@ compile_parameter <- function(name, size, compiler, ...) {
       "Give it its index everywhere, or use two names."
     )
   }
-  compiler$sizes[key] <- max(known, size, na.rm = TRUE)
+  fixed <- uses$declared[[key]] %||% uses$final[[key]]
+  if (size > (fixed %||% Inf)) {
+    refuse_expression(
+      compiler, name, "{.var {key}} has {fixed} element{?s}, and is used as if it had {size}.",
+      "Declare the size that its indexes need, as in {.code vector[{size}]:}."
+    )
+  }
+  uses$sizes[key] <- max(known, size, fixed, na.rm = TRUE)
   add_step(compiler, "parameter", name = key, ...)
 }
 
@@ -201,10 +250,9 @@ compile_product <- function(x, compiler) {
     refuse_expression(compiler, x, "{.code {deparse1(x)}} must be a matrix of data times a parameter.")
   }
   input <- add_input(x[[2L]], compiler)
-  operate <- function(name, a, b) add_step(compiler, "operation", name = name, arguments = c(a, b))
   terms <- vapply(seq_len(ncol(matrix)), function(j) {
     column <- add_step(compiler, "data", input = input, column = j)
-    operate("*", column, compile_parameter(x[[3L]], ncol(matrix), compiler, element = j))
+    add_operation(compiler, "*", column, compile_parameter(x[[3L]], ncol(matrix), compiler, element = j))
   }, 0L)
-  Reduce(function(a, b) operate("+", a, b), terms)
+  Reduce(function(a, b) add_operation(compiler, "+", a, b), terms)
 }

@@ -4,16 +4,32 @@
 comparisons <- c("==", "!=", "<", ">", "<=", ">=")
 
 # Gives the names that the model takes from outside the data.
-check_variables <- function(read, compiler) {
-  sorted <- compiler$sorted
-  response <- sorted$likelihood[[2L]]
-  arguments <- lapply(read$written, inline_definitions, sorted$definitions)
+check_variables <- function(outcomes, compiler) {
+  unused <- lapply(compiler$sorted$unused, function(x) read_array(x, compiler))
+  unused <- lapply(Filter(function(array) length(array$dim) < 2L, unused), function(array) array$at(own_row))
+  doubtful <- lapply(outcomes, check_outcome_variables, unused, compiler)
+  for (term in Filter(function(term) isTRUE(term$hierarchical), compiler$terms)) {
+    compiler$line <- term$line
+    for (x in term$written) {
+      check_known(x, compiler)
+      check_no_forgotten_prior(x, compiler)
+    }
+  }
+  definitions <- compiler$sorted$definitions
+  priors <- lapply(compiler$sorted$priors, function(prior) inline_definitions(prior$line[[3L]], definitions))
+  outside_names(as.call(c(quote(c), unlist(doubtful, FALSE), priors)), compiler)
+}
+
+# Gives the expressions that needed a closer look.
+check_outcome_variables <- function(outcome, unused, compiler) {
+  compiler$line <- outcome$line
+  arguments <- outcome$expanded
   # The trials may count the response, as in W ~ dbinom(W + L, p), and are never a parameter.
-  modelled <- arguments[read$name != "binomial" | names(arguments) != "size"]
-  expressions <- c(list(response), arguments, sorted$unused)
+  modelled <- arguments[is.null(distributions[[outcome$name]]$trials) | names(arguments) != "size"]
+  expressions <- c(list(outcome$line[[2L]]), arguments, unused)
   doubtful <- which(!vapply(expressions, is_plain, NA, compiler))
   for (x in expressions[doubtful]) check_known(x, compiler)
-  for (x in if (length(doubtful) > 0L) c(modelled, sorted$unused)) {
+  for (x in if (length(doubtful) > 0L) c(modelled, unused)) {
     check_no_forgotten_prior(x, compiler)
     check_pi(x, compiler)
   }
@@ -23,8 +39,7 @@ check_variables <- function(read, compiler) {
     for (operand in operands) check_operand(operand, compiler)
   }
   check_response_not_predictor(modelled, compiler)
-  priors <- lapply(sorted$priors, function(prior) prior$line[[3L]])
-  outside_names(as.call(c(quote(c), unname(expressions[doubtful]), priors)), compiler)
+  unname(expressions[doubtful])
 }
 
 # Arithmetic in parameters and whole columns of numbers, as most models are, needs no closer look.
@@ -87,7 +102,7 @@ is_unknown <- function(name, value, x) {
 
 # The functions that a parameter may pass through, each of which works row by row.
 row_functions <- function() {
-  c(names(tape_functions), names(distribution_spellings), "ifelse")
+  c(names(tape_functions), names(distribution_spellings), "ifelse", ".pick")
 }
 
 # The workspace may supply what stands where no parameter could, as in poly(x, degree) or x > limit, and

@@ -5,6 +5,8 @@
 #                  up to the response, Inf for all beyond it, or an interval's width
 #   copies         how many observations each row stands for, which includes a binomial's `trials`
 #   categorical    whether the response's values are mere labels
+#   other_outcomes, other_measures  where a row's likelihood is the joint one of several outcomes: a matrix of
+#                  those after the first, and their measures
 #   focus, clusters  as for new_basis()
 #   partial        in words, what the likelihood is conditional on, such as the rows that are `given`
 #   foreign        whether the fit is another package's
@@ -74,6 +76,7 @@ basis_rows <- function(basis, rows) {
   for (field in c("ids", "response", "censoring", "copies", "trials", "clusters", "given")) {
     basis[field] <- list(basis[[field]][rows])
   }
+  basis$other_outcomes <- take_rows(basis$other_outcomes, rows)
   basis$origin$rows <- take_rows(basis$origin$rows, rows)
   basis
 }

@@ -75,6 +75,16 @@ half_spellings <- c("half_normal", "dhalfnorm", "half_cauchy")
 all_spellings <- c(distribution_spellings, line_spellings)
 all_spellings[names(spelling_synonyms)] <- all_spellings[spelling_synonyms]
 
+usual_spelling <- function(name) {
+  if (name %in% names(spelling_synonyms)) spelling_synonyms[[name]] else name
+}
+
+# Those whose left side or arguments have a size.
+vector_spellings <- c(
+  "dordlogit", "ordered_logistic", "ddirichlet", "dirichlet", "dmvnorm", "dmvnorm2", "dmvnormNC", "multi_normal",
+  "multi_normal_cholesky"
+)
+
 # The function that reads the call `x`. With three arguments, multi_normal() is ulam()'s.
 spelling_of <- function(x) {
   name <- function_name(x)

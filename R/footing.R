@@ -1,14 +1,14 @@
 # Scores compare only if they are likelihoods of the same data. This puts their bases on one
 # footing, or refuses.
 
-footing_fields <- c("censoring", "binomial", "ids", "response", "copies", "trials")
+footing_fields <- c("censoring", "binomial", "ids", "response", "copies", "trials", "other_outcomes")
 
 # Gives `orders`, which put each model's rows in the first one's order (NULL if they are already);
 # `jacobians`, the deviance to add to each row in that order (NULL if none is needed); and `notes`.
 common_footing <- function(bases, names) {
   known <- seq_along(bases)[lengths(lapply(bases, .subset2, "response")) > 0L]
   footing <- list(orders = vector("list", length(bases)))
-  footing$notes <- unchecked_notes(bases, names, known)
+  footing$notes <- c(unchecked_notes(bases, names, known), joint_outcomes_note(bases[known], names[known]))
   check_same_measure(bases, names)
   bases[known] <- as_counts_if_needed(bases[known])
   for (k in known[-1L]) {
@@ -18,6 +18,7 @@ common_footing <- function(bases, names) {
     pair$second <- bases[[k]] <- basis_rows(bases[[k]], footing$orders[[k]])
     check_same_copies(pair)
     check_same_censoring(pair)
+    check_same_other_outcomes(pair)
   }
   scale <- common_scale(bases[known], names[known])
   if (!is.null(scale)) {
@@ -58,6 +59,37 @@ unchecked_notes <- function(bases, names, known) {
       "unchecked", "Can't check the likelihoods of ", kinds[[first]],
       " fits, so this comparison is unchecked."
     )
+  }
+}
+
+outcome_labels <- function(basis) {
+  c(response_label(basis), names(basis$other_measures))
+}
+
+# A model of several outcomes compares only with others of the same ones.
+joint_outcomes_note <- function(bases, names) {
+  measures <- lapply(bases, .subset2, "other_measures")
+  if (all(lengths(measures) == 0L)) {
+    return(NULL)
+  }
+  other <- match(FALSE, vapply(measures, identical, NA, measures[[1L]]))
+  if (!is.na(other)) {
+    labels <- lapply(bases[c(1L, other)], outcome_labels)
+    refuse_pair("response", names[c(1L, other)], "their likelihoods are of different outcomes", c(
+      x = "One is of {.var {labels[[1]]}}, and the other of {.var {labels[[2]]}}.",
+      i = "Give both the same outcomes, with the same one first, and each continuous in both or in neither."
+    ))
+  }
+  paste0("Scores are of ", enumerate(backtick(outcome_labels(bases[[1L]]))), " together.")
+}
+
+check_same_other_outcomes <- function(pair) {
+  for (name in names(pair$first$other_measures)) {
+    if (!same_values(pair$first$other_outcomes[, name], pair$second$other_outcomes[, name])) {
+      refuse_pair("response", pair$names, "their responses differ", c(
+        x = "{.var {name}} has different values in each.", i = "Fit both to the same data frame."
+      ))
+    }
   }
 }
 

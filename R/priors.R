@@ -15,9 +15,7 @@ flat_prior <- function() {
 line_priors <- function(line, count, data, env) {
   read <- read_distribution(line)
   distribution <- distributions[[read$name]]
-  if (is.null(distribution$support)) {
-    refuse_line(line, "A parameter must be continuous, and this distribution is of counts.")
-  }
+  check_continuous(read, line)
   evaluate <- function(expression) {
     value <- evaluate_variable(expression, data, env)
     if (!is.numeric(value) || !length(value) %in% c(1L, count) || !all(is.finite(value))) {
@@ -39,7 +37,7 @@ line_priors <- function(line, count, data, env) {
     if (support[1L] >= support[2L]) {
       refuse_line(line, "Its lower limit must be below its upper one.")
     }
-    new_prior(read$name, arguments[j, ], label, support)
+    new_prior(read$name, arguments[j, ], label, c(max(support[1L], read$bounds[1L]), support[2L]))
   })
 }
 
@@ -50,7 +48,7 @@ restrict_prior <- function(prior, range, name) {
   prior$upper <- min(prior$upper, range[2L])
   if (prior$lower >= prior$upper) {
     refuse("model", c(
-      "The prior of {.var {name}} allows no value that the likelihood allows.",
+      "The prior of {.var {name}} allows no value that the model allows.",
       i = "It must lie between {range[1]} and {range[2]}."
     ))
   }
