@@ -50,12 +50,17 @@ check_proper <- function(fit) {
     refuse_as_declined(c("improper", "unsupported"), c(
       "The evidence needs proper priors, and {.var {improper}} {?has a flat one/have flat ones}.",
       x = "A flat prior has no height of its own, so the marginal likelihood could be any number.",
-      i = if (is.null(fit$program)) {
-        "Give {.arg priors} such as {.code alist(. ~ dnorm(0, 1))}, or leave it out for the defaults."
-      } else {
-        "Add a line such as {.code {improper[1]} ~ dnorm(0, 10)}."
-      }
+      i = proper_prior_hint(fit)
     ))
+  }
+}
+
+# A template, for a caller that holds the names of the `improper` parameters.
+proper_prior_hint <- function(model) {
+  if (is.null(model$program)) {
+    "Give {.arg priors} such as {.code alist(. ~ dnorm(0, 1))}, or leave it out for the defaults."
+  } else {
+    "Add a line such as {.code {improper[1]} ~ dnorm(0, 10)}."
   }
 }
 

@@ -25,3 +25,7 @@ nan_as_na <- function(x) {
 log_total <- function(x) {
   max(x) + log(sum(exp(x - max(x))))
 }
+
+clamp <- function(x, range) {
+  pmin(pmax(x, range[1L]), range[2L])
+}

@@ -6,20 +6,21 @@
 log_prior_mass <- function(fit, design, inputs, seed) {
   priors <- with_free_limits(inputs$priors, fit$program, design)
   separate <- sum(vapply(priors$parameters, log_bounded_mass, 0))
-  test <- if (is.null(inputs$likelihood$tape)) {
-    link_test(inputs$likelihood$family)
-  } else {
-    program_test(fit$program, design, priors$parameters)
-  }
+  test <- defined_test(inputs$likelihood, fit$program, design, priors$parameters)
   joint <- if (!is.null(test)) defined_share(priors, test, design, inputs$draws, seed)
   if (is.null(joint) || joint$share == 1) {
     return(list(value = separate, error = 0))
   }
-  note <- paste0(
-    "The priors are cut to the ", format_digits(100 * joint$share, 2L),
-    "% of their mass at which the model is defined for every row, and renormalised."
-  )
-  list(value = separate + log(joint$share), error = joint$error, note = if (joint$share < 0.99) note)
+  list(value = separate + log(joint$share), error = joint$error, note = cut_prior_note(joint$share))
+}
+
+cut_prior_note <- function(share) {
+  if (share < 0.99) {
+    paste0(
+      "The priors are cut to the ", format_digits(100 * share, 2L),
+      "% of their mass at which the model is defined for every row, and renormalised."
+    )
+  }
 }
 
 # The data bound the limits of a uniform likelihood. That is the likelihood's doing, and cuts no prior: only
@@ -53,6 +54,14 @@ log_bounded_mass <- function(prior) {
 
 # A test is a function of draws and a design, which gives for each draw the first row at which the model is
 # undefined, or Inf. It is NULL if the model is always defined.
+defined_test <- function(likelihood, program, design, priors) {
+  if (!is.null(likelihood$tape)) {
+    program_test(program, design, priors)
+  } else if (!is.null(likelihood$family)) {
+    link_test(likelihood$family)
+  }
+}
+
 link_test <- function(family) {
   range <- family_row(family)$glm$domains[[family$link]]
   if (!is.null(range)) {
