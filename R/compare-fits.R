@@ -44,16 +44,19 @@
 #' @param n A number to use as the sample size of BIC and AICc, or `NULL` for the usual rule.
 #' @return A data frame of class `occam_comparison`, best model first:
 #'   * `model`, and `df`, its number of parameters;
-#'   * a column for each criterion, and if the ranking comes from draws, its Monte Carlo error `mcse`;
+#'   * a column for each criterion, and beside the one that ranks, if it comes from draws, its Monte Carlo
+#'     error `mcse`;
 #'   * `delta`, the distance from the best model, and `se_delta`, its standard error;
 #'   * `weight`, in proportion to `exp(-delta / 2)`;
 #'   * if every model has a BIC, or every one its [evidence][score_evidence()], `log_bf`, the log Bayes factor
 #'     against the first row, and `post_prob`, the posterior probability when all the models start equal;
-#'   * if the ranking is by DIC, WAIC or LOO from posterior draws, the `penalty` of that score. It is
-#'     printed in place of `deviance`, to which it is [not added][occam-criteria].
+#'   * if the ranking is by DIC, WAIC or LOO from posterior draws, that score's `penalty`; `p_eff`, its
+#'     effective number of parameters (pD, pWAIC or p_loo); and its standard error `se`, though a gap is
+#'     judged by `se_delta`. The penalty is printed in place of `deviance`, to which it is
+#'     [not added][occam-criteria].
 #'
-#'   The printout leaves out `log_bf` and `post_prob`, and shortens long names, where the table would not
-#'   otherwise fit: see [occam-documents].
+#'   The printout leaves out `log_bf`, `post_prob` and `p_eff`, and shortens long names, where the table would
+#'   not otherwise fit: see [occam-documents].
 #' @seealso [predict.occam_comparison()] to average the models, [bf_compare()] for two models,
 #'   and [model_probs()] for other priors.
 #' @examples

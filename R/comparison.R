@@ -16,9 +16,11 @@ new_comparison <- function(scores, criteria, by, notes, weights, average, instea
   best <- scores[[1L]][[by]]
 
   columns <- list(model = names(scores), df = field(by, "df"))
-  for (criterion in criteria) columns[[criterion]] <- field(criterion, "estimate")
   errors <- field(by, "mcse")
-  if (!all(is.na(errors))) columns$mcse <- errors
+  for (criterion in criteria) {
+    columns[[criterion]] <- field(criterion, "estimate")
+    if (criterion == by && !all(is.na(errors))) columns$mcse <- errors
+  }
   columns$delta <- nan_as_na(columns[[by]] - best$estimate)
   columns$se_delta <- vapply(scores, function(own) difference_se(own[[by]], best), 0)
   columns$weight <- weights[columns$model] %||% nan_as_na(core_normalise(-columns[[by]] / 2))
@@ -31,7 +33,12 @@ new_comparison <- function(scores, criteria, by, notes, weights, average, instea
   # The gap between this and the estimate is the score's own penalty. K-fold has none.
   in_sample <- field(by, if (by == "dic") "dbar" else "deviance")
   drawn <- !is.na(field(by, "draws") + in_sample)
-  if (any(drawn)) columns$penalty <- field(by, "penalty")
+  if (any(drawn)) {
+    columns$penalty <- field(by, "penalty")
+    # DIC adds pD to Dbar, which holds it once already.
+    columns$p_eff <- columns$penalty / if (by == "dic") 1 else 2
+    columns$se <- se
+  }
   if (anyNA(in_sample) && !is.null(columns$deviance)) {
     in_sample[is.na(in_sample)] <- columns$deviance[is.na(in_sample)]
   }
@@ -116,13 +123,28 @@ report.occam_comparison <- function(x) {
     findings <- "Evidence is -2 times the log marginal likelihood."
   }
   if (!is.null(table[["penalty"]])) {
-    shown <- setdiff(names(table), c("penalty", setdiff("deviance", about$asked)))
-    table <- table[append(shown, "penalty", match(about$by, shown))]
-    meanings <- paste(in_sample_meanings[in_sample_labels(about)], collapse = " or to ")
-    findings <- paste0(criterion_label(about$by), " adds the penalty to ", meanings, ".")
+    table <- with_penalty_columns(table, about)
+    findings <- penalty_finding(about)
   }
+  # To keep `p_eff` the columns may close up, as far as a document's 77 characters allow.
+  optional <- c("log_bf", "post_prob", if (table_width(table, 1L) > 77L) "p_eff")
   new_report(
     heading, table, findings, about$notes,
-    fold = "delta", optional = c("log_bf", "post_prob"), numbers = match(x$model, about$given)
+    fold = "delta", optional = optional, numbers = match(x$model, about$given)
+  )
+}
+
+# What belongs to the ranking's criterion stands beside it.
+with_penalty_columns <- function(table, about) {
+  own <- intersect(c("mcse", "se", "penalty", if (about$by != "dic") "p_eff"), names(table))
+  others <- setdiff(names(table), c(own, "p_eff", setdiff("deviance", about$asked)))
+  table[append(others, own, match(about$by, others))]
+}
+
+penalty_finding <- function(about) {
+  paste0(
+    criterion_label(about$by), " adds the penalty to ",
+    paste(in_sample_meanings[in_sample_labels(about)], collapse = " or to "), ". The penalty is ",
+    if (about$by == "dic") "pD" else "twice `p_eff`", ", the effective number of parameters."
   )
 }

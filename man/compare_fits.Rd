@@ -50,17 +50,20 @@ held-out rows, by LOO or k-fold. Models that predict alike then share one weight
 A data frame of class \code{occam_comparison}, best model first:
 \itemize{
 \item \code{model}, and \code{df}, its number of parameters;
-\item a column for each criterion, and if the ranking comes from draws, its Monte Carlo error \code{mcse};
+\item a column for each criterion, and beside the one that ranks, if it comes from draws, its Monte Carlo
+error \code{mcse};
 \item \code{delta}, the distance from the best model, and \code{se_delta}, its standard error;
 \item \code{weight}, in proportion to \code{exp(-delta / 2)};
 \item if every model has a BIC, or every one its \link[=score_evidence]{evidence}, \code{log_bf}, the log Bayes factor
 against the first row, and \code{post_prob}, the posterior probability when all the models start equal;
-\item if the ranking is by DIC, WAIC or LOO from posterior draws, the \code{penalty} of that score. It is
-printed in place of \code{deviance}, to which it is \link[=occam-criteria]{not added}.
+\item if the ranking is by DIC, WAIC or LOO from posterior draws, that score's \code{penalty}; \code{p_eff}, its
+effective number of parameters (pD, pWAIC or p_loo); and its standard error \code{se}, though a gap is
+judged by \code{se_delta}. The penalty is printed in place of \code{deviance}, to which it is
+\link[=occam-criteria]{not added}.
 }
 
-The printout leaves out \code{log_bf} and \code{post_prob}, and shortens long names, where the table would not
-otherwise fit: see \link{occam-documents}.
+The printout leaves out \code{log_bf}, \code{post_prob} and \code{p_eff}, and shortens long names, where the table would
+not otherwise fit: see \link{occam-documents}.
 }
 \description{
 Scores each model, ranks them, and says how far apart they are. It first makes sure that the

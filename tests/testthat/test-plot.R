@@ -115,7 +115,7 @@ test_that("the plotted gap is the penalty that the score reports", {
     expect_false("deviance" %in% names(report(compared)$table))
   }
   asked <- compare_fits(fit = plain, criteria = c("deviance", "waic"))
-  expect_identical(names(report(asked)$table)[3:5], c("deviance", "waic", "penalty"))
+  expect_identical(names(report(asked)$table)[3:7], c("deviance", "waic", "mcse", "se", "penalty"))
 })
 
 test_that("the sixth polynomial is seen to go negative", {
