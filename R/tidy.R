@@ -8,6 +8,8 @@
 #' @param conf.int `TRUE` to add the limits `conf.low` and `conf.high`.
 #' @param conf.level Their coverage, a number between 0 and 1.
 #' @param exponentiate `TRUE` for `exp()` of the estimates and limits, such as odds ratios.
+#' @param pars The parameters of a Bayesian fit to give, as in [summary()][occam_bayes-methods]. The default
+#'   is all but group effects.
 #' @param data The data frame that was fitted. The default is the model's own variables.
 #' @param newdata A data frame of other rows.
 #' @param type.predict What `.fitted` holds: `"response"` for the mean, or another `type` of the fit's
@@ -55,10 +57,10 @@ tidy.occam_ml <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate =
 
 #' @rdname occam-tidiers
 #' @export
-tidy.occam_bayes <- function(x, conf.int = TRUE, conf.level = 0.89, ...) {
+tidy.occam_bayes <- function(x, conf.int = TRUE, conf.level = 0.89, pars = NULL, ...) {
   check_dots_empty(...)
   check_flag(conf.int)
-  summary <- summary(x, conf.level)
+  summary <- summary(x, conf.level, pars)
   table <- data.frame(term = summary$term, estimate = summary$mean, std.error = summary$sd)
   if (conf.int) table[c("conf.low", "conf.high")] <- list(summary$lower, summary$upper)
   table
@@ -147,7 +149,8 @@ glance.occam_bayes <- function(x, ...) {
   check_dots_empty(...)
   data.frame(
     sampler = x$sampler, draws = nrow(x$draws), max.rhat = max(x$rhat), min.ess = min(x$ess),
-    converged = x$converged, logLik = as.numeric(stats::logLik(x)), nobs = stats::nobs(x)
+    converged = x$converged, logLik = if (has_mode(x)) as.numeric(stats::logLik(x)) else NA_real_,
+    nobs = stats::nobs(x)
   )
 }
 

@@ -11,7 +11,7 @@
 \usage{
 \method{tidy}{occam_ml}(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...)
 
-\method{tidy}{occam_bayes}(x, conf.int = TRUE, conf.level = 0.89, ...)
+\method{tidy}{occam_bayes}(x, conf.int = TRUE, conf.level = 0.89, pars = NULL, ...)
 
 \method{tidy}{occam_score}(x, ...)
 
@@ -36,6 +36,9 @@
 \item{exponentiate}{\code{TRUE} for \code{exp()} of the estimates and limits, such as odds ratios.}
 
 \item{...}{Must be empty.}
+
+\item{pars}{The parameters of a Bayesian fit to give, as in \link[=occam_bayes-methods]{summary()}. The default
+is all but group effects.}
 
 \item{data}{The data frame that was fitted. The default is the model's own variables.}
 

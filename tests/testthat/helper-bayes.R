@@ -18,6 +18,7 @@ with_sampler <- function(fit, sampler, draws = 20000) {
   likelihood <- model_likelihood(fit, fit$design)
   starts <- search_starts(fit$peaks, fit$priors, likelihood, fit$design)
   fit$draws <- core_run_sampler(likelihood, fit$priors, starts, sampler, draws, new_seed(), runtime(""))
+  colnames(fit$draws) <- names(fit$priors$parameters)
   fit
 }
 
@@ -28,4 +29,18 @@ draws_near <- function(fit, count = 60) {
     sigma <- sigma(fit) * runif(count, 0.9, 1.1)
     cbind(sweep(noise, 2, coef(fit), "+"), sigma, shape = runif(count, 9, 12))
   })
+}
+
+# A fit that reports what a formula with the term `(x | g)` would, under names that are hard to take apart.
+awkward_levels <- c("a,b", "c]", "[d,Intercept", "{e}")
+awkward_columns <- c("Intercept", "poly(x, 2)1")
+
+with_awkward_effects <- function(fit) {
+  effects <- paste0("r_g[", awkward_levels, ",", rep(awkward_columns, each = 4), "]")
+  terms <- c(paste0("sd_g[", awkward_columns, "]"), "cor_g[Intercept,poly(x, 2)1]", effects)
+  fit$derived <- vapply(terms, function(term) runif(nrow(fit$draws)), fit$draws[, 1])
+  terms <- c(colnames(fit$draws), terms)
+  fit$reported <- list(term = terms, prior = rep("some", length(terms)), effect = terms %in% effects)
+  fit$mode <- "none"
+  fit
 }

@@ -15,3 +15,18 @@ test_that("the draws of a vector parameter are a matrix, and still a column for 
   expect_identical(draws$a, rep(1, 20))
   expect_identical(class(as.data.frame(fit_class(""))), "data.frame")
 })
+
+test_that("group effects and correlations are arrays, whatever their labels hold", {
+  withr::local_seed(1)
+  fit <- with_awkward_effects(fit_bayes(y ~ x, class_data, draws = 20))
+  draws <- as.data.frame(fit)
+  labels <- list(NULL, awkward_levels, awkward_columns)
+  expect_identical(draws$r_g, array(fit$derived[, -(1:3)], c(20, 4, 2), labels))
+  expect_identical(draws$sd_g, `colnames<-`(fit$derived[, 1:2], awkward_columns))
+  r <- fit$derived[[5, 3]]
+  expect_identical(draws$cor_g[5, , ], matrix(c(1, r, r, 1), 2, dimnames = labels[c(3, 3)]))
+  expect_identical(subset(draws, x > 2)$r_g, draws$r_g[draws$x > 2, , , drop = FALSE])
+  expect_identical(as.data.frame(fit, pars = "r_g[,Intercept]")$r_g, draws$r_g[, , 1, drop = FALSE])
+  corners <- as.data.frame(fit, pars = colnames(fit$derived)[c(4, 9)])$r_g
+  expect_identical(c(is.na(corners[1, , ])), c(FALSE, TRUE, TRUE, FALSE))
+})

@@ -1,0 +1,133 @@
+# Which of a Bayesian fit's reported terms, such as `a[1]` or `r_g[low,x]`, are elements of one parameter.
+
+# The parameter that each term is an element of, or else the term. A coefficient's brackets are a level's.
+term_parameters <- function(fit, terms) {
+  elements <- endsWith(terms, "]") & !terms %in% fit$design$columns
+  replace(terms, elements, sub("[[].*", "", terms[elements]))
+}
+
+# For each vector or matrix parameter, an array of the names of its elements, with NA for any that it lacks.
+parameter_arrays <- function(fit) {
+  terms <- reported_terms(fit)$term
+  owners <- term_parameters(fit, terms)
+  elements <- split(terms[owners != terms], in_order(owners[owners != terms]))
+  insides <- Map(function(x, name) substr(x, nchar(name) + 2L, nchar(x) - 1L), elements, names(elements))
+  Map(function(name, terms, inside) {
+    if (is.null(fit$program)) {
+      group_array(name, terms, inside, insides[[sub("^[a-z]+_", "sd_", name)]])
+    } else {
+      numbered_array(terms, inside, index_labels(fit, name))
+    }
+  }, names(elements), elements, insides)
+}
+
+# `indexes` has a factor for each dimension.
+element_array <- function(terms, indexes) {
+  elements <- array(NA_character_, unname(vapply(indexes, nlevels, 0L)), unname(lapply(indexes, levels)))
+  replace(elements, do.call(cbind, lapply(indexes, as.integer)), terms)
+}
+
+numbered_array <- function(terms, inside, labels) {
+  numbers <- do.call(rbind, lapply(strsplit(inside, ",", fixed = TRUE), as.integer))
+  element_array(terms, lapply(seq_len(ncol(numbers)), function(k) {
+    places <- seq_len(max(numbers[, k]))
+    own <- if (length(labels) == ncol(numbers)) labels[[k]]
+    factor(numbers[, k], places, if (length(own) == length(places)) own else places)
+  }))
+}
+
+# For each dimension of a parameter in an alist(), the levels that index it.
+index_labels <- function(fit, name) {
+  indexed <- function(step) step$kind == "parameter" && step$name == name && !is.null(step$input)
+  step <- Find(indexed, fit$program$steps, right = TRUE)
+  lapply(fit$design$variables[step$input], levels)
+}
+
+# Levels and columns may hold commas, so the second index is found as the longest of the `columns` that fits.
+group_array <- function(name, terms, inside, columns) {
+  if (startsWith(name, "sd_") || is.null(columns)) {
+    return(element_array(terms, list(in_order(inside))))
+  }
+  second <- character(length(terms))
+  for (column in columns[order(nchar(columns))]) second[endsWith(inside, paste0(",", column))] <- column
+  first <- substr(inside, 1L, nchar(inside) - nchar(second) - 1L)
+  if (startsWith(name, "r_")) {
+    element_array(terms, list(in_order(first), factor(second, columns)))
+  } else {
+    element_array(c(terms, terms), list(factor(c(first, second), columns), factor(c(second, first), columns)))
+  }
+}
+
+# Each element's name with its labels, as `a[low]`; or with the dimension `open` left blank, as `r_g[,x]`.
+labelled_elements <- function(name, elements, open = NULL) {
+  labels <- expand.grid(dimnames(elements), stringsAsFactors = FALSE)
+  labels[open] <- ""
+  paste0(name, "[", do.call(paste, c(unname(labels), sep = ",")), "]")
+}
+
+# The terms, with levels in place of an alist()'s numbers.
+labelled_terms <- function(fit, terms) {
+  arrays <- if (!is.null(fit$program)) parameter_arrays(fit)
+  labels <- unlist(Map(labelled_elements, names(arrays), arrays), use.names = FALSE)
+  places <- match(terms, unlist(arrays, use.names = FALSE))
+  replace(terms, !is.na(places), labels[places[!is.na(places)]])
+}
+
+# The terms that `pars` names, in its order. The default leaves out any group effects, unless they are all.
+choose_terms <- function(fit, pars, effects = FALSE, arg = "pars") {
+  reported <- reported_terms(fit)
+  if (is.null(pars)) {
+    return(reported$term[effects | !reported$effect | all(reported$effect)])
+  }
+  if (!is.character(pars) || length(pars) == 0L || anyNA(pars)) {
+    refuse_argument(arg, "a character vector of parameters' names", pars)
+  }
+  aliases <- term_aliases(fit, reported$term)
+  loosely <- function(names) gsub(" *([][,]) *", "\\1", plain_names(names))
+  loose <- if (!all(pars %in% aliases$name)) loosely(aliases$name)
+  unique(unlist(lapply(pars, function(name) {
+    found <- if (name %in% aliases$name) aliases$name == name else loose == loosely(name)
+    if (!any(found)) refuse_unknown_term(name, list(fit))
+    # Where a name has two meanings, the first kind wins.
+    aliases$term[found & aliases$kind == aliases$kind[which.max(found)]]
+  })))
+}
+
+# Each `name` that stands for a `term`: its own, its parameter's or formula term's, or its row's or column's.
+term_aliases <- function(fit, terms) {
+  design <- fit$design
+  arrays <- parameter_arrays(fit)
+  kinds <- list(list(terms, terms), list(term_parameters(fit, terms), terms))
+  if (is.null(fit$program)) {
+    labels <- c(NA, attr(design$terms, "term.labels"))[design$assign + 1L]
+    kinds <- c(kinds, list(list(labels, design$columns)))
+  }
+  for (name in names(arrays)) {
+    elements <- arrays[[name]]
+    for (open in c(list(NULL), if (is.matrix(elements)) 1:2)) {
+      kinds <- c(kinds, list(list(labelled_elements(name, elements, open), c(elements))))
+    }
+  }
+  names <- lapply(kinds, `[[`, 1L)
+  stats::na.omit(list2DF(list(
+    name = unlist(names), term = unlist(lapply(kinds, `[[`, 2L)), kind = rep(seq_along(kinds), lengths(names))
+  )))
+}
+
+refuse_unknown_term <- function(name, fits) {
+  terms <- lapply(fits, function(fit) reported_terms(fit)$term)
+  owners <- unlist(Map(term_parameters, fits, terms), use.names = FALSE)
+  terms <- unlist(terms, use.names = FALSE)
+  near <- suggest_name(name, unique(c(owners, terms)))
+  siblings <- unique(terms[owners != terms & owners == sub("[[].*", "", name)])
+  refuse(c("parameter", "argument"), c(
+    "There is no parameter {.var {name}}.",
+    i = if (length(siblings) > 0L) {
+      "Its elements are {enumerate(backtick(siblings), 3L)}."
+    } else if (!is.null(near)) {
+      "Did you mean {.var {near}}?"
+    } else {
+      "The parameters are {enumerate(backtick(unique(owners)), 10L)}."
+    }
+  ))
+}
