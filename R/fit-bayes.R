@@ -135,8 +135,9 @@ independent_sample <- function(sampler, draws, names) {
   colnames(draws) <- names
   counts <- rep(nrow(draws), length(names))
   list(
-    draws = draws, chains = nrow(draws), sampler = sampler, divergences = 0, rhat = counts * NA, ess = counts,
-    ess_tail = counts, converged = TRUE, mode = "none"
+    draws = structure(draws, note = NULL), chains = nrow(draws), sampler = sampler, divergences = 0,
+    rhat = counts * NA, ess = counts, ess_tail = counts, converged = TRUE, mode = "none",
+    notes = attr(draws, "note")
   )
 }
 

@@ -79,8 +79,7 @@ prior_draws <- function(priors, scores) {
   # Further out, a score's probability would round to 1.
   uniforms <- stats::pnorm(pmin(scores, 8))
   for (j in seq_along(priors$parameters)) {
-    ends <- bound_chances(priors$parameters[[j]])
-    uniforms[, j] <- prior_quantiles(priors$parameters[[j]], ends[1L] + diff(ends) * uniforms[, j])
+    uniforms[, j] <- truncated_quantiles(priors$parameters[[j]], uniforms[, j])
   }
   uncombine(priors, uniforms)
 }
