@@ -1,6 +1,7 @@
 # Fitted curves over the data, with a panel for each model.
 
-plot_curves <- function(models, against, level) {
+# With a number of `lines`, a Bayesian fit has the curves of so many draws in place of a mean and its band.
+plot_curves <- function(models, against, level, lines = NULL) {
   if (length(models) == 0L || !all(vapply(models, function(model) isTRUE(model$native), NA))) {
     refuse("unsupported", c(
       "Curves need fits from occam, {.fn lm} or {.fn glm}, none of which transforms another's response.",
@@ -15,7 +16,7 @@ plot_curves <- function(models, against, level) {
   titles <- number_repeats(wrap_labels(readable_names(names(fits), !several), 72L %/% across))
   panels <- paste0(titles, vapply(models, r_squared_label, ""))
   curves <- do.call(rbind, Map(function(model, panel) {
-    cbind(panel, fitted_curves(model, axes, level, response$adjust))
+    cbind(panel, fitted_curves(model, axes, level, response$adjust, lines))
   }, unname(models), panels))
   curves$panel <- factor(curves$panel, panels)
   points <- data.frame(x = axes$x, y = response$adjust(axes$design$response, axes$design$offset))
@@ -24,7 +25,8 @@ plot_curves <- function(models, against, level) {
     curves$x <- factor(curves$x)
     points$x <- factor(points$x)
   }
-  limits <- curve_limits(curves, points$y)
+  prior <- is_prior_fit(fits[[1L]])
+  limits <- if (prior) prior_limits(curves, points$y) else curve_limits(curves, points$y)
   # A positive quantity with a negative prediction is worth seeing.
   crosses_zero <- all(points$y >= 0) && any(curves$fit < 0, na.rm = TRUE)
   new_plot(curves, .data$x, .data$fit) +
@@ -34,13 +36,23 @@ plot_curves <- function(models, against, level) {
     ggplot2::coord_cartesian(ylim = limits) +
     ggplot2::labs(x = axes$against, y = response$label) +
     plot_caption(
-      if (!all(is.na(curves$lwr))) {
-        paste0(if (axes$smooth) "Shading" else "A bar", " is the ", 100 * level, "% interval of the mean.")
-      },
+      describe_curves(curves, axes, level, fits[[1L]]),
       if (crosses_zero) "The dashed line is zero.",
       if (any(curves$fit < limits[1L] | curves$fit > limits[2L], na.rm = TRUE)) "A curve leaves its panel.",
       describe_others(axes, if (response$adjusted) axes$exposure)
     )
+}
+
+describe_curves <- function(curves, axes, level, fit) {
+  c(
+    if (!is.null(curves$draw)) {
+      sprintf("Each line is the mean under one of %d draws from the %s.", max(curves$draw), drawn_from(fit))
+    } else if (!all(is.na(curves$lwr))) {
+      mark <- if (axes$smooth) "Shading" else "A bar"
+      paste0(mark, " is the ", 100 * level, "% ", if (is_prior_fit(fit)) "prior ", "interval of the mean.")
+    },
+    if (is_prior_fit(fit)) "Nothing is fitted to the points."
+  )
 }
 
 # What becomes of the variables that are not drawn.
@@ -85,7 +97,12 @@ curve_layers <- function(curves, points, axes) {
     ggplot2::aes(y = .data$y, shape = .data$group), points,
     position = position, size = mark_size(2.2), alpha = min(1, max(0.1, 300 / nrow(points)))
   )
-  means <- if (axes$smooth) {
+  means <- if (!is.null(curves$draw)) {
+    ggplot2::geom_line(
+      ggplot2::aes(linetype = .data$group, group = interaction(.data$draw, .data$group)),
+      alpha = min(0.8, 2.5 / sqrt(max(curves$draw))), linewidth = 0.5, na.rm = TRUE
+    )
+  } else if (axes$smooth) {
     list(
       ggplot2::geom_ribbon(band, banded, colour = NA, alpha = 0.2),
       ggplot2::geom_line(ggplot2::aes(linetype = .data$group), linewidth = 1, na.rm = TRUE)
@@ -98,8 +115,11 @@ curve_layers <- function(curves, points, axes) {
   }
   limits <- levels(droplevels(c(curves$group, points$group)))
   colours <- c(plot_colours[-1L], plot_colours[1L])
+  # Among many lines, points of their colour would be lost.
+  if (!is.null(curves$draw) && !grouped) observed$aes_params$colour <- "black"
   list(
-    ggplot2::aes(colour = .data$group), observed, means,
+    ggplot2::aes(colour = .data$group),
+    if (is.null(curves$draw)) list(observed, means) else list(means, observed),
     series_scales(if (grouped) axes$by, c(1, 2, 0, 5, 6, 3, 4), limits, colours),
     if (!grouped) ggplot2::theme(legend.position = "none")
   )
@@ -109,23 +129,48 @@ curve_layers <- function(curves, points, axes) {
 curve_limits <- function(curves, y) {
   within <- function(values, ranges) {
     widest <- range(y) + c(-ranges, ranges) * diff(range(y))
-    pmin(pmax(range(y, values, na.rm = TRUE), widest[1L]), widest[2L])
+    clamp(range(y, values, na.rm = TRUE), widest)
   }
   range(within(curves$fit, 2), within(c(curves$lwr, curves$upr), 0.5))
+}
+
+# That a prior dwarfs the data is worth seeing, so only its wildest curves leave the frame.
+prior_limits <- function(curves, y) {
+  values <- c(curves$fit, curves$lwr, curves$upr)
+  values <- values[is.finite(values)]
+  bulk <- stats::quantile(values, c(0.05, 0.95), names = FALSE)
+  range(y, clamp(range(values), bulk + c(-1, 1) * diff(bulk)))
 }
 
 r_squared_label <- function(model) {
   fit <- model$fit
   value <- if (!model$bayesian) {
     r_squared(fit)
-  } else if (model$basis$measure == "density") {
+  } else if (model$basis$measure == "density" && !is_prior_fit(fit)) {
     1 - sum(stats::residuals(fit)^2) / sum((fit$design$response - mean(fit$design$response))^2)
   }
   if (is.null(value)) "" else paste0("\nR\u00b2 = ", format_fixed(value))
 }
 
-fitted_curves <- function(model, axes, level, adjust) {
+fitted_curves <- function(model, axes, level, adjust, lines) {
   fit <- model$fit
+  grid <- curve_grid(fit, axes)
+  design <- design_for(fit$design, grid$newdata)
+  if (!is.null(lines)) {
+    draws <- fit$draws[spaced_draws(fit, lines), , drop = FALSE]
+    means <- adjust(t(draw_rows(fit, design, draws, "response")), design$offset)
+    return(data.frame(grid$places, fit = c(means), lwr = NA, upr = NA, draw = c(col(means))))
+  }
+  means <- if (isFALSE(model$intervals)) {
+    cbind(fit = model_mean(model, grid$newdata), lwr = NA, upr = NA)
+  } else {
+    stats::predict(fit, grid$newdata, type = "response", interval = "confidence", level = level)
+  }
+  data.frame(grid$places, adjust(means, design$offset), row.names = NULL)
+}
+
+# The `places` on a fit's curves, and the `newdata` that predict them.
+curve_grid <- function(fit, axes) {
   columns <- design_data(fit$design)
   groups <- if (any(axes$by %in% names(predictor_columns(fit)))) sort(unique(axes$groups))
   x <- rep(axes$grid, max(length(groups), 1L))
@@ -144,12 +189,8 @@ fitted_curves <- function(model, axes, level, adjust) {
     derived <- intersect(names(axes$derived), names(columns))
     newdata[derived] <- with_derived(parents, axes$derived)[derived]
   }
-  newdata <- structure(newdata, row.names = seq_along(x), class = "data.frame")
-  means <- if (isFALSE(model$intervals)) {
-    cbind(fit = model_mean(model, newdata), lwr = NA, upr = NA)
-  } else {
-    stats::predict(fit, newdata, type = "response", interval = "confidence", level = level)
-  }
-  means <- adjust(means, design_for(fit$design, newdata)$offset)
-  data.frame(x, group = curve_groups(groups, axes), means, row.names = NULL)
+  list(
+    places = data.frame(x, group = curve_groups(groups, axes)),
+    newdata = structure(newdata, row.names = seq_along(x), class = "data.frame")
+  )
 }

@@ -2,23 +2,78 @@
 #' @rawNamespace S3method(ggplot2::autoplot, occam_ml)
 autoplot.occam_ml <- function(object, type = NULL, against = NULL, level = 0.89, ...) {
   check_dots_empty(...)
-  model <- as_model(object)
-  types <- c(if (is_tuned(object)) "path", if (model$bayesian) c("posterior", "deviance"), "curve")
+  types <- c(if (is_tuned(object)) "path", "curve")
   check_level(level)
-  against <- value_or_name(rlang::enquo(against))
   switch(check_choice(type %||% types, types, "type"),
     path = plot_ridge_path(object),
-    posterior = plot_posterior(object, level),
-    deviance = ggplot2::autoplot(score_dic(object)),
-    curve = plot_curves(stats::setNames(list(model), fit_label(object)), against, level)
+    curve = plot_curve(object, value_or_name(rlang::enquo(against)), level)
   )
 }
 
-#' @rawNamespace S3method(ggplot2::autoplot, occam_bayes)
-autoplot.occam_bayes <- autoplot.occam_ml
-
 #' @rawNamespace S3method(ggplot2::autoplot, occam_ridge)
 autoplot.occam_ridge <- autoplot.occam_ml
+
+#' @rdname occam-plots
+#' @rawNamespace S3method(ggplot2::autoplot, occam_bayes)
+autoplot.occam_bayes <- function(object, type = NULL, against = NULL, level = 0.89, pars = NULL, draws = NULL,
+                                 ...) {
+  check_dots_empty(...)
+  check_format(object)
+  check_level(level)
+  if (!is.null(draws)) check_count(draws)
+  against <- value_or_name(rlang::enquo(against))
+  type <- check_choice(type %||% default_bayes_plot(object, pars), names(bayes_plot_arguments), "type")
+  given <- names(Filter(Negate(is.null), list(pars = pars, draws = draws)))
+  for (name in setdiff(given, bayes_plot_arguments[[type]])) {
+    refuse("argument", c(
+      "A {.val {type}} plot takes no {.arg {name}}.",
+      i = "Use the type {.or {.val {names(Filter(function(own) name %in% own, bayes_plot_arguments))}}}."
+    ))
+  }
+  switch(type,
+    posterior = plot_posterior(object, choose_terms(object, pars), level),
+    intervals = plot_intervals(list(object), pars, level),
+    trace = plot_trace(object, choose_terms(object, pars)),
+    predictive = plot_predictive(object, draws, level),
+    lines = plot_curve(object, against, level, draws %||% 50L),
+    curve = plot_curve(object, against, level),
+    deviance = ggplot2::autoplot(score_dic(object))
+  )
+}
+
+bayes_plot_arguments <- list(
+  posterior = "pars", intervals = "pars", trace = "pars", predictive = "draws", lines = "draws", curve = NULL,
+  deviance = NULL
+)
+
+# A prior is best judged by what it implies.
+default_bayes_plot <- function(fit, pars) {
+  if (is_prior_fit(fit) && is.null(pars) && length(predictor_columns(fit)) > 0L) "lines" else "posterior"
+}
+
+#' @rdname occam-plots
+#' @export
+plot.occam_bayes <- function(x, ...) {
+  # The other arguments stay unevaluated, since `against` may be a bare name.
+  is_setting <- (...names() %||% character(...length())) %in% names(formals(autoplot.occam_bayes))
+  if (!missing(x) && (all(is_setting) || is_setting[1L] || !is.list(..1))) {
+    return(ggplot2::autoplot(x, ...))
+  }
+  fits <- c(if (!missing(x)) list(x), list(...)[!is_setting])
+  expressions <- c(if (!missing(x)) list(substitute(x)), as.list(substitute(list(...)))[-1L][!is_setting])
+  do.call(plot_several_fits, c(list(gather_models(fits, expressions)), list(...)[is_setting]), quote = TRUE)
+}
+
+plot_several_fits <- function(models, type = "intervals", level = 0.89, pars = NULL, ...) {
+  check_dots_empty(...)
+  check_choice(type, "intervals")
+  check_level(level)
+  plot_intervals(lapply(models, function(model) if (is.list(model)) model$fit), pars, level)
+}
+
+plot_curve <- function(fit, against, level, lines = NULL) {
+  plot_curves(stats::setNames(list(as_model(fit)), fit_label(fit)), against, level, lines)
+}
 
 plot_ridge_path <- function(fit) {
   path <- fit$path[fit$path$lambda > 0, ]
@@ -67,35 +122,4 @@ power_scale <- function() {
     },
     labels = function(x) str2expression(sprintf("10^%.0f", log10(x)))
   )
-}
-
-plot_posterior <- function(fit, level) {
-  draws <- fit$draws[, seq_len(min(ncol(fit$draws), 16L)), drop = FALSE]
-  limits <- summarise_columns(draws, level)
-  curves <- do.call(rbind, lapply(seq_len(ncol(draws)), function(j) {
-    ends <- stats::quantile(draws[, j], c(0.001, 0.999), names = FALSE)
-    # The rule of thumb assumes one peak, and would blur two.
-    bandwidth <- min(stats::bw.nrd0(draws[, j]), or_null(stats::bw.SJ(draws[, j])))
-    density <- stats::density(draws[, j], bandwidth, adjust = 1.3, from = ends[1L], to = ends[2L])
-    data.frame(
-      term = colnames(draws)[j],
-      x = density$x,
-      y = density$y,
-      inside = density$x >= limits$lower[j] & density$x <= limits$upper[j]
-    )
-  }))
-  curves$term <- in_order(curves$term)
-  more <- if (ncol(fit$draws) > ncol(draws)) {
-    paste("These are the first", ncol(draws), "of", ncol(fit$draws), "parameters.")
-  }
-  new_plot(curves, .data$x, .data$y) +
-    ggplot2::geom_ribbon(
-      ggplot2::aes(ymin = 0, ymax = .data$y), curves[curves$inside, ], fill = plot_blue, alpha = 0.3
-    ) +
-    ggplot2::geom_line(linewidth = 0.8) +
-    ggplot2::facet_wrap("term", scales = "free") +
-    ggplot2::scale_x_continuous(n.breaks = 4L, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
-    ggplot2::scale_y_continuous(breaks = NULL) +
-    ggplot2::labs(x = NULL, y = "Posterior density") +
-    plot_caption(paste0("The shaded part holds the central ", 100 * level, "% of the posterior."), more)
 }

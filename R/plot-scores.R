@@ -1,14 +1,19 @@
 #' @rdname occam-plots
 #' @rawNamespace S3method(ggplot2::autoplot, occam_comparison)
-autoplot.occam_comparison <- function(object, type = c("scores", "curves"), against = NULL,
-                                      level = 0.89, ...) {
+autoplot.occam_comparison <- function(object, type = c("scores", "curves", "intervals"), against = NULL,
+                                      level = 0.89, pars = NULL, ...) {
   check_dots_empty(...)
   check_level(level)
   about <- attr(object, "about")
-  if (check_choice(type, c("scores", "curves")) == "curves") {
-    return(plot_curves(about$average$models, value_or_name(rlang::enquo(against)), level))
+  type <- check_choice(type, c("scores", "curves", "intervals"))
+  if (!is.null(pars) && type != "intervals") {
+    refuse("argument", "{.arg pars} needs {.code type = \"intervals\"}.")
   }
-  plot_ranking(object, about)
+  switch(type,
+    scores = plot_ranking(object, about),
+    curves = plot_curves(about$average$models, value_or_name(rlang::enquo(against)), level),
+    intervals = plot_several_fits(about$average$models, type, level, pars)
+  )
 }
 
 plot_ranking <- function(object, about) {

@@ -7,10 +7,16 @@
 #' |---|---|---|
 #' | Any fit | `"curve"` | The data, and the fitted mean with its band and any R2 |
 #' | A ridge fit | `"path"` (default with several lambdas) | Coefficients and LOO against lambda |
-#' | A Bayesian fit | `"posterior"` (default) | Each parameter's draws |
+#' | A Bayesian fit | `"posterior"` (default) | The density of each parameter's draws, for up to 16 |
+#' | | `"intervals"` | Each parameter's mean and interval. Over 60 are sorted, and not named |
+#' | | `"trace"` | Each chain's draws in order, for up to 12 parameters |
+#' | | `"predictive"` | The response against simulations of it: densities, or how often each value comes |
+#' | | `"lines"` (default for a prior) | The data, and the mean under each of some draws |
 #' | | `"deviance"` | The same as for DIC |
+#' | Up to 7 Bayesian fits, as in `plot(m1, m2)` | `"intervals"` | Their parameters, side by side |
 #' | A comparison | `"scores"` (default) | Each model's fit to the sample, and its score |
 #' | | `"curves"` | A panel with each model's curve |
+#' | | `"intervals"` | The parameters of Bayesian fits, side by side |
 #' | DIC | | The deviance's draws, with Dbar and Dhat |
 #' | Other scores | | Each row's share, and any Pareto k |
 #' | Bayes factors | `"factors"` (default) | Each method's factors, side by side on a log axis |
@@ -26,7 +32,12 @@
 #'   or commonest value. With an offset and a log link, the curves are of rates.
 #'   A column that the data show to be made from others, such as `x2 = x^2`, moves with them.
 #' @param level The coverage of bands and intervals, a number between 0 and 1.
-#' @param ... For `plot()`, passed on to `autoplot()`. Otherwise it must be empty.
+#' @param pars A character vector of the parameters to show, as in [summary()][occam_bayes-methods]. The
+#'   default is all but group effects.
+#' @param draws How many lines or simulated data sets to use. The default is 50 for lines and densities, and
+#'   500 for frequencies. Simulations are of up to 10,000 rows, chosen at random.
+#' @param ... For `plot()`, passed on to `autoplot()`, or else further Bayesian fits, whose names label them.
+#'   Otherwise it must be empty.
 #' @return A ggplot.
 #' @examples
 #' plot(fit_ml(dist ~ speed, cars))
@@ -34,6 +45,13 @@
 #' models <- compare_fits(brain ~ mass, brain ~ poly(mass, 2), brain ~ poly(mass, 4), data = hominins)
 #' plot(models)
 #' plot(models, type = "curves")
+#'
+#' priors <- alist(Intercept ~ dnorm(0, 20), speed ~ dlnorm(1, 0.5))
+#' prior <- fit_bayes(dist ~ speed, cars, priors = priors, posterior = "prior")
+#' posterior <- fit_bayes(dist ~ speed, cars, priors = priors)
+#' plot(prior)
+#' plot(prior, posterior, pars = "speed")
+#' plot(posterior, type = "predictive")
 #'
 #' effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
 #' plot(effects)

@@ -4,6 +4,8 @@
 \name{autoplot.occam_bayes_factor}
 \alias{autoplot.occam_bayes_factor}
 \alias{autoplot.occam_ml}
+\alias{autoplot.occam_bayes}
+\alias{plot.occam_bayes}
 \alias{autoplot.occam_comparison}
 \alias{occam-plots}
 \alias{plot.occam_result}
@@ -13,11 +15,24 @@
 
 \method{autoplot}{occam_ml}(object, type = NULL, against = NULL, level = 0.89, ...)
 
-\method{autoplot}{occam_comparison}(
+\method{autoplot}{occam_bayes}(
   object,
-  type = c("scores", "curves"),
+  type = NULL,
   against = NULL,
   level = 0.89,
+  pars = NULL,
+  draws = NULL,
+  ...
+)
+
+\method{plot}{occam_bayes}(x, ...)
+
+\method{autoplot}{occam_comparison}(
+  object,
+  type = c("scores", "curves", "intervals"),
+  against = NULL,
+  level = 0.89,
+  pars = NULL,
   ...
 )
 
@@ -26,7 +41,8 @@
 \arguments{
 \item{type}{What to show, a string. The default is the first that applies.}
 
-\item{...}{For \code{plot()}, passed on to \code{autoplot()}. Otherwise it must be empty.}
+\item{...}{For \code{plot()}, passed on to \code{autoplot()}, or else further Bayesian fits, whose names label them.
+Otherwise it must be empty.}
 
 \item{against}{The variable along which to draw curves. The default is the first numeric one. The
 first other factor of up to six levels gets a curve for each. The rest are held at their median
@@ -34,6 +50,12 @@ or commonest value. With an offset and a log link, the curves are of rates.
 A column that the data show to be made from others, such as \code{x2 = x^2}, moves with them.}
 
 \item{level}{The coverage of bands and intervals, a number between 0 and 1.}
+
+\item{pars}{A character vector of the parameters to show, as in \link[=occam_bayes-methods]{summary()}. The
+default is all but group effects.}
+
+\item{draws}{How many lines or simulated data sets to use. The default is 50 for lines and densities, and
+500 for frequencies. Simulations are of up to 10,000 rows, chosen at random.}
 
 \item{x, object}{A result.}
 }
@@ -49,10 +71,16 @@ same. Whatever colour tells apart, a shape or line type does too.
    Result \tab \code{type} \tab Shows \cr
    Any fit \tab \code{"curve"} \tab The data, and the fitted mean with its band and any R2 \cr
    A ridge fit \tab \code{"path"} (default with several lambdas) \tab Coefficients and LOO against lambda \cr
-   A Bayesian fit \tab \code{"posterior"} (default) \tab Each parameter's draws \cr
+   A Bayesian fit \tab \code{"posterior"} (default) \tab The density of each parameter's draws, for up to 16 \cr
+    \tab \code{"intervals"} \tab Each parameter's mean and interval. Over 60 are sorted, and not named \cr
+    \tab \code{"trace"} \tab Each chain's draws in order, for up to 12 parameters \cr
+    \tab \code{"predictive"} \tab The response against simulations of it: densities, or how often each value comes \cr
+    \tab \code{"lines"} (default for a prior) \tab The data, and the mean under each of some draws \cr
     \tab \code{"deviance"} \tab The same as for DIC \cr
+   Up to 7 Bayesian fits, as in \code{plot(m1, m2)} \tab \code{"intervals"} \tab Their parameters, side by side \cr
    A comparison \tab \code{"scores"} (default) \tab Each model's fit to the sample, and its score \cr
     \tab \code{"curves"} \tab A panel with each model's curve \cr
+    \tab \code{"intervals"} \tab The parameters of Bayesian fits, side by side \cr
    DIC \tab  \tab The deviance's draws, with Dbar and Dhat \cr
    Other scores \tab  \tab Each row's share, and any Pareto k \cr
    Bayes factors \tab \code{"factors"} (default) \tab Each method's factors, side by side on a log axis \cr
@@ -68,6 +96,13 @@ plot(fit_ml(dist ~ speed, cars))
 models <- compare_fits(brain ~ mass, brain ~ poly(mass, 2), brain ~ poly(mass, 4), data = hominins)
 plot(models)
 plot(models, type = "curves")
+
+priors <- alist(Intercept ~ dnorm(0, 20), speed ~ dlnorm(1, 0.5))
+prior <- fit_bayes(dist ~ speed, cars, priors = priors, posterior = "prior")
+posterior <- fit_bayes(dist ~ speed, cars, priors = priors)
+plot(prior)
+plot(prior, posterior, pars = "speed")
+plot(posterior, type = "predictive")
 
 effects <- bf_anova(breaks ~ wool * tension, warpbreaks)
 plot(effects)
