@@ -32,6 +32,8 @@ replicated_data <- function(fit, count) {
   design <- design_rows(design, findInterval((chosen - 0.5) * sum(copies) / total, cumsum(copies)) + 1L)
   values <- draw_rows(fit, design, fit$draws[spaced_draws(fit, count), , drop = FALSE], "new")
   values <- rbind(design$response, values, deparse.level = 0L)
+  # A count is missing where its mean has overflowed.
+  values[is.na(values)] <- Inf
   trials <- if (kind == "trials") design$trials %||% design$weights
   if (!is.null(trials)) values <- round(values * rep(trials, each = nrow(values)))
   response <- design$terms[[2L]]
@@ -48,13 +50,16 @@ predictive_kinds <- c("Observed", "Simulated")
 
 plot_densities <- function(data) {
   # A heavy tail would leave the rest no room.
-  ends <- range(data$y, stats::quantile(data$replicates, c(0.01, 0.99), names = FALSE, na.rm = TRUE))
-  ends <- clamp(ends + c(-0.05, 0.05) * diff(ends), range(data$y, data$replicates, na.rm = TRUE))
+  ends <- stats::quantile(data$replicates, c(0.01, 0.99), names = FALSE, type = 1L)
+  spread <- diff(range(data$y))
+  if (spread == 0) spread <- max(abs(data$y), 1)
+  ends <- range(data$y, clamp(ends, range(data$y) + c(-5, 5) * spread))
+  ends <- clamp(ends + c(-0.05, 0.05) * diff(ends), range(data$y, data$replicates))
   sets <- rbind(data$replicates, data$y)
   curves <- do.call(rbind, lapply(seq_len(nrow(sets)), function(k) {
-    values <- sets[k, !is.na(sets[k, ])]
+    values <- clamp(sets[k, ], ends + c(-10, 10) * diff(ends))
     # No narrower than the grid can show.
-    bandwidth <- max(if (length(values) > 1L) or_null(stats::bw.nrd0(values)), diff(ends) / 200)
+    bandwidth <- max(or_null(stats::bw.nrd0(values)), diff(ends) / 200)
     density <- stats::density(values, bandwidth, n = 256L, from = ends[1L], to = ends[2L])
     data.frame(set = k, x = density$x, y = density$y)
   }))
@@ -94,14 +99,14 @@ plot_frequencies <- function(data, level) {
 
 # The `starts` and `labels` of a bar for each category or count, or else for each range of counts.
 count_bins <- function(data) {
-  seen <- range(data$y, data$replicates, na.rm = TRUE)
+  seen <- range(data$y, data$replicates)
   levels <- data$levels
   if (!is.null(levels)) {
     # A binary response is coded from 0, and an ordered one from 1.
     labels <- elide_labels(levels, max(70L %/% length(levels) - 2L, 8L))
     return(list(starts = seq_along(levels) - data$binomial, labels = labels))
   }
-  ends <- stats::quantile(data$replicates, c(0.001, 0.999), names = FALSE, na.rm = TRUE, type = 1L)
+  ends <- stats::quantile(data$replicates, c(0.001, 0.999), names = FALSE, type = 1L)
   # The last bar takes whatever is far beyond the data.
   ends <- range(data$y, pmin(ends, 2 * max(data$y) + 5))
   width <- ceiling((diff(ends) + 1) / most_predictive_bars)

@@ -48,3 +48,11 @@ test_that("binary outcomes keep their labels, and weights count as copies or tri
   expect_close(many$data$observed[c(2, 4)], 1e4 * c(4, 14) / 18, 0.03)
   expect_match(many$labels$caption, "10,000\\srandom\\srows")
 })
+
+test_that("a prior whose simulations overflow leaves the data readable", {
+  withr::local_seed(1)
+  lines <- alist(dist ~ dlnorm(mu, 1), mu <- a + b * speed, c(a, b) ~ dnorm(0, 100))
+  curves <- bars(fit_bayes(lines, cars, posterior = "prior"))
+  expect_true(all(is.finite(curves$y)))
+  expect_lt(max(curves$x), 10 * max(cars$dist))
+})
