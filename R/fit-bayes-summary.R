@@ -104,12 +104,11 @@ drawn_from <- function(fit) {
 bayes_heading <- function(fit) {
   lines <- if (is.null(fit$program)) list(stats::formula(fit)) else fit$program$lines
   kind <- sub("^Binomial", "binomial", if (is.null(fit$program)) describe_family(fit$family) else "model")
-  rows <- count_of(stats::nobs(fit), "row")
   c(
     if (is_prior_fit(fit)) {
-      paste0("Prior of a Bayesian ", kind, ", not fitted to the data")
+      paste0("Prior of a Bayesian ", kind, ", not fitted to any data")
     } else {
-      paste0("Bayesian ", kind, ", fitted to ", rows)
+      paste0("Bayesian ", kind, ", fitted to ", count_of(stats::nobs(fit), "row"))
     },
     vapply(lines, deparse1, ""),
     if (inherits(fit, "occam_multilevel")) describe_groups(group_sizes(fit)),

@@ -16,7 +16,7 @@ parameter_arrays <- function(fit) {
     if (is.null(fit$program)) {
       group_array(name, terms, inside, insides[[sub("^[a-z]+_", "sd_", name)]])
     } else {
-      numbered_array(terms, inside, index_labels(fit, name))
+      numbered_array(fit, name, terms, inside)
     }
   }, names(elements), elements, insides)
 }
@@ -27,20 +27,22 @@ element_array <- function(terms, indexes) {
   replace(elements, do.call(cbind, lapply(indexes, as.integer)), terms)
 }
 
-numbered_array <- function(terms, inside, labels) {
+numbered_array <- function(fit, name, terms, inside) {
   numbers <- do.call(rbind, lapply(strsplit(inside, ",", fixed = TRUE), as.integer))
+  # A matrix is sampled as its columns or as its rows.
+  vectors <- if (ncol(numbers) == 1L) name else paste0(name, c("[,1]", "[1,]"))
   element_array(terms, lapply(seq_len(ncol(numbers)), function(k) {
     places <- seq_len(max(numbers[, k]))
-    own <- if (length(labels) == ncol(numbers)) labels[[k]]
-    factor(numbers[, k], places, if (length(own) == length(places)) own else places)
+    labels <- index_labels(fit, vectors[k])
+    factor(numbers[, k], places, if (length(labels) == length(places)) labels else places)
   }))
 }
 
-# For each dimension of a parameter in an alist(), the levels that index it.
+# The levels that index a vector in an alist(), or NULL.
 index_labels <- function(fit, name) {
   indexed <- function(step) step$kind == "parameter" && step$name == name && !is.null(step$input)
   step <- Find(indexed, fit$program$steps, right = TRUE)
-  lapply(fit$design$variables[step$input], levels)
+  if (!is.null(step)) levels(fit$design$variables[[step$input]])
 }
 
 # Levels and columns may hold commas, so the second index is found as the longest of the `columns` that fits.

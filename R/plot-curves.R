@@ -9,6 +9,12 @@ plot_curves <- function(models, against, level, lines = NULL) {
     ))
   }
   fits <- lapply(models, `[[`, "fit")
+  if (any(vapply(fits, has_row_vector, NA))) {
+    refuse("unsupported", c(
+      "A model with a parameter for each row has no curve between its rows.",
+      i = "Use {.code type = \"intervals\"} or {.code \"predictive\"}."
+    ))
+  }
   axes <- curve_axes(fits, against)
   response <- curve_response(fits, axes$design)
   several <- length(fits) > 1L
@@ -41,6 +47,11 @@ plot_curves <- function(models, against, level, lines = NULL) {
       if (any(curves$fit < limits[1L] | curves$fit > limits[2L], na.rm = TRUE)) "A curve leaves its panel.",
       describe_others(axes, if (response$adjusted) axes$exposure)
     )
+}
+
+has_row_vector <- function(fit) {
+  program <- .subset2(fit, "program")
+  any(vapply(needed_steps(program$steps, program$arguments), function(step) isTRUE(step$own_row), NA))
 }
 
 describe_curves <- function(curves, axes, level, fit) {

@@ -16,14 +16,14 @@ autoplot.occam_ridge <- autoplot.occam_ml
 #' @rdname occam-plots
 #' @rawNamespace S3method(ggplot2::autoplot, occam_bayes)
 autoplot.occam_bayes <- function(object, type = NULL, against = NULL, level = 0.89, pars = NULL, draws = NULL,
-                                 ...) {
+                                 outcome = NULL, ...) {
   check_dots_empty(...)
   check_format(object)
   check_level(level)
   if (!is.null(draws)) check_count(draws)
   against <- value_or_name(rlang::enquo(against))
   type <- check_choice(type %||% default_bayes_plot(object, pars), names(bayes_plot_arguments), "type")
-  given <- names(Filter(Negate(is.null), list(pars = pars, draws = draws)))
+  given <- names(Filter(Negate(is.null), list(pars = pars, draws = draws, outcome = outcome)))
   for (name in setdiff(given, bayes_plot_arguments[[type]])) {
     refuse("argument", c(
       "A {.val {type}} plot takes no {.arg {name}}.",
@@ -34,7 +34,7 @@ autoplot.occam_bayes <- function(object, type = NULL, against = NULL, level = 0.
     posterior = plot_posterior(object, choose_terms(object, pars), level),
     intervals = plot_intervals(list(object), pars, level),
     trace = plot_trace(object, choose_terms(object, pars)),
-    predictive = plot_predictive(object, draws, level),
+    predictive = plot_predictive(object, outcome, draws, level),
     lines = plot_curve(object, against, level, draws %||% 50L),
     curve = plot_curve(object, against, level),
     deviance = ggplot2::autoplot(score_dic(object))
@@ -42,13 +42,14 @@ autoplot.occam_bayes <- function(object, type = NULL, against = NULL, level = 0.
 }
 
 bayes_plot_arguments <- list(
-  posterior = "pars", intervals = "pars", trace = "pars", predictive = "draws", lines = "draws", curve = NULL,
-  deviance = NULL
+  posterior = "pars", intervals = "pars", trace = "pars", predictive = c("draws", "outcome"), lines = "draws",
+  curve = NULL, deviance = NULL
 )
 
 # A prior is best judged by what it implies.
 default_bayes_plot <- function(fit, pars) {
-  if (is_prior_fit(fit) && is.null(pars) && length(predictor_columns(fit)) > 0L) "lines" else "posterior"
+  implied <- is_prior_fit(fit) && is.null(pars) && stats::nobs(fit) > 0L && !has_row_vector(fit)
+  if (implied && length(predictor_columns(fit)) > 0L) "lines" else "posterior"
 }
 
 #' @rdname occam-plots

@@ -3,9 +3,12 @@
 most_predictive_rows <- 10000L
 most_predictive_bars <- 30L
 
-plot_predictive <- function(fit, draws, level) {
+plot_predictive <- function(fit, outcome, draws, level) {
+  fit <- predicted_part(fit, "new", outcome)
+  outcomes <- fit$program$outcomes
+  chosen <- if (length(outcomes) > 1L) outcomes[[check_choice(outcome %||% names(outcomes), names(outcomes))]]
   discrete <- fit_distribution(fit)$measure == "probability"
-  data <- replicated_data(fit, draws %||% if (discrete) 500L else 50L)
+  data <- replicated_data(fit, draws %||% if (discrete) 500L else 50L, chosen)
   simulated <- paste(count_of(nrow(data$replicates), "data set"), "simulated from the", drawn_from(fit))
   if (discrete) {
     marks <- paste0("Points and lines are the means and ", 100 * level, "% intervals of ", simulated, ".")
@@ -15,34 +18,44 @@ plot_predictive <- function(fit, draws, level) {
   }
 }
 
-# The response `y`, with its `label` and any `levels`, and a matrix of `replicates` by its rows. A row is
-# there as often as its weight counts it, and a binomial response is its successes.
-replicated_data <- function(fit, count) {
-  design <- design_rows(fit$design, counted_rows(fit$design))
-  kind <- if (is.null(fit$program)) fit_distribution(fit)$glm$weights else "none"
-  binary <- all(design$response %in% 0:1)
-  copies <- switch(kind,
-    copies = design$weights,
-    trials = if (!is.null(design$trials)) design$weights / design$trials else if (binary) design$weights
-  )
-  if (kind == "trials" && is.null(design$trials) && binary) design["weights"] <- list(NULL)
-  copies <- copies %||% rep(1, length(design$ids))
-  total <- max(round(sum(copies)), length(copies))
-  chosen <- if (total > most_predictive_rows) sample.int(total, most_predictive_rows) else seq_len(total)
-  design <- design_rows(design, findInterval((chosen - 0.5) * sum(copies) / total, cumsum(copies)) + 1L)
-  values <- draw_rows(fit, design, fit$draws[spaced_draws(fit, count), , drop = FALSE], "new")
-  values <- rbind(design$response, values, deparse.level = 0L)
+# The response `y`, or the `outcome` that is one of several, with its `label` and any `levels`; and a matrix of
+# `replicates` by its rows. A binomial response is its successes.
+replicated_data <- function(fit, count, outcome) {
+  rows <- replicated_rows(fit)
+  design <- rows$design
+  y <- if (is.null(outcome)) design$response else outcome_values(outcome, fit$program, design)
+  draws <- fit$draws[spaced_draws(fit, count), , drop = FALSE]
+  values <- rbind(y, draw_rows(fit, design, draws, "new"), deparse.level = 0L)
   # A count is missing where its mean has overflowed.
   values[is.na(values)] <- Inf
-  trials <- if (kind == "trials") design$trials %||% design$weights
+  binomial <- has_trials(fit_distribution(fit))
+  trials <- if (binomial) design$trials %||% design$weights
   if (!is.null(trials)) values <- round(values * rep(trials, each = nrow(values)))
-  response <- design$terms[[2L]]
-  label <- if (is_call_to(response, "cbind")) deparse1(response[[2L]]) else names(design$frame)[1L]
+  response <- outcome$line[[2L]] %||% design$terms[[2L]]
+  label <- deparse1(if (is_call_to(response, "cbind")) response[[2L]] else response)
   list(
-    y = values[1L, ], replicates = values[-1L, , drop = FALSE], levels = design$response_levels,
-    binomial = has_trials(fit_distribution(fit)),
-    label = elide_labels(paste0(label, if (!is.null(trials) && is.null(design$trials)) " (successes)"), 60L),
-    note = if (total > length(chosen)) paste("These are", count_of(length(chosen), "random row"), "of the data.")
+    y = values[1L, ], replicates = values[-1L, , drop = FALSE], binomial = binomial, note = rows$note,
+    levels = if (identical(y, design$response)) design$response_levels,
+    label = elide_labels(paste0(label, if (!is.null(trials)) " (successes)"), 60L)
+  )
+}
+
+# A `design` that has each row as often as its weight counts it, with a `note` if these are only a sample.
+replicated_rows <- function(fit) {
+  design <- design_rows(fit$design, counted_rows(fit$design))
+  kind <- if (is.null(fit$program)) fit_distribution(fit)$glm$weights else "none"
+  copies <- if (kind == "copies") design$weights else if (!is.null(design$trials)) design$weights / design$trials
+  # Outcomes that are all 0 or 1 are single trials.
+  if (kind == "trials" && is.null(copies) && all(design$response %in% 0:1) && NCOL(design$frame[[1L]]) == 1L) {
+    copies <- design$weights
+    design["weights"] <- list(NULL)
+  }
+  if (is.null(copies)) copies <- rep(1, length(design$ids))
+  total <- max(round(sum(copies)), length(copies))
+  chosen <- if (total > most_predictive_rows) sample.int(total, most_predictive_rows) else seq_len(total)
+  list(
+    design = design_rows(design, findInterval((chosen - 0.5) * sum(copies) / total, cumsum(copies)) + 1L),
+    note = if (total > length(chosen)) paste("These are", format_count(length(chosen)), "random rows.")
   )
 }
 

@@ -36,6 +36,7 @@
 #'   default is all but group effects.
 #' @param draws How many lines or simulated data sets to use. The default is 50 for lines and densities, and
 #'   500 for frequencies. Simulations are of up to 10,000 rows, chosen at random.
+#' @param outcome For a predictive plot of an `alist()` with several likelihoods, the name of one's response.
 #' @param ... For `plot()`, passed on to `autoplot()`, or else further Bayesian fits, whose names label them.
 #'   Otherwise it must be empty.
 #' @return A ggplot.

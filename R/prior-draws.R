@@ -89,9 +89,7 @@ draw_conditionals <- function(priors, draws, known) {
 
 # The positions of the parameters on which the `results` of a bound tape depend.
 tape_parameters <- function(tape, results) {
-  needed <- seq_along(tape) %in% results
-  for (k in rev(seq_along(tape))) if (needed[k]) needed[tape[[k]]$arguments] <- TRUE
-  unique(unlist(lapply(tape[needed], function(step) {
+  unique(unlist(lapply(needed_steps(tape, results), function(step) {
     if (step$kind == "parameter") step$first - 1L + unique(step$values %||% 1L)
   })))
 }

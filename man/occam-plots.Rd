@@ -22,6 +22,7 @@
   level = 0.89,
   pars = NULL,
   draws = NULL,
+  outcome = NULL,
   ...
 )
 
@@ -56,6 +57,8 @@ default is all but group effects.}
 
 \item{draws}{How many lines or simulated data sets to use. The default is 50 for lines and densities, and
 500 for frequencies. Simulations are of up to 10,000 rows, chosen at random.}
+
+\item{outcome}{For a predictive plot of an \code{alist()} with several likelihoods, the name of one's response.}
 
 \item{x, object}{A result.}
 }
