@@ -11,6 +11,7 @@
 #'   `"prediction"` for a new observation.
 #' @param level The probability inside the interval, a number between 0 and 1.
 #' @param summary `FALSE` to get the draws themselves.
+#' @param outcome For an `alist()` model of several outcomes, the name of one; by default the first.
 #' @param nsim How many sets of observations to simulate.
 #' @param seed A number for [set.seed()], or `NULL`. The generator's state is restored afterwards.
 #' @param ... Must be empty.
@@ -29,7 +30,7 @@
 #' @export
 predict.occam_bayes <- function(object, newdata = NULL, type = "response",
                                 interval = c("none", "confidence", "prediction"), level = 0.89,
-                                summary = TRUE, ...) {
+                                summary = TRUE, outcome = NULL, ...) {
   check_dots_empty(...)
   types <- c("response", if (is.null(object$program)) "link" else names(object$program$definitions))
   type <- check_choice(type, types)
@@ -42,9 +43,7 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
     refuse("argument", "New observations need {.code type = \"response\"}.")
   }
 
-  if (!is.null(newdata) && !type %in% c("response", "link")) {
-    object$design <- with_spare_inputs(object, type)
-  }
+  object <- predicted_part(object, type, outcome)
   design <- prediction_design(object, newdata, new)
   if (!summary) {
     values <- draw_rows(object, design, object$draws, if (new) "new" else type)
@@ -63,9 +62,10 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
 
 #' @rdname predict.occam_bayes
 #' @export
-simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, ...) {
+simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, outcome = NULL, ...) {
   check_dots_empty(...)
   check_count(nsim)
+  object <- predicted_part(object, "new", outcome)
   if (!is.null(seed)) local_seed(seed)
   design <- prediction_design(object, newdata, TRUE)
   check_memory(nsim * ncol(object$draws), "So many simulations", "Ask for fewer.")

@@ -70,6 +70,7 @@
 #'   draws from the normal approximation at the mode, which warns if it is poor.
 #' @param draws How many draws to make, a whole number. [set.seed()] makes them reproducible.
 #' @param start A named list of values from which to look for the mode.
+#' @param constraints For an `alist()` model, bounds on its parameters, as in `list(sigma = "lower=0")`.
 #' @return A list of class `occam_bayes`: see [occam_bayes-methods] and [predict.occam_bayes()].
 #' @seealso [score_dic()], [score_waic()], [score_loo()], [score_evidence()] and [compare_fits()].
 #' @examples
@@ -90,7 +91,7 @@
 #' @export
 fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
                       posterior = c("sampled", "quadratic", "prior"), draws = 4000, start = NULL,
-                      weights = NULL, offset = NULL, subset = NULL, contrasts = NULL) {
+                      weights = NULL, offset = NULL, subset = NULL, contrasts = NULL, constraints = NULL) {
   posterior <- check_choice(posterior, c("sampled", "quadratic", "prior"))
   check_count(draws, least = 2)
   start <- check_start(start)
@@ -101,8 +102,9 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
     if (length(unused) > 0L) {
       refuse("argument", "An {.fn alist} model takes no {.arg {unused}}; write that in its lines.")
     }
-    model <- alist_model(formula, data, start, extras, parent.frame())
+    model <- alist_model(formula, data, start, extras, parent.frame(), constraints, posterior != "quadratic")
   } else {
+    if (!is.null(constraints)) refuse("argument", "Only an {.fn alist} model takes {.arg constraints}.")
     family <- as_family(if (!missing(family)) family)
     design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts)
     model <- bayes_formula_model(design, family, priors, start, data, parent.frame())
