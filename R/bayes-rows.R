@@ -5,7 +5,6 @@ bayes_basis <- function(fit, design) {
   if (is.null(program)) {
     return(fit_basis(fit, design))
   }
-  check_has_likelihood(program)
   basis <- fit_basis(fit, scored_design(fit, design))
   basis$label <- paste(vapply(program$lines, deparse1, ""), collapse = "; ")
   if (length(program$outcomes) > 1L) {

@@ -7,7 +7,8 @@ log_prior_mass <- function(fit, design, inputs, seed) {
   priors <- with_free_limits(inputs$priors, fit$program, design)
   separate <- sum(vapply(priors$parameters, log_bounded_mass, 0))
   test <- defined_test(inputs$likelihood, fit$program, design, priors$parameters)
-  joint <- if (!is.null(test)) defined_share(priors, test, design, inputs$draws, seed)
+  measure <- if (length(c(priors$factors, priors$effects)) > 0L) counted_share else defined_share
+  joint <- if (!is.null(test)) measure(priors, test, design, inputs$draws, seed)
   if (is.null(joint) || joint$share == 1) {
     return(list(value = separate, error = 0))
   }
@@ -43,9 +44,9 @@ bound_chances <- function(prior, ...) {
   do.call(distributions[[prior$distribution]]$cdf, c(list(c(prior$lower, prior$upper)), prior$arguments, ...))
 }
 
-# From the nearer tail, which keeps its digits.
+# From the nearer tail, which keeps its digits. A conditional prior's factor is normalised already.
 log_bounded_mass <- function(prior) {
-  if (prior$lower == -Inf && prior$upper == Inf) {
+  if (prior$distribution == "conditional" || (prior$lower == -Inf && prior$upper == Inf)) {
     return(0)
   }
   tails <- sort(bound_chances(prior, lower.tail = bound_chances(prior)[1L] < 0.5, log.p = TRUE))
@@ -73,14 +74,14 @@ link_test <- function(family) {
 
 program_test <- function(program, design, priors) {
   steps <- bind_steps(program, design)
-  limits <- unlist(lapply(steps[seq_len(program$result)], step_limits, steps), recursive = FALSE)
-  limits <- Filter(function(limit) may_leave(limit$step, limit$range, priors), limits)
+  limits <- unlist(lapply(needed_steps(steps, program$result), step_limits, steps), recursive = FALSE)
+  limits <- reachable_limits(limits, steps, priors)
   if (length(limits) > 0L) {
     function(draws, design) {
       steps <- bind_steps(program, design)
+      values <- function(step) if (is.null(step)) 0 else step_values(steps, step, length(design$ids), draws)
       Reduce(pmin, lapply(limits, function(limit) {
-        tape <- c(steps, list(bind_step(limit$step, design)))
-        first_outside(step_values(tape, length(tape), design, draws), limit$range)
+        first_outside(values(limit$step) - values(limit$below), limit$range)
       }))
     }
   }
@@ -90,33 +91,4 @@ program_test <- function(program, design, priors) {
 first_outside <- function(values, range) {
   outside <- rev(which(values < range[1L] | values > range[2L])) - 1L
   replace(rep(Inf, nrow(values)), outside %% nrow(values) + 1L, outside %/% nrow(values) + 1L)
-}
-
-operation_domains <- list(
-  sqrt = c(0, Inf), log = c(0, Inf), lgamma = c(0, Inf), log1p = c(-1, Inf), "^" = c(0, Inf)
-)
-operation_ranges <- list(exp = c(0, Inf), plogis = c(0, 1), pnorm = c(0, 1))
-
-# Each `step` that this one needs to lie in some `range`.
-step_limits <- function(step, steps) {
-  limit <- function(step, range) list(step = step, range = range)
-  arguments <- steps[step$arguments]
-  if (step$kind == "density" && step$name == "uniform") {
-    list(limit(list(kind = "operation", name = "-", arguments = step$arguments[3:2]), c(0, Inf)))
-  } else if (step$kind == "density") {
-    Map(limit, arguments[-1L], distributions[[step$name]]$domains)
-  } else if (step$kind == "operation" && step$name %in% names(operation_domains)) {
-    whole_power <- step$name == "^" && all(is_whole(known_values(arguments[[2L]]) %||% 0.5))
-    if (!whole_power) list(limit(arguments[[1L]], operation_domains[[step$name]]))
-  }
-}
-
-may_leave <- function(step, range, priors) {
-  bounds <- function(places) unlist(lapply(priors[places], `[`, c("lower", "upper")))
-  reached <- switch(step$kind,
-    parameter = bounds(step$first - 1L + unique(step$values %||% 1L)),
-    operation = operation_ranges[[step$name]] %||% c(-Inf, Inf),
-    density = c(-Inf, Inf)
-  )
-  any(reached < range[1L] | reached > range[2L])
 }

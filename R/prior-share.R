@@ -5,8 +5,6 @@
 # Gives the `share` that passes a `test`, and the `error` of its logarithm. It draws until that is about the
 # error of a bridge with `count` draws.
 defined_share <- function(priors, test, design, count, seed) {
-  most_values <- 2^23
-  least_passes <- 25
   size <- length(priors$parameters)
   stream <- 0
   draw <- function(proposal, wanted) {
@@ -24,15 +22,35 @@ defined_share <- function(priors, test, design, count, seed) {
     tried <- tried + length(draws$failures)
     passes <- effective_size(weights)
     variance <- 1 / passes - 1 / tried
-    if (variance < 0.4 / count || tried * size >= most_values) break
+    if (variance < 0.4 / count || tried * size >= most_share_values) break
   }
-  if (passes < least_passes) {
+  check_passes(passes)
+  list(share = sum(weights) / tried, error = sqrt(variance))
+}
+
+# The same for priors that depend on one another, which have no such scores: by counting the prior's own draws.
+counted_share <- function(priors, test, design, count, seed) {
+  local_seed(floor(seed[1L] * .Machine$integer.max))
+  passes <- tried <- 0
+  repeat {
+    passes <- passes + sum(first_failures(uncut_prior_sample(priors, count), test, design) == Inf)
+    tried <- tried + count
+    variance <- 1 / passes - 1 / tried
+    if (variance < 0.4 / count || tried * length(priors$parameters) >= most_share_values) break
+  }
+  check_passes(passes)
+  list(share = passes / tried, error = sqrt(variance))
+}
+
+most_share_values <- 2^23
+
+check_passes <- function(passes) {
+  if (passes < 25) {
     decline(
       "The model is undefined under nearly all of its prior, as where a mean must be positive and is not.",
       "Use a link that keeps it in range, such as the log or the logit, or tighter priors."
     )
   }
-  list(share = sum(weights) / tried, error = sqrt(variance))
 }
 
 effective_size <- function(weights) {
