@@ -21,6 +21,10 @@ core_fit_bayes <- function(likelihood, priors, starts, quadratic, draws, seed, r
     .Call(`_occam_core_fit_bayes`, likelihood, priors, starts, quadratic, draws, seed, runtime)
 }
 
+core_sample_hierarchy <- function(likelihood, priors, starts, draws, seed, runtime) {
+    .Call(`_occam_core_sample_hierarchy`, likelihood, priors, starts, draws, seed, runtime)
+}
+
 core_default_prior <- function(design, family, defaults, runtime) {
     .Call(`_occam_core_default_prior`, design, family, defaults, runtime)
 }
@@ -137,8 +141,8 @@ core_source_matrix <- function(source, groups, runtime) {
     .Call(`_occam_core_source_matrix`, source, groups, runtime)
 }
 
-core_predict_draws <- function(design, family, draws, means, runtime) {
-    .Call(`_occam_core_predict_draws`, design, family, draws, means, runtime)
+core_predict_draws <- function(likelihood, draws, means, runtime) {
+    .Call(`_occam_core_predict_draws`, likelihood, draws, means, runtime)
 }
 
 core_variance_dic <- function(deviances, chains) {

@@ -14,22 +14,16 @@ formula_frame <- function(formula, data, extras) {
 }
 
 formula_criteria <- function(formula, by) {
-  if (!is.null(group_terms(formula))) {
-    c("aic", "kfold")
-  } else {
-    c(if (criterion_is(by, "bayesian")) "dic" else "aic", "loo", "kfold")
-  }
+  bayesian <- criterion_is(by, "bayesian")
+  c(if (bayesian) "dic" else "aic", if (bayesian || is.null(group_terms(formula))) "loo", "kfold")
 }
 
 # With `detach`, the model is fit to be kept.
 formula_model <- function(frame, family, bayesian, detach = FALSE) {
-  if (!is.null(frame$mixed)) {
-    if (bayesian) {
-      refuse("formula", c("Can't sample a model with group effects.", i = "Use AIC, BIC or k-fold."))
-    }
+  if (!is.null(frame$mixed) && !bayesian) {
     return(as_model(fit_mixed(frame, family)))
   }
-  design <- new_design(frame, family)
+  design <- if (is.null(frame$mixed)) new_design(frame, family) else multilevel_design(frame, family)
   if (detach) design <- detach_design(design)
   if (bayesian) default_bayes_model(design, family) else as_model(fit_design(design, family))
 }

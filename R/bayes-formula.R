@@ -9,7 +9,8 @@ bayes_formula_model <- function(design, family, priors, start, data, env) {
     refuse("model", c("Two parameters are called {.var {names[duplicated(names)]}}.", i = "Rename one."))
   }
   model <- list(design = design, family = family)
-  model$priors <- formula_priors(model, names, priors, data, env)
+  lines <- if (is.null(design$groups)) list(fixed = priors) else group_prior_lines(priors, design)
+  model$priors <- formula_priors(model, names, lines$fixed, data, env)
   if (!is.null(scale)) {
     model$priors$parameters[[scale]] <- restrict_prior(model$priors$parameters[[scale]], c(0, Inf), scale)
   }
@@ -18,8 +19,33 @@ bayes_formula_model <- function(design, family, priors, start, data, env) {
     refuse("start", "{.arg start} must give one number for any of {.var {names}}.")
   }
   given <- unlist(start)[match(plain_names(names), plain_names(names(start)))]
-  model$likelihood <- formula_likelihood(design, family)
+  model$likelihood <- fixed_likelihood(design, family)
   model$starts <- linear_starts(model$likelihood, model$priors, given)
+  if (is.null(design$groups)) model else with_groups(model, lines$named, data, env)
+}
+
+# From the model of the fixed effects alone.
+with_groups <- function(fixed, named, data, env) {
+  # Group effects with proper priors bound nothing that is unbounded without them.
+  if (any(lengths(lapply(fixed$priors$parameters, `[[`, "arguments")) == 0L)) {
+    starts <- hierarchy_starts(fixed$starts)
+    found <- core_fit_bayes(fixed$likelihood, fixed$priors, starts, FALSE, 0L, c(0, 0), runtime("Fitting"))
+    check_bounded(names(fixed$priors$parameters)[found$sample$improper])
+  }
+  model <- with_group_priors(fixed, named, data, env)
+  others <- model$priors$parameters[-seq_along(fixed$priors$parameters)]
+  starts <- double(length(others))
+  spreads <- seq_len(model$design$groups[[1L]]$first - 1L - ncol(fixed$starts))
+  starts[spreads] <- vapply(others[spreads], central_value, 0)
+  model$starts <- cbind(fixed$starts, matrix(starts, nrow(fixed$starts), length(starts), byrow = TRUE))
+  model$likelihood <- formula_likelihood(model$design, model$family)
+  lone <- names(which(group_sizes(model) >= row_count(model$design)))
+  if (length(lone) > 0L && is_least_squares(model$family)) {
+    model$notes <- announce(
+      "lone_rows", "Each group of ", enumerate(backtick(lone)), " is one row, so the data can't tell its ",
+      "effects from the noise, and the priors share out the variance."
+    )
+  }
   model
 }
 
@@ -29,6 +55,10 @@ plain_names <- function(names) {
 }
 
 formula_likelihood <- function(design, family) {
+  c(fixed_likelihood(design, family), list(effects = lapply(unname(design$groups), group_columns, design)))
+}
+
+fixed_likelihood <- function(design, family) {
   count <- length(design_columns(design))
   scale <- if (has_dispersion(family)) count + 1L else integer()
   list(design = design, family = family, coefficients = seq_len(count), scale = scale)

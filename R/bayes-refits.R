@@ -14,10 +14,8 @@ sample_draws <- function(fit, sample, design) {
 posterior_inputs <- function(fit, design, peaks = fit$peaks) {
   priors <- saved_priors(fit)
   likelihood <- model_likelihood(fit, design)
-  list(
-    likelihood = likelihood, priors = priors, starts = search_starts(peaks, priors, likelihood, design),
-    draws = max(nrow(fit$draws), 4000L)
-  )
+  starts <- if (has_mode(fit)) search_starts(peaks, priors, likelihood, design) else hierarchy_starts(peaks)
+  list(likelihood = likelihood, priors = priors, starts = starts, draws = max(nrow(fit$draws), 4000L))
 }
 
 # Importance ratios assume draws from the posterior itself, so these take the place of a quadratic

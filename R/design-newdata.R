@@ -39,7 +39,10 @@ design_for <- function(design, newdata, response = NULL, weights = !is.null(resp
     design$variables, names(design$variables)
   )
   new$all_ids <- frame$ids
-  c(new, design[intersect(c("products", "columns", "selected"), names(design))])
+  if (!is.null(design$groups)) {
+    new$groups <- place_groups(lapply(design$groups, with_codes, new), design$groups[[1L]]$first)
+  }
+  c(new, design[intersect(c("products", "columns", "selected", "mixed"), names(design))])
 }
 
 # A list's single values stand for every row, as do the fitted ones that it does not replace.

@@ -1,15 +1,15 @@
 # A design is a frame made ready for the core: the response, weights and offset of the rows in use,
 # and a recipe from which the core computes the model matrix, a block at a time.
 
-read_design <- function(formula, data, family, extras, contrasts) {
-  frame <- read_frame(formula, data, extras)
+read_design <- function(formula, data, family, extras, contrasts, mixed = FALSE) {
+  frame <- if (mixed) formula_frame(formula, data, extras) else read_frame(formula, data, extras)
   if (
     !is.null(contrasts) &&
       !(is.list(contrasts) && all(rlang::names2(contrasts) %in% names(frame$variables)))
   ) {
     refuse_argument("contrasts", "a list named by factors of the formula", contrasts)
   }
-  new_design(frame, family, contrasts)
+  if (is.null(frame$mixed)) new_design(frame, family, contrasts) else multilevel_design(frame, family, contrasts)
 }
 
 new_design <- function(frame, family, contrasts = NULL) {

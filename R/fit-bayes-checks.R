@@ -12,19 +12,10 @@ describe_mode <- function(mode, names) {
 check_posterior <- function(result, posterior, names) {
   improper <- names[result$sample$improper]
   problem <- describe_mode(result$mode, names)
-  if (length(improper) > 0L && (posterior == "sampled" || !is.null(problem))) {
-    refuse("improper", c(
-      "The posterior is improper: nothing bounds {.var {improper}}.",
-      x = if (!is.null(problem) && result$mode$status != "failed") "{problem}.",
-      i = "Use a proper prior for each, or a smaller model."
-    ))
+  if (posterior == "sampled" || !is.null(problem)) {
+    check_bounded(improper, if (result$mode$status != "failed") problem)
   }
-  if (!result$mode$possible || (posterior == "sampled" && result$sample$sampler == "none")) {
-    refuse("start", c(
-      "Can't find parameters under which the data are possible.",
-      i = "Give a {.arg start}, or keep means in range with a {.code log()} or {.code logit()} link."
-    ))
-  }
+  if (!result$mode$possible || (posterior == "sampled" && result$sample$sampler == "none")) refuse_impossible()
   if (posterior == "quadratic" && length(result$quadratic$draws) == 0L) {
     refuse(if (is.null(problem)) "quadratic" else result$mode$status, c(
       "There is no quadratic approximation.",
@@ -32,6 +23,28 @@ check_posterior <- function(result, posterior, names) {
       i = "Use {.code posterior = \"sampled\"}."
     ))
   }
+}
+
+check_sampled <- function(sample, names) {
+  check_bounded(names[sample$improper])
+  if (sample$sampler == "none") refuse_impossible()
+}
+
+check_bounded <- function(improper, problem = NULL) {
+  if (length(improper) > 0L) {
+    refuse("improper", c(
+      "The posterior is improper: nothing bounds {.var {improper}}.",
+      x = if (!is.null(problem)) "{problem}.",
+      i = "Use a proper prior for each, or a smaller model."
+    ))
+  }
+}
+
+refuse_impossible <- function() {
+  refuse("start", c(
+    "Can't find parameters under which the data are possible.",
+    i = "Give a {.arg start}, or keep means in range with a {.code log()} or {.code logit()} link."
+  ))
 }
 
 posterior_cautions <- function(result, posterior, fit) {

@@ -101,11 +101,12 @@ draw_rows <- function(fit, design, draws, what) {
 }
 
 formula_draws <- function(fit, design, draws, what) {
-  means <- core_predict_draws(design, fit$family, draws, what != "link", runtime("Predicting"))
+  likelihood <- formula_likelihood(design, fit$family)
+  means <- core_predict_draws(likelihood, draws, what != "link", runtime("Predicting"))
   if (what != "new") {
     return(means)
   }
-  dispersions <- draws[, ncol(draws)]^fit_distribution(fit)$glm$power
+  dispersions <- draws[, likelihood$scale]^fit_distribution(fit)$glm$power
   weights <- design$trials %||% design$weights
   random_responses(
     fit$family, means, dispersions, if (is.null(weights)) 1 else rep(weights, each = nrow(draws))

@@ -104,7 +104,7 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
     model <- alist_model(formula, data, start, extras, parent.frame())
   } else {
     family <- as_family(if (!missing(family)) family)
-    design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts)
+    design <- read_design(if (!missing(formula)) formula, data, family, extras, contrasts, mixed = TRUE)
     model <- bayes_formula_model(design, family, priors, start, data, parent.frame())
   }
   fit <- fit_posterior(model, posterior, draws)
@@ -118,17 +118,23 @@ model_likelihood <- function(model, design) {
 
 fit_posterior <- function(model, posterior, draws) {
   names <- names(model$priors$parameters)
-  check_memory(8 * draws * length(names), "Making so many draws", "Ask for fewer.")
+  hierarchical <- isTRUE(model$priors$hierarchical)
+  check_memory((if (hierarchical) 2 else 8) * draws * length(names), "Making so many draws", "Ask for fewer.")
   sample <- if (posterior == "prior" || is.null(model$likelihood)) {
     independent_sample("prior", prior_sample(model, draws), names)
+  } else if (hierarchical) {
+    sample_hierarchy(model, posterior, draws)
   } else {
     sample_from_peaks(model, posterior, draws)
   }
   fit <- c(sample, list(format = 2L), model[!names(model) %in% c("likelihood", "starts", "notes")])
   fit$model_notes <- model$notes
+  multilevel <- !is.null(fit$design$groups)
+  if (multilevel) fit <- finish_multilevel_fit(fit)
   if (!is.null(fit$program)) fit <- finish_alist_fit(fit)
   if (!has_mode(fit)) fit <- utils::modifyList(moment_estimates(fit), fit)
-  structure(fit, class = "occam_bayes")
+  class(fit) <- c(if (multilevel) "occam_multilevel", "occam_bayes")
+  fit
 }
 
 independent_sample <- function(sampler, draws, names) {
@@ -155,6 +161,25 @@ sample_from_peaks <- function(model, posterior, draws) {
   sample <- c(mode_estimates(result$mode, model$priors$parameters), sample[names(sample) != "mode"])
   sample$notes <- posterior_cautions(result, posterior, sample)
   sample
+}
+
+sample_hierarchy <- function(model, posterior, draws) {
+  if (posterior == "quadratic") {
+    refuse("quadratic", c(
+      "A hierarchical model has no mode, and so no quadratic approximation.",
+      i = "Use {.code posterior = \"sampled\"}."
+    ))
+  }
+  starts <- hierarchy_starts(model$starts)
+  result <- core_sample_hierarchy(model$likelihood, model$priors, starts, draws, new_seed(), runtime("Sampling"))
+  check_sampled(result, names(model$priors$parameters))
+  sample <- c(sample_fields(result), list(mode = "none", collapsed = result$collapsed))
+  if (!sample$converged) sample$notes <- sampler_caution(sample)
+  sample
+}
+
+hierarchy_starts <- function(given) {
+  list(given = given, scattered = given[0L, , drop = FALSE])
 }
 
 # What a fit keeps of the core's sample.

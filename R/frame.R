@@ -91,7 +91,7 @@ check_no_random_effects <- function(terms) {
     if (is_call_to(variable, c("|", "||", "Error"))) {
       refuse("formula", c(
         "Can't fit the random effect {.code {deparse1(variable)}}.",
-        i = "Pass the formula to {.fn score_aic} or {.fn compare_fits}, or fit it with {.fn lme4::lmer}."
+        i = "Pass the formula to {.fn fit_bayes}, {.fn score_aic} or {.fn compare_fits}."
       ))
     }
   }

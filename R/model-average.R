@@ -73,7 +73,7 @@ predict.occam_subsets <- function(object, newdata = NULL, type = "response", ...
   parts <- row_chunks(design, length(average$weights) + nrow(average$coefficients))
   means <- lapply(parts, function(part) {
     proportions(average$weights) %*%
-      core_predict_draws(part, average$family, coefficients, TRUE, runtime("Predicting"))
+      core_predict_draws(fixed_likelihood(part, average$family), coefficients, TRUE, runtime("Predicting"))
   })
   pad_rows(unlist(means), design)
 }

@@ -57,7 +57,8 @@ link_test <- function(family) {
   range <- family_row(family)$glm$domains[[family$link]]
   if (!is.null(range)) {
     function(draws, design) {
-      first_outside(core_predict_draws(design, family, draws, FALSE, runtime("Reading the prior")), range)
+      likelihood <- fixed_likelihood(design, family)
+      first_outside(core_predict_draws(likelihood, draws, FALSE, runtime("Reading the prior")), range)
     }
   }
 }

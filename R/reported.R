@@ -14,7 +14,14 @@ reported_draws <- function(fit, terms = reported_terms(fit)$term) {
   if (identical(terms, colnames(fit$draws))) {
     return(fit$draws)
   }
-  cbind(.subset2(fit, "derived"), fit$draws)[, terms, drop = FALSE]
+  derived <- .subset2(fit, "derived")
+  values <- fit$draws[, match(terms, colnames(fit$draws)), drop = FALSE]
+  own <- terms %in% colnames(derived)
+  if (any(own)) values[, own] <- derived[, terms[own]]
+  transformed <- !own & !terms %in% colnames(fit$draws)
+  if (any(transformed)) values[, transformed] <- named_effects(fit, terms[transformed])
+  colnames(values) <- terms
+  values
 }
 
 has_mode <- function(fit) {

@@ -80,6 +80,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_sample_hierarchy
+Rcpp::List core_sample_hierarchy(SEXP likelihood, SEXP priors, SEXP starts, int draws, SEXP seed, SEXP runtime);
+RcppExport SEXP _occam_core_sample_hierarchy(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP startsSEXP, SEXP drawsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sample_hierarchy(likelihood, priors, starts, draws, seed, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_default_prior
 Rcpp::List core_default_prior(SEXP design, SEXP family, SEXP defaults, SEXP runtime);
 RcppExport SEXP _occam_core_default_prior(SEXP designSEXP, SEXP familySEXP, SEXP defaultsSEXP, SEXP runtimeSEXP) {
@@ -440,16 +455,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_predict_draws
-Rcpp::NumericMatrix core_predict_draws(SEXP design, SEXP family, SEXP draws, bool means, SEXP runtime);
-RcppExport SEXP _occam_core_predict_draws(SEXP designSEXP, SEXP familySEXP, SEXP drawsSEXP, SEXP meansSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericMatrix core_predict_draws(SEXP likelihood, SEXP draws, bool means, SEXP runtime);
+RcppExport SEXP _occam_core_predict_draws(SEXP likelihoodSEXP, SEXP drawsSEXP, SEXP meansSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
     Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< bool >::type means(meansSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_predict_draws(design, family, draws, means, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_predict_draws(likelihood, draws, means, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -832,6 +846,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_stratum", (DL_FUNC) &_occam_core_stratum, 7},
     {"_occam_core_jzs_models", (DL_FUNC) &_occam_core_jzs_models, 4},
     {"_occam_core_fit_bayes", (DL_FUNC) &_occam_core_fit_bayes, 7},
+    {"_occam_core_sample_hierarchy", (DL_FUNC) &_occam_core_sample_hierarchy, 6},
     {"_occam_core_default_prior", (DL_FUNC) &_occam_core_default_prior, 4},
     {"_occam_core_refit_units", (DL_FUNC) &_occam_core_refit_units, 8},
     {"_occam_core_evidence", (DL_FUNC) &_occam_core_evidence, 7},
@@ -861,7 +876,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_column_sds", (DL_FUNC) &_occam_core_column_sds, 2},
     {"_occam_core_margins", (DL_FUNC) &_occam_core_margins, 2},
     {"_occam_core_source_matrix", (DL_FUNC) &_occam_core_source_matrix, 3},
-    {"_occam_core_predict_draws", (DL_FUNC) &_occam_core_predict_draws, 5},
+    {"_occam_core_predict_draws", (DL_FUNC) &_occam_core_predict_draws, 4},
     {"_occam_core_variance_dic", (DL_FUNC) &_occam_core_variance_dic, 2},
     {"_occam_core_dic", (DL_FUNC) &_occam_core_dic, 4},
     {"_occam_core_predictive", (DL_FUNC) &_occam_core_predictive, 6},

@@ -7,6 +7,7 @@
 #include "study/bayes_fit.h"
 #include "study/bayes_refit.h"
 #include "study/evidence.h"
+#include "study/hierarchy_fit.h"
 
 using namespace occam;
 using Rcpp::Named;
@@ -39,6 +40,23 @@ Rcpp::List core_fit_bayes(SEXP likelihood, SEXP priors, SEXP starts, bool quadra
                                               Named("impossible") = approximate.impossible_share,
                                               Named("efficiency") = approximate.efficiency,
                                               Named("shifts") = r::to_r(approximate.shifts)));
+}
+
+// The draws are named here, since R would copy them to do it.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_sample_hierarchy(SEXP likelihood, SEXP priors, SEXP starts, int draws, SEXP seed,
+                                 SEXP runtime) {
+  const Executor executor = r::executor_from(runtime);
+  const Posterior posterior = r::posterior_from(likelihood, priors, executor);
+  r::require(draws > 0, "some draws");
+  Rcpp::NumericMatrix values = r::new_matrix(draws, posterior.size());
+  Rcpp::List sample =
+      r::sample_to_r(sample_hierarchy(posterior, r::starts_from(starts, posterior), false,
+                                      r::seed_from(seed), executor, r::matrix_view(values)));
+  values.attr("dimnames") =
+      Rcpp::List::create(R_NilValue, Rf_getAttrib(r::field(priors, "parameters"), R_NamesSymbol));
+  sample["draws"] = values;
+  return sample;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -41,16 +41,15 @@ Rcpp::NumericMatrix core_source_matrix(SEXP source, SEXP groups, SEXP runtime) {
   return result;
 }
 
-// A matrix of draws by rows. The columns of `draws` past the coefficients are ignored.
+// A matrix of draws by rows, for a linear likelihood.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_predict_draws(SEXP design, SEXP family, SEXP draws, bool means,
-                                       SEXP runtime) {
-  const LinearModel model = r::model_from(design, family);
+Rcpp::NumericMatrix core_predict_draws(SEXP likelihood, SEXP draws, bool means, SEXP runtime) {
+  const LinearModel model =
+      r::model_from(r::field(likelihood, "design"), r::field(likelihood, "family"));
   const auto values = r::matrix_view(draws);
-  r::require(values.cols() >= model.cols(), "a coefficient for each column");
   Rcpp::NumericMatrix result = r::new_matrix(values.rows(), model.rows());
-  predict_draws(model, values.leftCols(model.cols()), means, r::executor_from(runtime),
-                r::matrix_view(result));
+  predict_draws(model, r::layout_from(likelihood, model, values.cols()), values, means,
+                r::executor_from(runtime), r::matrix_view(result));
   return result;
 }
 

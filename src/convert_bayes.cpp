@@ -44,7 +44,87 @@ Term term_from(SEXP step, const std::vector<Term>& earlier, Index rows, Index pa
   return kind == "mean" ? expectation(name, arguments) : tape.apply(name, arguments);
 }
 
+// Gives the term of each step.
+std::vector<Term> terms_from(SEXP bound, Index parameters, Tape& tape) {
+  SEXP steps = field(bound, "tape");
+  const Index rows = Rf_asInteger(field(bound, "rows"));
+  require(rows > 0, "some rows");
+  std::vector<Term> terms;
+  for (Index k = 0; k < Rf_xlength(steps); ++k) {
+    terms.push_back(term_from(element(steps, k), terms, rows, parameters, tape));
+  }
+  return terms;
+}
+
+EffectPlaces places_from(SEXP first, Index levels, Index width, Index parameters) {
+  const EffectPlaces places{positions_from(first, parameters).at(0), levels, width};
+  require(levels > 0 && width > 0 && places.size() <= parameters - places.first,
+          "a parameter for each effect");
+  return places;
+}
+
+GroupColumns group_columns_from(SEXP effects, Index rows, Index parameters) {
+  const auto values = matrix_view(field(effects, "columns"));
+  const EffectPlaces places = places_from(
+      field(effects, "first"), Rf_asInteger(field(effects, "levels")), values.cols(), parameters);
+  SEXP codes = field(effects, "codes");
+  require(values.rows() == rows && length(positions_from(codes, places.levels)) == rows,
+          "a group for each row");
+  return {places, INTEGER(codes), {values.data(), values.rows(), values.cols()}};
+}
+
+EffectBlock effect_block_from(SEXP effects, Index parameters) {
+  SEXP means = field(effects, "means");
+  SEXP root = field(effects, "root");
+  const Index width = Rf_xlength(means);
+  EffectBlock block;
+  block.places =
+      places_from(field(effects, "first"), Rf_asInteger(field(effects, "rows")), width, parameters);
+  const std::vector<Term> terms = terms_from(effects, parameters, block.tape);
+  for (const Index k : positions_from(means, length(terms))) block.means.push_back(terms[k].node);
+  require(TYPEOF(root) == INTSXP && Rf_xlength(root) == width * width, "a root of the covariance");
+  for (Index k = 0; k < width * width; ++k) {
+    const int step = INTEGER(root)[k];
+    const bool zero = k % width < k / width || (step == NA_INTEGER && k % width > k / width);
+    require(zero || (step > 0 && step <= length(terms)), "a step for each entry of the root");
+    block.root.push_back(zero ? std::nullopt : std::optional(terms[step - 1].node));
+  }
+  if (SEXP df = field(effects, "df"); !Rf_isNull(df) && width == 1)
+    block.df = terms[positions_from(df, length(terms)).at(0)].node;
+  std::vector<int> codes(block.places.levels);
+  std::iota(codes.begin(), codes.end(), 1);
+  block.level_codes = std::make_shared<std::vector<int>>(std::move(codes));
+  return block;
+}
+
+JointPriors joint_priors_from(SEXP priors, Index parameters, const Executor& executor) {
+  JointPriors joint;
+  SEXP factors = field(priors, "factors");
+  for (Index k = 0; k < Rf_xlength(factors); ++k)
+    joint.factors.push_back(likelihood_from(element(factors, k), parameters, executor));
+  SEXP effects = field(priors, "effects");
+  for (Index k = 0; k < Rf_xlength(effects); ++k)
+    joint.effects.push_back(effect_block_from(element(effects, k), parameters));
+  Index end = parameters;
+  for (auto block = joint.effects.rbegin(); block != joint.effects.rend(); ++block) {
+    require(block->places.first + block->places.size() == end, "its effects last, and in order");
+    end = block->places.first;
+  }
+  require(end > 0, "a parameter that is not an effect");
+  joint.hierarchical = !joint.effects.empty() || Rf_asLogical(field(priors, "hierarchical")) == 1;
+  return joint;
+}
+
 }  // namespace
+
+LinearLayout layout_from(SEXP likelihood, const LinearModel& model, Index parameters) {
+  LinearLayout layout{positions_from(field(likelihood, "coefficients"), parameters), {}};
+  require(length(layout.coefficients) == model.cols(), "a parameter for each column");
+  SEXP effects = field(likelihood, "effects");
+  for (Index k = 0; k < Rf_xlength(effects); ++k)
+    layout.effects.push_back(group_columns_from(element(effects, k), model.rows(), parameters));
+  return layout;
+}
 
 Seed seed_from(SEXP seed) {
   const auto halves = vector_view(seed);
@@ -63,23 +143,17 @@ std::shared_ptr<const Likelihood> likelihood_from(SEXP likelihood, Index paramet
     }
     return joined;
   }
-  if (SEXP steps = field(likelihood, "tape"); !Rf_isNull(steps)) {
-    const Index rows = Rf_asInteger(field(likelihood, "rows"));
-    require(rows > 0, "some rows");
+  if (!Rf_isNull(field(likelihood, "tape"))) {
     Tape tape;
-    std::vector<Term> terms;
-    for (Index k = 0; k < Rf_xlength(steps); ++k) {
-      terms.push_back(term_from(element(steps, k), terms, rows, parameters, tape));
-    }
+    const std::vector<Term> terms = terms_from(likelihood, parameters, tape);
     const Index result = positions_from(field(likelihood, "result"), length(terms)).at(0);
-    return std::make_shared<TapeLikelihood>(tape.compile(terms[result]), rows);
+    return TapeLikelihood::folded(tape, terms[result], Rf_asInteger(field(likelihood, "rows")));
   }
   const LinearModel model = model_from(field(likelihood, "design"), field(likelihood, "family"));
-  LinearLayout layout{positions_from(field(likelihood, "coefficients"), parameters), {}};
+  require(model.rows() > 0, "some rows");
+  LinearLayout layout = layout_from(likelihood, model, parameters);
   for (const Index j : positions_from(field(likelihood, "scale"), parameters)) layout.scale = j;
-  require(model.rows() > 0 && length(layout.coefficients) == model.cols(),
-          "a parameter for each column");
-  return std::make_shared<LinearLikelihood>(model, layout, executor);
+  return std::make_shared<LinearLikelihood>(model, std::move(layout), executor);
 }
 
 Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor) {
@@ -96,21 +170,17 @@ Posterior posterior_from(SEXP likelihood, SEXP priors, const Executor& executor)
             "valid priors");
   }
   require(!parameters.empty(), "a prior for each parameter");
+  JointPriors joint = joint_priors_from(priors, length(parameters), executor);
+  const Index globals = joint.effects.empty() ? length(parameters) : joint.effects[0].places.first;
   Combinations combinations;
   if (SEXP weights = field(priors, "combinations"); !Rf_isNull(weights)) {
-    combinations = {positions_from(field(priors, "combined"), length(parameters)),
-                    matrix_view(weights)};
+    combinations = {positions_from(field(priors, "combined"), globals), matrix_view(weights)};
     require(combinations.weights.rows() == length(combinations.parameters) &&
-                combinations.weights.cols() == length(parameters),
+                combinations.weights.cols() <= globals,
             "a weight for each parameter");
   }
-  Factors factors;
-  for (Index k = 0; k < Rf_xlength(field(priors, "factors")); ++k) {
-    factors.push_back(
-        likelihood_from(element(field(priors, "factors"), k), length(parameters), executor));
-  }
   return {likelihood_from(likelihood, length(parameters), executor),
-          Prior(parameters, combinations, factors)};
+          Prior(parameters, combinations, std::move(joint))};
 }
 
 Starts starts_from(SEXP starts, const Posterior& posterior) {
@@ -188,7 +258,7 @@ Rcpp::List sample_to_r(const Sample& sample) {
       Named("divergences") = static_cast<double>(sample.divergences),
       Named("converged") = sample.converged, Named("peaks") = matrix_to_r(sample.peaks),
       Named("peak_shares") = to_r(sample.peak_shares),
-      Named("has_all_peaks") = sample.has_all_peaks);
+      Named("has_all_peaks") = sample.has_all_peaks, Named("collapsed") = sample.collapsed);
 }
 
 }  // namespace occam::r

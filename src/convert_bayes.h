@@ -14,6 +14,8 @@ namespace occam::r {
 // Takes what new_seed() makes.
 Seed seed_from(SEXP seed);
 
+// The `coefficients` and group `effects` of a linear likelihood.
+LinearLayout layout_from(SEXP likelihood, const LinearModel& model, Index parameters);
 // A linear model's `design`, `family` and layout; a `tape`; or some likelihoods, `joined`.
 std::shared_ptr<const Likelihood> likelihood_from(SEXP likelihood, Index parameters,
                                                   const Executor& executor);

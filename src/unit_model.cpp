@@ -1,9 +1,12 @@
 // Written by tools/generate.R.
+#include "model/collapsed.cpp"
 #include "model/curvature.cpp"
 #include "model/default_prior.cpp"
 #include "model/densities.cpp"
 #include "model/design.cpp"
+#include "model/effect_block.cpp"
 #include "model/fit.cpp"
+#include "model/group_columns.cpp"
 #include "model/group_effects.cpp"
 #include "model/joined_likelihood.cpp"
 #include "model/likelihood.cpp"
@@ -18,3 +21,4 @@
 #include "model/tape_likelihood.cpp"
 #include "model/tape_ops.cpp"
 #include "model/tape_sweep.cpp"
+#include "model/term_matrix.cpp"

@@ -3,6 +3,7 @@
 #include "study/bayes_refit.cpp"
 #include "study/columns.cpp"
 #include "study/evidence.cpp"
+#include "study/hierarchy_fit.cpp"
 #include "study/jzs_coupling.cpp"
 #include "study/jzs_models.cpp"
 #include "study/jzs_quadrature.cpp"

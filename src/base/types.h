@@ -17,6 +17,12 @@ using ConstVectorRef = Eigen::Ref<const Vector>;
 using MatrixRef = Eigen::Ref<Matrix>;
 using ConstMatrixRef = Eigen::Ref<const Matrix>;
 
+// Borrows a matrix's values, for as long as they last.
+using MatrixView = Eigen::Map<const Matrix, 0, Eigen::OuterStride<>>;
+inline MatrixView view_of(const ConstMatrixRef& x) {
+  return {x.data(), x.rows(), x.cols(), Eigen::OuterStride<>(x.outerStride())};
+}
+
 // Rows are processed this many at a time: enough to hide a virtual call, few enough to stay in
 // the first-level cache.
 constexpr Index kBlockRows = 256;

@@ -50,8 +50,9 @@ bool DirectSampler::applies(const Posterior& posterior, const Executor& executor
     const ParameterPrior& prior = posterior.prior()[j];
     return (prior.distribution == "normal" || prior.distribution == "flat") && !prior.is_bounded();
   };
-  return sums && std::all_of(sums->layout.coefficients.begin(), sums->layout.coefficients.end(),
-                             is_conjugate);
+  return sums && posterior.prior().joint().factors.empty() &&
+         std::all_of(sums->layout.coefficients.begin(), sums->layout.coefficients.end(),
+                     is_conjugate);
 }
 
 std::optional<DirectSampler> DirectSampler::make(const Posterior& posterior, const Vector& start,

@@ -1,54 +1,62 @@
 // The no-U-turn sampler of Hoffman and Gelman (2014), with multinomial sampling along the path.
-// Positions are in free coordinates.
 #pragma once
 
-#include <functional>
-#include <utility>
+#include <cmath>
 
-#include "base/executor.h"
 #include "base/random.h"
-#include "model/posterior.h"
+#include "fit/metric.h"
+#include "fit/target.h"
 
 namespace occam {
 
-// How much each position belongs to one peak. A move is kept with the ratio of these at its two
-// ends, which is what lets a chain choose its tuning by where it is. Empty for a single peak.
-using Membership = std::function<double(const Vector& position)>;
+struct Point {
+  Point(const Target& target, Vector at)
+      : position(std::move(at)), log_density(target(position, gradient)) {}
 
-class Nuts {
+  Vector position;
+  Vector gradient;
+  double log_density;
+};
+
+struct Transition {
+  double acceptance;  // the mean probability along the path
+  bool diverged;
+};
+
+struct Nuts {
+  const Target& target;
+  const Metric& metric;
+  int most_doublings = 10;
+
+  Transition move(Point& point, double step, Random& random) const;
+};
+
+// Nesterov's dual averaging of the log step size.
+class StepSize {
  public:
-  // `axes` is a square root of a first guess at the covariance.
-  Nuts(const Posterior& posterior, Matrix axes, Membership membership, const Executor& executor)
-      : posterior_(posterior),
-        executor_(executor),
-        membership_(std::move(membership)),
-        axes_(std::move(axes)) {}
+  explicit StepSize(double size)
+      : log_size_(std::log(size)), shrinkage_target_(std::log(10 * size)) {}
 
-  // Tunes the step and the axes while it moves `position`. Returns the later places that it
-  // visited.
-  Matrix warm_up(Vector& position, Index transitions, double target_acceptance, Random& random);
-
-  // Returns whether the transition diverged.
-  bool move(Vector& position, Random& random) const {
-    return transition(position, step_, random).diverged;
+  void learn(double shortfall) {
+    ++count_;
+    mean_shortfall_ += (shortfall - mean_shortfall_) / (count_ + kOffset);
+    log_size_ = shrinkage_target_ - std::sqrt(count_) / kShrinkage * mean_shortfall_;
+    log_average_ += (log_size_ - log_average_) * std::pow(count_, -kDecay);
   }
-
-  const Matrix& axes() const { return axes_; }
+  double current() const { return std::exp(log_size_); }
+  double averaged() const { return std::exp(log_average_); }
 
  private:
-  struct Outcome {
-    double acceptance;  // the mean probability along the path
-    bool diverged;
-  };
+  // Hoffman and Gelman's t0, gamma and kappa.
+  static constexpr double kOffset = 10;
+  static constexpr double kShrinkage = 0.05;
+  static constexpr double kDecay = 0.75;
 
-  Outcome transition(Vector& position, double step, Random& random) const;
-  void learn_axes(const Matrix& visited);
-
-  const Posterior& posterior_;
-  const Executor& executor_;
-  Membership membership_;
-  Matrix axes_;
-  double step_ = 0.5;
+  double log_size_;
+  double shrinkage_target_;
+  double count_ = 0;
+  double mean_shortfall_ = 0;
+  double log_average_ = 0;
 };
 
 }  // namespace occam

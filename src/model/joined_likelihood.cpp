@@ -64,6 +64,13 @@ std::shared_ptr<const Likelihood> JoinedLikelihood::without(const Indices& sorte
   return std::make_shared<JoinedLikelihood>(first, second_->without(late, executor));
 }
 
+std::vector<ParameterUse> JoinedLikelihood::uses() const {
+  std::vector<ParameterUse> all = first_->uses();
+  for (const auto& [first, codes, rows] : second_->uses())
+    all.push_back({first, codes, {first_->rows() + rows.begin, first_->rows() + rows.end}});
+  return all;
+}
+
 std::optional<SumsOfSquares> JoinedLikelihood::sums_of_squares(const Executor& executor) const {
   std::optional<SumsOfSquares> sums = first_->sums_of_squares(executor);
   const std::optional<SumsOfSquares> more = second_->sums_of_squares(executor);

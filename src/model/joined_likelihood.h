@@ -23,6 +23,7 @@ class JoinedLikelihood : public Likelihood {
   std::shared_ptr<const Likelihood> without(const Indices& sorted_rows,
                                             const Executor& executor) const override;
   std::optional<SumsOfSquares> sums_of_squares(const Executor& executor) const override;
+  std::vector<ParameterUse> uses() const override;
 
  private:
   std::shared_ptr<const Likelihood> first_;

@@ -5,15 +5,19 @@
 #include <utility>
 
 #include "linalg/products.h"
+#include "model/group_columns.h"
 
 namespace occam {
 
-LinearDraws::LinearDraws(LinearModel model, ConstMatrixRef coefficients, ConstVectorRef dispersions)
+LinearDraws::LinearDraws(LinearModel model, const LinearLayout& layout, ConstMatrixRef draws,
+                         ConstVectorRef dispersions)
     : model_(std::move(model)),
-      draws_(coefficients.rows()),
-      coefficients_(draws_, coefficients.cols()),
+      effects_(layout.effects),
+      draws_(view_of(draws)),
+      coefficients_(draws.rows(), model_.cols()),
       precisions_(dispersions.cwiseInverse()) {
-  simd::copy_padded(coefficients, coefficients_.tile(simd::padded(draws_)));
+  simd::copy_padded(select_columns(draws, layout.coefficients),
+                    coefficients_.tile(simd::padded(draws.rows())));
   dispersion_terms_ = simd::by_blocks(dispersions, [&](const Block& dispersion) {
     return model_.family().distribution().dispersion_term(dispersion);
   });
@@ -21,8 +25,8 @@ LinearDraws::LinearDraws(LinearModel model, ConstMatrixRef coefficients, ConstVe
 
 void LinearDraws::visit_rows(Range rows, const Visit& visit) const {
   constexpr Index kPanel = 8;
-  const simd::ConstTile coefficients = coefficients_.tile(0, simd::padded(draws_));
-  simd::TileBuffer buffer(draws_, kPanel);
+  const simd::ConstTile coefficients = coefficients_.tile(0, simd::padded(draws()));
+  simd::TileBuffer buffer(draws(), kPanel);
   const simd::Tile products = buffer.tile(coefficients.rows);
   Matrix x(model_.cols(), kPanel);
   RowReader reader(model_);
@@ -37,6 +41,7 @@ void LinearDraws::visit_rows(Range rows, const Visit& visit) const {
       }
       simd::kernels().multiply(coefficients, x.data(), x.rows(), products.left_cols(count));
       for (Index k = 0; k < count; ++k, ++row) {
+        add_effect_draws(effects_, row, draws_, products.col(k));
         fill_row(block, row - block.range.begin, fixed, products.col(k));
         visit(row, products.col(k));
       }
@@ -47,14 +52,14 @@ void LinearDraws::visit_rows(Range rows, const Visit& visit) const {
 void LinearDraws::fill_row(const Rows& block, Index row, const FixedTerms& fixed,
                            double* values) const {
   if (block.outcomes.weight[row] == 0) {
-    std::fill_n(values, draws_, 0.0);
+    std::fill_n(values, draws(), 0.0);
     return;
   }
   const Distribution& distribution = model_.family().distribution();
   const double offset = block.offset.size() > 0 ? block.offset[row] : 0;
   Outcomes outcomes;
-  for (Index first = 0; first < draws_; first += kBlockRows) {
-    const Index count = std::min(kBlockRows, draws_ - first);
+  for (Index first = 0; first < draws(); first += kBlockRows) {
+    const Index count = std::min(kBlockRows, draws() - first);
     if (outcomes.y.size() != count) {
       outcomes.y.setConstant(count, block.outcomes.y[row]);
       outcomes.weight.setConstant(count, block.outcomes.weight[row]);
@@ -71,17 +76,19 @@ void LinearDraws::fill_row(const Rows& block, Index row, const FixedTerms& fixed
   }
 }
 
-void predict_draws(const LinearModel& model, ConstMatrixRef coefficients, bool means,
-                   const Executor& executor, MatrixRef out) {
+void predict_draws(const LinearModel& model, const LinearLayout& layout, ConstMatrixRef draws,
+                   bool means, const Executor& executor, MatrixRef out) {
+  const Matrix coefficients = select_columns(draws, layout.coefficients);
   const Link& link = means ? model.family().link() : find_link("identity");
   const double work = linear_work(model) * static_cast<double>(coefficients.rows());
   model.for_each_block(executor, work, [&](const Rows& rows) {
     Matrix x(model.cols(), rows.range.size());
     for (Index j = 0; j < x.rows(); ++j)
       x.row(j) = Eigen::Map<const Vector>(rows.x.col(j), x.cols());
-    const Matrix products = product(coefficients, x, executor);
+    Matrix products = product(coefficients, x, executor);
     for (Index i = 0; i < x.cols(); ++i) {
       const double offset = rows.offset.size() > 0 ? rows.offset[i] : 0;
+      add_effect_draws(layout.effects, rows.range.begin + i, draws, products.col(i).data());
       out.col(rows.range.begin + i) = simd::by_blocks(
           products.col(i), [&](const Block& eta) { return link.mean(eta + offset); });
     }

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "model/likelihood.h"
 #include "model/linear_model.h"
 #include "model/log_lik_source.h"
 
@@ -10,11 +11,12 @@ namespace occam {
 
 class LinearDraws : public LogLikSource {
  public:
-  // `coefficients` has a row for each draw, and `dispersions` a value for each.
-  LinearDraws(LinearModel model, ConstMatrixRef coefficients, ConstVectorRef dispersions);
+  // `draws` has a row for each, and `dispersions` a value.
+  LinearDraws(LinearModel model, const LinearLayout& layout, ConstMatrixRef draws,
+              ConstVectorRef dispersions);
 
   Index rows() const override { return model_.rows(); }
-  Index draws() const override { return draws_; }
+  Index draws() const override { return draws_.rows(); }
   double work_per_value() const override { return static_cast<double>(20 + model_.cols()); }
   void visit_rows(Range rows, const Visit& visit) const override;
 
@@ -23,14 +25,15 @@ class LinearDraws : public LogLikSource {
   void fill_row(const Rows& block, Index row, const FixedTerms& fixed, double* values) const;
 
   LinearModel model_;
-  Index draws_;
+  std::vector<GroupColumns> effects_;
+  MatrixView draws_;
   simd::TileBuffer coefficients_;
   Vector precisions_;  // 1 / dispersion
   Vector dispersion_terms_;
 };
 
-// Writes each row's linear predictor, or its mean, under each row of `coefficients`.
-void predict_draws(const LinearModel& model, ConstMatrixRef coefficients, bool means,
-                   const Executor& executor, MatrixRef out);
+// Writes each row's linear predictor, or its mean, under each of the `draws`.
+void predict_draws(const LinearModel& model, const LinearLayout& layout, ConstMatrixRef draws,
+                   bool means, const Executor& executor, MatrixRef out);
 
 }  // namespace occam

@@ -7,6 +7,7 @@
 #include "linalg/streaming_qr.h"
 #include "linalg/triangle.h"
 #include "model/curvature.h"
+#include "model/group_columns.h"
 #include "model/linear_draws.h"
 
 namespace occam {
@@ -35,7 +36,7 @@ LinearLikelihood::LinearLikelihood(const LinearModel& model, LinearLayout layout
     : model_(model.cached_if_small()), layout_(std::move(layout)) {
   const Family& family = model_.family();
   DataSums zero;
-  if (family.is_least_squares()) zero.qr.emplace(model_, true, executor);
+  if (family.is_least_squares() && layout_.effects.empty()) zero.qr.emplace(model_, true, executor);
   const auto add = [&](DataSums& sums, const Rows& rows) {
     FixedTerms fixed = family.fixed_terms(rows.outcomes);
     clear_ignored(rows.outcomes, fixed.data_term);
@@ -55,6 +56,23 @@ std::optional<SumsOfSquares> LinearLikelihood::sums_of_squares(const Executor&) 
   return SumsOfSquares{layout_, sufficient_, copies_, data_term_};
 }
 
+std::optional<GroupSums> LinearLikelihood::group_sums(const Executor& executor) const {
+  if (!model_.family().is_least_squares() || layout_.effects.size() != 1) return std::nullopt;
+  GroupSums sums = reduce_groups(model_, layout_, executor);
+  sums.rest.rows = copies_;
+  sums.rest.data_term = data_term_;
+  return sums;
+}
+
+std::vector<ParameterUse> LinearLikelihood::uses() const {
+  std::vector<ParameterUse> uses;
+  for (const GroupColumns& columns : layout_.effects) {
+    for (Index j = 0; j < columns.places.width; ++j)
+      uses.push_back({columns.places.of(0, j), columns.codes, {0, rows()}});
+  }
+  return uses;
+}
+
 Vector LinearLikelihood::dispersions(ConstMatrixRef draws) const {
   if (!layout_.scale) return Vector::Ones(draws.rows());
   const auto scale = draws.col(*layout_.scale).array();
@@ -72,12 +90,15 @@ double LinearLikelihood::log_lik(const Vector& theta, Vector& gradient,
     const Vector residuals = sufficient_.col(cols) - sufficient_.leftCols(cols) * beta;
     at.loss = residuals.squaredNorm();
     at.gradient = sufficient_.leftCols(cols).transpose() * residuals;
-  } else {
+  } else if (layout_.effects.empty()) {
     at = expand(model_, beta, {}, executor);
+  } else {
+    at = expand_with_effects(model_, layout_, theta, executor);
   }
   const Distribution& distribution = model_.family().distribution();
   const double dispersion = dispersions(theta.transpose())[0];
-  for (Index j = 0; j < cols; ++j) gradient[layout_.coefficients[j]] += at.gradient[j] / dispersion;
+  for (Index j = 0; j < at.gradient.size(); ++j)
+    gradient[layout_.effects.empty() ? layout_.coefficients[j] : j] += at.gradient[j] / dispersion;
   if (layout_.scale) {
     const double slope = copies_ * distribution.dispersion_term_slope(dispersion) * dispersion -
                          at.loss / dispersion;
@@ -90,6 +111,7 @@ double LinearLikelihood::log_lik(const Vector& theta, Vector& gradient,
 // The coefficients' block is a cross product. Only the scale's row is left to differences.
 Matrix LinearLikelihood::information(const Vector& theta, const Directions& directions,
                                      const Executor& executor) const {
+  if (!layout_.effects.empty()) return Likelihood::information(theta, directions, executor);
   const Index cols = model_.cols();
   Matrix triangle;
   if (sufficient_.size() > 0) {
@@ -120,7 +142,7 @@ Matrix LinearLikelihood::information(const Vector& theta, const Directions& dire
 }
 
 std::unique_ptr<LogLikSource> LinearLikelihood::over(ConstMatrixRef draws) const {
-  return std::make_unique<LinearDraws>(model_, coefficients(draws), dispersions(draws));
+  return std::make_unique<LinearDraws>(model_, layout_, draws, dispersions(draws));
 }
 
 // For least squares both margins are quadratic forms, so the work is in rows plus draws, and not

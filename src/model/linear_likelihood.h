@@ -21,6 +21,8 @@ class LinearLikelihood : public Likelihood {
   std::shared_ptr<const Likelihood> without(const Indices& sorted_rows,
                                             const Executor& executor) const override;
   std::optional<SumsOfSquares> sums_of_squares(const Executor& executor) const override;
+  std::optional<GroupSums> group_sums(const Executor& executor) const override;
+  std::vector<ParameterUse> uses() const override;
 
  private:
   Vector dispersions(ConstMatrixRef draws) const;
@@ -32,7 +34,7 @@ class LinearLikelihood : public Likelihood {
   LinearLayout layout_;
   double copies_ = 0;
   double data_term_ = 0;
-  Matrix sufficient_;  // the triangle of SumsOfSquares; empty unless the model is least squares
+  Matrix sufficient_;  // the triangle of SumsOfSquares, for least squares without group effects
 };
 
 }  // namespace occam

@@ -9,10 +9,10 @@
 
 namespace occam {
 
-Prior::Prior(std::vector<ParameterPrior> parameters, Combinations combinations, Factors factors)
+Prior::Prior(std::vector<ParameterPrior> parameters, Combinations combinations, JointPriors joint)
     : parameters_(std::move(parameters)),
       combinations_(std::move(combinations)),
-      factors_(std::move(factors)) {
+      joint_(std::move(joint)) {
   std::map<std::pair<std::string, Index>, Group> groups;
   for (Index j = 0; j < size(); ++j) {
     const ParameterPrior& prior = parameters_[j];
@@ -37,11 +37,17 @@ Prior::Prior(std::vector<ParameterPrior> parameters, Combinations combinations, 
   }
 }
 
+Prior Prior::without_effects() const {
+  return Prior({parameters_.begin(), parameters_.begin() + globals()}, combinations_,
+               {joint_.factors, {}, !joint_.factors.empty()});
+}
+
 Matrix Prior::combined(Matrix columns, const Executor& executor) const {
   const auto& [parameters, weights] = combinations_;
   if (parameters.empty()) return columns;
+  const auto leading = columns.topRows(weights.cols());
   const Matrix sums =
-      columns.cols() == 1 ? Matrix(weights * columns.col(0)) : product(weights, columns, executor);
+      columns.cols() == 1 ? Matrix(weights * leading.col(0)) : product(weights, leading, executor);
   for (Index k = 0; k < length(parameters); ++k) columns.row(parameters[k]) = sums.row(k);
   return columns;
 }
@@ -58,10 +64,11 @@ double Prior::log_density(const Vector& theta, Vector& gradient, const Executor&
   const auto& [parameters, weights] = combinations_;
   Vector slopes;
   double sum = separate_log_density(combined(theta, executor), slopes, executor);
-  if (!parameters.empty()) gradient += weights.transpose() * select_elements(slopes, parameters);
+  if (!parameters.empty())
+    gradient.head(weights.cols()) += weights.transpose() * select_elements(slopes, parameters);
   for (const Index j : parameters) slopes[j] = 0;
   gradient += slopes;
-  for (const auto& factor : factors_) sum += factor->log_lik(theta, gradient, executor);
+  for (const auto& factor : joint_.factors) sum += factor->log_lik(theta, gradient, executor);
   return sum;
 }
 
@@ -82,7 +89,7 @@ Matrix Prior::information(const Vector& theta, const Directions& directions,
   const Vector diagonal =
       (steps.array() > 0).select((below - above).array() / (2 * steps.array()), 0.0);
   Matrix sum = cross_product(columns, diagonal.asDiagonal() * columns, executor);
-  for (const auto& factor : factors_) sum += factor->information(theta, directions, executor);
+  for (const auto& factor : joint_.factors) sum += factor->information(theta, directions, executor);
   return sum;
 }
 
@@ -90,7 +97,7 @@ Vector Prior::log_densities(ConstMatrixRef draws, const Executor& executor) cons
   const Matrix at = combined(draws.transpose(), executor).transpose();
   Vector sums = Vector::Zero(draws.rows());
   for (const auto& group : groups_) sums += group->tape->margins_over(at, executor).by_draw;
-  for (const auto& factor : factors_) sums += factor->margins_over(draws, executor).by_draw;
+  for (const auto& factor : joint_.factors) sums += factor->margins_over(draws, executor).by_draw;
   return sums;
 }
 

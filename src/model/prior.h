@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/effect_block.h"
 #include "model/likelihood.h"
 #include "model/tape_likelihood.h"
 
@@ -21,28 +22,37 @@ struct ParameterPrior {
   bool is_proper() const { return !arguments.empty() || distribution == "conditional"; }
 };
 
-// The prior of each of these parameters applies to its row of `weights` times all the parameters,
-// as an intercept's does at the mean of the predictors.
+// The prior of each of these parameters applies to its row of `weights` times the leading
+// parameters, as an intercept's does at the mean of the predictors.
 struct Combinations {
   Indices parameters;
   Matrix weights;
 };
 
-// The log densities of the parameters whose priors are "conditional", as sums over rows.
-using Factors = std::vector<std::shared_ptr<const Likelihood>>;
+// The densities of the parameters whose priors are "conditional".
+struct JointPriors {
+  std::vector<std::shared_ptr<const Likelihood>> factors;  // log densities, as sums over rows
+  std::vector<EffectBlock> effects;                        // of the last parameters, in order
+  bool hierarchical = false;  // some have parameters as arguments, so there may be no mode
+};
 
 class Prior {
  public:
   explicit Prior(std::vector<ParameterPrior> parameters, Combinations combinations = {},
-                 Factors factors = {});
+                 JointPriors joint = {});
 
   Index size() const { return length(parameters_); }
   const ParameterPrior& operator[](Index j) const { return parameters_[j]; }
+  const JointPriors& joint() const { return joint_; }
+  // The parameters that are not group effects, and their prior.
+  Index globals() const { return joint_.effects.empty() ? size() : joint_.effects[0].places.first; }
+  Prior without_effects() const;
 
   // What the priors apply to, for columns of parameters or of directions.
   Matrix combined(Matrix columns, const Executor& executor) const;
 
-  // As for a Likelihood. The bounds are not checked.
+  // As for a Likelihood. The bounds are not checked. Group effects are left out, since whatever
+  // samples or integrates them does so in coordinates of its own.
   double log_density(const Vector& theta, Vector& gradient, const Executor& executor) const;
   Matrix information(const Vector& theta, const Directions& directions,
                      const Executor& executor) const;
@@ -61,7 +71,7 @@ class Prior {
 
   std::vector<ParameterPrior> parameters_;
   Combinations combinations_;
-  Factors factors_;
+  JointPriors joint_;
   std::vector<std::shared_ptr<const Group>> groups_;
 };
 

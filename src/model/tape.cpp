@@ -65,23 +65,31 @@ Term Tape::apply(const std::string& name, Term a, Term b) {
 }
 
 Program Tape::compile(const std::vector<Term>& results, Index rows) const {
-  std::vector<bool> needed(nodes_.size());
-  for (const Term result : results) needed[result.node] = true;
-  for (Index k = length(nodes_) - 1; k >= 0; --k) {
-    if (needed[k] && nodes_[k].operation != nullptr) {
-      needed[nodes_[k].first] = needed[nodes_[k].second] = true;
+  Indices places;
+  for (const Term result : results) places.push_back(result.node);
+  Program program = needed_nodes(nodes_, places);
+  program.rows = rows;
+  return program;
+}
+
+Program needed_nodes(const std::vector<Node>& nodes, const Indices& results) {
+  std::vector<bool> needed(nodes.size());
+  for (const Index result : results) needed[result] = true;
+  for (Index k = length(nodes) - 1; k >= 0; --k) {
+    if (needed[k] && nodes[k].operation != nullptr) {
+      needed[nodes[k].first] = needed[nodes[k].second] = true;
     }
   }
-  Program program{{}, {}, rows};
+  Program program;
   Indices places(needed.size());
-  for (Index k = 0; k < length(nodes_); ++k) {
+  for (Index k = 0; k < length(nodes); ++k) {
     if (!needed[k]) continue;
     places[k] = length(program.nodes);
-    Node& node = program.nodes.emplace_back(nodes_[k]);
+    Node& node = program.nodes.emplace_back(nodes[k]);
     node.first = places[node.first];
     node.second = places[node.second];
   }
-  for (const Term result : results) program.results.push_back(places[result.node]);
+  for (const Index result : results) program.results.push_back(places[result]);
   return program;
 }
 

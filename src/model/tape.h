@@ -36,6 +36,8 @@ struct Program {
   Index rows = 0;
 };
 
+Program needed_nodes(const std::vector<Node>& nodes, const Indices& results);
+
 class Tape;
 
 // A node of a tape, with the arithmetic that adds more.

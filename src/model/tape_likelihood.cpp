@@ -14,7 +14,11 @@ class TapeDraws : public LogLikSource {
  public:
   TapeDraws(const std::vector<Node>& nodes, Index rows, const Indices& excluded,
             ConstMatrixRef draws)
-      : nodes_(nodes), rows_(rows), excluded_(excluded), draws_(draws), places_(nodes.size()) {
+      : nodes_(nodes),
+        rows_(rows),
+        excluded_(excluded),
+        draws_(view_of(draws)),
+        places_(nodes.size()) {
     for (Index k = 0; k < length(nodes); ++k) places_[k] = nodes[k].by_row ? -1 : width_++;
     shared_.reset(new Block[divide_up(draws.rows(), kBlockRows) * width_]);
     for (Index first = 0; first < draws.rows(); first += kBlockRows) {
@@ -73,13 +77,47 @@ class TapeDraws : public LogLikSource {
   const std::vector<Node>& nodes_;
   Index rows_;
   const Indices& excluded_;
-  Matrix draws_;
+  MatrixView draws_;
   Indices places_;
   Index width_ = 0;
   std::unique_ptr<Block[]> shared_;
 };
 
 }  // namespace
+
+std::vector<ParameterUse> parameter_uses(const std::vector<Node>& nodes, Index rows) {
+  std::vector<ParameterUse> uses;
+  for (const Node& node : nodes) {
+    if (node.parameter >= 0) uses.push_back({node.parameter, node.codes, {0, rows}});
+  }
+  return uses;
+}
+
+std::shared_ptr<const TapeLikelihood> TapeLikelihood::folded(const Tape& tape, Term result,
+                                                             Index rows,
+                                                             std::shared_ptr<const void> owner) {
+  std::vector<Node> nodes = tape.compile(result);
+  Indices known;
+  for (const Node& node : nodes) {
+    if (node.operation == nullptr || !node.by_parameter) continue;
+    for (const Index k : {node.first, node.second}) {
+      const Node& operand = nodes[k];
+      if (operand.operation != nullptr && operand.by_row && !operand.by_parameter &&
+          std::find(known.begin(), known.end(), k) == known.end())
+        known.push_back(k);
+    }
+  }
+  Program data = needed_nodes(nodes, known);
+  data.rows = rows;
+  const auto kept = std::make_shared<std::pair<Matrix, std::shared_ptr<const void>>>(
+      evaluate(data, Vector()), std::move(owner));
+  for (Index j = 0; j < length(known); ++j) {
+    nodes[known[j]].operation = nullptr;
+    nodes[known[j]].data = kept->first.col(j).data();
+  }
+  return std::make_shared<TapeLikelihood>(needed_nodes(nodes, {length(nodes) - 1}).nodes, rows,
+                                          kept);
+}
 
 Index TapeLikelihood::tasks() const {
   return std::clamp<Index>(divide_up(rows_, kBlockRows) / 16, 1, 16);

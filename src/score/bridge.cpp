@@ -23,6 +23,14 @@ Vector chances(const Vector& log_odds) {
 
 }  // namespace
 
+ChainHalves::ChainHalves(const Indices& chain_lengths) {
+  for (const Index size : chain_lengths) {
+    const Index first = length(early) + length(late);
+    for (Index i = 0; i < size; ++i) (i < size / 2 ? early : late).push_back(first + i);
+    late_lengths.push_back(size - size / 2);
+  }
+}
+
 double Bridge::error(const Indices& chain_lengths) const {
   return std::hypot(monte_carlo_error(first_influence, chain_lengths),
                     monte_carlo_error(second_influence, chain_lengths));

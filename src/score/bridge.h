@@ -16,6 +16,16 @@ struct Bridge {
   double error(const Indices& chain_lengths) const;
 };
 
+// The rows of the first and second halves of some chains. A bridge that is shaped by one half takes
+// its draws from the other.
+struct ChainHalves {
+  explicit ChainHalves(const Indices& chain_lengths);
+
+  Indices early;
+  Indices late;
+  Indices late_lengths;
+};
+
 // The arguments are log(first / second) at equally many draws from each.
 Bridge bridge(const Vector& at_first, const Vector& at_second);
 

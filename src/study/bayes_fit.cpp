@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -9,14 +10,14 @@
 #include "fit/direct_sampler.h"
 #include "fit/nuts_chains.h"
 #include "fit/peak_mixture.h"
+#include "study/hierarchy_fit.h"
 
 namespace occam {
 namespace {
 
-constexpr Index kChains = 4;
-// Fewer draws than this can't show that a chain has mixed, so more are made and thinned.
-constexpr Index kLeastDraws = 2000;
 constexpr double kMostRhat = 1.01;
+// Among thousands of effects, some exceed that by chance.
+constexpr double kMostEffectRhat = 1.02;
 constexpr double kLeastBulkShare = 0.2;
 constexpr double kLeastTailShare = 0.1;
 // A peak with less of the mass than this, by Laplace's approximation, is not sampled.
@@ -39,16 +40,7 @@ Indices equal_chains(Index count) {
 
 void set_draws(Matrix draws, Sample& sample, const Executor& executor) {
   sample.draws = std::move(draws);
-  sample.chains = equal_chains(sample.draws.rows());
-  sample.diagnostics = diagnose(sample.draws, sample.chains, executor);
-}
-
-bool has_converged(const Sample& sample) {
-  const auto count = static_cast<double>(sample.draws.rows());
-  const auto& [rhat, bulk_ess, tail_ess] = sample.diagnostics;
-  // Rounding can pile a twentieth of the draws on a bound, which leaves that tail no ESS.
-  return (rhat.array() < kMostRhat).all() && (bulk_ess.array() > kLeastBulkShare * count).all() &&
-         !(tail_ess.array() < kLeastTailShare * count).any() && sample.divergences == 0;
+  diagnose_draws(sample.draws, sample, executor);
 }
 
 // The highest is always kept.
@@ -83,7 +75,7 @@ void run_markov_chains(const Posterior& posterior, const std::vector<Mode>& peak
                        Sample& sample) {
   const auto passes = [&](Matrix free) {
     set_draws(posterior.to_own(std::move(free)), sample, executor);
-    return sample.converged = has_converged(sample);
+    return sample.converged = has_converged(sample, posterior.size());
   };
   sample.sampler = Sampler::proposals;
   auto proposed = propose_near(posterior, peaks, scattered, count, seed.child(0), executor);
@@ -162,8 +154,29 @@ Sample sample_directly(const DirectSampler& direct, Index count, Seed seed) {
 
 }  // namespace
 
+void diagnose_draws(ConstMatrixRef draws, Sample& sample, const Executor& executor) {
+  sample.chains = equal_chains(draws.rows());
+  sample.diagnostics = diagnose(draws, sample.chains, executor);
+}
+
+bool has_converged(const Sample& sample, Index globals) {
+  const auto count =
+      static_cast<double>(std::accumulate(sample.chains.begin(), sample.chains.end(), Index{0}));
+  const auto& [rhat, bulk_ess, tail_ess] = sample.diagnostics;
+  // Rounding can pile a twentieth of the draws on a bound, which leaves that tail no ESS.
+  return (rhat.head(globals).array() < kMostRhat).all() && (rhat.array() < kMostEffectRhat).all() &&
+         (bulk_ess.array() > kLeastBulkShare * count).all() &&
+         !(tail_ess.array() < kLeastTailShare * count).any() && sample.divergences == 0;
+}
+
 Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index count, Seed seed,
                         const Executor& executor) {
+  if (posterior.prior().joint().hierarchical) {
+    Matrix draws(count, posterior.size());
+    Sample sample = sample_hierarchy(posterior, starts, true, seed, executor, draws);
+    if (sample.sampler != Sampler::none) sample.draws = std::move(draws);
+    return sample;
+  }
   if (const auto direct =
           DirectSampler::make(posterior, posterior.to_own(starts.given).row(0), executor)) {
     return sample_directly(*direct, count, seed);

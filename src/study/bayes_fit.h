@@ -15,6 +15,10 @@
 
 namespace occam {
 
+constexpr Index kChains = 4;
+// Fewer draws than this can't show that a chain has mixed, so more are made and thinned.
+constexpr Index kLeastDraws = 2000;
+
 enum class Sampler { none, direct, proposals, nuts };
 
 struct Sample {
@@ -28,9 +32,15 @@ struct Sample {
   Matrix peaks;  // on the constrained scale, highest first
   Vector peak_shares;
   bool has_all_peaks = true;
+  bool collapsed = false;  // group effects were integrated out, and then drawn given the rest
   std::optional<Mode> collapsed_mode;  // as DirectSampler has it
   LogEstimate log_evidence;  // as evidence.h defines it; NaN unless the sampler gives it free
 };
+
+// Sets the `chains` and `diagnostics` of draws that came from kChains chains.
+void diagnose_draws(ConstMatrixRef draws, Sample& sample, const Executor& executor);
+// The parameters after the `globals` are group effects.
+bool has_converged(const Sample& sample, Index globals);
 
 // With a count of 0 it only finds the peaks and whether the posterior is proper.
 Sample sample_posterior(const Posterior& posterior, const Starts& starts, Index count, Seed seed,

@@ -25,7 +25,7 @@ class Side {
       : posterior_(std::move(posterior)),
         sample_(sample_posterior(posterior_, starts, is_exact(executor) ? 0 : count, seed.child(0),
                                  executor)) {
-    if (sample_.sampler == Sampler::nuts)
+    if (sample_.sampler == Sampler::nuts && !posterior_.prior().joint().hierarchical)
       sample_.log_evidence = bridge_to_proposal(posterior_, sample_, seed.child(1), executor);
   }
 

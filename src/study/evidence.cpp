@@ -9,7 +9,9 @@
 #include "fit/direct_sampler.h"
 #include "fit/peak_mixture.h"
 #include "fit/posterior_grid.h"
+#include "model/collapsed.h"
 #include "score/bridge.h"
+#include "study/hierarchy_fit.h"
 
 namespace occam {
 namespace {
@@ -57,14 +59,7 @@ bool crowds_a_bound(const Prior& prior, const Matrix& draws) {
 
 LogEstimate bridge_to_proposal(const Posterior& posterior, const Sample& sample, Seed seed,
                                const Executor& executor) {
-  Indices early;
-  Indices late;
-  Indices chains;
-  for (const Index size : sample.chains) {
-    const Index first = length(early) + length(late);
-    for (Index i = 0; i < size; ++i) (i < size / 2 ? early : late).push_back(first + i);
-    chains.push_back(size - size / 2);
-  }
+  const auto [early, late, chains] = ChainHalves(sample.chains);
   const Matrix free = posterior.to_free(sample.draws);
   Matrix bridged = select_rows(free, late);
   const Proposal proposal =
@@ -81,6 +76,15 @@ LogEstimate bridge_to_proposal(const Posterior& posterior, const Sample& sample,
 
 Evidence estimate_evidence(const Posterior& posterior, const Starts& starts, Sample sample,
                            Index count, Seed seed, const Executor& executor) {
+  if (const std::optional<Collapsed> collapsed = Collapsed::make(posterior, executor)) {
+    const Posterior marginal = collapsed->marginal();
+    return estimate_evidence(marginal, leading_starts(starts, marginal.size()), {}, count, seed,
+                             executor);
+  }
+  if (posterior.prior().joint().hierarchical) {
+    sample = sample_posterior(posterior, starts, count, seed, executor);
+    return {EvidenceMethod::bridge, sample.log_evidence, sample.converged};
+  }
   if (DirectSampler::applies(posterior, executor)) {
     return {EvidenceMethod::closed_form,
             sample_posterior(posterior, starts, 0, seed, executor).log_evidence};
