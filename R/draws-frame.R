@@ -6,10 +6,6 @@ draws_frame <- function(fit, terms) {
   if (length(arrays) == 0L) {
     return(draws)
   }
-  # Only a formula's correlations lack their diagonal.
-  for (name in if (is.null(fit$program)) grep("^cor_", names(arrays), value = TRUE)) {
-    attr(arrays[[name]], "diagonal") <- 1
-  }
   attr(draws, "arrays") <- arrays
   class(draws) <- c("occam_draws_frame", "data.frame")
   draws
@@ -22,14 +18,16 @@ array_draws <- function(x, name) {
   if (!any(held)) {
     return(NULL)
   }
-  kept <- lapply(seq_along(dim(held)), function(k) which(apply(held, k, any)))
-  part <- do.call(`[`, c(list(elements), kept, drop = FALSE))
-  columns <- .subset(x, match(part, names(x)))
-  if (!is.null(attr(elements, "diagonal"))) {
-    columns[row(part) == col(part)] <- list(rep(attr(elements, "diagonal"), nrow(x)))
+  constants <- attr(elements, "constants")
+  if (is.null(constants)) {
+    kept <- lapply(seq_along(dim(held)), function(k) apply(held, k, any))
+    elements <- do.call(`[`, c(list(elements), kept, drop = FALSE))
   }
-  columns[lengths(columns) == 0L] <- list(rep(NA_real_, nrow(x)))
-  array(unlist(columns, use.names = FALSE), c(nrow(x), dim(part)), c(list(NULL), dimnames(part)))
+  columns <- .subset(x, match(elements, names(x)))
+  for (k in which(lengths(columns) == 0L)) {
+    columns[[k]] <- rep(if (is.na(elements[k])) constants[k] %||% NA_real_ else NA_real_, nrow(x))
+  }
+  array(unlist(columns, use.names = FALSE), c(nrow(x), dim(elements)), c(list(NULL), dimnames(elements)))
 }
 
 #' @export

@@ -19,7 +19,7 @@ confint.occam_bayes <- function(object, parm, level = 0.89, ...) {
     if (anyNA(parm)) refuse("argument", "{.arg parm} must be names, or numbers from 1 to {length(terms)}.")
   }
   terms <- choose_terms(object, parm, arg = "parm")
-  summary <- summarise_terms(reported_draws(object, terms), level)
+  summary <- summarise_columns(reported_draws(object, terms), level)
   matrix(c(summary$lower, summary$upper), ncol = 2L, dimnames = list(terms, interval_labels(level)))
 }
 

@@ -44,7 +44,7 @@ summary.occam_bayes <- function(object, level = 0.89, pars = NULL, digits = 4, .
   draws <- reported_draws(object, terms)
   columns <- c(
     list(term = terms), if (has_mode(object)) list(mode = object$coefficients[terms]),
-    summarise_terms(draws, level), draw_diagnostics(object, draws)
+    summarise_columns(draws, level), draw_diagnostics(object, draws)
   )
   new_table(columns, "occam_bayes_summary", list(
     heading = bayes_heading(object), level = level, digits = as.integer(digits),
@@ -64,19 +64,24 @@ draw_diagnostics <- function(fit, draws = fit$draws) {
   if (length(stored) == length(names)) {
     return(stored)
   }
-  computed <- of_finite_columns(draws, function(x) core_diagnose(x, fit$chains, runtime("Diagnosing")))
-  replace(computed, names(stored), stored)
+  replace(core_diagnose(draws, fit$chains, runtime("Diagnosing")), names(stored), stored)
 }
 
-summarise_terms <- function(draws, level) {
-  of_finite_columns(draws, function(x) summarise_columns(x, level))
+# Of the terms that are shown and are not constant. Format 1 has no `ess_tail`.
+worst_diagnostics <- function(fit) {
+  each <- if (is.null(.subset2(fit, "reported"))) {
+    list(rhat = fit$rhat, ess = fit$ess, ess_tail = .subset2(fit, "ess_tail"))
+  } else {
+    draws <- reported_draws(fit, choose_terms(fit, NULL))
+    varies <- apply(draws, 2L, is_varying)
+    draw_diagnostics(fit, draws[, varies | !any(varies), drop = FALSE])
+  }
+  list(rhat = max(each$rhat), ess = min(each$ess), ess_tail = min(each$ess_tail, Inf, na.rm = TRUE))
 }
 
-# A derived quantity may be undefined in some draws, and then has no statistics.
-of_finite_columns <- function(draws, statistics) {
-  finite <- is.finite(colMeans(draws))
-  if (!all(finite)) draws[, !finite] <- 0
-  lapply(statistics(draws), replace, !finite, NA)
+# A correlation matrix's diagonal differs from 1 only by rounding error.
+is_varying <- function(x) {
+  diff(range(x)) > 1e-14 * max(abs(x))
 }
 
 summarise_columns <- function(values, level) {
@@ -159,15 +164,20 @@ report.occam_bayes <- function(x) {
   } else {
     list(mean = colMeans(draws), sd = sds)
   }
-  table <- data.frame(
-    term = terms, prior = reported$prior[match(terms, reported$term)], lapply(estimates, format_digits)
-  )
+  priors <- reported$prior[match(terms, reported$term)]
+  # Beside a mean and an SD there is no room to spell this out.
+  place <- " at the mean predictors"
+  starred <- !has_mode(x) & grepl(place, priors, fixed = TRUE)
+  priors[starred] <- sub(place, "*", priors[starred], fixed = TRUE)
+  table <- data.frame(term = terms, prior = priors, lapply(estimates, format_digits))
   mixing <- if (length(x$chains) > 1L) {
+    worst <- worst_diagnostics(x)
     sprintf(
       "Largest R-hat %s; least effective sample size %s.",
-      format_fixed(max(x$rhat), 3L), format_count(round(min(x$ess, .subset2(x, "ess_tail"), na.rm = TRUE)))
+      format_fixed(worst$rhat, 3L), format_count(round(min(worst$ess, worst$ess_tail, na.rm = TRUE)))
     )
   }
-  findings <- c(hidden_effects(x, terms), mixing)
-  new_report(bayes_heading(x), table, findings, c(x$priors$notes, bayes_notes(x)), labels = 2L)
+  findings <- c(if (any(starred)) paste0("* That prior applies", place, "."), hidden_effects(x, terms), mixing)
+  notes <- c(x$priors$notes, bayes_notes(x))
+  new_report(bayes_heading(x), table, findings, notes, labels = 2L, fold = "mean")
 }

@@ -6,36 +6,44 @@ term_parameters <- function(fit, terms) {
   replace(terms, elements, sub("[[].*", "", terms[elements]))
 }
 
-# For each vector or matrix parameter, an array of the names of its elements, with NA for any that it lacks.
+# For each vector or matrix parameter, an array of the names of its elements. One that is NA has no draws, but
+# may have a value in the array's `constants`.
 parameter_arrays <- function(fit) {
+  if (is.null(fit$program)) {
+    return(do.call(c, lapply(unname(fit$design$groups), group_arrays)))
+  }
   terms <- reported_terms(fit)$term
   owners <- term_parameters(fit, terms)
   elements <- split(terms[owners != terms], in_order(owners[owners != terms]))
-  insides <- Map(function(x, name) substr(x, nchar(name) + 2L, nchar(x) - 1L), elements, names(elements))
-  Map(function(name, terms, inside) {
-    if (is.null(fit$program)) {
-      group_array(name, terms, inside, insides[[sub("^[a-z]+_", "sd_", name)]])
-    } else {
-      numbered_array(fit, name, terms, inside)
-    }
-  }, names(elements), elements, insides)
+  Map(numbered_array, names(elements), elements, list(fit))
 }
 
-# `indexes` has a factor for each dimension.
-element_array <- function(terms, indexes) {
-  elements <- array(NA_character_, unname(vapply(indexes, nlevels, 0L)), unname(lapply(indexes, levels)))
-  replace(elements, do.call(cbind, lapply(indexes, as.integer)), terms)
+group_arrays <- function(group) {
+  columns <- plain_names(group$columns)
+  width <- length(columns)
+  names <- covariance_names(group, seq_len(width))
+  correlations <- matrix(NA_character_, width, width, dimnames = list(columns, columns))
+  correlations[lower.tri(correlations)] <- names$correlations
+  correlations[upper.tri(correlations)] <- t(correlations)[upper.tri(correlations)]
+  # The columns of different terms are uncorrelated.
+  correlations[outer(group$terms, group$terms, `!=`)] <- NA
+  stats::setNames(nm = paste0(c("sd_", "cor_", "r_"), group$name), list(
+    array(names$sds, width, list(columns)), structure(correlations, constants = diag(width)),
+    matrix(effect_names(group), ncol = width, dimnames = list(level_labels(group), columns))
+  ))
 }
 
-numbered_array <- function(fit, name, terms, inside) {
+numbered_array <- function(name, terms, fit) {
+  inside <- substr(terms, nchar(name) + 2L, nchar(terms) - 1L)
   numbers <- do.call(rbind, lapply(strsplit(inside, ",", fixed = TRUE), as.integer))
+  sizes <- apply(numbers, 2L, max)
   # A matrix is sampled as its columns or as its rows.
-  vectors <- if (ncol(numbers) == 1L) name else paste0(name, c("[,1]", "[1,]"))
-  element_array(terms, lapply(seq_len(ncol(numbers)), function(k) {
-    places <- seq_len(max(numbers[, k]))
-    labels <- index_labels(fit, vectors[k])
-    factor(numbers[, k], places, if (length(labels) == length(places)) labels else places)
-  }))
+  vectors <- if (length(sizes) == 1L) name else paste0(name, c("[,1]", "[1,]"))
+  labels <- lapply(seq_along(sizes), function(k) {
+    levels <- index_labels(fit, vectors[k])
+    if (length(levels) == sizes[k]) levels else seq_len(sizes[k])
+  })
+  replace(array(NA_character_, sizes, labels), numbers, terms)
 }
 
 # The levels that index a vector in an alist(), or NULL.
@@ -43,21 +51,6 @@ index_labels <- function(fit, name) {
   indexed <- function(step) step$kind == "parameter" && step$name == name && !is.null(step$input)
   step <- Find(indexed, fit$program$steps, right = TRUE)
   if (!is.null(step)) levels(fit$design$variables[[step$input]])
-}
-
-# Levels and columns may hold commas, so the second index is found as the longest of the `columns` that fits.
-group_array <- function(name, terms, inside, columns) {
-  if (startsWith(name, "sd_") || is.null(columns)) {
-    return(element_array(terms, list(in_order(inside))))
-  }
-  second <- character(length(terms))
-  for (column in columns[order(nchar(columns))]) second[endsWith(inside, paste0(",", column))] <- column
-  first <- substr(inside, 1L, nchar(inside) - nchar(second) - 1L)
-  if (startsWith(name, "r_")) {
-    element_array(terms, list(in_order(first), factor(second, columns)))
-  } else {
-    element_array(c(terms, terms), list(factor(c(first, second), columns), factor(c(second, first), columns)))
-  }
 }
 
 # Each element's name with its labels, as `a[low]`; or with the dimension `open` left blank, as `r_g[,x]`.

@@ -2,18 +2,21 @@
 
 # Curves run along the variable `against`, with one for each level of the variable `by`, if there is
 # one. The rest are `held` at `typical` values, unless they are `derived`. The points are those of `design`.
+# Unless they run along a grouping factor, they are of a `typical_group`, which needs no `grouping` variable.
 curve_axes <- function(fits, against) {
   predictors <- lapply(unname(fits), predictor_columns)
   columns <- do.call(c, predictors)
   if (length(columns) == 0L) refuse("unsupported", "There is no predictor to draw against.")
   check_same_columns(columns)
   columns <- columns[!duplicated(names(columns))]
-  measured <- vapply(columns, is_measured, NA) & !names(columns) %in% unlist(lapply(fits, factor_inputs))
+  grouping <- names(columns) %in% unlist(lapply(fits, grouping_inputs))
+  categories <- grouping | names(columns) %in% unlist(lapply(fits, factor_inputs))
+  measured <- vapply(columns, is_measured, NA) & !categories
   exposure <- names(columns) %in% unlist(Map(exposure_inputs, fits, predictors))
-  against <- against %||% first_source(names(columns)[order(exposure, !measured)], predictors)
+  against <- against %||% first_source(names(columns)[order(exposure, grouping, !measured)], predictors)
   against <- check_choice(against, names(columns), "against")
   home <- which.max(vapply(predictors, function(own) (against %in% names(own)) * length(own), 0))
-  few <- !measured & !exposure & lengths(lapply(columns, unique)) < length(plot_colours)
+  few <- !measured & !exposure & !grouping & lengths(lapply(columns, unique)) < length(plot_colours)
   by <- utils::head(setdiff(intersect(names(columns)[few], names(predictors[[home]])), against), 1L)
   typical <- Map(function(x, measured) x[typical_row(x, measured)], columns, measured)
   x <- predictors[[home]][[against]]
@@ -21,7 +24,9 @@ curve_axes <- function(fits, against) {
   aligned <- aligned_columns(fits, predictors, home)
   # Categories have no values between their own.
   numbers <- names(aligned) %in% c(names(columns)[measured], by) | lengths(lapply(aligned, unique)) == 2L
+  typical_group <- any(grouping) && !against %in% names(columns)[grouping]
   list(
+    typical_group = typical_group, grouping = if (typical_group) names(columns)[grouping],
     against = against, x = x, smooth = smooth, design = fits[[home]]$design,
     grid = if (smooth) min(x) + diff(range(x)) * seq(0, 1, length.out = 200L) else sort(unique(x)),
     by = by, groups = if (length(by) > 0L) predictors[[home]][[by]],
@@ -76,6 +81,16 @@ factor_inputs <- function(fit) {
   expressions <- variable_expressions(fit$design$terms)
   converts <- function(x) is_call_to(x, c("factor", "as.factor", "ordered", "as.ordered", "as.character"))
   unlist(lapply(Filter(converts, expressions), all.vars))
+}
+
+# Columns that name the groups of a multilevel formula, and are in none of its other terms.
+grouping_inputs <- function(fit) {
+  design <- fit$design
+  if (!is.null(design$groups)) {
+    expressions <- variable_expressions(design$terms)
+    inputs <- function(names) all.vars(as.expression(expressions[variable_names(design$terms) %in% names]))
+    setdiff(inputs(unlist(lapply(design$groups, `[[`, "variables"))), inputs(names(design$variables)))
+  }
 }
 
 # Offsets and numbers of trials, which are not what a curve is about.

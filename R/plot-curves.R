@@ -69,9 +69,10 @@ describe_curves <- function(curves, axes, level, fit) {
 # What becomes of the variables that are not drawn.
 describe_others <- function(axes, adjusted) {
   derived <- names(axes$derived)
-  held <- axes$held[!names(axes$held) %in% c(adjusted, derived)]
+  held <- axes$held[!names(axes$held) %in% c(adjusted, derived, axes$grouping)]
   held <- sprintf("%s = %s", names(held), vapply(held, format, "", digits = 3L))
   c(
+    if (axes$typical_group) "Group effects are 0, as for a typical group.",
     if (length(held) > 0L) paste0("Held fixed: ", enumerate(held, 3L), "."),
     if (length(derived) > 0L) paste0("Computed from the other variables: ", enumerate(derived, 3L), ".")
   )
@@ -157,7 +158,7 @@ r_squared_label <- function(model) {
   fit <- model$fit
   value <- if (!model$bayesian) {
     r_squared(fit)
-  } else if (model$basis$measure == "density" && !is_prior_fit(fit)) {
+  } else if (model$basis$measure == "density" && !is_prior_fit(fit) && is.null(fit$design$groups)) {
     1 - sum(stats::residuals(fit)^2) / sum((fit$design$response - mean(fit$design$response))^2)
   }
   if (is.null(value)) "" else paste0("\nR\u00b2 = ", format_fixed(value))
@@ -166,6 +167,7 @@ r_squared_label <- function(model) {
 fitted_curves <- function(model, axes, level, adjust, lines) {
   fit <- model$fit
   grid <- curve_grid(fit, axes)
+  if (axes$typical_group) fit <- without_groups(fit)
   design <- design_for(fit$design, grid$newdata)
   if (!is.null(lines)) {
     draws <- fit$draws[spaced_draws(fit, lines), , drop = FALSE]
@@ -178,6 +180,11 @@ fitted_curves <- function(model, axes, level, adjust, lines) {
     stats::predict(fit, grid$newdata, type = "response", interval = "confidence", level = level)
   }
   data.frame(grid$places, adjust(means, design$offset), row.names = NULL)
+}
+
+without_groups <- function(fit) {
+  fit$design$groups <- NULL
+  structure(fit, class = setdiff(class(fit), "occam_multilevel"))
 }
 
 # The `places` on a fit's curves, and the `newdata` that predict them.

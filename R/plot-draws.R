@@ -64,19 +64,19 @@ plot_trace <- function(fit, terms) {
 # The `draws` and `labels` of the first few terms that vary, with a `note` of any others, and a `theme`.
 term_panels <- function(fit, terms, most) {
   draws <- reported_draws(fit, utils::head(terms, 2L * most))
-  varies <- apply(draws, 2L, function(x) all(is.finite(x)) && any(x != x[1L]))
+  varies <- apply(draws, 2L, is_varying)
   if (!any(varies)) {
     refuse("unsupported", c(
-      "There is nothing to draw: {.var {colnames(draws)}} {?is/are} constant, or not always finite.",
+      "There is nothing to draw: {.var {colnames(draws)}} {?is/are} constant.",
       i = "Choose other {.arg pars}."
     ))
   }
   draws <- draws[, utils::head(which(varies), most), drop = FALSE]
   crowded <- ncol(draws) > 6L
-  width <- (if (crowded) 88L else 60L) %/% ggplot2::wrap_dims(ncol(draws))[2L]
+  width <- (if (crowded) 88L else 66L) %/% ggplot2::wrap_dims(ncol(draws))[2L]
   list(
     draws = draws,
-    labels = in_order(elide_labels(labelled_terms(fit, colnames(draws)), width)),
+    labels = in_order(panel_titles(labelled_terms(fit, colnames(draws)), width)),
     note = if (ncol(draws) < length(terms)) {
       paste("These are", ncol(draws), "of", format_count(length(terms)), "parameters; choose with `pars`.")
     },
@@ -85,6 +85,14 @@ term_panels <- function(fit, terms, most) {
       ggplot2::theme(strip.text = small, axis.text = small, panel.spacing.y = ggplot2::unit(0.3, "lines"))
     }
   )
+}
+
+# The index of a long name goes on a second line.
+panel_titles <- function(terms, width) {
+  number_repeats(vapply(terms, function(term) {
+    lines <- if (nchar(term) > width) c(sub("[[].*", "", term), sub("^[^[]*", "", term)) else term
+    paste(elide_labels(lines[nzchar(lines)], width), collapse = "\n")
+  }, "", USE.NAMES = FALSE))
 }
 
 # Long names lose their middles, which tell them apart least.

@@ -96,6 +96,8 @@ plot_frequencies <- function(data, level) {
     value = in_order(bins$labels), observed = tally(data$y), summarise_columns(simulated, level)
   )
   step <- ceiling(nrow(bars) * (max(text_width(bins$labels)) + 2L) / 70)
+  # The last label is kept, since it may be of an open bin.
+  labelled <- unique(c(seq(1L, max(nrow(bars) - step, 1L), by = step), nrow(bars)))
   new_plot(bars, .data$value, .data$mean) +
     ggplot2::geom_col(ggplot2::aes(y = .data$observed, fill = predictive_kinds[1L]), width = 0.8) +
     ggplot2::geom_linerange(
@@ -104,8 +106,7 @@ plot_frequencies <- function(data, level) {
     ggplot2::geom_point(ggplot2::aes(colour = predictive_kinds[2L]), size = mark_size(2.5)) +
     ggplot2::scale_fill_manual(NULL, values = "grey75", guide = ggplot2::guide_legend(order = 1L)) +
     ggplot2::scale_colour_manual(NULL, values = plot_blue) +
-    # The last label is kept, since it may be of an open bin.
-    ggplot2::scale_x_discrete(breaks = bins$labels[seq(nrow(bars), 1L, by = -step)]) +
+    ggplot2::scale_x_discrete(breaks = bins$labels[labelled]) +
     ggplot2::theme(panel.grid.major.x = ggplot2::element_blank()) +
     ggplot2::labs(x = data$label, y = "Frequency")
 }

@@ -147,8 +147,9 @@ glance.occam_ml <- function(x, ...) {
 #' @export
 glance.occam_bayes <- function(x, ...) {
   check_dots_empty(...)
+  worst <- worst_diagnostics(x)
   data.frame(
-    sampler = x$sampler, draws = nrow(x$draws), max.rhat = max(x$rhat), min.ess = min(x$ess),
+    sampler = x$sampler, draws = nrow(x$draws), max.rhat = worst$rhat, min.ess = worst$ess,
     converged = x$converged, logLik = if (has_mode(x)) as.numeric(stats::logLik(x)) else NA_real_,
     nobs = stats::nobs(x)
   )

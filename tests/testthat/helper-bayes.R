@@ -31,16 +31,11 @@ draws_near <- function(fit, count = 60) {
   })
 }
 
-# A fit that reports what a formula with the term `(x | g)` would, under names that are hard to take apart.
+# A multilevel fit whose names are hard to take apart.
 awkward_levels <- c("a,b", "c]", "[d,Intercept", "{e}")
-awkward_columns <- c("Intercept", "poly(x, 2)1")
+awkward_columns <- c("Intercept", "pmax(x, 0)")
 
-with_awkward_effects <- function(fit) {
-  effects <- paste0("r_g[", awkward_levels, ",", rep(awkward_columns, each = 4), "]")
-  terms <- c(paste0("sd_g[", awkward_columns, "]"), "cor_g[Intercept,poly(x, 2)1]", effects)
-  fit$derived <- vapply(terms, function(term) runif(nrow(fit$draws)), fit$draws[, 1])
-  terms <- c(colnames(fit$draws), terms)
-  fit$reported <- list(term = terms, prior = rep("some", length(terms)), effect = terms %in% effects)
-  fit$mode <- "none"
-  fit
+fit_awkward_groups <- function(formula = y ~ x + (pmax(x, 0) | g), ...) {
+  data <- transform(class_data, g = gl(4, 15, labels = awkward_levels))
+  withr::with_seed(1, quietly(fit_bayes(formula, data, draws = 200, ...)))
 }

@@ -76,21 +76,29 @@ test_that("`digits` changes the printout and not the values", {
 })
 
 test_that("group effects are shown only if they are asked for, and means stand in for a mode", {
-  withr::local_seed(1)
-  fit <- with_awkward_effects(fit_bayes(y ~ x, class_data, draws = 200))
-  expect_identical(summary(fit)$term, colnames(as.matrix(fit))[1:6])
+  fit <- fit_awkward_groups()
+  draws <- as.matrix(fit)
+  expect_identical(summary(fit)$term, colnames(draws)[1:6])
   expect_identical(rownames(confint(fit)), tidy(fit)$term)
   expect_false("mode" %in% names(summary(fit)))
   hint <- "Not shown: 8 group effects. See `summary(fit, pars = \"r_g\")`."
-  for (x in list(fit, summary(fit))) expect_match(printed_text(x), hint, fixed = TRUE)
-  expect_identical(report(fit)$table$sd, format_digits(unname(apply(as.matrix(fit)[, 1:6], 2, sd))))
-  expect_close(summary(fit, pars = "r_g")$mean, colMeans(fit$derived[, -(1:3)]))
-  expect_identical(summary(fit, pars = "r_g[,Intercept]")$term, colnames(fit$derived)[4:7])
-  expect_identical(summary(fit, pars = "r_g[a,b,]")$term, colnames(fit$derived)[c(4, 8)])
+  for (x in list(fit, summary(fit))) {
+    expect_match(printed_text(x), hint, fixed = TRUE)
+    expect_match(printed_text(x), "(pmax(x, 0) | g) Groups: g, 4 ", fixed = TRUE)
+  }
+  expect_match(printed(fit), "^term +prior +mean +sd$", all = FALSE)
+  expect_identical(report(fit)$table$sd, format_digits(unname(apply(draws[, 1:6], 2, sd))))
+  expect_close(summary(fit, pars = "r_g")$mean, colMeans(draws[, 7:14]))
+  expect_identical(summary(fit, pars = "r_g[,Intercept]")$term, colnames(draws)[7:10])
+  expect_identical(summary(fit, pars = "r_g[a,b,]")$term, colnames(draws)[c(7, 11)])
   expect_refusal(logLik(fit), "unsupported", "no mode")
   expect_identical(glance(fit)$logLik, NA_real_)
+})
 
-  fit$derived[1, 1] <- NaN
-  expect_identical(which(is.na(summary(fit)$mean)), 4L)
-  expect_identical(which(is.na(summary(fit)$ess)), 4L)
+test_that("the diagnostics are those of what is reported, and not of what was sampled", {
+  needs("posterior")
+  fit <- fit_awkward_groups()
+  chains <- as.array(fit)
+  expect_close(summary(fit, pars = "r_g")$ess, apply(chains[, , 7:14], 3, posterior::ess_bulk))
+  expect_close(glance(fit)$max.rhat, max(apply(chains[, , 1:6], 3, posterior::rhat)))
 })

@@ -12,12 +12,25 @@ test_that("a trace is each chain's draws in order, under the names of their leve
 })
 
 test_that("panels leave out group effects and constants, and say how many there are", {
+  titles <- levels(plot(fit_awkward_groups())$data$term)
+  expect_identical(titles[5:6], c("sd_g[pmax(x, 0)]", "cor_g\n[Intercept,pmax(x, 0)]"))
+  expect_length(titles, 6)
   withr::local_seed(1)
-  fit <- with_awkward_effects(fit_bayes(y ~ x, class_data, draws = 200))
-  expect_length(levels(plot(fit)$data$term), 6)
-  fit$derived[, 4] <- 1
-  expect_match(plot(fit, pars = "r_g")$labels$caption, "7 of 8")
-  expect_refusal(plot(fit, "trace", pars = "r_g[a,b,Intercept]"), "unsupported", "constant")
+  prior <- quietly(fit_bayes(alist(corr_matrix[3]:Rho ~ dlkjcorr(2)), draws = 200))
+  expect_match(plot(prior)$labels$caption, "6 of 9")
+  expect_refusal(plot(prior, "trace", pars = "Rho[2,2]"), "unsupported", "constant")
+  expect_refusal(plot(prior, "predictive"), "unsupported", "no likelihood")
+})
+
+test_that("a multilevel curve is of a typical group, unless it runs along the groups", {
+  fit <- fit_awkward_groups()
+  means <- colMeans(as.matrix(fit))
+  curve <- plot(fit, "curve")
+  expect_close(curve$data$fit, means[[1]] + means[[2]] * curve$data$x)
+  expect_match(curve$labels$caption, "typical")
+  x <- sort(class_data$x)[30]
+  groups <- means[[1]] + means[[2]] * x + means[7:10] + means[11:14] * max(x, 0)
+  expect_close(plot(fit, "curve", against = g)$data$fit, groups)
 })
 
 test_that("lines are the means under single draws, and are a prior's default", {

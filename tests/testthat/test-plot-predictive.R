@@ -56,3 +56,16 @@ test_that("a prior whose simulations overflow leaves the data readable", {
   expect_true(all(is.finite(curves$y)))
   expect_lt(max(curves$x), 10 * max(cars$dist))
 })
+
+test_that("an ordered response has a bar for each category, and any of several outcomes can be shown", {
+  withr::local_seed(1)
+  d <- data.frame(rating = ordered(rep(1:3, c(50, 100, 250)), labels = c("poor", "fair", "good")), x = 0:1)
+  lines <- alist(rating ~ dordlogit(b * x, cuts), b ~ dnorm(0, 1), cuts ~ dnorm(0, 3))
+  found <- bars(fit_bayes(lines, d, draws = 1000))
+  expect_identical(paste(found$value, found$observed), c("poor 50", "fair 100", "good 250"))
+  expect_close(found$mean, found$observed, 0.02)
+  lines <- alist(mpg ~ dnorm(a, 6), carb ~ dpois(lambda), a ~ dnorm(20, 9), lambda ~ dexp(1))
+  both <- fit_bayes(lines, mtcars, draws = 1000)
+  expect_identical(plot(both, "predictive")$labels$x, "mpg")
+  expect_identical(bars(both, outcome = "carb")$observed[2:9], tabulate(mtcars$carb))
+})

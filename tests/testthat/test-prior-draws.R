@@ -70,3 +70,20 @@ test_that("prior draws say what they are, and feed predict() and simulate()", {
   expect_drawn_from(unlist(simulate(fit, 2000, seed = 1, newdata = at_ten)), pnorm, 20, 13)
   expect_refusal(logLik(fit), "unsupported", "from the prior")
 })
+
+test_that("priors that use parameters are drawn after them, in whatever order they are written", {
+  draws <- as.data.frame(prior_of(alist(x ~ dnorm(w, exp(v)), w ~ dlogis(v, 1), v ~ dnorm(0, 3))))
+  expect_drawn_from(draws$v, pnorm, 0, 3)
+  expect_drawn_from(draws$w - draws$v, plogis)
+  expect_drawn_from((draws$x - draws$w) / exp(draws$v), pnorm)
+})
+
+test_that("a formula's group effects have their prior, given their SDs and correlation", {
+  priors <- alist(sd ~ dexp(2), cor ~ dlkjcorr(3))
+  draws <- as.data.frame(prior_of(y ~ x + (x | f), class_data, priors = priors))
+  expect_drawn_from(c(draws$sd_f), pexp, 2)
+  r <- draws$cor_f[, 1, 2]
+  expect_drawn_from((r + 1) / 2, pbeta, 3, 3)
+  scores <- draws$r_f[, "mid", ] / draws$sd_f
+  expect_drawn_from((scores[, 2] - r * scores[, 1]) / sqrt(1 - r^2), pnorm)
+})
