@@ -81,7 +81,7 @@ worst_diagnostics <- function(fit) {
 
 # A correlation matrix's diagonal differs from 1 only by rounding error.
 is_varying <- function(x) {
-  diff(range(x)) > 1e-14 * max(abs(x))
+  isTRUE(diff(range(x)) > 1e-14 * max(abs(x)))
 }
 
 summarise_columns <- function(values, level) {
