@@ -62,8 +62,7 @@ multivariate_outcomes <- function(line, read, compiler) {
 check_joint <- function(outcomes, compiler) {
   own <- lapply(outcomes, function(outcome) free_variables(outcome$line[[2L]]))
   uses <- lapply(outcomes, function(outcome) {
-    modelled <- if (is.null(outcome$given)) outcome$expanded[names(outcome$expanded) != "size"] else outcome$given
-    unique(unlist(lapply(modelled, free_variables)))
+    unique(unlist(lapply(outcome$expanded, free_variables)))
   })
   for (k in seq_along(outcomes)) {
     line <- outcomes[[k]]$line

@@ -12,7 +12,7 @@ predicted_part <- function(fit, type, outcome) {
   if (is.null(program)) {
     return(fit)
   }
-  check_has_likelihood(program)
+  check_has_outcome(program)
   inputs <- unlist(lapply(needed_steps(program$steps, predicted_steps(fit$program, type)), `[[`, "input"))
   used <- unlist(lapply(variable_expressions(fit$design$terms)[inputs + 1L], all.vars))
   columns <- design_data(fit$design)
@@ -25,7 +25,7 @@ predicted_steps <- function(program, what) {
   if (what %in% c("response", "new")) program$arguments else program$definitions[[what]]
 }
 
-check_has_likelihood <- function(program) {
+check_has_outcome <- function(program) {
   if (is.null(program$result)) {
     refuse_as_declined("unsupported", c(
       "This model has no likelihood, so it has no rows to predict or score.",

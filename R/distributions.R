@@ -162,6 +162,6 @@ count_passed <- function(values, limits) {
 # The row of a fit's response. The lines of an alist() overrule any family that was saved with them.
 fit_distribution <- function(fit) {
   program <- .subset2(fit, "program")
-  if (!is.null(program)) check_has_likelihood(program)
+  if (!is.null(program)) check_has_outcome(program)
   if (is.null(program)) family_row(.subset2(fit, "family")) else distributions[[program$distribution]]
 }
