@@ -60,10 +60,13 @@ labelled_elements <- function(name, elements, open = NULL) {
   paste0(name, "[", do.call(paste, c(unname(labels), sep = ",")), "]")
 }
 
-# The terms, with levels in place of an alist()'s numbers.
+# The terms, with levels in place of an alist()'s numbers, unless a level could be taken for another's number.
 labelled_terms <- function(fit, terms) {
   arrays <- if (!is.null(fit$program)) parameter_arrays(fit)
-  labels <- unlist(Map(labelled_elements, names(arrays), arrays), use.names = FALSE)
+  labels <- unlist(use.names = FALSE, Map(function(name, elements) {
+    labels <- labelled_elements(name, elements)
+    if (any(labels %in% elements)) elements else labels
+  }, names(arrays), arrays))
   places <- match(terms, unlist(arrays, use.names = FALSE))
   replace(terms, !is.na(places), labels[places[!is.na(places)]])
 }

@@ -76,7 +76,7 @@ term_panels <- function(fit, terms, most) {
   width <- (if (crowded) 88L else 66L) %/% ggplot2::wrap_dims(ncol(draws))[2L]
   list(
     draws = draws,
-    labels = in_order(panel_titles(labelled_terms(fit, colnames(draws)), width)),
+    labels = in_order(term_titles(labelled_terms(fit, colnames(draws)), width)),
     note = if (ncol(draws) < length(terms)) {
       paste("These are", ncol(draws), "of", format_count(length(terms)), "parameters; choose with `pars`.")
     },
@@ -88,7 +88,7 @@ term_panels <- function(fit, terms, most) {
 }
 
 # The index of a long name goes on a second line.
-panel_titles <- function(terms, width) {
+term_titles <- function(terms, width) {
   number_repeats(vapply(terms, function(term) {
     lines <- if (nchar(term) > width) c(sub("[[].*", "", term), sub("^[^[]*", "", term)) else term
     paste(elide_labels(lines[nzchar(lines)], width), collapse = "\n")

@@ -43,3 +43,9 @@ test_that("many intervals go in columns, and very many in order", {
   hundred <- plot(fit(100), "intervals")$data
   expect_identical(order(hundred$y), order(hundred$mean))
 })
+
+test_that("levels that look like other elements' numbers do not replace them", {
+  lines <- alist(mpg ~ dnorm(a[factor(am)], 5), a[factor(am)] ~ dnorm(20, 9))
+  fit <- withr::with_seed(1, quietly(fit_bayes(lines, mtcars, draws = 20)))
+  expect_identical(plot(fit, "intervals")$data$term, c("a[1]", "a[2]"))
+})
