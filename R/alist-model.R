@@ -1,7 +1,6 @@
 # A Bayesian model from an alist(): its program, its data, and its parameters' priors.
 
 max_parameters <- 2000
-max_effects <- 100000
 
 # Without `recentre`, effects that are written as standard scores are sampled so, and the model keeps its mode.
 alist_model <- function(lines, data, start, extras, env, constraints = NULL, recentre = TRUE) {

@@ -84,6 +84,9 @@ check_joint_outcome <- function(outcome, predicts, compiler) {
   line <- outcome$line
   y <- data_value(line[[2L]], compiler)
   name <- deparse1(line[[2L]])
+  if (is_call_to(line[[2L]], "[") && is.name(line[[2L]][[3L]]) && predicts) {
+    refuse_line(line, "It reads as a prior, but {.var {line[[2]][[2]]}} is a column of the data.", "Rename one.")
+  }
   if (NROW(y) != compiler$rows) {
     refuse_line(
       line, "{.var {name}} has {NROW(y)} value{?s}, and the first outcome has {compiler$rows}.",
@@ -210,8 +213,8 @@ outcomes_note <- function(program) {
   if (length(names) == 0L) {
     announce("no_likelihood", "No line is of data, so the draws are from the prior.")
   } else if (length(names) > 1L) {
-    paste0(
-      "A row's likelihood is the joint one of ", enumerate(names), ". Predictions are of ", names[1L],
+    announce(
+      "outcomes", "A row's likelihood is the joint one of ", enumerate(names), ". Predictions are of ", names[1L],
       ", unless `outcome` names another."
     )
   }

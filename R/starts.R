@@ -61,7 +61,7 @@ linear_starts <- function(likelihood, priors, given) {
 
 # The `given` points, one in each row, and others `scattered` about the first.
 search_starts <- function(given, priors, likelihood, design) {
-  scattered <- if (isTRUE(priors$hierarchical) || is_unimodal(likelihood, priors)) {
+  scattered <- if (is_unimodal(likelihood, priors)) {
     given[0L, , drop = FALSE]
   } else {
     scattered_starts(priors, given[1L, ], design)
