@@ -177,6 +177,18 @@ core_row_values <- function(design, family, core, what, dispersion, runtime) {
     .Call(`_occam_core_row_values`, design, family, core, what, dispersion, runtime)
 }
 
+core_integrate_units <- function(likelihood, priors, draws, units, runtime) {
+    .Call(`_occam_core_integrate_units`, likelihood, priors, draws, units, runtime)
+}
+
+core_integrate_rows <- function(likelihood, priors, draws, rows, fitted, runtime) {
+    .Call(`_occam_core_integrate_rows`, likelihood, priors, draws, rows, fitted, runtime)
+}
+
+core_lone_rows <- function(likelihood, priors, runtime) {
+    .Call(`_occam_core_lone_rows`, likelihood, priors, runtime)
+}
+
 core_first_improper_row <- function(p) {
     .Call(`_occam_core_first_improper_row`, p)
 }

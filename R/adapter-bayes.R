@@ -6,6 +6,7 @@ as_model.occam_bayes <- function(x, ...) {
   model <- draws_model(x, fit)
   model$mode <- if (has_mode(fit)) fit$sampled_mode %||% fit$coefficients
   model$native <- TRUE
+  if (is_hierarchical(fit)) model$basis$focus <- "conditional"
   # The mean of a binomial line is a count, and its response a proportion.
   model$averages <- is.null(fit$program) || is.null(model$basis$copies)
   if (identical(fit$program$distribution, "uniform")) {
@@ -44,6 +45,13 @@ user_draws_model <- function(design, family, draws) {
 
 #' @export
 model_deviance.occam_model_bayes <- function(model, newdata = NULL, ...) {
+  check_not_prior(model)
+  if (is.null(model$mode) && isTRUE(model$native)) {
+    decline(
+      "A hierarchical model has no mode at which to take its likelihood.",
+      "Use `score_dic()`, `score_waic()` or `score_loo()`."
+    )
+  }
   rows <- bayes_rows(model, newdata)
   log_lik <- point_log_lik(model_likelihood(model$fit, rows$design), model$mode)
   list(pointwise = nan_as_na(-2 * log_lik), basis = rows$basis)
@@ -51,32 +59,47 @@ model_deviance.occam_model_bayes <- function(model, newdata = NULL, ...) {
 
 #' @export
 model_draws.occam_model_bayes <- function(model, newdata = NULL, ...) {
-  fit <- model$fit
+  check_not_prior(model)
   rows <- bayes_rows(model, newdata)
+  fit <- model$fit <- with_levels_of(model$fit, rows$design)
   draws <- sample_draws(fit, fit, rows$design)
   likelihood <- draws$log_lik$likelihood
-  c(draws, list(
-    basis = rows$basis, efficiency = fit_efficiency(fit),
-    at_mean = function() point_log_lik(likelihood, colMeans(fit$draws)),
-    mean_influence = function() {
-      drop(fit$draws %*% core_log_lik_gradient(likelihood, colMeans(fit$draws), runtime("Scoring"))[-1L])
-    },
-    from_posterior = if (identical(fit$sampler, "quadratic")) {
-      function(draws) with_posterior_draws(draws, fit, rows$design)
-    },
-    refit = if (!is.null(model$mode)) {
+  c(
+    draws,
+    list(
+      basis = rows$basis, efficiency = fit_efficiency(fit),
+      at_mean = function() point_log_lik(likelihood, colMeans(fit$draws)),
+      mean_influence = function() {
+        drop(fit$draws %*% core_log_lik_gradient(likelihood, colMeans(fit$draws), runtime("Scoring"))[-1L])
+      },
+      from_posterior = if (identical(fit$sampler, "quadratic")) {
+        function(draws) with_posterior_draws(draws, fit, rows$design)
+      }
+    ),
+    if (isTRUE(model$native)) {
+      model$design <- fit$design
       if (is.null(newdata)) {
-        function(units) refit_units(fit, fit$peaks, rows$design, units)
+        held_out_methods(fit, fit, rows$design)
       } else {
-        function(units) refit_units(fit, fit$peaks, bayes_rows(model, NULL)$design, units, rows$design)
+        held_out_methods(fit, fit, bayes_rows(model, NULL)$design, rows$design)
       }
     }
-  ))
+  )
 }
 
 #' @export
 model_evidence.occam_model_bayes <- function(model) {
+  check_not_prior(model)
   bayes_evidence(unclass(model$fit), bayes_rows(model, NULL)$design)
+}
+
+check_not_prior <- function(model) {
+  if (identical(model$fit$sampler, "prior")) {
+    decline(
+      "These draws are from the prior alone, so they have no score.",
+      "Fit a model with a likelihood, and leave out `posterior = \"prior\"`."
+    )
+  }
 }
 
 point_log_lik <- function(likelihood, theta) {
@@ -95,6 +118,7 @@ model_mean.occam_model_bayes <- function(model, newdata = NULL, ...) {
 
 #' @export
 model_held_out.occam_model_bayes <- function(model, runs, groups) {
+  check_not_prior(model)
   if (!is.null(model$fixed_rows)) decline(model$fixed_rows[1L], model$fixed_rows[2L])
   design <- bayes_rows(model, NULL)$design
   lapply(runs, function(run) {

@@ -33,7 +33,7 @@ new_basis <- function(response, measure, ids = seq_along(response), copies = NUL
 }
 
 # `response` is its kind, and `weights` what they mean. `...` are more fields.
-design_basis <- function(design, measure, response, weights, formula = design$terms, ...) {
+design_basis <- function(design, measure, response, weights, formula = design$mixed %||% design$terms, ...) {
   # Without its environment.
   attributes(formula) <- NULL
   copies <- if (weights != "precisions") design$weights

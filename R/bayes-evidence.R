@@ -8,6 +8,7 @@ bayes_evidence <- function(fit, design) {
   check_proper(fit)
   # A peak on a cliff may round to its far side, where no search can start.
   inputs <- posterior_inputs(fit, design, rbind(fit$peaks, fit$draws[1L, ]))
+  check_defined_for_effects(fit)
   mass <- log_prior_mass(fit, design, inputs, own_seed(fit, "prior"))
   # Format 1 was sampled before the search for every peak.
   usable <- fit$format > 1L && fit$sampler %in% c("proposals", "nuts") &&
@@ -33,7 +34,7 @@ bayes_evidence <- function(fit, design) {
   list(
     log_evidence = found$log_evidence - mass$value, method = found$method,
     error = if (reliable) sqrt(found$error^2 + mass$error^2) else NA_real_,
-    notes = c(unreliable, default_evidence_note(inputs$priors$parameters), mass$note)
+    notes = c(unreliable, default_evidence_note(reported_terms(fit)), mass$note)
   )
 }
 
@@ -43,9 +44,25 @@ own_seed <- function(fit, use) {
   strtoi(substring(digits, c(1L, 8L), c(7L, 14L)), 16L) / 16^7
 }
 
+is_flat <- function(prior) {
+  length(prior$arguments) == 0L && prior$distribution != "conditional"
+}
+
+check_defined_for_effects <- function(fit) {
+  if (!is.null(fit$design$groups) && !is.null(link_test(fit$family))) {
+    decline(
+      paste0(
+        "Under the ", fit$family$link, " link normal effects can put a mean out of range, so the prior of the ",
+        "groups has no known constant."
+      ),
+      "Use a log or logit link, or compare by LOO."
+    )
+  }
+}
+
 check_proper <- function(fit) {
   priors <- fit$priors$parameters
-  improper <- plain_names(names(priors))[vapply(priors, function(prior) length(prior$arguments) == 0L, NA)]
+  improper <- plain_names(names(priors))[vapply(priors, is_flat, NA)]
   if (length(improper) > 0L) {
     refuse_as_declined(c("improper", "unsupported"), c(
       "The evidence needs proper priors, and {.var {improper}} {?has a flat one/have flat ones}.",
@@ -59,12 +76,12 @@ check_proper <- function(fit) {
   }
 }
 
-default_evidence_note <- function(priors) {
-  defaults <- vapply(priors, is_default_prior, NA)
+default_evidence_note <- function(terms) {
+  defaults <- endsWith(terms$prior, ", default")
   if (any(defaults)) {
     paste0(
       "The evidence rests on default priors",
-      if (!all(defaults)) paste(" for", enumerate(backtick(names(priors)[defaults]))),
+      if (!all(defaults | terms$effect)) paste(" for", enumerate(backtick(terms$term[defaults]))),
       ", which are wide and set from the data. It changes with their width, so give `fit_bayes()` priors ",
       "that you can defend."
     )

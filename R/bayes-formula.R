@@ -27,7 +27,7 @@ bayes_formula_model <- function(design, family, priors, start, data, env) {
 # From the model of the fixed effects alone.
 with_groups <- function(fixed, named, data, env) {
   # Group effects with proper priors bound nothing that is unbounded without them.
-  if (any(lengths(lapply(fixed$priors$parameters, `[[`, "arguments")) == 0L)) {
+  if (any(vapply(fixed$priors$parameters, is_flat, NA))) {
     starts <- hierarchy_starts(fixed$starts)
     found <- core_fit_bayes(fixed$likelihood, fixed$priors, starts, FALSE, 0L, c(0, 0), runtime("Fitting"))
     check_bounded(names(fixed$priors$parameters)[found$sample$improper])

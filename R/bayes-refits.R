@@ -32,20 +32,47 @@ with_posterior_draws <- function(draws, fit, design) {
   replace(draws, names(posterior), posterior)
 }
 
-# The log density of each of `units`, which are sets of rows of `test`, given the rows of `training`; or with
-# no `test`, sets of training rows given the others. `peaks` are those of the training rows' posterior.
-refit_units <- function(fit, peaks, training, units, test = NULL) {
-  inputs <- posterior_inputs(fit, training, peaks)
-  likelihood <- inputs$likelihood
-  if (!is.null(test)) {
-    rows <- unlist(units)
-    likelihood <- list(joined = list(likelihood, model_likelihood(fit, design_rows(test, rows))))
-    units <- split(length(training$ids) + seq_along(rows), rep(seq_along(units), lengths(units)))
+# The ways to score units of rows that the draws of a `sample` can't reach by themselves. The units are of
+# `test`, given the rows of `training`; or with no `test`, of the training rows given the others.
+#   refit      the log density of each of some sets of rows
+#   by_group   for a code for each row, the draws of each group's log likelihood without its own effects
+#   integrate  the draws of some rows' log densities, without the effects of their smallest groups
+#   lone       the rows that are alone in a group
+held_out_methods <- function(fit, sample, training, test = NULL) {
+  before <- if (is.null(test)) 0L else length(training$ids)
+  with_rows <- function(rows) {
+    likelihood <- model_likelihood(fit, training)
+    if (is.null(test)) likelihood else list(joined = list(likelihood, model_likelihood(fit, design_rows(test, rows))))
   }
-  core_refit_units(
-    likelihood, inputs$priors, inputs$starts, units, is.null(test), inputs$draws, new_seed(),
-    runtime("Refitting")
+  places <- function(rows) if (is.null(test)) rows else before + seq_along(rows)
+  refit <- function(units) {
+    inputs <- posterior_inputs(fit, training, sample$peaks)
+    rows <- unlist(units)
+    core_refit_units(
+      if (is.null(test)) inputs$likelihood else with_rows(rows), inputs$priors, inputs$starts,
+      split(places(rows), rep(seq_along(units), lengths(units))), is.null(test), inputs$draws, new_seed(),
+      runtime("Refitting")
+    )
+  }
+  if (!is_hierarchical(fit)) {
+    return(list(refit = refit))
+  }
+  label <- "Integrating effects"
+  list(
+    refit = refit,
+    by_group = function(groups, draws = sample$draws) {
+      found <- core_integrate_units(with_rows(NULL), fit$priors, draws, c(integer(before), groups), runtime(label))
+      if (!is.null(found)) c(found, list(question = group_question(fit$priors, found$parameters)))
+    },
+    integrate = function(rows) {
+      core_integrate_rows(with_rows(rows), fit$priors, sample$draws, places(rows), is.null(test), runtime(label))
+    },
+    lone = function() core_lone_rows(with_rows(NULL), fit$priors, runtime(label))
   )
+}
+
+is_hierarchical <- function(fit) {
+  isTRUE(fit$priors$hierarchical)
 }
 
 bayes_folds <- function(fit, design, folds, groups) {
@@ -61,8 +88,7 @@ bayes_folds <- function(fit, design, folds, groups) {
       return(list(status = "failed"))
     }
     test <- design_rows(design, rows)
-    draws <- sample_draws(fit, sample, test)
-    draws$refit <- function(units) refit_units(fit, sample$peaks, design_rows(design, -rows), units, test)
+    draws <- c(sample_draws(fit, sample, test), held_out_methods(fit, sample, design_rows(design, -rows), test))
     scored <- fold_deviance(draws, groups[rows])
     means <- lapply(row_chunks(test, nrow(sample$draws)), function(part) {
       colMeans(draw_rows(fit, part, sample$draws, "response"))

@@ -68,10 +68,6 @@ scale_prior <- function(written) {
   new_prior(core[[1L]], unlist(core[-1L]), label)
 }
 
-is_default_prior <- function(prior) {
-  endsWith(prior$label, ", default")
-}
-
 default_prior_notes <- function(joint, design, defaults) {
   slopes <- sum(design$assign > 0L)
   rank <- length(defaults) - length(joint$aliased)

@@ -11,6 +11,11 @@
 #'   `"prediction"` for a new observation.
 #' @param level The probability inside the interval, a number between 0 and 1.
 #' @param summary `FALSE` to get the draws themselves.
+#' @param re.form For a formula with group terms, which effects to use, as in lme4: `NULL` for all, `NA` or
+#'   `~0` for none, which gives the typical group, or some terms such as `~(1 | g)`. `newdata` needs only the
+#'   columns of those that are used.
+#' @param allow.new.levels `TRUE` to predict for groups that were not fitted. Each gets effects that are drawn
+#'   from the population of groups, so its interval is wider than that of the typical group.
 #' @param nsim How many sets of observations to simulate.
 #' @param seed A number for [set.seed()], or `NULL`. The generator's state is restored afterwards.
 #' @param ... Must be empty.
@@ -29,7 +34,7 @@
 #' @export
 predict.occam_bayes <- function(object, newdata = NULL, type = "response",
                                 interval = c("none", "confidence", "prediction"), level = 0.89,
-                                summary = TRUE, ...) {
+                                summary = TRUE, ..., re.form = NULL, allow.new.levels = FALSE) {
   check_dots_empty(...)
   types <- c("response", if (is.null(object$program)) "link" else names(object$program$definitions))
   type <- check_choice(type, types)
@@ -45,7 +50,8 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
   if (!is.null(newdata) && !type %in% c("response", "link")) {
     object$design <- with_spare_inputs(object, type)
   }
-  design <- prediction_design(object, newdata, new)
+  design <- grouped_design(object, newdata, new, re.form, allow.new.levels)
+  object <- with_levels_of(object, design)
   if (!summary) {
     values <- draw_rows(object, design, object$draws, if (new) "new" else type)
     return(t(pad_rows(t(values), design)))
@@ -63,11 +69,13 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
 
 #' @rdname predict.occam_bayes
 #' @export
-simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, ...) {
+simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, ..., re.form = NULL,
+                                 allow.new.levels = FALSE) {
   check_dots_empty(...)
   check_count(nsim)
   if (!is.null(seed)) local_seed(seed)
-  design <- prediction_design(object, newdata, TRUE)
+  design <- grouped_design(object, newdata, TRUE, re.form, allow.new.levels)
+  object <- with_levels_of(object, design)
   check_memory(nsim * ncol(object$draws), "So many simulations", "Ask for fewer.")
   chosen <- sample.int(nrow(object$draws), nsim, replace = nsim > nrow(object$draws))
   values <- t(draw_rows(object, design, object$draws[chosen, , drop = FALSE], "new"))

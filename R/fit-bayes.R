@@ -118,7 +118,7 @@ model_likelihood <- function(model, design) {
 
 fit_posterior <- function(model, posterior, draws) {
   names <- names(model$priors$parameters)
-  hierarchical <- isTRUE(model$priors$hierarchical)
+  hierarchical <- is_hierarchical(model)
   check_memory((if (hierarchical) 2 else 8) * draws * length(names), "Making so many draws", "Ask for fewer.")
   sample <- if (posterior == "prior" || is.null(model$likelihood)) {
     independent_sample("prior", prior_sample(model, draws), names)

@@ -24,6 +24,29 @@ peak_shifting_units <- function(draws, sign) {
   which(colSums(gains > 5 & gains * shares[minor] > 0.01 * shares[main], na.rm = TRUE) > 0L)
 }
 
+lone_rows <- function(draws) {
+  if (is.null(draws$units) && !is.null(draws$lone)) draws$lone()
+}
+
+# A doubtful row mostly moves its own group's effects. With those integrated out, the draws of the other
+# parameters can reach it. `pass` scores some draws, which are of some rows.
+with_integrals <- function(result, draws, pass) {
+  doubtful <- if (is.null(draws$units) && !is.null(draws[["integrate"]])) sort(result$doubtful) else integer()
+  for (rows in split(doubtful, (as.double(seq_along(doubtful)) * sum(draws$chains)) %/% 2^24)) {
+    log_lik <- draws$integrate(rows)
+    usable <- is.finite(colSums(log_lik))
+    if (!any(usable)) next
+    rows <- rows[usable]
+    again <- pass(list(log_lik = log_lik[, usable, drop = FALSE], chains = draws$chains), rows)
+    result$pointwise[rows] <- again$pointwise
+    if (length(again$pareto_k) > 0L) result$pareto_k[rows] <- again$pareto_k
+    result$doubtful <- c(setdiff(result$doubtful, rows), rows[again$doubtful])
+    result$mcse <- sqrt(result$mcse^2 + again$mcse^2)
+    result$integrated <- c(result$integrated, rows)
+  }
+  result
+}
+
 # Replaces the scores of some units in the `result` of a pass, and adds their error.
 with_refits <- function(result, draws, refitted) {
   if (length(refitted) > 0L) {
@@ -47,7 +70,8 @@ averaged_pass <- function(draws) {
   can_refit <- !is.null(draws$refit)
   limit <- min(refit_efficiency, if (!can_refit) least_effective_draws / sum(draws$chains))
   shifting <- peak_shifting_units(draws, 1)
-  result <- predictive_pass(draws, "test", least_efficiency = limit, set_aside = shifting)
+  pass <- function(draws, rows, ...) predictive_pass(draws, "test", least_efficiency = limit, ...)
+  result <- with_integrals(pass(draws, set_aside = shifting), draws, pass)
   worst_first <- result$doubtful[order(-result$pointwise[result$doubtful])]
   refitted <- with_refits(result, draws, if (can_refit) sort(utils::head(worst_first, max_refits)))
   # No posterior exists with a unit that is impossible.
@@ -59,7 +83,7 @@ averaged_pass <- function(draws) {
 
 # A fold's part of a k-fold score.
 fold_deviance <- function(draws, groups) {
-  draws <- group_draws(draws, if (!is.null(groups)) as_codes(groups))
+  draws <- group_draws(draws, if (!is.null(groups)) as_codes(groups), must_integrate = FALSE)
   result <- averaged_pass(draws)
   list(
     pointwise = row_shares(result$pointwise, draws$units), mcse = result$mcse,

@@ -35,7 +35,7 @@ refuse_no_draws <- function() {
 # A model's draws, fetched once for all its scores. Our own `log_lik` is not a matrix but a likelihood and
 # its draws, which come with their `efficiency` and a way to `refit`.
 scored_draws <- function(model, how, pointwise = TRUE) {
-  if (!is.null(how$groups) && identical(model$basis$focus, "conditional")) decline_new_groups()
+  if (!is.null(how$groups) && is_conditional(model) && !isTRUE(model$native)) decline_new_groups()
   draws <- how$draws <- how$draws %||% model_draws(model, how$newdata)
   if (is.null(how$newdata)) draws$basis <- model$basis
   if (pointwise && is.null(draws$log_lik)) refuse_parameter_draws()
@@ -60,19 +60,38 @@ scored_draws <- function(model, how, pointwise = TRUE) {
 decline_new_groups <- function() {
   decline(
     "This likelihood is conditional on the effects of the fitted groups, so it can't predict a new group.",
-    "Leave out `groups`, or fit the model by maximum likelihood with lme4 or glmmTMB."
+    "Leave out `groups`, or fit the model with `fit_bayes()`, lme4 or glmmTMB."
   )
 }
 
-# Independent rows' log likelihoods add up to their group's.
-group_draws <- function(draws, groups) {
+# The draws of the groups' log likelihoods, which all of a model's scores share.
+scored_groups <- function(draws, how, must_integrate = TRUE) {
+  grouped <- how$grouped_draws %||% group_draws(draws, how$groups, must_integrate)
+  if (!is.null(grouped$integrated)) how$grouped_draws <- grouped
+  grouped
+}
+
+# Independent rows' log likelihoods add up to their group's. A group's own effects are integrated out. Where
+# the draws never saw the group, or a refit follows, that is only the better way.
+group_draws <- function(draws, groups, must_integrate) {
   if (is.null(groups)) {
     return(draws)
   }
   check_memory(sum(draws$chains) * as.double(max(groups)), "The draws of so many groups", "Use fewer draws.")
-  draws$log_lik <- core_source_matrix(draws$log_lik, as.vector(groups), runtime("Scoring draws"))
-  draws$ids <- attr(groups, "labels") %||% seq_len(max(groups))
   draws$units <- as.vector(groups)
+  draws$ids <- attr(groups, "labels") %||% seq_len(max(groups))
+  marginal <- if (!is.null(draws$by_group)) draws$by_group(draws$units)
+  if (!is.null(draws$by_group) && is.null(marginal) && must_integrate) {
+    decline(
+      paste(
+        "Can't integrate out the effects of these groups: within a group they are crossed or too many, or their",
+        "prior is not normal."
+      ),
+      "Use `score_kfold()` or `by = \"kfold\"` with the same `groups`, which refits without them."
+    )
+  }
+  draws[c("integrated", "question")] <- list(marginal$parameters, marginal$question)
+  draws$log_lik <- marginal$log_lik %||% core_source_matrix(draws$log_lik, draws$units, runtime("Scoring draws"))
   draws
 }
 
@@ -104,7 +123,7 @@ draws_score <- function(criterion, model, draws, result, notes = NULL, ...) {
   penalty <- if (criterion %in% c("waic", "loo")) nan_as_na(sum(result$pointwise) - deviance) else 0
   new_score(
     criterion, model, row_shares(result$pointwise, draws$units), NULL, penalty,
-    draws$basis, notes, nan_as_na(result$mcse), draws$units,
+    draws$basis, c(notes, draws$question %||% question_note(model, draws$units, criterion)), nan_as_na(result$mcse), draws$units,
     grouped = !is.null(draws$units), deviance = deviance, draws = sum(draws$chains), ...
   )
 }

@@ -74,9 +74,33 @@ dic_score <- function(model, how) {
       i = "Use WAIC or LOO, or give {.fn score_dic} the draws and a {.arg log_lik} function."
     ))
   }
+  if (!is.null(how$groups) && !is.null(draws$by_group)) {
+    return(marginal_dic(model, scored_groups(draws, how), draws$log_lik$draws))
+  }
   margins <- core_margins(draws$log_lik, runtime("Scoring draws"))
   influence <- if (!is.null(draws$mean_influence)) draws$mean_influence()
   margins_dic(model, margins, as.double(draws$at_mean()), influence, draws$chains, how$groups)
+}
+
+# With more, the Monte Carlo error of Dhat would cost more than DIC itself.
+most_linearised <- 200L
+
+# By group, with the groups' own effects integrated out. `values` are the draws of the parameters.
+marginal_dic <- function(model, draws, values) {
+  centre <- colMeans(values)
+  free <- setdiff(seq_along(centre), draws$integrated)
+  at <- function(points) {
+    all <- matrix(centre, nrow(points), length(centre), byrow = TRUE)
+    all[, free] <- points
+    draws$by_group(draws$units, all)$log_lik %||% matrix(NA_real_, nrow(points), ncol(draws$log_lik))
+  }
+  influence <- if (length(free) <= most_linearised) {
+    linearised(function(points) rowSums(at(points)), values[, free, drop = FALSE], step = 0.02)
+  }
+  margins <- list(by_draw = rowSums(draws$log_lik), by_row = row_shares(colMeans(draws$log_lik), draws$units))
+  at_mean <- row_shares(drop(at(t(centre[free]))), draws$units)
+  score <- margins_dic(model, margins, at_mean, influence, draws$chains, draws$units, draws$question)
+  replace(score, "df", length(free))
 }
 
 function_dic <- function(draws, log_lik) {
@@ -113,12 +137,12 @@ function_dic <- function(draws, log_lik) {
   )
   margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))
   n <- if (size > 1L) size else NA_integer_
-  influence <- or_null(linearised(function(theta) sum(log_lik_at(theta)), values))
+  influence <- or_null(linearised(function(points) apply(points, 1L, function(theta) sum(log_lik_at(theta))), values))
   model <- list(basis = list(size = n), df = ncol(values))
   margins_dic(model, margins, at_mean, influence, draws$chains, NULL)
 }
 
-# The change in `f` from the mean of the draws to each one, to first order. The differences are taken along
+# `f` takes points in rows. This is its change from the mean of the draws to each one, to first order. The differences are taken along
 # uncorrelated directions, each a small part of a standard deviation long.
 linearised <- function(f, values, step = 1e-3) {
   centre <- colMeans(values)
@@ -126,12 +150,15 @@ linearised <- function(f, values, step = 1e-3) {
   kept <- seq_len(decomposition$rank)
   step <- step / sqrt(nrow(values))
   moves <- step * qr.R(decomposition)[, order(decomposition$pivot), drop = FALSE]
-  slopes <- vapply(kept, function(k) (f(centre + moves[k, ]) - f(centre - moves[k, ])) / (2 * step), 0)
+  points <- sweep(rbind(moves[kept, , drop = FALSE], -moves[kept, , drop = FALSE]), 2L, centre, `+`)
+  ends <- f(`colnames<-`(points, names(centre)))
+  slopes <- (ends[kept] - ends[length(kept) + kept]) / (2 * step)
   qr.qy(decomposition, c(slopes, double(nrow(values) - length(kept))))
 }
 
 # `influence` is what linearised() gives for the log likelihood, or NULL if the error of Dhat is unknown.
-margins_dic <- function(model, margins, at_mean, influence, chains, groups) {
+margins_dic <- function(model, margins, at_mean, influence, chains, groups,
+                        question = question_note(model, groups, "dic")) {
   impossible <- which(!is.finite(margins$by_draw))
   if (length(impossible) > 0L || !all(is.finite(at_mean))) {
     where <- if (length(impossible) > 0L) paste("draw", impossible[1L]) else "the posterior mean"
@@ -148,13 +175,13 @@ margins_dic <- function(model, margins, at_mean, influence, chains, groups) {
     )
   }
   if (is.na(sample_size(model$basis))) dic$pointwise <- NULL
-  new_dic(model, dic, -2 * margins$by_draw, negative, groups)
+  new_dic(model, dic, -2 * margins$by_draw, c(negative, question), groups)
 }
 
 new_dic <- function(model, dic, deviances, notes, groups = NULL) {
   new_score(
     "dic", model, dic$pointwise, dic$dbar + dic$penalty, dic$penalty,
-    notes = notes, mcse = nan_as_na(dic$mcse), units = groups, deviance = dic$dhat, dbar = dic$dbar,
+    notes = notes, mcse = nan_as_na(dic$mcse), units = groups, grouped = !is.null(groups), deviance = dic$dhat, dbar = dic$dbar,
     dhat = dic$dhat, pd = dic$penalty, draws = length(deviances),
     effective_draws = dic$effective_draws, deviances = deviances
   )

@@ -99,7 +99,8 @@ held_out_score <- function(criterion, model, plan, groups, ...) {
     weighted_sum(function(result, run) abs(response(run) - (result$mean > 0.5))) / total_weight
   }
   new_score(
-    criterion, model, pointwise, NULL, NA_real_, basis, kfold_cautions(model, tested, pointwise, results),
+    criterion, model, pointwise, NULL, NA_real_, basis,
+    c(kfold_cautions(model, tested, pointwise, results), question_note(model, groups, criterion)),
     nan_as_na(held_out_error(plan, results)), if (!is.null(groups)) as_codes(take_rows(groups, tested)),
     grouped = !is.null(groups), squared_error = squared_error, mse = squared_error / total_weight,
     error_rate = error_rate, tested = tested, ...

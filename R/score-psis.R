@@ -4,7 +4,7 @@ psis_score <- function(model, how) {
   refit <- how$refit %||% "auto"
   draws <- scored_draws(model, how)
   if (refit != "none" && !is.null(draws$from_posterior)) draws <- draws$from_posterior(draws)
-  draws <- group_draws(draws, how$groups)
+  draws <- scored_groups(draws, how, must_integrate = refit != "all")
   if (refit == "all" && is.null(draws$refit)) {
     refuse("argument", "{.code refit = \"all\"} needs a fit from {.fn fit_bayes}.")
   }
@@ -14,9 +14,12 @@ psis_score <- function(model, how) {
   efficiencies <- unit_efficiencies(draws, how$r_eff)
   result <- if (can_refit) {
     # k is itself an estimate, so refits start well below the limit.
-    chosen <- if (refit == "all") seq_along(draws$ids) else peak_shifting_units(draws, -1)
+    chosen <- if (refit == "all") seq_along(draws$ids) else c(peak_shifting_units(draws, -1), lone_rows(draws))
     least <- if (identical(draws$sampler, "direct")) exact_refit_efficiency else refit_efficiency
-    predictive_pass(draws, "loo", efficiencies, most_k - 0.2, least, chosen)
+    pass <- function(draws, rows = NULL, ...) {
+      predictive_pass(draws, "loo", take_rows(efficiencies, rows), most_k - 0.2, least, ...)
+    }
+    if (refit == "all") pass(draws, NULL, chosen) else with_integrals(pass(draws, NULL, chosen), draws, pass)
   } else {
     # Above 0.5 the ratios have no variance from which to judge the error.
     predictive_pass(draws, "loo", efficiencies, min(most_k, 0.5))
@@ -32,7 +35,7 @@ psis_score <- function(model, how) {
   draws_score(
     "loo", model, draws, result, psis_cautions(draws, result, setdiff(flagged, refitted), most_k),
     p_loo = sum(result$pointwise - result$fitted) / 2, pareto_k = result$pareto_k, most_k = most_k,
-    method = "psis", refitted = draws$ids[refitted]
+    method = "psis", refitted = draws$ids[refitted], integrated = draws$ids[result$integrated]
   )
 }
 
@@ -75,5 +78,7 @@ psis_findings <- function(x) {
     paste0("From a refit without each ", unit, ".")
   } else {
     paste0("By importance sampling, with a largest Pareto k of ", format_fixed(max(x$pareto_k)), refits, ".")
+  }, if (length(x$integrated) > 0L) {
+    paste0("For ", count_of(length(x$integrated), "row"), ", the effects of the row's group were integrated out.")
   })
 }

@@ -23,7 +23,7 @@ score_waic <- function(x, data = NULL, draws = NULL, family = NULL, ..., groups 
 }
 
 waic_score <- function(model, how) {
-  draws <- group_draws(scored_draws(model, how), how$groups)
+  draws <- scored_groups(scored_draws(model, how), how)
   result <- predictive_pass(draws, "waic")
   variances <- (result$pointwise - result$fitted) / 2
   note <- if (any(variances > 0.4)) {

@@ -79,7 +79,7 @@ score_report <- function(x, findings = NULL) {
 }
 
 units_note <- function(score) {
-  if (isTRUE(score$grouped)) {
+  if (isTRUE(score$grouped) && !is_conditional(score)) {
     paste0(
       "Each of the ", count_of(max(score$units), "group"), " is predicted whole, and is a unit of the SE."
     )

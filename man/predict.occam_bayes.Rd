@@ -12,10 +12,20 @@
   interval = c("none", "confidence", "prediction"),
   level = 0.89,
   summary = TRUE,
-  ...
+  ...,
+  re.form = NULL,
+  allow.new.levels = FALSE
 )
 
-\method{simulate}{occam_bayes}(object, nsim = 1, seed = NULL, newdata = NULL, ...)
+\method{simulate}{occam_bayes}(
+  object,
+  nsim = 1,
+  seed = NULL,
+  newdata = NULL,
+  ...,
+  re.form = NULL,
+  allow.new.levels = FALSE
+)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=fit_bayes]{fit_bayes()}}.}
@@ -33,6 +43,13 @@ name of a definition in an \code{alist()} model.}
 \item{summary}{\code{FALSE} to get the draws themselves.}
 
 \item{...}{Must be empty.}
+
+\item{re.form}{For a formula with group terms, which effects to use, as in lme4: \code{NULL} for all, \code{NA} or
+\code{~0} for none, which gives the typical group, or some terms such as \code{~(1 | g)}. \code{newdata} needs only the
+columns of those that are used.}
+
+\item{allow.new.levels}{\code{TRUE} to predict for groups that were not fitted. Each gets effects that are drawn
+from the population of groups, so its interval is wider than that of the typical group.}
 
 \item{nsim}{How many sets of observations to simulate.}
 

@@ -570,6 +570,47 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_integrate_units
+SEXP core_integrate_units(SEXP likelihood, SEXP priors, SEXP draws, SEXP units, SEXP runtime);
+RcppExport SEXP _occam_core_integrate_units(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP drawsSEXP, SEXP unitsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_integrate_units(likelihood, priors, draws, units, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_integrate_rows
+Rcpp::NumericMatrix core_integrate_rows(SEXP likelihood, SEXP priors, SEXP draws, SEXP rows, bool fitted, SEXP runtime);
+RcppExport SEXP _occam_core_integrate_rows(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP drawsSEXP, SEXP rowsSEXP, SEXP fittedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_integrate_rows(likelihood, priors, draws, rows, fitted, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_lone_rows
+Rcpp::IntegerVector core_lone_rows(SEXP likelihood, SEXP priors, SEXP runtime);
+RcppExport SEXP _occam_core_lone_rows(SEXP likelihoodSEXP, SEXP priorsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priors(priorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_lone_rows(likelihood, priors, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_first_improper_row
 double core_first_improper_row(SEXP p);
 RcppExport SEXP _occam_core_first_improper_row(SEXP pSEXP) {
@@ -885,6 +926,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_occam_core_fit_ml", (DL_FUNC) &_occam_core_fit_ml, 3},
     {"_occam_core_covariance", (DL_FUNC) &_occam_core_covariance, 4},
     {"_occam_core_row_values", (DL_FUNC) &_occam_core_row_values, 6},
+    {"_occam_core_integrate_units", (DL_FUNC) &_occam_core_integrate_units, 5},
+    {"_occam_core_integrate_rows", (DL_FUNC) &_occam_core_integrate_rows, 6},
+    {"_occam_core_lone_rows", (DL_FUNC) &_occam_core_lone_rows, 3},
     {"_occam_core_first_improper_row", (DL_FUNC) &_occam_core_first_improper_row, 1},
     {"_occam_core_expected_surprise", (DL_FUNC) &_occam_core_expected_surprise, 4},
     {"_occam_core_expected_log_ratio", (DL_FUNC) &_occam_core_expected_log_ratio, 3},

@@ -6,6 +6,7 @@
 #include "bind_design.cpp"
 #include "bind_draws.cpp"
 #include "bind_fit.cpp"
+#include "bind_groups.cpp"
 #include "bind_information.cpp"
 #include "bind_overfitting.cpp"
 #include "bind_refits.cpp"

@@ -1,4 +1,5 @@
 // Written by tools/generate.R.
+#include "fit/adaptive_quadrature.cpp"
 #include "fit/anova.cpp"
 #include "fit/anova_terms.cpp"
 #include "fit/cell_means.cpp"
@@ -13,6 +14,7 @@
 #include "fit/maximum_likelihood.cpp"
 #include "fit/metric.cpp"
 #include "fit/mode.cpp"
+#include "fit/normal_rule.cpp"
 #include "fit/nuts.cpp"
 #include "fit/nuts_chains.cpp"
 #include "fit/peak_mixture.cpp"

@@ -14,6 +14,7 @@
 #include "model/linear_likelihood.cpp"
 #include "model/linear_model.cpp"
 #include "model/log_lik_source.cpp"
+#include "model/nesting.cpp"
 #include "model/posterior.cpp"
 #include "model/prior.cpp"
 #include "model/row_densities.cpp"

@@ -16,3 +16,4 @@
 #include "study/subset_tree.cpp"
 #include "study/subsets.cpp"
 #include "study/training_sets.cpp"
+#include "study/unit_integrals.cpp"

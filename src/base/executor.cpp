@@ -56,6 +56,7 @@ void Executor::run_outermost(std::ptrdiff_t tasks, std::ptrdiff_t threads, const
     for (std::ptrdiff_t index = next++; index < tasks; index = next++) {
       checkpoint();
       task(index);
+      show_task_share(0);
       ++done_;
     }
   };
@@ -92,7 +93,8 @@ void Executor::checkpoint() const {
   const Clock::time_point now = Clock::now();
   if (now - last_report_ < kReportInterval) return;
   last_report_ = now;
-  monitor_(tasks_ > 0 ? static_cast<double>(done_) / static_cast<double>(tasks_) : 0.0);
+  monitor_(tasks_ > 0 ? (static_cast<double>(done_) + task_share_) / static_cast<double>(tasks_)
+                      : 0.0);
 }
 
 }  // namespace occam

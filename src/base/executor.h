@@ -30,6 +30,10 @@ class Executor {
 
   // Long tasks call this often. It throws once the work is cancelled.
   void checkpoint() const;
+  // Where the tasks are few, each can say how far it has got.
+  void show_task_share(double share) const {
+    if (std::this_thread::get_id() == owner_) task_share_ = share;
+  }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -41,6 +45,7 @@ class Executor {
   std::thread::id owner_ = std::this_thread::get_id();
   mutable Clock::time_point last_report_ = Clock::now();
   mutable std::ptrdiff_t tasks_ = 0;  // in the outermost run; 0 between runs
+  mutable double task_share_ = 0;
   mutable std::atomic<std::ptrdiff_t> done_{0};
   mutable std::atomic<bool> cancelled_{false};
 };

@@ -146,6 +146,8 @@ Index HierarchyChains::sample(Index thinning, MatrixRef draws) {
     const Nuts nuts{target_, metric_};
     const Range rows = Range::share(draws.rows(), chain, chains);
     for (Index row = rows.begin; row < rows.end; ++row) {
+      executor_.show_task_share(static_cast<double>(row - rows.begin) /
+                                static_cast<double>(rows.size()));
       for (Index k = 0; k < thinning; ++k)
         divergences[chain] += nuts.move(chains_[chain], step_, random).diverged ? 1 : 0;
       draws.row(row) = posterior_.to_own(transport_.to_free(chains_[chain].position).transpose());

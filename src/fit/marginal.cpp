@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "base/log_sum.h"
-#include "linalg/spectral.h"
+#include "fit/normal_rule.h"
 #include "linalg/triangle.h"
 
 namespace occam {
@@ -24,8 +24,6 @@ constexpr std::array<Index, 3> kCoarseNodesPerAxis = {9, 5, 4};
 constexpr std::array<Index, 3> kFinerNodesPerAxis = {13, 8, 6};
 constexpr double kRulesAgree = 2e-5;
 
-constexpr Index kNodesForSinh = 20;
-
 // An outer factor's integrand is smoother, and each of its nodes costs a whole inner integral.
 constexpr std::array<Index, 3> kOuterNodesPerAxis = {11, 5, 3};
 constexpr Index kMostNestedFactors = 3;
@@ -34,59 +32,21 @@ constexpr Index kMostNestedEffects = 4;
 // Given more rows than this, a group's effects are as good as normal.
 constexpr Index kRowsForNormality = 500;
 
-// For integrals over the line, of functions that resemble the standard normal density. The weights
-// carry that density's constant.
-struct Rule {
-  explicit Rule(Index size) : nodes(size), log_weights(size) {
-    size < kNodesForSinh ? set_gauss_hermite() : set_sinh();
-  }
-
-  Vector nodes;
-  Vector log_weights;
-
- private:
-  // By the method of Golub and Welsch (1969).
-  void set_gauss_hermite() {
-    const Index size = nodes.size();
-    Matrix jacobi = Matrix::Zero(size, size);
-    for (Index k = 1; k < size; ++k) jacobi(k, k - 1) = jacobi(k - 1, k) = std::sqrt(k);
-    const Spectrum spectrum = symmetric_eigen(jacobi, Executor::serial());
-    nodes = spectrum.values;
-    log_weights =
-        2 * spectrum.vectors.row(0).transpose().array().abs().log() + nodes.array().square() / 2;
-  }
-
-  // The trapezoid rule in t, where z = 2 sinh(t / 2). A group of all successes has a cliff on one
-  // side of its mode and the prior's long tail on the other, and this resolves both.
-  void set_sinh() {
-    const auto size = static_cast<double>(nodes.size());
-    const double end = 2 * std::asinh(size / 3);
-    const Eigen::ArrayXd halves = Eigen::ArrayXd::LinSpaced(nodes.size(), -end, end) / 2;
-    nodes = 2 * halves.sinh();
-    log_weights = (halves.cosh() * (2 * end / (size - 1) / std::sqrt(2 * kPi))).log();
-  }
-};
-
 using ConstMatrixMap = Eigen::Map<const Matrix>;
 
 // For each level, the log of the integral over its effects of exp(log_lik) times their density.
 // `log_lik` gives shares by row, for a change in each row's predictor. The rule is centred on
 // `effects`, which has a column for each level, and scaled by `axes`, a square for each level.
 Vector integrate_levels(const GroupFactor& factor, const ConstMatrixMap& effects,
-                        const Matrix& axes, const Rule& rule,
+                        const Matrix& axes, const NormalRule& rule,
                         const std::function<Vector(const Vector&)>& log_lik,
                         const Executor& executor) {
   const Index width = factor.columns.cols();
-  const Index size = rule.nodes.size();
   std::vector<LogSum> sums(factor.levels);
   Vector node(width);
-  for (Index point = 0; point < std::lround(std::pow(size, width)); ++point) {
+  for (Index point = 0; point < rule.points(width); ++point) {
     executor.checkpoint();
-    double log_weight = 0;
-    for (Index j = 0, rest = point; j < width; ++j, rest /= size) {
-      node[j] = rule.nodes[rest % size];
-      log_weight += rule.log_weights[rest % size];
-    }
+    const double log_weight = rule.point(point, node);
     const Vector flat = axes * node;
     const ConstMatrixMap shifts(flat.data(), width, factor.levels);
     const Vector shares = log_lik(factor.times(shifts));
@@ -108,9 +68,10 @@ Vector integrate_levels(const GroupFactor& factor, const ConstMatrixMap& effects
 // For each level, the log of its integral over Laplace's, with the other factors at their mode.
 Vector quadrature_corrections(const EffectsMode& mode, const GroupFactor& factor,
                               const ConstMatrixMap& effects, const Executor& executor) {
-  static const std::vector<Rule> rules(kNodesPerAxis.begin(), kNodesPerAxis.end());
-  static const std::vector<Rule> coarse(kCoarseNodesPerAxis.begin(), kCoarseNodesPerAxis.end());
-  static const std::vector<Rule> finer(kFinerNodesPerAxis.begin(), kFinerNodesPerAxis.end());
+  static const std::vector<NormalRule> rules(kNodesPerAxis.begin(), kNodesPerAxis.end());
+  static const std::vector<NormalRule> coarse(kCoarseNodesPerAxis.begin(),
+                                              kCoarseNodesPerAxis.end());
+  static const std::vector<NormalRule> finer(kFinerNodesPerAxis.begin(), kFinerNodesPerAxis.end());
   const Index width = factor.columns.cols();
   Matrix axes = Matrix::Identity(width, width).replicate(factor.levels, 1);
   for (Index row = 0; row < length(factor.codes); ++row) {
@@ -127,7 +88,7 @@ Vector quadrature_corrections(const EffectsMode& mode, const GroupFactor& factor
   const auto change = [&](const Vector& shifts) -> Vector {
     return mode.log_densities(mode.predictors() + shifts) - at_mode;
   };
-  const auto by = [&](const std::vector<Rule>& sizes) -> Vector {
+  const auto by = [&](const std::vector<NormalRule>& sizes) -> Vector {
     return integrate_levels(factor, effects, axes, sizes[width - 1], change, executor) - laplace;
   };
   if (width <= length(finer)) {
@@ -153,7 +114,7 @@ std::optional<Index> outermost_factor(const GroupEffects& effects) {
 // their own.
 Vector integrate_nested(const MixedModel& model, const EffectsMode& mode, Index outer, Index first,
                         bool& approximate, const Executor& executor) {
-  static const std::vector<Rule> rules(kOuterNodesPerAxis.begin(), kOuterNodesPerAxis.end());
+  static const std::vector<NormalRule> rules(kOuterNodesPerAxis.begin(), kOuterNodesPerAxis.end());
   const GroupFactor& factor = model.effects[outer];
   const Index width = factor.columns.cols();
   // The levels are independent, so one solve gives all their marginal covariances.
