@@ -12,6 +12,11 @@
 #' @param level The probability inside the interval, a number between 0 and 1.
 #' @param summary `FALSE` to get the draws themselves.
 #' @param outcome For an `alist()` model of several outcomes, the name of one; by default the first.
+#' @param re.form For a formula with group terms, which effects to use, as in lme4: `NULL` for all, `NA` or
+#'   `~0` for none, which gives the typical group, or some terms such as `~(1 | g)`. `newdata` needs only the
+#'   columns of those that are used.
+#' @param allow.new.levels `TRUE` to predict for groups that were not fitted. Each gets effects that are drawn
+#'   from the population of groups, so its interval is wider than that of the typical group.
 #' @param nsim How many sets of observations to simulate.
 #' @param seed A number for [set.seed()], or `NULL`. The generator's state is restored afterwards.
 #' @param ... Must be empty.
@@ -30,7 +35,8 @@
 #' @export
 predict.occam_bayes <- function(object, newdata = NULL, type = "response",
                                 interval = c("none", "confidence", "prediction"), level = 0.89,
-                                summary = TRUE, outcome = NULL, ...) {
+                                summary = TRUE, outcome = NULL, ..., re.form = NULL,
+                                allow.new.levels = FALSE) {
   check_dots_empty(...)
   types <- c("response", if (is.null(object$program)) "link" else names(object$program$definitions))
   type <- check_choice(type, types)
@@ -44,7 +50,8 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
   }
 
   object <- predicted_part(object, type, outcome)
-  design <- prediction_design(object, newdata, new)
+  design <- grouped_design(object, newdata, new, re.form, allow.new.levels)
+  object <- with_levels_of(object, design)
   if (!summary) {
     values <- draw_rows(object, design, object$draws, if (new) "new" else type)
     return(t(pad_rows(t(values), design)))
@@ -62,12 +69,14 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
 
 #' @rdname predict.occam_bayes
 #' @export
-simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, outcome = NULL, ...) {
+simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, outcome = NULL, ...,
+                                 re.form = NULL, allow.new.levels = FALSE) {
   check_dots_empty(...)
   check_count(nsim)
   object <- predicted_part(object, "new", outcome)
   if (!is.null(seed)) local_seed(seed)
-  design <- prediction_design(object, newdata, TRUE)
+  design <- grouped_design(object, newdata, TRUE, re.form, allow.new.levels)
+  object <- with_levels_of(object, design)
   check_memory(nsim * ncol(object$draws), "So many simulations", "Ask for fewer.")
   chosen <- sample.int(nrow(object$draws), nsim, replace = nsim > nrow(object$draws))
   values <- t(draw_rows(object, design, object$draws[chosen, , drop = FALSE], "new"))
