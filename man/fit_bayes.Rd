@@ -15,7 +15,8 @@ fit_bayes(
   weights = NULL,
   offset = NULL,
   subset = NULL,
-  contrasts = NULL
+  contrasts = NULL,
+  constraints = NULL
 )
 }
 \arguments{
@@ -35,6 +36,8 @@ draws from the normal approximation at the mode, which warns if it is poor.}
 \item{start}{A named list of values from which to look for the mode.}
 
 \item{subset}{The rows to use: a condition, or row numbers or names.}
+
+\item{constraints}{For an \code{alist()} model, bounds on its parameters, as in \code{list(sigma = "lower=0")}.}
 }
 \value{
 A list of class \code{occam_bayes}: see \link{occam_bayes-methods} and \code{\link[=predict.occam_bayes]{predict.occam_bayes()}}.

@@ -12,6 +12,7 @@
   interval = c("none", "confidence", "prediction"),
   level = 0.89,
   summary = TRUE,
+  outcome = NULL,
   ...,
   re.form = NULL,
   allow.new.levels = FALSE
@@ -22,6 +23,7 @@
   nsim = 1,
   seed = NULL,
   newdata = NULL,
+  outcome = NULL,
   ...,
   re.form = NULL,
   allow.new.levels = FALSE
@@ -41,6 +43,8 @@ name of a definition in an \code{alist()} model.}
 \item{level}{The probability inside the interval, a number between 0 and 1.}
 
 \item{summary}{\code{FALSE} to get the draws themselves.}
+
+\item{outcome}{For an \code{alist()} model of several outcomes, the name of one; by default the first.}
 
 \item{...}{Must be empty.}
 
