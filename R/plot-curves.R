@@ -167,24 +167,25 @@ r_squared_label <- function(model) {
 fitted_curves <- function(model, axes, level, adjust, lines) {
   fit <- model$fit
   grid <- curve_grid(fit, axes)
-  if (axes$typical_group) fit <- without_groups(fit)
   design <- design_for(fit$design, grid$newdata)
+  effects <- if (axes$typical_group && !is.null(design$groups)) NA
   if (!is.null(lines)) {
-    draws <- fit$draws[spaced_draws(fit, lines), , drop = FALSE]
+    design <- grouped_design(fit, grid$newdata, FALSE, effects, TRUE)
+    draws <- with_levels_of(fit, design)$draws[spaced_draws(fit, lines), , drop = FALSE]
     means <- adjust(t(draw_rows(fit, design, draws, "response")), design$offset)
     return(data.frame(grid$places, fit = c(means), lwr = NA, upr = NA, draw = c(col(means))))
   }
+  predict <- function(...) {
+    stats::predict(fit, grid$newdata, type = "response", interval = "confidence", level = level, ...)
+  }
   means <- if (isFALSE(model$intervals)) {
     cbind(fit = model_mean(model, grid$newdata), lwr = NA, upr = NA)
+  } else if (is.null(design$groups)) {
+    predict()
   } else {
-    stats::predict(fit, grid$newdata, type = "response", interval = "confidence", level = level)
+    predict(re.form = effects, allow.new.levels = TRUE)
   }
   data.frame(grid$places, adjust(means, design$offset), row.names = NULL)
-}
-
-without_groups <- function(fit) {
-  fit$design$groups <- NULL
-  structure(fit, class = setdiff(class(fit), "occam_multilevel"))
 }
 
 # The `places` on a fit's curves, and the `newdata` that predict them.

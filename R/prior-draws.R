@@ -1,4 +1,11 @@
-# Exact, independent draws from a model's prior.
+#' @section The prior alone:
+#' `posterior = "prior"` gives exact, independent draws from the prior, which `predict()`,
+#' `simulate()`, `summary()` and [plot()][occam-plots] read as they read a posterior's. Scores decline them.
+#' Each prior is cut as it is for the posterior: to its parameter's bounds, and to where the model is defined
+#' for every row. A flat prior is refused, unless it has two bounds. The data must hold the response, and any
+#' default priors still take their scale from it.
+#' @name fit_bayes
+NULL
 
 # A matrix of `draws` by the sampled parameters. A prior is cut to where its model is defined for every row,
 # as it is for the posterior and the evidence; if that matters, the matrix has a `note`.

@@ -28,6 +28,8 @@ test_that("a multilevel curve is of a typical group, unless it runs along the gr
   curve <- plot(fit, "curve")
   expect_close(curve$data$fit, means[[1]] + means[[2]] * curve$data$x)
   expect_match(curve$labels$caption, "typical")
+  line <- plot(fit, "lines", draws = 1)$data
+  expect_close(line$fit, as.matrix(fit)[1, 1] + as.matrix(fit)[1, 2] * line$x)
   x <- sort(class_data$x)[30]
   groups <- means[[1]] + means[[2]] * x + means[7:10] + means[11:14] * max(x, 0)
   expect_close(plot(fit, "curve", against = g)$data$fit, groups)

@@ -65,7 +65,7 @@ test_that("an ordered response has a bar for each category, and any of several o
   expect_identical(paste(found$value, found$observed), c("poor 50", "fair 100", "good 250"))
   expect_close(found$mean, found$observed, 0.02)
   lines <- alist(mpg ~ dnorm(a, 6), carb ~ dpois(lambda), a ~ dnorm(20, 9), lambda ~ dexp(1))
-  both <- fit_bayes(lines, mtcars, draws = 1000)
+  both <- quietly(fit_bayes(lines, mtcars, draws = 1000))
   expect_identical(plot(both, "predictive")$labels$x, "mpg")
   expect_identical(bars(both, outcome = "carb")$observed[2:9], tabulate(mtcars$carb))
 })

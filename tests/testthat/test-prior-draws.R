@@ -69,6 +69,7 @@ test_that("prior draws say what they are, and feed predict() and simulate()", {
   expect_drawn_from(predict(fit, at_ten, summary = FALSE), pnorm, 20, 5)
   expect_drawn_from(unlist(simulate(fit, 2000, seed = 1, newdata = at_ten)), pnorm, 20, 13)
   expect_refusal(logLik(fit), "unsupported", "from the prior")
+  expect_refusal(plot(fit, "deviance"), "declined", "prior alone")
 })
 
 test_that("priors that use parameters are drawn after them, in whatever order they are written", {
