@@ -31,3 +31,57 @@ expect_mode <- function(fit, log_posterior, data = class_data) {
   best <- optim(coef(fit) * 1.01, value, method = "BFGS", control = list(fnscale = -1, reltol = 1e-14))
   expect_equal(coef(fit), best$par, tolerance = 1e-3)
 }
+
+class_model <- function(..., data = class_data, constraints = NULL) {
+  quietly(alist_model(eval(substitute(alist(...))), data, list(), NULL, globalenv(), constraints))
+}
+
+# A point within the bounds of a model's sampled parameters, as a matrix of one row.
+some_point <- function(model) {
+  priors <- model$priors$parameters
+  ends <- function(side, otherwise) pmin(pmax(vapply(priors, `[[`, 0, side), -otherwise), otherwise)
+  t(stats::setNames(withr::with_seed(1, runif(length(priors), ends("lower", 1), ends("upper", 1))), names(priors)))
+}
+
+# The reported quantities there, as numbers, vectors and matrices.
+reported_at <- function(model, point) {
+  values <- reported_draws(c(model, list(draws = point, derived = derived_draws(model$program, point))))[1, ]
+  lapply(split(values, parameter_names(names(values))), function(x) {
+    cells <- do.call(rbind, strsplit(sub(".*[[](.*)[]]", "\\1", names(x)), ","))
+    if (ncol(cells) == 1) unname(x) else unname(tapply(x, lapply(1:2, function(k) as.integer(cells[, k])), c))
+  })
+}
+
+log_mvnorm <- function(x, mean, covariance) {
+  -(c(determinant(2 * pi * covariance)$modulus) + mahalanobis(x, mean, covariance)) / 2
+}
+
+# The log density that a model's factors and blocks of effects give to a point.
+log_conditionals <- function(model, point) {
+  factors <- lapply(model$priors$factors, function(factor) point_log_lik(factor, point[1, ]))
+  blocks <- lapply(model$priors$effects, function(block) {
+    size <- length(block$means)
+    at <- function(steps) {
+      values <- lapply(steps, function(k) if (is.na(k)) 0 else step_values(block$tape, k, block$rows, point))
+      matrix(unlist(lapply(values, rep_len, block$rows)), block$rows)
+    }
+    residuals <- point[block$first - 1 + seq_len(block$rows * size)] - at(block$means)
+    if (!is.null(block$df)) {
+      return(dt(residuals / at(block$root), at(block$df), log = TRUE) - log(at(block$root)))
+    }
+    vapply(seq_len(block$rows), function(g) {
+      log_mvnorm(residuals[g, ], double(size), tcrossprod(matrix(at(block$root)[g, ], size)))
+    }, 0)
+  })
+  sum(unlist(c(factors, blocks)))
+}
+
+# The likelihood by row, and the sum of the conditional priors, are those of plain R in the reported quantities.
+expect_densities <- function(model, likelihood, conditionals = 0, data = class_data) {
+  point <- some_point(model)
+  values <- c(reported_at(model, point), data)
+  expect_close(point_log_lik(model$likelihood, point[1, ]), eval(substitute(likelihood), values, parent.frame()))
+  expect_close(log_conditionals(model, point), sum(eval(substitute(conditionals), values, parent.frame())))
+}
+
+schools <- list(y = c(28, 8, -3, 7, -1, 1, 18, 12), s = c(15, 10, 16, 11, 9, 11, 10, 18), school = 1:8, J = 8)

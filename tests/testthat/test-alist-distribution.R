@@ -26,8 +26,8 @@ test_that("a fit that was saved with dgampois() unnamed keeps its meaning", {
 
 test_that("a misspelt distribution is refused with the one that was meant", {
   meant <- list(
-    dexp = alist(exp(1), exponential(1)), dnorm = alist(normal(0, 1), N(0, 1), dnrom(0, 1), rnorm(0, 1)),
-    dgamma = alist(gamma(2, 1)), dbeta = alist(beta(2, 2)), dunif = alist(uniform(0, 9))
+    dexp = alist(exp(1)), dnorm = alist(N(0, 1), dnrom(0, 1), rnorm(0, 1)), normal = alist(Normal(0, 1)),
+    neg_binomial_2 = alist(neg_binomial(2, 1))
   )
   for (name in names(meant)) for (right in meant[[name]]) {
     line <- call("~", quote(sigma), right)

@@ -5,17 +5,13 @@ test_that("what is unsupported is refused with its line and the reason", {
   }
   refused(alist(mu <- a + xx), "mu <- a \\+ xx.*`xx` is not data.*Did you mean `x`", "unknown_name")
   refused(alist(mu <- a + sigma * x), "`sigma` is not data", "unknown_name")
-  refused(
-    alist(mu <- a + b[x], b[x] ~ dnorm(0, s), s ~ dexp(1)),
-    "b\\[x\\] ~ dnorm\\(0, s\\).*hierarchical"
-  )
   refused(alist(mu <- besselJ(a, 1)), "can't pass through `besselJ")
-  refused(alist(mu <- a + b, b ~ dweibull(1, 1)), "dweibull.*not a distribution")
+  refused(alist(mu <- a + b, b ~ dwishart(1, 1)), "dwishart.*not a distribution")
   refused(alist(mu <- a + b, b ~ dnorm(0, 1, 2)), "takes `mean` and `sd`")
   refused(alist(mu <- a, b ~ dnorm(0, 1)), "does not use `b`")
   refused(alist(mu <- a + nu, nu <- mu), "defined by itself")
   refused(alist(mu <- a, mu <- 2 * a), "defined twice")
-  refused(alist(mu <- a, z ~ dnorm(a, 1)), "only one likelihood")
+  refused(alist(mu <- a, zz ~ dnorm(a, 1)), "does not use `zz`.*If it is an outcome")
   refused(alist(mu <- a[z]), "whole numbers from 1")
   refused(alist(mu <- a * f), "categories")
   refused(alist(mu <- a + a[x]), "both as one number and as several")
@@ -49,6 +45,7 @@ test_that("a distribution is not computed as a number", {
   refused("b", b <- dnorm(mean(y), 1))
   refused("b", b <- dlogis(0, 1))
   refused("b", b <- rnorm(1))
+  refused("b", b <- normal(0, 1))
   refused("b", b ~ 2 * dnorm(0, 1))
   refused("a b", c(a, b) <- dnorm(0, 1))
   refused("sigma", sigma <- dexp(1))
@@ -68,7 +65,7 @@ test_that("each name has one role, and each line a use", {
   refused("no likelihood.*y ~ dnorm", "y mu sigma", y ~ a + b * x)
   refused("does not use `b`.*It is in `mu`", "y", y ~ dnorm(a, sigma))
   refused("does not use `centred`", "", centred <- x - mean(x))
-  refused("leave out a row's `\\[i\\]`", "mu", mu[i] <- a + b * x[i])
+  refused("leave out the index", "mu", mu[j] <- a + b * x[j])
 })
 
 test_that("the forms of the models in Statistical Rethinking are taken without a word", {

@@ -9,7 +9,7 @@ test_that("what R would compute as something else is refused", {
   refused(max(x - 1, 0), "pmax")
   refused(f == "Low", '"low", "mid" and "high"')
   refused(x[g], "write `x`")
-  refused(x[i], "write `x`", workspace = list(i = 3))
+  refused(x[j], "write `x`", workspace = list(j = 3))
 })
 
 test_that("their sound relatives are computed as R does", {

@@ -56,7 +56,28 @@ test_that("every distribution has the right density and derivatives", {
     k ~ dnbinom(a, b * x), dnbinom(k, a, b * x, log = TRUE),
     k ~ dnbinom(size = a, mu = b * x), dnbinom(k, a, mu = b * x, log = TRUE),
     k ~ dgampois(a * x, scale = b), dnbinom(k, a * x / b, 1 / (1 + b), log = TRUE),
-    k ~ dgampois(a * x, phi = b), dnbinom(k, b, mu = a * x, log = TRUE)
+    k ~ dgampois(a * x, phi = b), dnbinom(k, b, mu = a * x, log = TRUE),
+    u ~ dlogis(a * x, b), dlogis(u, a * x, b, TRUE),
+    u ~ dlaplace(a * x, b), dexp(abs(u - a * x), 1 / b, TRUE) - log(2),
+    u ~ dweibull(a * x, b), dweibull(u, a * x, b, TRUE),
+    u ~ dchisq(a + b * x), dchisq(u, a + b * x, log = TRUE),
+    u ~ inv_gamma(a * x, b), a * x * log(b) - lgamma(a * x) - (a * x + 1) * log(u) - b / u,
+    k ~ dbetabinom(6, a * x, b),
+    lchoose(6, k) + lbeta(k + a * x * b, 6 - k + (1 - a * x) * b) - lbeta(a * x * b, (1 - a * x) * b),
+    k ~ beta_binomial(6, a * x, b), lchoose(6, k) + lbeta(k + a * x, 6 - k + b) - lbeta(a * x, b),
+    k ~ dzipois(a * x, b), log(a * x * (k == 0) + (1 - a * x) * dpois(k, b)),
+    k ~ dzibinom(a * x, 6, b), log(a * x * (k == 0) + (1 - a * x) * dbinom(k, 6, b)),
+    k ~ binomial_logit(6, a - b * x), dbinom(k, 6, plogis(a - b * x), TRUE),
+    k > 1 ~ bernoulli_logit(a - b * x), dbinom(k > 1, 1, plogis(a - b * x), TRUE),
+    k ~ poisson_log(a - b * x), dpois(k, exp(a - b * x), TRUE),
+    k ~ neg_binomial_2(a * x, b), dnbinom(k, b, mu = a * x, log = TRUE),
+    k ~ neg_binomial_2_log(a * x, b), dnbinom(k, b, mu = exp(a * x), log = TRUE),
+    u ~ student_t(3 * a, x * b, b), dt((u - x * b) / b, 3 * a, log = TRUE) - log(b),
+    u ~ gamma(a * x, b), dgamma(u, a * x, b, log = TRUE),
+    u ~ logistic(a * x, b), dlogis(u, a * x, b, TRUE),
+    g ~ dordlogit(a * x, c(-b, b)), log(plogis(c(-b, b, Inf)[g] - a * x) - plogis(c(-Inf, -b, b)[g] - a * x)),
+    g ~ categorical_logit(c(0, a * x, b)), (g == 2) * a * x + (g == 3) * b - log(1 + exp(a * x) + exp(b)),
+    g ~ dcategorical(softmax(0, a * x, b)), (g == 2) * a * x + (g == 3) * b - log(1 + exp(a * x) + exp(b))
   )
   for (i in seq(1, length(pairs), 2)) {
     expect_tape(pairs[i], tape_data, list(a = 0.7, b = 0.4), pairs[[i + 1]])

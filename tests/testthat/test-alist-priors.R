@@ -12,5 +12,4 @@ test_that("a prior's constants may be in the data or in definitions", {
   each <- fit_class("mu a b", mu <- a[g], a[g] ~ dnorm(m0, s0), data = c(class_data, constants))
   expect_mode(each, sum(dnorm(y, p[-1][g], p[1], TRUE), dnorm(p[-1], 4:6, 0.1, TRUE)) - p[1])
   expect_refusal(fit_class("a", a ~ dnorm(x, 1)), "model", "finite number")
-  expect_refusal(fit_class("a", a ~ dnorm(m0, 1), m0 <- 2 * b), "model", "hierarchical")
 })

@@ -1,0 +1,46 @@
+test_that("standard scores times a scale are sampled as that product", {
+  model <- class_model(
+    y ~ normal(a + s * x * u[g] + (v[h] * exp(k)) * s, 1), c(u[g], v[h], a, k) ~ normal(0, 1), s ~ dexp(1),
+    gq > vector[g]:slope <<- u * s, gq > first <<- u[1] + 1
+  )
+  expect_densities(
+    model, dnorm(y, a + s * x * u[g] + v[h] * exp(k) * s, log = TRUE),
+    c(dnorm(u, log = TRUE) - log(s), dnorm(v, log = TRUE) - log(s) - k)
+  )
+  expect_length(model$likelihood$effects, 2)
+  point <- some_point(model)
+  values <- reported_at(model, point)
+  expect_close(values$slope, point[, c("u[1]", "u[2]", "u[3]")])
+  expect_close(with(values, c(slope, first)), with(values, c(u * s, u[1] + 1)))
+})
+
+test_that("scores with no one positive scale are left as they are", {
+  means <- alist(u[g] * k + s, u[g] * s + u[g] * k, (u[g] + k) * s)
+  for (mean in means) {
+    model <- do.call(class_model, c(bquote(y ~ normal(.(mean), 1)), alist(c(u[g], k) ~ normal(0, 1), s ~ dexp(1))))
+    expect_null(model$priors$hierarchical)
+  }
+  # In a hierarchy they are effects all the same.
+  model <- class_model(y ~ normal(u[g] * k + a[h], 1), c(u[g], k) ~ normal(0, 1), a[h] ~ normal(k, 1))
+  expect_densities(model, dnorm(y, u[g] * k + a[h], log = TRUE), c(dnorm(u, log = TRUE), dnorm(a, k, log = TRUE)))
+})
+
+test_that("the quadratic approximation is of the scores as they are written", {
+  fit <- fit_class("mu a b sigma y", y ~ dnorm(u[g] * s, 2), u[g] ~ dnorm(0, 1), s ~ dexp(1))
+  expect_mode(fit, sum(dnorm(y, p[g] * p[4], 2, TRUE)) - sum(p[1:3]^2) / 2 - p[4])
+})
+
+test_that("compose_noncentered() is Stan's product, and of standard scores is a block of effects", {
+  rest <- alist(
+    y ~ normal(A[g, h], 1), transpars > matrix[g, 2]:A <- compose_noncentered(s, L, Z),
+    s ~ exponential(1), L ~ lkj_corr_cholesky(2)
+  )
+  standard <- do.call(class_model, c(rest, quote(matrix[2, g]:Z ~ normal(0, 1))))
+  expect_densities(standard, dnorm(y, A[cbind(g, h)], log = TRUE), log_mvnorm(A, c(0, 0), tcrossprod(s * L)))
+  expect_length(standard$likelihood$effects, 1)
+  heavy <- do.call(class_model, c(rest, quote(matrix[2, g]:Z ~ student_t(3, 0, 1))))
+  expect_densities(heavy, dnorm(y, A[cbind(g, h)], log = TRUE))
+  for (model in list(standard, heavy)) {
+    with(reported_at(model, some_point(model)), expect_close(A, t(diag(s) %*% L %*% Z)))
+  }
+})
