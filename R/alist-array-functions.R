@@ -106,8 +106,8 @@ array_functions <- list(
     new_array(if (is.numeric(count)) as.integer(count) else NA_integer_, function(i) value$at(own_row))
   },
   to_vector = function(x) if (length(x$dim) == 2L) vector_of(c(cells_of(x))) else x,
-  sum = function(x) vector_of(list(sum_of(elements_of(x))), scalar = TRUE),
-  mean = function(x) vector_of(list(call("/", sum_of(elements_of(x)), max(x$dim, 1))), scalar = TRUE),
+  sum = function(x) scalar_of(sum_of(elements_of(x))),
+  mean = function(x) scalar_of(call("/", sum_of(elements_of(x)), max(x$dim, 1))),
   cumsum = function(x) vector_of(running_sums(elements_of(x))),
   softmax = function(...) {
     scores <- combined_elements(...)

@@ -58,7 +58,7 @@ is_data <- function(x, compiler) {
 data_array <- function(x, compiler) {
   value <- or_null(suppressWarnings(eval(x, compiler$given, compiler$env)))
   if (length(value) < 2L) {
-    return(new_array(integer(), function(...) x))
+    return(scalar_of(x))
   }
   at <- function(...) {
     indexes <- list(...)
@@ -83,7 +83,7 @@ parameter_array <- function(x, compiler) {
   name <- as.character(x)
   size <- compiler$uses$declared[[name]] %||% if (name %in% compiler$vectors) unname(compiler$uses$sizes[name])
   if (is.null(size) || isTRUE(size == 0L)) {
-    return(new_array(integer(), function(...) x))
+    return(scalar_of(x))
   }
   at <- function(i) if (identical(i, own_row)) x else call("[", x, i)
   new_array(size, at, by_row = name %in% compiler$by_row)
@@ -120,7 +120,7 @@ subset_array <- function(x, compiler) {
   written <- as.list(x)[-(1:2)]
   sampled <- is.name(x[[2L]]) && !as.character(x[[2L]]) %in% names(compiler$arrays)
   if (sampled && (length(written) != 1L || rlang::is_missing(written[[1L]]))) {
-    return(new_array(integer(), function(...) x))
+    return(scalar_of(x))
   }
   if (sampled) whole$at <- function(i) call("[", x[[2L]], i)
   if (!sampled && length(written) != length(whole$dim) || has_parameter(as.call(c(quote(c), written)), compiler)) {
@@ -129,7 +129,7 @@ subset_array <- function(x, compiler) {
       index{if (length(whole$dim) == 2) 'es, which are' else ', which is'} data."
     )
   }
-  indexes <- Map(index_array, written, if (sampled) NA else whole$dim, MoreArgs = list(x, compiler))
+  indexes <- Map(function(index, size) index_array(index, size, x, compiler), written, if (sampled) NA else whole$dim)
   dims <- unlist(lapply(indexes, `[[`, "dim"))
   if (length(dims) > 1L && !all(vapply(indexes, `[[`, NA, "by_row"))) {
     refuse_expression(compiler, x, "{.code {deparse1(x)}} is a matrix.", "Take one row, column or element.")
@@ -146,21 +146,21 @@ index_array <- function(index, size, x, compiler) {
   }
   value <- or_null(eval(index, compiler$given, compiler$env))
   listed <- is.numeric(value) && (length(value) == 1L || is_call_to(index, c(":", "c")))
-  if (!listed || is.na(size)) {
-    array <- data_array(index, compiler)
-    return(replace(array, "by_row", array$by_row && !listed))
-  }
-  if (!all(value %in% seq_len(size))) {
+  if (listed && !is.na(size) && !all(value %in% seq_len(size))) {
     refuse_expression(compiler, x, "{.code {deparse1(x)}} has no such element.", "Its length is {size}.")
   }
-  vector_of(as.list(as.double(value)), scalar = length(value) == 1L)
+  if (listed && !is.na(size) && length(value) == 1L) index <- as.double(value)
+  array <- data_array(index, compiler)
+  replace(array, "by_row", array$by_row && !listed)
+}
+
+scalar_of <- function(x) {
+  force(x)
+  new_array(integer(), function(...) x)
 }
 
 # The vector of some expressions.
-vector_of <- function(elements, scalar = FALSE) {
-  if (scalar) {
-    return(new_array(integer(), function(...) elements[[1L]]))
-  }
+vector_of <- function(elements) {
   new_array(length(elements), function(i) pick(i, length(elements), function(k) elements[[k]]))
 }
 

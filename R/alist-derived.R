@@ -5,11 +5,15 @@
 compile_derived <- function(compiler) {
   sorted <- compiler$sorted
   built <- Filter(function(name) !is_sampled_whole(name, compiler), names(compiler$arrays))
-  saved <- intersect(names(Filter(function(x) x$saved, sorted$declarations)), names(sorted$definitions))
+  saved <- saved_names(sorted)
   for (name in setdiff(intersect(names(compiler$shapes), names(sorted$definitions)), saved)) {
     check_shape(name, read_array(as.name(name), compiler)$dim, sorted$definitions[[name]]$line, compiler)
   }
   lapply(stats::setNames(nm = as.character(c(built, names(compiler$scales), saved))), compile_quantity, compiler)
+}
+
+saved_names <- function(sorted) {
+  intersect(names(Filter(function(x) x$saved, sorted$declarations)), names(sorted$definitions))
 }
 
 # Whether its elements are sampled as they are, as a matrix's are.
@@ -38,7 +42,6 @@ compile_quantity <- function(name, compiler) {
   }
   tape <- function(rows, x, label) {
     tape <- level_compiler(compiler, max(rows, 1L), line, shape$column, level_key(all.vars(x), compiler))
-    if (has_parameter(x, compiler)) check_known(x, compiler)
     list(compiler = tape, result = compile_sampled(x, tape), terms = element_names(label, rows))
   }
   tapes <- if (length(dim) < 2L) {

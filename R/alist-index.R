@@ -117,6 +117,8 @@ with_index_levels <- function(variables, compiler) {
     if (length(unique(lapply(levels, utils::head, length(fewest)))) > 1L) {
       refuse_line(compiler$line, "One column indexes parameters with different levels.")
     }
+    # R writes 100000 in one way as an integer, and in another as a double.
+    if (!"1e+05" %in% fewest) levels(variables[[k]])[levels(variables[[k]]) == "1e+05"] <- "100000"
     variables[[k]] <- factor(variables[[k]], fewest)
   }
   variables

@@ -14,7 +14,7 @@ read_multivariate <- function(arguments, size, line, compiler) {
   tryCatch(
     {
       mean <- arrays[[1L]]
-      if (mean$by_row && !identical(mean$dim, size)) mean <- vector_of(list(mean$at(own_row)), scalar = TRUE)
+      if (mean$by_row && !identical(mean$dim, size)) mean <- scalar_of(mean$at(own_row))
       root <- root_of(spread[[1L]], size)
       scaled <- length(spread) == 2L
       list(

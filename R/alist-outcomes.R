@@ -60,15 +60,14 @@ multivariate_outcomes <- function(line, read, compiler) {
 # The product of the densities is a joint density only if the outcomes can be put in an order in which each
 # depends on those before it.
 check_joint <- function(outcomes, compiler) {
-  own <- lapply(outcomes, function(outcome) free_variables(outcome$line[[2L]]))
+  own <- lapply(outcomes, function(outcome) variables_in(outcome$line[[2L]], compiler$spread))
   uses <- lapply(outcomes, function(outcome) {
-    unique(unlist(lapply(outcome$expanded, free_variables)))
+    unlist(lapply(outcome$expanded, function(x) c(variables_in(x), free_variables(x))))
   })
   for (k in seq_along(outcomes)) {
-    line <- outcomes[[k]]$line
     check_joint_outcome(outcomes[[k]], any(own[[k]] %in% unlist(uses[-k])), compiler)
-    if (list(line[[2L]]) %in% lapply(outcomes[seq_len(k - 1L)], function(outcome) outcome$line[[2L]])) {
-      refuse_line(line, "{.var {deparse1(line[[2]])}} has two distributions.", "Keep one of them.")
+    if (length(own[[k]]) > 0L && own[k] %in% own[seq_len(k - 1L)]) {
+      refuse_line(outcomes[[k]]$line, "{.var {own[[k]]}} {?has/have} two distributions.", "Keep one of them.")
     }
   }
   order <- dependency_order(own, Map(setdiff, uses, own))
@@ -80,11 +79,17 @@ check_joint <- function(outcomes, compiler) {
   }
 }
 
+# Names, and columns such as Y[, 1].
+variables_in <- function(x, constants = NULL) {
+  names <- sort(vapply(expression_leaves(x), deparse1, ""))
+  if (all(names %in% constants)) names else setdiff(names, constants)
+}
+
 check_joint_outcome <- function(outcome, predicts, compiler) {
   line <- outcome$line
   y <- data_value(line[[2L]], compiler)
   name <- deparse1(line[[2L]])
-  if (is_call_to(line[[2L]], "[") && is.name(line[[2L]][[3L]]) && predicts) {
+  if (is_call_to(line[[2L]], "[", n = 2L) && is.name(line[[2L]][[3L]]) && predicts) {
     refuse_line(line, "It reads as a prior, but {.var {line[[2]][[2]]}} is a column of the data.", "Rename one.")
   }
   if (NROW(y) != compiler$rows) {
@@ -210,7 +215,7 @@ check_outcomes <- function(model, design) {
 
 outcomes_note <- function(program) {
   names <- backtick(names(program$outcomes))
-  if (length(names) == 0L) {
+  if (is.null(program$result)) {
     announce("no_likelihood", "No line is of data, so the draws are from the prior.")
   } else if (length(names) > 1L) {
     announce(

@@ -33,6 +33,8 @@ declare_parameter <- function(name, compiler) {
   items <- Filter(function(item) item$name == name, compiler$sorted$priors)
   shape <- compiler$shapes[[name]]
   read <- if (length(items) > 0L) read_distribution(items[[1L]]$line)
+  declaration <- compiler$sorted$declarations[[name]]
+  if (identical(declaration$type, "int")) refuse_line(declaration$line, "A parameter must be continuous.")
   kind <- parameter_kind(name, shape, read, items)
   if (kind != "plain" && length(items) > 1L) {
     refuse_line(items[[2L]]$line, "{.var {name}} has two priors.", "Keep one of them.")
@@ -59,9 +61,6 @@ types_of_distributions <- c(dirichlet = "simplex", lkj = "corr_matrix", "lkj cho
 parameter_kind <- function(name, shape, read, items) {
   type <- shape$type %||% "real"
   line <- if (length(items) > 0L) items[[1L]]$line else call("start", as.name(name))
-  if (type == "int") {
-    refuse_line(line, "A parameter must be continuous, and {.var {name}} is declared an {.code int}.")
-  }
   needed <- types_of_distributions[read$name %||% ""]
   if (!type %in% c(needed, if (is.na(needed)) setdiff(type, types_of_distributions) else c("real", "vector"))) {
     refuse_line(line, "Its distribution does not suit a {.code {type}}.", "Use {.code simplex[K]:} with

@@ -8,16 +8,18 @@ check_variables <- function(outcomes, compiler) {
   unused <- lapply(compiler$sorted$unused, function(x) read_array(x, compiler))
   unused <- lapply(Filter(function(array) length(array$dim) < 2L, unused), function(array) array$at(own_row))
   doubtful <- lapply(outcomes, check_outcome_variables, unused, compiler)
-  for (term in Filter(function(term) isTRUE(term$hierarchical), compiler$terms)) {
-    compiler$line <- term$line
-    for (x in term$written) {
+  definitions <- compiler$sorted$definitions
+  saved <- lapply(saved_names(compiler$sorted), function(name) inline_definitions(as.name(name), definitions))
+  hierarchical <- Filter(function(term) isTRUE(term$hierarchical), compiler$terms)
+  for (part in c(hierarchical, list(list(line = compiler$line, written = saved)))) {
+    compiler$line <- part$line
+    for (x in part$written) {
       check_known(x, compiler)
       check_no_forgotten_prior(x, compiler)
     }
   }
-  definitions <- compiler$sorted$definitions
   priors <- lapply(compiler$sorted$priors, function(prior) inline_definitions(prior$line[[3L]], definitions))
-  outside_names(as.call(c(quote(c), unlist(doubtful, FALSE), priors)), compiler)
+  outside_names(as.call(c(quote(c), unlist(doubtful, FALSE), priors, saved)), compiler)
 }
 
 # Gives the expressions that needed a closer look.

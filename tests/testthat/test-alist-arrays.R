@@ -19,7 +19,8 @@ test_that("a matrix takes two indexes, each a number or a column", {
 
 test_that("what has no meaning for an array is refused", {
   refused <- function(mean, pattern) {
-    lines <- list(bquote(y ~ normal(.(substitute(mean)) + a + v[1] + A[1, 1], 1)))
+    mean <- substitute(mean)
+    lines <- list(bquote(y ~ normal(.(mean) + a + v[1] + A[1, 1], 1)))
     priors <- alist(a ~ normal(0, 1), vector[2]:v ~ normal(0, 1), matrix[2, 2]:A ~ normal(0, 1))
     expect_refusal(fit_bayes(c(lines, priors), class_data), "model", pattern)
   }

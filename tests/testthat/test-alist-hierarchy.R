@@ -151,7 +151,7 @@ test_that("group effects do not count towards the limit on parameters, and have 
 test_that("a vector with an element for each row serves the fitted rows only", {
   withr::local_seed(1)
   lines <- alist(y ~ dnorm(truth, 1), vector[60]:truth ~ dnorm(mu, 0.5), mu <- b * x[i], b ~ dnorm(0, 5))
-  fit <- fit_bayes(lines, class_data, subset = 11:60)
+  fit <- expect_announcement(fit_bayes(lines, class_data, subset = 11:60), "unused", "truth")
   expect_close(predict(fit), coef(fit)[11:60])
   expect_close(predict(fit, list(x = rep(2, 70)), "mu"), rep(2 * coef(fit)[["b"]], 70))
   expect_refusal(predict(fit, class_data), "new_level", "`truth`.*`type`")

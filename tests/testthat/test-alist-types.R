@@ -28,7 +28,7 @@ test_that("an ordered logit with flat priors is MASS::polr()'s", {
   expect_close(coef(ours), c(coef(theirs), theirs$zeta), 1e-4)
   expect_close(vcov(ours), vcov(theirs), 1e-3)
   expect_close(logLik(ours), logLik(theirs), 1e-6)
-  expect_close(score_waic(ours, newdata = NULL)$estimate, AIC(theirs), 0.01)
+  expect_close(score_waic(ours)$estimate, AIC(theirs), 0.01)
   expect_close(predict(ours), fitted(theirs) %*% 1:4, 0.02)
   expect_setequal(unlist(simulate(ours, 20)), 1:4)
 })
