@@ -9,7 +9,7 @@ compile_derived <- function(compiler) {
   for (name in setdiff(intersect(names(compiler$shapes), names(sorted$definitions)), saved)) {
     check_shape(name, read_array(as.name(name), compiler)$dim, sorted$definitions[[name]]$line, compiler)
   }
-  lapply(stats::setNames(nm = as.character(c(built, names(compiler$scales), saved))), compile_quantity, compiler)
+  lapply(stats::setNames(nm = as.character(c(built, names(compiler$uses$scales), saved))), compile_quantity, compiler)
 }
 
 saved_names <- function(sorted) {

@@ -36,12 +36,18 @@ size_by_prior <- function(term, compiler) {
       compile_indexed(call("[", as.name(name), index), level_compiler(compiler, 1L, term$line))
     }
   }
-  if (!is.null(term$normal)) uses$sizes[term$names] <- max(uses$sizes[term$names])
+  if (!is.null(term$normal)) {
+    for (name in term$names[uses$sizes[term$names] == 0L]) refuse_forgotten_index(name, term$item)
+    uses$sizes[term$names] <- max(uses$sizes[term$names])
+  }
 }
 
 compile_term <- function(term, start, compiler) {
   name <- term$names[1L]
-  whole <- !is.null(term$ordered) || name != term$item$name
+  written <- compiler$uses$indexes[[level_key(name, compiler)]]$written
+  # Other columns may pick among the same levels, as in a[giver] + b[receiver].
+  shared <- !is.null(term$normal) && list(term$item$index) %in% written
+  whole <- !is.null(term$ordered) || name != term$item$name || shared
   size <- compiler$uses$sizes[[name]]
   term$elements <- if (whole) seq_len(max(size, 1L)) else prior_elements(term$item, start, compiler)
   compiler$uses$final[term$names] <- compiler$uses$sizes[term$names]
@@ -115,15 +121,15 @@ effect_terms <- function(priors, compiler) {
   possible & (hierarchical | alongside | vapply(terms, function(term) isTRUE(term$scores), NA))
 }
 
-# The `priors` of a model, from those of each sampled parameter by name.
-joint_prior <- function(priors, layout, compiler) {
+# The `priors` of a model, from those of each sampled parameter by name, and any more `factors`.
+joint_prior <- function(priors, layout, factors, compiler) {
   terms <- compiler$terms
   for (k in which(layout$blocks)) {
     if (is.null(terms[[k]]$tape)) terms[[k]] <- compile_term(terms[[k]], list(), compiler)
     for (name in terms[[k]]$names) priors[[name]] <- rep(list(conditional_prior(terms[[k]])), layout$sizes[[name]])
   }
   parameters <- stats::setNames(unlist(unname(priors[names(layout$sizes)]), FALSE), layout$elements)
-  factors <- lapply(Filter(is_joint_term, terms[!layout$blocks]), term_factor, parameters, layout)
+  factors <- c(lapply(Filter(is_joint_term, terms[!layout$blocks]), term_factor, parameters, layout), factors)
   effects <- lapply(terms[layout$blocks], term_block, parameters, layout)
   parts <- list(
     factors = factors, effects = effects,
@@ -230,6 +236,9 @@ chance_above <- function(limit, distribution, arguments) {
 
 # `draws`, with the factor's places drawn given the parameters that its arguments use.
 draw_factor <- function(factor, draws) {
+  if (length(factor$places) == 0L) {
+    return(draws)
+  }
   distribution <- distributions[[factor$distribution]]
   count <- nrow(draws) * length(factor$places)
   arguments <- lapply(factor$arguments, function(step) {

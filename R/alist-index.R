@@ -23,7 +23,8 @@ read_index <- function(x, compiler) {
       index_hint
     )
   }
-  if (length(index) != compiler$rows && !is.numeric(x[[3L]]) && !compiler$by_level) {
+  fits <- if (compiler$by_level) !is.character(x[[3L]]) else length(index) == compiler$rows
+  if (!fits && !is.numeric(x[[3L]])) {
     refuse_expression(
       compiler, x, "The index of {.code {deparse1(x)}} has no value for each row.",
       "Index by a column, or by a number as in {.code {deparse1(x[[2]])}[1]}."
@@ -43,17 +44,18 @@ compile_indexed <- function(x, compiler) {
       "For two indexes, declare a matrix with its prior: {.code matrix[3, 2]:a ~ dnorm(0, 1)}."
     )
   }
+  parameter <- as.character(x[[2L]])
+  # A parameter has one set of levels, whichever columns index it.
+  key <- level_key(parameter, compiler)
+  known <- compiler$uses$indexes[[key]]
+  if (is.character(x[[3L]]) && x[[3L]] %in% known$levels) x[[3L]] <- match(x[[3L]], known$levels)
   index <- read_index(x, compiler)
   whole <- is.numeric(index)
   if (is.numeric(x[[3L]])) {
     return(compile_parameter(x[[2L]], as.integer(index), compiler, element = as.integer(index)))
   }
-  parameter <- as.character(x[[2L]])
   declared <- compiler$uses$declared[[parameter]]
   levels <- if (whole) as.character(seq_len(max(index, declared, na.rm = TRUE))) else levels(index)
-  # A parameter has one set of levels, whichever columns index it.
-  key <- level_key(parameter, compiler)
-  known <- compiler$uses$indexes[[key]]
   if (!is.null(known) && known$named == whole) {
     refuse_expression(compiler, x, "{.var {key}} is indexed both by numbers and by names.")
   }
@@ -130,12 +132,7 @@ prior_elements <- function(item, start, compiler) {
   size <- compiler$uses$sizes[[item$name]]
   used <- compiler$uses$indexes[[level_key(item$name, compiler)]]
   index <- inline_definitions(item$index, compiler$sorted$definitions)
-  if (!is.null(index) && size == 0L) {
-    refuse_line(
-      item$line, "The prior gives {.var {item$name}} an index, but the model uses it as one number.",
-      "Write {.code {item$name}[{deparse1(item$index)}]} where it is used, or drop the index here."
-    )
-  }
+  if (!is.null(index) && size == 0L) refuse_forgotten_index(item$name, item)
   if (is_listed(index)) {
     return(listed_elements(item, size, used$levels, compiler))
   }
@@ -152,6 +149,13 @@ prior_elements <- function(item, start, compiler) {
     )
   }
   seq_len(max(size, 1L))
+}
+
+refuse_forgotten_index <- function(name, item) {
+  refuse_line(
+    item$line, "The prior gives {.var {name}} an index, but the model uses it as one number.",
+    "Write {.code {name}[{deparse1(item$index)}]} where it is used, or drop the index here."
+  )
 }
 
 indexed <- function(item, indexes) {
@@ -190,14 +194,15 @@ check_same_index <- function(item, index, used, compiler) {
 most_unused_elements <- 20
 
 # An index with gaps, or a factor with unused levels, leaves elements that no row informs.
-unused_elements_note <- function(model, layout, compiler) {
-  program <- model$program
-  if (all(layout$sizes == 0L) || is.null(program$result)) {
+unused_elements_note <- function(samples, layout, compiler) {
+  if (all(layout$sizes == 0L)) {
     return(NULL)
   }
   used <- logical(length(layout$elements))
-  for (step in needed_steps(program$steps, program$result)) {
-    if (step$kind == "parameter") used[step$first - 1L + (bind_step(step, model$design)$values %||% 1L)] <- TRUE
+  for (sample in samples) {
+    for (step in needed_steps(sample$program$steps, sample$program$result)) {
+      if (step$kind == "parameter") used[step$first - 1L + (bind_step(step, sample$design)$values %||% 1L)] <- TRUE
+    }
   }
   owners <- rep(names(layout$sizes), pmax(layout$sizes, 1L))
   # Rows inform the parameters of a prior through those that it is of.

@@ -3,13 +3,8 @@
 # A compiler for a tape of so many `rows`. If they are the levels of a `column` of the data, a variable that has
 # one value in each level can stand for the level.
 level_compiler <- function(compiler, rows, line, column = NULL, key = "") {
-  list2env(
-    list(
-      steps = list(), inputs = list(), compiled = new.env(), data = compiler$given, spread = NULL, rows = rows,
-      line = line, by_level = TRUE, grouping = column, key = key
-    ),
-    rlang::env_clone(compiler)
-  )
+  tape <- with_rows(rlang::env_clone(compiler), rows, by_level = TRUE)
+  list2env(list(line = line, grouping = column, key = key), tape)
 }
 
 # The steps of such a tape, with their values and their parameters' places.

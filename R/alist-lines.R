@@ -64,9 +64,10 @@ sort_lines <- function(written, data, start, env) {
   unused <- setdiff(names(definitions), c(used, if (length(observed) > 0L) {
     used_names(lines[is_random], NULL, definitions, NULL)
   }))
+  adaptive <- vapply(lines, function(line) any(all.vars(inline_definitions(line[[3L]], definitions)) %in% parameters), NA)
   list(
     likelihoods = lines[observed], definitions = definitions, priors = priors, parameters = parameters,
-    declarations = declared$declarations, shown = written[c(observed, which(!is_random))],
+    declarations = declared$declarations, shown = written[unique(c(observed, which(!is_random), which(adaptive)))],
     unused = lapply(definitions[unused], function(x) inline_definitions(x$value, definitions)),
     unused_parameters = setdiff(parameters, used)
   )
@@ -75,10 +76,7 @@ sort_lines <- function(written, data, start, env) {
 # The names that the `likelihoods` and the `saved` definitions reach, or with no likelihood, the priors.
 used_names <- function(likelihoods, saved, definitions, priors) {
   needs <- lapply(definitions, function(definition) free_variables(definition$value))
-  for (item in priors) {
-    joint <- function_name(item$line[[3L]]) %in% vector_spellings
-    needs[[item$name]] <- c(needs[[item$name]], all.vars(if (joint) item$line else item$line[[3L]]))
-  }
+  for (item in priors) needs[[item$name]] <- c(needs[[item$name]], all.vars(item$line[[3L]]))
   used <- c(saved, unlist(lapply(likelihoods, function(line) free_variables(line[[3L]]))))
   if (length(likelihoods) == 0L) used <- c(used, vapply(priors, `[[`, "", "name"))
   while (any(found <- names(needs) %in% used)) {
@@ -206,14 +204,17 @@ find_likelihoods <- function(lines, definitions, data, start, env) {
     return(which(modelled & in_data))
   }
   rights <- c(lapply(lines, `[[`, 3L), lapply(definitions, `[[`, "value"))
-  used <- lapply(lefts, function(names) any(names %in% unlist(lapply(rights, all.vars))))
+  used <- vapply(lefts, function(names) any(names %in% unlist(lapply(rights, all.vars))), NA)
   columns <- if (is.list(data)) names(data)[lengths(data) > 1L]
-  spare <- length(setdiff(columns, unlist(lapply(c(lines, rights), all.vars)))) > 0L
+  # Priors alone use columns only as their indexes and fixed arguments.
+  needed <- lapply(c(lapply(lines, `[[`, 2L), lines[!modelled]), all.vars)
+  spare <- length(setdiff(columns, unlist(needed))) > 0L
   outside <- vapply(lines, function(line) {
-    !is_call_to(line[[2L]], "[") && (spare || (!is.list(data) && !is.null(observed_value(line, data, env))))
+    if (is.list(data)) spare && !is_call_to(line[[2L]], "[") || is_discrete(line) else is_observed(line, data, env)
   }, NA)
-  found <- which(modelled & !unlist(used) & outside)
-  if (length(found) == 0L && (spare || length(lines) == 0L || any(names(definitions) %in% columns))) {
+  found <- which(modelled & !used & outside)
+  stray <- setdiff(columns, unlist(lapply(c(lines, rights), all.vars)))
+  if (length(found) == 0L && (length(stray) > 0L || length(lines) == 0L)) {
     refuse("model", c(
       "The model has no likelihood: no line gives data a distribution that has parameters.",
       i = "A likelihood is a line such as {.code y ~ dnorm(mu, sigma)}, with {.code mu <- a + b * x}.",
@@ -223,9 +224,13 @@ find_likelihoods <- function(lines, definitions, data, start, env) {
   found
 }
 
-observed_value <- function(line, data, env) {
+is_observed <- function(line, data, env) {
   value <- or_null(suppressWarnings(eval(left_side_items(line)[[1L]], data, env)))
-  if (is.atomic(value)) value
+  is.atomic(value) && length(value) > 0L
+}
+
+is_discrete <- function(line) {
+  identical(distributions[[read_distribution(line)$name]]$measure, "probability")
 }
 
 prior_items <- function(line) {

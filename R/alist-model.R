@@ -10,41 +10,46 @@ alist_model <- function(lines, data, start, extras, env, constraints = NULL, rec
   compiler$held <- c(names(start), names(constraints))
   declare_parameters(compiler, recentre)
   restrict_by_constraints(constraints, compiler)
-  outcomes <- read_outcomes(compiler)
-  borrowed <- check_variables(outcomes, compiler)
+  samples <- read_samples(compiler)
+  outcomes <- sample_outcomes(samples)
+  borrowed <- check_variables(samples, compiler)
   if (recentre) recentre_scores(unlist(lapply(outcomes, `[[`, "expanded"), FALSE), compiler)
 
-  program <- compile_outcomes(outcomes, compiler)
+  samples <- lapply(samples, function(sample) c(sample, list(program = compile_outcomes(sample))))
   check_all_used(compiler$sorted)
-  program$definitions <- compile_definitions(outcomes, program, compiler)
+  definitions <- if (length(samples) > 0L) compile_definitions(compiler)
   compile_terms(start, compiler)
   derived <- compile_derived(compiler)
-  design <- alist_design(outcomes, compiler, extras)
-  program$steps <- compiler$steps
-  check_outcomes(list(program = program), design)
 
   priors <- alist_priors(compiler, start)
-  for (outcome in outcomes) check_arguments(outcome, priors, outcome_values(outcome, program, design), design, compiler)
-  priors <- restricted_priors(priors, outcomes, design, compiler)
+  samples <- lapply(seq_along(samples), function(k) with_design(samples[[k]], if (k == 1L) extras, priors))
+  first <- c(samples, list(list(design = list(ids = integer()))))[[1L]]
+  priors <- restricted_priors(priors, outcomes, first$design, compiler)
   layout <- lay_out(priors, compiler)
-  program$steps <- place_parameters(program$steps, layout)
-  program$derived <- lapply(derived, bind_derived, layout)
-  model <- list(program = program, design = design, priors = joint_prior(priors, layout, compiler))
+  for (k in seq_along(samples)) samples[[k]]$program$steps <- place_parameters(samples[[k]]$program$steps, layout)
+  program <- c(if (length(samples) > 0L) samples[[1L]]$program, Filter(length, list(
+    lines = compiler$sorted$shown, definitions = definitions, derived = lapply(derived, bind_derived, layout),
+    other_samples = sample_values(samples[-1L])
+  )))
+  model <- list(
+    program = program, design = first$design,
+    priors = joint_prior(priors, layout, lapply(samples[-1L], sample_factor), compiler)
+  )
   model$reported <- reported_quantities(model, layout, compiler)
   model$notes <- c(
-    outcomes_note(program), unused_elements_note(model, layout, compiler), level_notes(compiler),
-    borrowed_note(borrowed, compiler), unused_note(compiler$sorted$unused)
+    outcomes_note(program), samples_note(program, samples[-1L]), unused_elements_note(samples, layout, compiler),
+    level_notes(compiler), borrowed_note(borrowed, compiler), unused_note(compiler$sorted$unused)
   )
-  if (length(outcomes) > 0L) {
-    model$likelihood <- model_likelihood(model, design)
-    model$starts <- alist_starts(model, start, outcomes, layout, compiler)
+  if (length(samples) > 0L) {
+    model$likelihood <- model_likelihood(model, model$design)
+    model$starts <- alist_starts(model, start, first$outcomes, layout, compiler)
   }
   model
 }
 
 # The step of each definition that predict() can give, which is one that has a number for each row.
-compile_definitions <- function(outcomes, program, compiler) {
-  steps <- vapply(if (length(outcomes) > 0L) names(compiler$sorted$definitions), function(name) {
+compile_definitions <- function(compiler) {
+  steps <- vapply(names(compiler$sorted$definitions), function(name) {
     array <- read_array(as.name(name), compiler)
     by_row <- length(array$dim) == 0L || (array$by_row && identical(array$dim, compiler$rows))
     if (!by_row || !identical(compiler$shapes[[name]]$dim %||% compiler$rows, compiler$rows)) {
@@ -52,7 +57,8 @@ compile_definitions <- function(outcomes, program, compiler) {
     }
     x <- array$at(own_row)
     value <- if (has_parameter(x, compiler)) 0 else data_value(x, compiler)
-    if (is.character(value) || is.factor(value)) NA_integer_ else compile_sampled(x, compiler)
+    residual <- name %in% saved_names(compiler$sorted) && deparse1(compiler$line[[2L]]) %in% all.vars(x)
+    if (is.character(value) || is.factor(value) || residual) NA_integer_ else compile_sampled(x, compiler)
   }, 0L)
   steps[!is.na(steps)]
 }
@@ -93,9 +99,6 @@ unused_note <- function(unused) {
 
 # The inputs go through a formula, and so get the checks and the missing values of any model.
 alist_design <- function(outcomes, compiler, extras) {
-  if (length(outcomes) == 0L) {
-    return(list(ids = integer()))
-  }
   line <- outcomes[[1L]]$line
   response <- if (is.numeric(line[[2L]])) call("c", line[[2L]]) else line[[2L]]
   if (length(outcomes) == 1L && list(response) %in% compiler$inputs) refuse_response_as_predictor(line)

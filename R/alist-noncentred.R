@@ -52,7 +52,7 @@ recentre_scores <- function(expressions, compiler) {
     uses <- unlist(lapply(expressions, cofactors, term$names), FALSE)
     scales <- Filter(function(x) is_positive_scalar(x, compiler), Reduce(shared_factors, uses))
     if (length(scales) > 0L) {
-      compiler$scales[[term$names]] <- scales
+      compiler$uses$scales[[term$names]] <- scales
       term$arguments[[2L]] <- join_terms(scales, "*")
       term$hierarchical <- TRUE
     }
@@ -120,7 +120,7 @@ has_positive_support <- function(term) {
 
 # `x` in terms of what is sampled, which keeps the name of the scores.
 recentred <- function(x, compiler) {
-  scales <- compiler$scales
+  scales <- compiler$uses$scales
   if (!any(all.vars(x) %in% names(scales))) {
     return(x)
   }

@@ -1,13 +1,7 @@
-# The likelihoods of an alist() model. Its outcomes share their rows, and a row's density is their joint one.
+# The likelihoods of an alist() model. Where outcomes share their rows, a row's density is their joint one.
 
 # An outcome is what read_distribution() gives, with its `line`; its arguments as they are written, but
 # `expanded`; and in a multivariate normal, its arguments `given` the outcomes before it.
-read_outcomes <- function(compiler) {
-  outcomes <- unlist(lapply(compiler$sorted$likelihoods, line_outcomes, compiler), recursive = FALSE)
-  if (length(outcomes) > 1L) check_joint(outcomes, compiler)
-  outcomes
-}
-
 line_outcomes <- function(line, compiler) {
   compiler$line <- line
   read <- read_distribution(line)
@@ -27,9 +21,10 @@ splice_last <- function(read, line, compiler) {
     last <- length(arguments)
     array <- read_array(arguments[[last]], compiler)
     if (length(array$dim) == 0L && read$name == "ordered logit") array <- vector_of(list(array$at(own_row)))
-    if (length(array$dim) != 1L || !isTRUE(array$dim <= most_categories)) {
+    column <- array$by_row && identical(array$dim, compiler$rows)
+    if (length(array$dim) != 1L || column || !isTRUE(array$dim <= most_categories)) {
       refuse_line(
-        line, "Its last argument must be a vector of known length, up to {most_categories}.",
+        line, "Its last argument must be a vector over the categories, of a known length up to {most_categories}.",
         "Write {.code c(k1, k2, k3)}, or declare it, as in {.code vector[3]:k}."
       )
     }
@@ -45,6 +40,7 @@ most_categories <- 200L
 
 multivariate_outcomes <- function(line, read, compiler) {
   responses <- left_side_items(line)
+  for (x in responses) check_length(evaluate_variable(x, compiler$given, compiler$env), deparse1(x), compiler$rows)
   normal <- read_multivariate(read$arguments, variate_count(line, list()), line, compiler)
   for (scale in normal$scales) restrict(scale, positives, compiler)
   Map(function(response, mean, given, k) {
@@ -87,17 +83,10 @@ variables_in <- function(x, constants = NULL) {
 
 check_joint_outcome <- function(outcome, predicts, compiler) {
   line <- outcome$line
-  y <- data_value(line[[2L]], compiler)
+  y <- evaluate_variable(line[[2L]], compiler$given, compiler$env)
   name <- deparse1(line[[2L]])
   if (is_call_to(line[[2L]], "[", n = 2L) && is.name(line[[2L]][[3L]]) && predicts) {
     refuse_line(line, "It reads as a prior, but {.var {line[[2]][[2]]}} is a column of the data.", "Rename one.")
-  }
-  if (NROW(y) != compiler$rows) {
-    refuse_line(
-      line, "{.var {name}} has {NROW(y)} value{?s}, and the first outcome has {compiler$rows}.",
-      "Outcomes share their rows. Stack separate samples in one column, and index their parameters, as in
-       {.code y ~ dnorm(mu[sample], sigma[sample])}.", "length"
-    )
   }
   if (outcome$name == "uniform") {
     refuse_line(line, "A uniform likelihood must be the only one.", "Fit it as its own model.")
@@ -125,10 +114,11 @@ dependency_order <- function(names, uses) {
   }
 }
 
-# The program, less its steps. Its `distribution` and `arguments` are those of the first of its `outcomes`.
-compile_outcomes <- function(outcomes, compiler) {
-  sorted <- compiler$sorted
-  program <- list(lines = sorted$shown)
+# A sample's program, less its steps. Its `distribution` and `arguments` are those of the first of its `outcomes`.
+compile_outcomes <- function(sample) {
+  compiler <- sample$compiler
+  outcomes <- sample$outcomes
+  program <- list()
   for (outcome in outcomes) {
     compiler$line <- line <- outcome$line
     response <- if (is.null(program$result)) {
@@ -145,8 +135,8 @@ compile_outcomes <- function(outcomes, compiler) {
       distribution = outcome$name, arguments = arguments, response = response, line = line
     )
   }
-  if (length(outcomes) > 0L) compiler$line <- outcomes[[1L]]$line
-  c(program, if (length(outcomes) > 0L) program$outcomes[[1L]][c("distribution", "arguments")])
+  compiler$line <- outcomes[[1L]]$line
+  c(program, program$outcomes[[1L]][c("distribution", "arguments")])
 }
 
 compile_response <- function(outcome, compiler) {

@@ -7,7 +7,8 @@ alist_priors <- function(compiler, start) {
   for (term in compiler$terms) {
     for (name in term$names) {
       own <- identical(name, term$item$name)
-      elements <- if (own) term$elements %||% prior_elements(term$item, start, compiler) else seq_along(priors[[name]])
+      elements <- if (own) term$elements %||% prior_elements(term$item, start, compiler)
+      elements <- elements %||% seq_along(priors[[name]])
       if (any(lengths(priors[[name]][elements]) > 0L)) {
         refuse_line(term$line, "{.var {name}} has two priors.", "Keep one of them.")
       }

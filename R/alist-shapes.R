@@ -7,9 +7,10 @@ read_shapes <- function(compiler) {
   for (item in sorted$priors) shapes[[item$name]] <- with_prior_shape(shapes[[item$name]], item, compiler)
   imply <- function(x, dim, type = NULL) {
     name <- if (is.name(x)) intersect(as.character(x), sorted$parameters)
-    if (length(name) == 1L && !name %in% listed_parameters(sorted$priors)) {
+    if (length(name) == 1L) {
       shapes[[name]]$dim <<- shapes[[name]]$dim %||% as.integer(dim)
-      if (!is.null(type) && all(shapes[[name]]$type %in% c("vector", "real"))) shapes[[name]]$type <<- type
+      plain <- all(shapes[[name]]$type %in% c("vector", "real")) && !name %in% listed_parameters(sorted$priors)
+      if (!is.null(type) && plain) shapes[[name]]$type <<- type
     }
   }
   for (line in c(sorted$likelihoods, unique(lapply(sorted$priors, `[[`, "line")))) {

@@ -24,26 +24,29 @@ tape_functions <- c(
 
 binary_functions <- c("+", "-", "*", "/", "^", "pmin", "pmax")
 
-# The `steps` so far, and the expressions of their `inputs`. A single number in the `given` data is `spread`
-# over the rows, so that new data can replace it. All of a model's tapes share their `uses` of the sampled
-# parameters: their `sizes`, which are 0 for a scalar; those that are `declared`, or `final` since their priors
-# are compiled; their `indexes`; and their `restrictions`. See declare_parameters() for the rest.
+# All of a model's tapes share their `uses` of the sampled parameters: their `sizes`, which are 0 for a scalar;
+# those that are `declared`, or `final` since their priors are compiled; their `indexes`; their `restrictions`;
+# and the `scales` of standard scores. declare_parameters() adds the rest.
 new_compiler <- function(sorted, data, env) {
-  given <- data
   line <- c(sorted$likelihoods, lapply(sorted$priors, `[[`, "line"), list(NULL))[[1L]]
-  if (length(sorted$likelihoods) > 0L) {
-    joint <- function_name(line[[3L]]) %in% vector_spellings
-    response <- if (joint) left_side_items(line)[[1L]] else line[[2L]]
-  }
-  rows <- if (length(sorted$likelihoods) > 0L) NROW(or_null(suppressWarnings(eval(response, data, env)))) else 0L
-  single <- if (is.list(data)) names(data)[lengths(data) == 1L]
-  if (length(single) > 0L) data[single] <- lapply(data[single], rep, max(rows, 1L))
-  uses <- list(sizes = integer(), declared = list(), final = list(), indexes = list(), restrictions = list())
-  list2env(list(
-    steps = list(), inputs = list(), compiled = new.env(), uses = list2env(uses), sorted = sorted, given = given,
-    data = data, spread = single, rows = rows, env = env, line = line, by_level = FALSE, arrays = list(),
-    owners = character(), level_keys = character(), scales = list()
+  uses <- list(
+    sizes = integer(), declared = list(), final = list(), indexes = list(), restrictions = list(), scales = list()
+  )
+  compiler <- list2env(list(
+    uses = list2env(uses), sorted = sorted, given = data, env = env, line = line, arrays = list(),
+    owners = character(), level_keys = character()
   ))
+  with_rows(compiler, if (length(sorted$likelihoods) > 0L) response_rows(line, data, env) else 0L)
+}
+
+# Starts a tape: its `steps`, and the expressions of their `inputs`. Unless its rows are levels, a single number
+# in the `given` data is `spread` over them, so that new data can replace it.
+with_rows <- function(compiler, rows, by_level = FALSE) {
+  data <- compiler$given
+  single <- if (is.list(data) && !by_level) names(data)[lengths(data) == 1L]
+  if (length(single) > 0L) data[single] <- lapply(data[single], rep, max(rows, 1L))
+  tape <- list(steps = list(), inputs = list(), compiled = new.env(), data = data, spread = single, rows = rows)
+  list2env(c(tape, by_level = by_level), compiler)
 }
 
 add_step <- function(compiler, kind, ...) {

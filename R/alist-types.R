@@ -131,10 +131,19 @@ declare_ordered <- function(name, shape, item, compiler) {
   function() {
     restrict(first, c(lower, Inf), compiler)
     for (gap in gaps) restrict(gap, positives, compiler)
-    if (!is.null(item)) {
-      list(replace(distribution_term(item, compiler, ordered = values), "names", list(names)))
-    }
+    if (!is.null(item)) list(ordered_term(item, names, values, compiler))
   }
+}
+
+ordered_term <- function(item, names, values, compiler) {
+  term <- distribution_term(item, compiler, ordered = values)
+  if (any(lengths(lapply(read_distribution(item$line)$written, function(x) read_array(x, compiler)$dim)) > 0L)) {
+    refuse_line(
+      item$line, "The values of an ordered vector share one prior, so its arguments are single numbers.",
+      "To give each cutpoint its own, write a line for each: {.code {item$name}[1] ~ dnorm(-1, 1)}."
+    )
+  }
+  replace(term, "names", list(names))
 }
 
 # The numbers that a Dirichlet or LKJ prior is given.

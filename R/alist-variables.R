@@ -4,10 +4,12 @@
 comparisons <- c("==", "!=", "<", ">", "<=", ">=")
 
 # Gives the names that the model takes from outside the data.
-check_variables <- function(outcomes, compiler) {
+check_variables <- function(samples, compiler) {
   unused <- lapply(compiler$sorted$unused, function(x) read_array(x, compiler))
   unused <- lapply(Filter(function(array) length(array$dim) < 2L, unused), function(array) array$at(own_row))
-  doubtful <- lapply(outcomes, check_outcome_variables, unused, compiler)
+  doubtful <- unlist(lapply(seq_along(samples), function(k) {
+    lapply(samples[[k]]$outcomes, check_outcome_variables, if (k == 1L) unused, samples[[k]]$compiler)
+  }), recursive = FALSE)
   definitions <- compiler$sorted$definitions
   saved <- lapply(saved_names(compiler$sorted), function(name) inline_definitions(as.name(name), definitions))
   hierarchical <- Filter(function(term) isTRUE(term$hierarchical), compiler$terms)

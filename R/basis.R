@@ -7,6 +7,7 @@
 #   categorical    whether the response's values are mere labels
 #   other_outcomes, other_measures  where a row's likelihood is the joint one of several outcomes: a matrix of
 #                  those after the first, and their measures
+#   other_samples  the values of any outcomes of other rows, on which the likelihood is conditional
 #   focus, clusters  as for new_basis()
 #   partial        in words, what the likelihood is conditional on, such as the rows that are `given`
 #   foreign        whether the fit is another package's

@@ -7,6 +7,7 @@ bayes_basis <- function(fit, design) {
   }
   basis <- fit_basis(fit, scored_design(fit, design))
   basis$label <- paste(vapply(program$lines, deparse1, ""), collapse = "; ")
+  basis$other_samples <- program$other_samples
   if (length(program$outcomes) > 1L) {
     others <- program$outcomes[-1L][order(names(program$outcomes)[-1L], method = "radix")]
     basis$other_outcomes <- do.call(cbind, lapply(others, outcome_values, program, design))

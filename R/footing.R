@@ -63,24 +63,28 @@ unchecked_notes <- function(bases, names, known) {
 }
 
 outcome_labels <- function(basis) {
-  c(response_label(basis), names(basis$other_measures))
+  c(response_label(basis), names(basis$other_measures), names(basis$other_samples))
 }
 
 # A model of several outcomes compares only with others of the same ones.
 joint_outcomes_note <- function(bases, names) {
-  measures <- lapply(bases, .subset2, "other_measures")
-  if (all(lengths(measures) == 0L)) {
+  others <- lapply(bases, function(basis) c(basis$other_measures, basis$other_samples))
+  if (all(lengths(others) == 0L)) {
     return(NULL)
   }
-  other <- match(FALSE, vapply(measures, identical, NA, measures[[1L]]))
+  other <- match(FALSE, vapply(others, identical, NA, others[[1L]]))
   if (!is.na(other)) {
     labels <- lapply(bases[c(1L, other)], outcome_labels)
     refuse_pair("response", names[c(1L, other)], "their likelihoods are of different outcomes", c(
       x = "One is of {.var {labels[[1]]}}, and the other of {.var {labels[[2]]}}.",
-      i = "Give both the same outcomes, with the same one first, and each continuous in both or in neither."
+      i = "Give both the same outcomes and data, with the same one first, and each continuous in both or neither."
     ))
   }
-  paste0("Scores are of ", enumerate(backtick(outcome_labels(bases[[1L]]))), " together.")
+  given <- names(bases[[1L]]$other_samples)
+  paste0(
+    "Scores are of ", enumerate(backtick(setdiff(outcome_labels(bases[[1L]]), given))),
+    if (length(given) > 0L) paste(", given", enumerate(backtick(given))) else " together", "."
+  )
 }
 
 check_same_other_outcomes <- function(pair) {

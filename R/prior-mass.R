@@ -4,6 +4,12 @@
 # The log of the mass that is left, as a `value` with its Monte Carlo `error`, and perhaps a `note`. `inputs`
 # are from posterior_inputs().
 log_prior_mass <- function(fit, design, inputs, seed) {
+  for (name in names(fit$program$other_samples)) {
+    decline(
+      paste0("The evidence is for one set of rows, and `", name, "` has others."),
+      "Use WAIC or LOO; or stack the outcomes in one column, with an index of their samples."
+    )
+  }
   priors <- with_free_limits(inputs$priors, fit$program, design)
   separate <- sum(vapply(priors$parameters, log_bounded_mass, 0))
   test <- defined_test(inputs$likelihood, fit$program, design, priors$parameters)

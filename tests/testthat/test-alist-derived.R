@@ -13,6 +13,14 @@ test_that("saved definitions are reported with their draws, mode and covariance"
   expect_identical(attr(logLik(fit), "df"), attr(logLik(plain), "df"))
 })
 
+test_that("a contrast may name its levels, and a residual its response", {
+  lines <- alist(y ~ dnorm(a[f], 1), a[f] ~ dnorm(0, 5), save > e <- y - a[f])
+  draws <- as.data.frame(fit_bayes(c(lines, quote(gq > gap <- a["high"] - a[1])), class_data, draws = 20))
+  expect_close(draws$gap, draws$a[, 3] - draws$a[, 1])
+  expect_close(draws$e[, 60], class_data$y[60] - draws$a[, 3])
+  expect_refusal(fit_bayes(c(lines, quote(gq > gap <- a["hihg"])), class_data), "model", "hihg")
+})
+
 test_that("a parameter that only a saved definition uses is drawn from its prior", {
   withr::local_seed(1)
   fit <- fit_bayes(alist(y ~ dnorm(m, 1), m ~ dnorm(0, 1), e ~ dnorm(0, 3), gq > new <<- m + e), list(y = 2))

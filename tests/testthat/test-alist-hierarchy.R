@@ -75,6 +75,11 @@ test_that("columns that index different variables of one block share its levels"
   )
 })
 
+test_that("a block's variables may be picked by columns other than its index", {
+  model <- class_model(y ~ normal(a[g] + b[4 - g], 1), c(a, b)[g] ~ multi_normal(0, diag(2)))
+  expect_densities(model, dnorm(y, a[g] + b[4 - g], log = TRUE), dnorm(c(a, b), log = TRUE))
+})
+
 test_that("other priors with parameters are factors, each renormalised where it is cut", {
   hyperpriors <- alist(m ~ dexp(1), s ~ dexp(1))
   cases <- alist(
@@ -131,6 +136,9 @@ test_that("a hierarchy that is not a distribution is refused", {
   refused("unknown_name", "`tau`", a[g] ~ dnorm(b, tau))
   refused("model", "index is `h`", a[h] ~ dnorm(b, 1))
   refused("length", "vector\\[60\\]", a[g] ~ dnorm(m, 1), m ~ dnorm(b * x, 1))
+  pair <- quote(c(a, b)[g] ~ multi_normal(0, diag(2)))
+  expect_refusal(do.call(class_model, c(quote(y ~ dnorm(a[g] + b * x, 1)), pair)), "model", "gives `b` an index")
+  expect_refusal(do.call(class_model, c(quote(y ~ dnorm(a[g], 1)), pair)), "model", "does not use `b`")
   refused("quadratic", "no mode", a[g] ~ dnorm(0, sigma))
   expect_refusal(
     class_model(y ~ dnorm(0, v), v ~ dstudent(3, m, 1), m ~ dnorm(0, 1)), "model", "can't be cut"

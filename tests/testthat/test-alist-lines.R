@@ -21,6 +21,7 @@ test_that("what is unsupported is refused with its line and the reason", {
   expect_refusal(fit_bayes(alist(y ~ dbinom(10, p), p ~ dunif(0, 1)), small), "response", "rows 7 and 8")
   expect_refusal(fit_bayes(alist(y ~ dpois(-exp(a)), a ~ dnorm(0, 1)), small), "start")
   expect_refusal(fit_bayes(vague_line, small, start = list(sigma = 60)), "start", "between 0 and 50")
+  expect_refusal(fit_bayes(alist()), "model", "no likelihood")
   expect_refusal(fit_bayes(vague_line, small, poisson), "argument", "family")
 })
 

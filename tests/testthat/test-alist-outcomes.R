@@ -73,7 +73,9 @@ test_that("lines that give no joint distribution are refused", {
   refused("model", "circle", x ~ dnorm(a * y, 1))
   refused("model", "two distributions", y ~ dnorm(a, 1))
   refused("model", "`y` has two distributions", log(y^2) ~ dnorm(a, 1))
-  refused("length", "Stack", w ~ dnorm(a, 1), data = c(class_data, list(w = 1:3)))
+  expect_refusal(
+    class_model(c(y, w) ~ multi_normal(a, diag(2)), a ~ dnorm(0, 1), data = c(class_data, w = 1)), "length", "`w`"
+  )
   expect_refusal(fit_class("mu", mu <- a + b * z[g], z[g] ~ dnorm(a, 1)), "model", "column of the data")
 })
 

@@ -15,6 +15,10 @@ test_that("cutpoints are in order, and their prior is that of sorted values", {
   expect_close(list(coef(named), vcov(named)), list(coef(fit), vcov(fit)), 1e-4)
   expect_evidence(named, evidence)
 
+  listed <- fit_bayes(alist(k ~ dordlogit(0, v), v[1] ~ dnorm(0, 1.5), v[2] ~ dnorm(0, 1.5)), d, draws = 100)
+  expect_close(coef(listed), coef(fit), 1e-4)
+  expect_refusal(fit_bayes(alist(k ~ dordlogit(0, v), v ~ dnorm(c(0, 1), 1)), d), "model", "share one prior")
+
   prior <- as.matrix(fit_bayes(alist(k ~ dordlogit(0, cut), cut ~ dnorm(0, 1.5)), d, posterior = "prior"))
   expect_close(colMeans(prior), c(-1.5, 1.5) / sqrt(pi), 0.07)
 })
