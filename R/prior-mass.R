@@ -67,7 +67,7 @@ link_test <- function(family) {
   range <- family_row(family)$glm$domains[[family$link]]
   if (!is.null(range)) {
     function(draws, design) {
-      likelihood <- fixed_likelihood(design, family)
+      likelihood <- formula_likelihood(design, family)
       first_outside(core_predict_draws(likelihood, draws, FALSE, runtime("Reading the prior")), range)
     }
   }
