@@ -177,7 +177,8 @@ report.occam_bayes <- function(x) {
       format_fixed(worst$rhat, 3L), format_count(round(min(worst$ess, worst$ess_tail, na.rm = TRUE)))
     )
   }
-  findings <- c(if (any(starred)) paste0("* That prior applies", place, "."), hidden_effects(x, terms), mixing)
+  key <- if (any(starred)) paste0("* That prior applies", place, ".")
+  findings <- c(key, hidden_effects(x, terms), mixing)
   notes <- c(x$priors$notes, bayes_notes(x))
   new_report(bayes_heading(x), table, findings, notes, labels = 2L, fold = "mean")
 }

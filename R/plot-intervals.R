@@ -59,7 +59,8 @@ interval_rows <- function(pars, fits, level) {
     fit <- fits[[model]]
     terms <- tryCatch(choose_terms(fit, pars), occam_error_parameter = function(e) if (!several) stop(e))
     if (length(terms) > 0L) {
-      data.frame(model, term = labelled_terms(fit, terms), summarise_columns(reported_draws(fit, terms), level))
+      summary <- summarise_columns(reported_draws(fit, terms), level)
+      data.frame(model, term = labelled_terms(fit, terms), summary)
     }
   }))
   if (is.null(rows)) refuse_unknown_term(pars, fits)

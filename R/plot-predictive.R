@@ -18,8 +18,8 @@ plot_predictive <- function(fit, outcome, draws, level) {
   }
 }
 
-# The response `y`, or the `outcome` that is one of several, with its `label` and any `levels`; and a matrix of
-# `replicates` by its rows. A binomial response is its successes.
+# The response `y`, or the `outcome` that is one of several, with its `label` and any `levels`; and a matrix
+# of `replicates` by its rows. A binomial response is its successes.
 replicated_data <- function(fit, count, outcome) {
   rows <- replicated_rows(fit)
   design <- rows$design
@@ -44,9 +44,11 @@ replicated_data <- function(fit, count, outcome) {
 replicated_rows <- function(fit) {
   design <- design_rows(fit$design, counted_rows(fit$design))
   kind <- if (is.null(fit$program)) fit_distribution(fit)$glm$weights else "none"
-  copies <- if (kind == "copies") design$weights else if (!is.null(design$trials)) design$weights / design$trials
-  # Outcomes that are all 0 or 1 are single trials.
-  if (kind == "trials" && is.null(copies) && all(design$response %in% 0:1) && NCOL(design$frame[[1L]]) == 1L) {
+  copies <- if (kind == "copies") design$weights
+  if (!is.null(design$trials)) {
+    copies <- design$weights / design$trials
+  } else if (kind == "trials" && all(design$response %in% 0:1) && NCOL(design$frame[[1L]]) == 1L) {
+    # Outcomes that are all 0 or 1 are single trials.
     copies <- design$weights
     design["weights"] <- list(NULL)
   }

@@ -36,8 +36,8 @@ prior_sample <- function(model, draws) {
 }
 
 check_drawable <- function(priors, model) {
-  is_flat <- function(prior) startsWith(prior$distribution, "flat") && !is.finite(prior$upper - prior$lower)
-  improper <- plain_names(names(priors)[vapply(priors, is_flat, NA)])
+  is_improper <- function(prior) is_flat(prior) && !is.finite(prior$upper - prior$lower)
+  improper <- plain_names(names(priors)[vapply(priors, is_improper, NA)])
   if (length(improper) > 0L) {
     refuse("improper", c(
       "Can't draw from the prior: {.var {improper}} {?has a flat one/have flat ones}.",

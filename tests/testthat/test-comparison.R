@@ -31,3 +31,10 @@ test_that("a Bayesian comparison of formulas fits 80 columns, in one piece", {
   expect_match(lines[3], "^model .* waic +mcse +se +penalty +p_eff +delta +se_delta +weight$")
   expect_match(lines[4], "mpg ~ wt + hp", fixed = TRUE)
 })
+
+test_that("a comparison by group states only that question", {
+  fit <- fit_awkward_groups(y ~ x + (1 | g))
+  text <- printed_text(quietly(compare_fits(fit, by = "dic", groups = g)))
+  expect_match(text, "whole new group")
+  expect_false(grepl("known group", text))
+})

@@ -49,6 +49,8 @@ test_that("a prior is cut to where the model is defined, but not by the response
   expect_drawn_from(atan2(as.matrix(fit)[, 2], as.matrix(fit)[, 1]), punif, -pi / 4, pi / 4)
   expect_match(printed_text(fit), "cut to the 2[456]% of their mass")
   expect_identical(names(attributes(as.matrix(fit))), c("dim", "dimnames"))
+  grouped <- prior_of(carb ~ wt + (1 | cyl), mtcars, poisson("identity"), draws = 200)
+  expect_gte(min(predict(grouped, summary = FALSE)), 0)
   hopeless <- alist(Intercept ~ dnorm(-9, 1), x ~ dnorm(0, 1))
   expect_refusal(prior_of(y ~ x, counts, poisson("identity"), hopeless), "prior", "nearly all")
   expect_drawn_from(as.matrix(prior_of(alist(y ~ dunif(0, top), top ~ dexp(1)), counts)), pexp)
