@@ -4,32 +4,52 @@
 \alias{occam-alist}
 \title{Models written as an alist()}
 \description{
-\code{\link[=fit_bayes]{fit_bayes()}} takes a model in the form of \code{rethinking::quap()}: one likelihood, and any number of
-definitions and priors, in any order. Hierarchical priors are not supported. A model may have up to
-2,000 parameters.
+\code{\link[=fit_bayes]{fit_bayes()}} takes a model in the form of \code{rethinking::quap()} or \code{ulam()}: likelihoods, definitions and
+priors, in any order. Nothing is compiled. A model may have up to 2,000 parameters, and 100,000 group effects
+besides.
 }
 \section{Lines}{
 
 \itemize{
-\item The likelihood and the priors have a \code{~} and one distribution. \verb{c(a, b) ~} gives several parameters
-the same prior.
+\item A likelihood or a prior has a \code{~} and one distribution. \verb{c(a, b) ~} gives several parameters the same
+prior. A line holds for every row, so \code{x[i]} is \code{x}.
 \item A definition is \code{mu <- a + b * x}, or has \code{logit()}, \code{probit()}, \code{cloglog()}, \code{log()}, \code{exp()} or
-\code{identity()} on its left. \link[=predict.occam_bayes]{predict()} gives the value of any definition.
-\item A parameter has a prior or a \code{start}. With only a \code{start} it is flat. One that stands as a
-standard deviation or a probability is kept in that range.
+\code{identity()} on its left. \verb{<<-} is the same. \link[=predict.occam_bayes]{predict()} gives the value of any
+definition, and \verb{transpars>}, \verb{gq>} or \verb{save>} before one puts it among the draws.
+\item A parameter has a prior or a \code{start}. With only a \code{start} it is flat. One that stands as a standard
+deviation or a probability is kept in that range, and \code{constraints = list(b = "lower=0,upper=2")} bounds
+any other. A prior that is cut is renormalised.
 \item Data may pass through any R function. Parameters may pass through arithmetic, \code{exp}, \code{expm1},
 \code{log}, \code{log1p}, \code{log2}, \code{log10}, \code{sqrt}, \code{abs}, \code{sin}, \code{cos}, \code{tan}, \code{atan}, \code{tanh}, \code{gamma},
 \code{lgamma}, \code{pnorm}, \code{plogis} (or \code{inv_logit}, \code{logistic}), \code{qlogis} (or \code{logit}), \code{pmin} and \code{pmax},
-the branches of \code{ifelse()}, and the density of any distribution below, as in
+the branches of \code{ifelse()}, and a density under its name in R or rethinking, as in
 \code{q <- 1 - dbinom(0, s, p)} or \code{dnorm(x, m, s, log = TRUE)}.
 }
 }
 
 \section{Distributions}{
 
-These are \code{dnorm}, \code{dlnorm}, \code{dexp}, \code{dunif}, \code{dcauchy}, \code{dt}, \code{dgamma}, \code{dbeta}, \code{dbinom}, \code{dpois} and
-\code{dnbinom}, and rethinking's \code{dbern(prob)}, \code{dstudent(nu, mu, sigma)}, \code{dgamma2(mu, scale)},
-\code{dbeta2(prob, theta)} and \code{dgampois}. Arguments that are given by position must all be given.
+Arguments that are given by position must all be given. Stan's names take Stan's arguments.\tabular{ll}{
+   In R or rethinking \tab In Stan \cr
+   \code{dnorm}, \code{dhalfnorm}, \code{dlnorm} \tab \code{normal}, \code{std_normal}, \code{half_normal}, \code{lognormal} \cr
+   \code{dt}, \code{dstudent(nu, mu, sigma)}, \code{dcauchy} \tab \code{student_t}, \code{cauchy}, \code{half_cauchy} \cr
+   \code{dlogis}, \code{dlaplace}, \code{dunif} \tab \code{logistic}, \code{double_exponential}, \code{uniform} \cr
+   \code{dexp}, \code{dgamma}, \code{dgamma2(mu, scale)} \tab \code{exponential}, \code{gamma}, \code{inv_gamma} \cr
+   \code{dchisq}, \code{dweibull} \tab \code{chi_square}, \code{weibull} \cr
+   \code{dbeta}, \code{dbeta2(prob, theta)} \tab \code{beta}, \code{beta_proportion} \cr
+   \code{dbern(prob)}, \code{dbinom} \tab \code{bernoulli}, \code{binomial}, and each with \verb{_logit} \cr
+   \code{dbetabinom(size, prob, theta)} \tab \code{beta_binomial(size, alpha, beta)} \cr
+   \code{dpois}, \code{dnbinom}, \code{dgampois} \tab \code{poisson}, \code{neg_binomial_2}, and each with \verb{_log} \cr
+   \code{dzipois(prob, lambda)}, \code{dzibinom(p_zero, size, prob)} \tab  \cr
+   \code{dordlogit(phi, cutpoints)} \tab \code{ordered_logistic} \cr
+   \code{dcategorical(softmax(0, s2, s3))} \tab \code{categorical}, \code{categorical_logit} \cr
+   \code{ddirichlet(alpha)}, \code{dlkjcorr(eta)} \tab \code{dirichlet}, \code{lkj_corr}, \code{lkj_corr_cholesky} \cr
+   \code{dmvnorm}, \code{dmvnorm2(Mu, sigma, Rho)}, \code{dmvnormNC(sigma, Rho)} \tab \code{multi_normal}, \code{multi_normal_cholesky} \cr
+}
+
+
+\code{multi_normal(mu, Rho, sigma)} is \code{dmvnorm2()}. Either may have up to 10 variables. Categories are a factor
+or numbers from 1, and their predicted mean is that of those numbers.
 
 \code{dgampois} has two meanings in rethinking, so its second argument must be named:\tabular{lll}{
    Written \tab Variance \tab As in \cr
@@ -50,6 +70,47 @@ no row informs.
 levels as column names, so a contrast is one subtraction.
 }
 
+\section{Vectors and matrices}{
+
+A line may declare its left side: \verb{real:}, \verb{vector[K]:}, \verb{matrix[N, K]:}, \verb{ordered[K]:},
+\verb{positive_ordered[K]:}, \verb{simplex[K]:}, \verb{corr_matrix[K]:} or \verb{cholesky_factor_corr[K]:}. A size is a number, or
+a column that stands for the number of its levels. Cutpoints, a Dirichlet vector and the arguments of a
+multivariate normal need no declaration. A \verb{vector[N]:} that is used without an index has an element for each
+fitted row, and so none for \code{newdata}.
+
+They may pass through indexes, the functions above, and \code{c}, \code{append_row}, \code{rep_vector}, \code{to_vector}, \code{sum},
+\code{mean}, \code{cumulative_sum}, \code{softmax}, \code{t}, \code{\%*\%}, \code{diag_pre_multiply}, \code{quad_form_diag},
+\code{multiply_lower_tri_self_transpose}, \code{Chol_to_Corr} and \code{compose_noncentered}. In \code{sum(v[1:k])}, each row may
+have its own \code{k}.
+}
+
+\section{Hierarchies}{
+
+A prior's arguments may be parameters, other groups' effects, and data that have one value in each level:
+
+\if{html}{\out{<div class="sourceCode">}}\preformatted{a[class] ~ normal(u[school] + b * class_size, sigma)
+c(a, b)[cafe] ~ multi_normal(c(a_bar, b_bar), Rho, sigma)
+vector[4]:alpha[actor] ~ multi_normal(0, Rho, sigma)
+}\if{html}{\out{</div>}}
+
+Such a model has no mode, so \code{coef()} gives posterior means. Its normal and Student t vectors are group
+effects, which the sampler non-centres as far as suits each. Writing \code{z[g] * sigma} or
+\code{compose_noncentered()} yourself gives the same fit. To predict a new group, make the index a factor with a
+level that no row has. The arguments of a uniform, Dirichlet or LKJ prior must be numbers.
+}
+
+\section{Several likelihoods, or none}{
+
+Where outcomes share their rows, as in \code{c(y1, y2) ~ multi_normal()} or in a line for each, a row's likelihood
+is their joint one. An outcome may predict another. \code{predict()} and \code{simulate()} give the first, or the one
+that \code{outcome} names, from the observed values of its predictors.
+
+An outcome with another number of rows informs the parameters, but only the rows of the first are scored and
+predicted, and there is no evidence. A model compares only with those that have the same outcomes.
+
+With no likelihood, the draws are from the prior.
+}
+
 \section{Constants and the workspace}{
 
 A constant is a number, a definition such as \code{s <- 2}, or an element of \code{data}. In a data frame it is a
@@ -60,21 +121,24 @@ in the workspace only
 \itemize{
 \item where it centres or scales a column, as in \code{b * (x - xbar) / s};
 \item where no parameter could stand, as in \code{x > limit}, \code{poly(x, degree)} or a binomial \code{size};
-\item in a prior.
+\item in a prior that has no parameters.
 }
 
 A message and the printed fit name all that was taken from there. Anywhere else, the name is refused
 as a parameter whose prior was forgotten.
 }
 
-\section{Slips that are refused}{
-\tabular{lll}{
+\section{What is refused}{
+
+Gaussian-process kernels and other covariances between rows, \code{custom()}, a likelihood for some rows
+(\verb{y | x == 1 ~}) and imputation are not supported. Nor are these slips:\tabular{lll}{
    Slip \tab Example \tab What is accepted \cr
    A distribution in a definition \tab \code{b <- dnorm(0, 1)} \tab \code{dnorm(x = 0, 1)} \cr
    A function for a distribution \tab \code{sigma ~ exp(1)} \tab \code{sigma <- exp(1)} \cr
    Arguments out of order, by their names \tab \code{dnorm(sigma, mu)} \tab \code{dnorm(mean = sigma, sd = mu)} \cr
    No link, with priors that suit one \tab \code{p <- a + b * x}, \code{a ~ dnorm(0, 1)} \tab \verb{identity(p) <-} \cr
    A link twice, or turned round \tab \code{logit(p) <- inv_logit(a)} \tab \verb{identity(p) <-} \cr
+   A probability for a shape \tab \code{beta_binomial(n, p, theta)} \tab \code{dbetabinom()} \cr
    The response as its own predictor \tab \code{mu <- a + b * log(y)} \tab A column of its own \cr
    One number for all the rows \tab \code{max(x, 0)}, \code{x > 0 && z > 0} \tab \code{pmax()}, \code{&} \cr
    A formula's notation \tab \code{x:z} \tab \code{x * z} \cr
@@ -95,4 +159,18 @@ fit <- fit_bayes(
 )
 draws <- as.data.frame(fit)
 quantile(draws$a[, "H"] - draws$a[, "L"])
+
+fit_bayes(
+  alist(
+    weight ~ normal(mu, sigma),
+    mu <- a[Chick] + b[Chick] * Time,
+    c(a, b)[Chick] ~ multi_normal(c(a_bar, b_bar), Rho, tau),
+    a_bar ~ normal(40, 20),
+    b_bar ~ normal(0, 10),
+    c(sigma, tau) ~ exponential(0.1),
+    Rho ~ lkj_corr(2),
+    gq > day_21 <- a_bar + 21 * b_bar
+  ),
+  data = ChickWeight
+)
 }
