@@ -107,8 +107,18 @@ derived_draws <- function(program, draws) {
   parts <- unlist(lapply(unname(program$derived), `[[`, "tapes"), recursive = FALSE)
   terms <- unlist(lapply(parts, `[[`, "terms"))
   check_memory(nrow(draws) * as.double(length(terms)), "The derived quantities", "Save fewer, or use fewer draws.")
-  values <- lapply(parts, function(part) step_values(part$tape, part$result, length(part$terms), draws))
-  if (length(parts) > 0L) matrix(unlist(values), nrow(draws), dimnames = list(NULL, terms))
+  if (length(parts) == 0L) {
+    return(NULL)
+  }
+  values <- matrix(0, nrow(draws), length(terms), dimnames = list(NULL, terms))
+  # The core copies the draws that it is given.
+  for (rows in split(seq_len(nrow(draws)), seq_len(nrow(draws)) %/% max(2^21 %/% ncol(draws), 64L))) {
+    some <- draws[rows, , drop = FALSE]
+    values[rows, ] <- unlist(lapply(parts, function(part) {
+      step_values(part$tape, part$result, length(part$terms), some)
+    }))
+  }
+  values
 }
 
 # Adds the derived draws, and puts the estimates in terms of what is reported.

@@ -43,8 +43,8 @@ inverse_links <- list(
   identity = function(x) x
 )
 
-# Gives the `likelihoods`; `definitions`, expressions by name; the `priors`, each a `name`, an `index` and its
-# `line`; the names of the `parameters`; their `declarations`; what is `unused`; and the lines that a printout
+# Gives the `likelihoods`; `definitions`, expressions by name; the `priors`, each a `name`, an `index`, its
+# `line` and what is `read` there; the names of the `parameters`; their `declarations`; what is `unused`; and the lines that a printout
 # has `shown`.
 sort_lines <- function(written, data, start, env) {
   written <- unique(written)
@@ -234,6 +234,7 @@ is_discrete <- function(line) {
 }
 
 prior_items <- function(line) {
+  read <- read_distribution(line)
   lapply(left_side_items(line), function(item) {
     indexed <- is_call_to(item, "[", n = 2L)
     name <- if (indexed) item[[2L]] else item
@@ -242,7 +243,7 @@ prior_items <- function(line) {
     }
     list(
       name = as.character(name), index = if (indexed && !rlang::is_missing(item[[3L]])) item[[3L]],
-      line = line
+      line = line, read = read
     )
   })
 }

@@ -50,17 +50,22 @@ alist_model <- function(lines, data, start, extras, env, constraints = NULL, rec
 # The step of each definition that predict() can give, which is one that has a number for each row.
 compile_definitions <- function(compiler) {
   steps <- vapply(names(compiler$sorted$definitions), function(name) {
-    array <- read_array(as.name(name), compiler)
-    by_row <- length(array$dim) == 0L || (array$by_row && identical(array$dim, compiler$rows))
-    if (!by_row || !identical(compiler$shapes[[name]]$dim %||% compiler$rows, compiler$rows)) {
-      return(NA_integer_)
-    }
-    x <- array$at(own_row)
-    value <- if (has_parameter(x, compiler)) 0 else data_value(x, compiler)
-    residual <- name %in% saved_names(compiler$sorted) && deparse1(compiler$line[[2L]]) %in% all.vars(x)
-    if (is.character(value) || is.factor(value) || residual) NA_integer_ else compile_sampled(x, compiler)
+    x <- inline_definitions(as.name(name), compiler$sorted$definitions)
+    compiler$compiled[[rlang::hash(recentred(x, compiler))]] %||% compile_definition(name, compiler)
   }, 0L)
   steps[!is.na(steps)]
+}
+
+compile_definition <- function(name, compiler) {
+  array <- read_array(as.name(name), compiler)
+  by_row <- length(array$dim) == 0L || (array$by_row && identical(array$dim, compiler$rows))
+  if (!by_row || !identical(compiler$shapes[[name]]$dim %||% compiler$rows, compiler$rows)) {
+    return(NA_integer_)
+  }
+  x <- array$at(own_row)
+  value <- if (has_parameter(x, compiler)) 0 else data_value(x, compiler)
+  residual <- name %in% saved_names(compiler$sorted) && deparse1(compiler$line[[2L]]) %in% all.vars(x)
+  if (is.character(value) || is.factor(value) || residual) NA_integer_ else compile_sampled(x, compiler)
 }
 
 check_parameter_count <- function(count) {

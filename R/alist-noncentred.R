@@ -16,9 +16,7 @@ recentre_compositions <- function(compiler) {
     scores <- if (is_call_to(x, "compose_noncentered", n = 3L) && is.null(names(x))) deparse1(x[[4L]]) else ""
     items <- Filter(function(item) item$name == scores, compiler$sorted$priors)
     dim <- if (length(items) == 1L) compiler$shapes[[scores]]$dim
-    read <- if (length(dim) == 2L && !scores %in% c(names(readers), compiler$held)) {
-      read_distribution(items[[1L]]$line)
-    }
+    read <- if (length(dim) == 2L && !scores %in% c(names(readers), compiler$held)) items[[1L]]$read
     if (is_standard_normal(read$name, read$arguments) && is.null(read$bounds)) {
       readers[[scores]] <- declare_composition(name, x, dim, compiler)
     }

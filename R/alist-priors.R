@@ -49,9 +49,13 @@ term_priors <- function(term, name, count, compiler) {
     if (!is.null(term$ordered) && name != term$names[1L]) prior[c("lower", "upper")] <- positives
     return(list(prior))
   }
+  if (!is.null(term$priors)) {
+    return(term$priors)
+  }
   line <- term$line
   line[[3L]] <- inline_definitions(line[[3L]], compiler$sorted$definitions)
-  term$priors %||% line_priors(line, count, prior_data(line, compiler$given), compiler$env)
+  read <- if (identical(line, term$line)) term$item$read else read_distribution(line)
+  line_priors(line, count, prior_data(line, compiler$given), compiler$env, read)
 }
 
 # In a data frame, a prior's constant is a column of one value.

@@ -104,7 +104,7 @@ imply_scaling <- function(x, size, imply) {
 
 has_lkj_prior <- function(x, compiler) {
   item <- Find(function(item) identical(as.name(item$name), x), compiler$sorted$priors)
-  !is.null(item) && startsWith(read_distribution(item$line)$name, "lkj")
+  !is.null(item) && startsWith(item$read$name, "lkj")
 }
 
 category_count <- function(line, compiler) {

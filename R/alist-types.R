@@ -32,14 +32,14 @@ indexed_names <- function(sorted) {
 declare_parameter <- function(name, compiler) {
   items <- Filter(function(item) item$name == name, compiler$sorted$priors)
   shape <- compiler$shapes[[name]]
-  read <- if (length(items) > 0L) read_distribution(items[[1L]]$line)
+  item <- if (length(items) > 0L) items[[1L]]
+  read <- item$read
   declaration <- compiler$sorted$declarations[[name]]
   if (identical(declaration$type, "int")) refuse_line(declaration$line, "A parameter must be continuous.")
   kind <- parameter_kind(name, shape, read, items)
   if (kind != "plain" && length(items) > 1L) {
     refuse_line(items[[2L]]$line, "{.var {name}} has two priors.", "Keep one of them.")
   }
-  item <- if (length(items) > 0L) items[[1L]]
   switch(kind,
     plain = {
       add_sampled(name, name, shape$dim, compiler)
@@ -47,7 +47,7 @@ declare_parameter <- function(name, compiler) {
     },
     matrix = {
       slices <- declare_matrix(name, shape$dim, which.min(shape$dim - 0:1 / 2), compiler)
-      function() lapply(slices, function(slice) distribution_term(as_item(slice, item$line), compiler))
+      function() lapply(if (!is.null(item)) slices, function(slice) distribution_term(as_item(slice, item$line, read), compiler))
     },
     ordered = declare_ordered(name, shape, item, compiler),
     dirichlet = declare_simplex(name, shape$dim, read, item$line, compiler),
@@ -78,8 +78,8 @@ parameter_kind <- function(name, shape, read, items) {
   }
 }
 
-as_item <- function(name, line) {
-  list(name = name, line = line)
+as_item <- function(name, line, read = NULL) {
+  list(name = name, line = line, read = read)
 }
 
 # Records a sampled parameter as part of what the user calls `owner`.
@@ -98,7 +98,7 @@ sampled_elements <- function(role, owner, size, compiler) {
 }
 
 distribution_term <- function(item, compiler, ...) {
-  read <- read_distribution(item$line)
+  read <- item$read
   check_continuous(read, item$line)
   written <- lapply(read$written, expand, compiler)
   list(
@@ -137,7 +137,7 @@ declare_ordered <- function(name, shape, item, compiler) {
 
 ordered_term <- function(item, names, values, compiler) {
   term <- distribution_term(item, compiler, ordered = values)
-  if (any(lengths(lapply(read_distribution(item$line)$written, function(x) read_array(x, compiler)$dim)) > 0L)) {
+  if (any(lengths(lapply(item$read$written, function(x) read_array(x, compiler)$dim)) > 0L)) {
     refuse_line(
       item$line, "The values of an ordered vector share one prior, so its arguments are single numbers.",
       "To give each cutpoint its own, write a line for each: {.code {item$name}[1] ~ dnorm(-1, 1)}."

@@ -12,8 +12,7 @@ flat_prior <- function() {
 }
 
 # The priors that one line gives to `count` parameters.
-line_priors <- function(line, count, data, env) {
-  read <- read_distribution(line)
+line_priors <- function(line, count, data, env, read = read_distribution(line)) {
   distribution <- distributions[[read$name]]
   check_continuous(read, line)
   evaluate <- function(expression) {
