@@ -1,6 +1,6 @@
-# Vectors and matrices in an alist() model. A tape has only numbers, one for each row, so an array is its `dim`
-# and a function `at`, which gives the expression of an element. An index is a number, an expression of data,
-# or `own_row`. A vector is `by_row` if it is data or has an element for each row, and so counts as one
+# Vectors and matrices in an alist() model. A tape has only numbers, one for each row, so an array is its
+# `dim` and a function `at`, which gives the expression of an element. An index is a number, an expression of
+# data, or `own_row`. A vector is `by_row` if it is data or has an element for each row, and so counts as one
 # number in c(a + b * x, 0). A matrix may know its lower Cholesky factor, `root`.
 
 own_row <- NA
@@ -13,9 +13,9 @@ new_array <- function(dim, at, by_row = FALSE, root = NULL) {
 # vector that has no index stands for the row's own element.
 expand <- function(x, compiler) {
   x <- inline_definitions(x, compiler$sorted$definitions)
-  names <- all.names(x)
-  indexed <- "[" %in% names && !all(vapply(calls_to(x, "["), function(x) is.name(x[[2L]]) && length(x) == 3L, NA))
-  if (!indexed && !any(names %in% c(names(compiler$arrays), names(array_functions)))) {
+  plain <- function(x) is.name(x[[2L]]) && length(x) == 3L
+  special <- any(all.names(x) %in% c(names(compiler$arrays), names(array_functions)))
+  if (!special && all(vapply(calls_to(x, "["), plain, NA))) {
     return(x)
   }
   array <- as_array(x, compiler)
@@ -74,14 +74,17 @@ data_array <- function(x, compiler) {
   if (NCOL(value) == 1L) {
     return(new_array(length(value), at, by_row = length(all.vars(x)) > 0L))
   }
-  root <- if (nrow(value) == ncol(value) && is.matrix(value) && isSymmetric(unname(value))) or_null(chol(value))
+  root <- if (nrow(value) == ncol(value) && is.matrix(value) && isSymmetric(unname(value))) {
+    or_null(chol(value))
+  }
   new_array(dim(value), at, root = if (!is.null(root)) function(i, j) as.double(root[j, i]))
 }
 
 # The length of a vector is NA until its uses have been compiled, unless it is declared.
 parameter_array <- function(x, compiler) {
   name <- as.character(x)
-  size <- compiler$uses$declared[[name]] %||% if (name %in% compiler$vectors) unname(compiler$uses$sizes[name])
+  used <- if (name %in% compiler$vectors) unname(compiler$uses$sizes[name])
+  size <- compiler$uses$declared[[name]] %||% used
   if (is.null(size) || isTRUE(size == 0L)) {
     return(scalar_of(x))
   }
@@ -122,14 +125,13 @@ subset_array <- function(x, compiler) {
   if (sampled && (length(written) != 1L || rlang::is_missing(written[[1L]]))) {
     return(scalar_of(x))
   }
-  if (sampled) whole$at <- function(i) call("[", x[[2L]], i)
-  if (!sampled && length(written) != length(whole$dim) || has_parameter(as.call(c(quote(c), written)), compiler)) {
-    refuse_expression(
-      compiler, x, "{.code {deparse1(x)}} must have {c('no', 'one', 'two')[max(length(whole$dim), sampled) + 1]}
-      index{if (length(whole$dim) == 2) 'es, which are' else ', which is'} data."
-    )
+  if (sampled) whole <- new_array(NA, function(i) call("[", x[[2L]], i))
+  rank <- length(whole$dim)
+  if (length(written) != rank || any_parameter(written, compiler)) {
+    wanted <- c("no index", "one index, which is data", "two indexes, which are data")[rank + 1L]
+    refuse_expression(compiler, x, "{.code {deparse1(x)}} must have {wanted}.")
   }
-  indexes <- Map(function(index, size) index_array(index, size, x, compiler), written, if (sampled) NA else whole$dim)
+  indexes <- Map(function(index, size) index_array(index, size, x, compiler), written, whole$dim)
   dims <- unlist(lapply(indexes, `[[`, "dim"))
   if (length(dims) > 1L && !all(vapply(indexes, `[[`, NA, "by_row"))) {
     refuse_expression(compiler, x, "{.code {deparse1(x)}} is a matrix.", "Take one row, column or element.")
@@ -146,10 +148,13 @@ index_array <- function(index, size, x, compiler) {
   }
   value <- or_null(eval(index, compiler$given, compiler$env))
   listed <- is.numeric(value) && (length(value) == 1L || is_call_to(index, c(":", "c")))
-  if (listed && !is.na(size) && !all(value %in% seq_len(size))) {
-    refuse_expression(compiler, x, "{.code {deparse1(x)}} has no such element.", "Its length is {size}.")
+  if (listed && !is.na(size)) {
+    if (!all(value %in% seq_len(size))) {
+      refuse_expression(compiler, x, "{.code {deparse1(x)}} has no such element.", "Its length is {size}.")
+    }
+    # New data can replace a single number.
+    if (length(value) == 1L && !any(all.vars(index) %in% compiler$spread)) index <- as.double(value)
   }
-  if (listed && !is.na(size) && length(value) == 1L) index <- as.double(value)
   array <- data_array(index, compiler)
   replace(array, "by_row", array$by_row && !listed)
 }

@@ -1,5 +1,5 @@
-# ulam()'s additions to a line: `gq>` and its like, types such as `vector[N]:`, `<<-` and `[i]`. They are taken
-# off here, which leaves lines such as quap() has.
+# ulam()'s additions to a line: `gq>` and its like, types such as `vector[N]:`, `<<-` and `[i]`. They are
+# taken off here, which leaves lines such as quap() has.
 
 saving_prefixes <- c("transpars", "gq", "save")
 
@@ -34,7 +34,9 @@ split_declaration <- function(line) {
   }
   check_supported(line)
   left <- line[[2L]]
-  part <- list(line = line, saved = is_call_to(left, ">", n = 2L) && deparse1(left[[2L]]) %in% saving_prefixes)
+  part <- list(
+    line = line, saved = is_call_to(left, ">", n = 2L) && deparse1(left[[2L]]) %in% saving_prefixes
+  )
   if (part$saved) left <- left[[3L]]
   if (is_call_to(left, ":", n = 2L) && length(all.vars(left[[2L]])) > 0L) {
     part <- c(part, read_type(left[[2L]], line))
@@ -126,7 +128,8 @@ read_constraints <- function(constraints, parameters) {
     parts <- if (rlang::is_string(text)) strsplit(gsub("[<> ]", "", text), ",", fixed = TRUE)[[1L]]
     sides <- sub("=.*", "", parts)
     range[sides] <- suppressWarnings(as.double(sub("^[^=]*=", "", parts)))
-    if (length(parts) == 0L || length(range) != 2L || anyDuplicated(sides) || !isTRUE(range[1L] < range[2L])) {
+    named <- length(parts) > 0L && length(range) == 2L && !anyDuplicated(sides)
+    if (!named || !isTRUE(range[1L] < range[2L])) {
       refuse_argument("constraints", wanted, text)
     }
     unname(range)

@@ -9,7 +9,10 @@ compile_derived <- function(compiler) {
   for (name in setdiff(intersect(names(compiler$shapes), names(sorted$definitions)), saved)) {
     check_shape(name, read_array(as.name(name), compiler)$dim, sorted$definitions[[name]]$line, compiler)
   }
-  lapply(stats::setNames(nm = as.character(c(built, names(compiler$uses$scales), saved))), compile_quantity, compiler)
+  lapply(
+    stats::setNames(nm = as.character(c(built, names(compiler$uses$scales), saved))), compile_quantity,
+    compiler
+  )
 }
 
 saved_names <- function(sorted) {
@@ -38,7 +41,9 @@ compile_quantity <- function(name, compiler) {
   if (!array$by_row) check_shape(name, array$dim, line, compiler)
   dim <- as.integer(shape$dim %||% array$dim)
   if (anyNA(dim)) {
-    refuse_line(line, "The length of {.var {name}} is unknown.", "Declare it, as in {.code vector[4]:{name}}.")
+    refuse_line(
+      line, "The length of {.var {name}} is unknown.", "Declare it, as in {.code vector[4]:{name}}."
+    )
   }
   tape <- function(rows, x, label) {
     tape <- level_compiler(compiler, max(rows, 1L), line, shape$column, level_key(all.vars(x), compiler))
@@ -81,11 +86,19 @@ reported_quantities <- function(model, layout, compiler) {
     }
     item <- Find(function(item) item$name == name, priors)
     if (is.null(item) || is.null(part$prior) || name %in% names(compiler$arrays)) {
-      part$prior <- if (!is.null(item)) deparse1(item$line[[3L]]) else if (name %in% compiler$held) "flat" else ""
+      part$prior <- if (!is.null(item)) {
+        deparse1(item$line[[3L]])
+      } else if (name %in% compiler$held) {
+        "flat"
+      } else {
+        ""
+      }
     }
     lapply(part, rep_len, length(part$term))
   })
-  lapply(c(term = "term", prior = "prior", effect = "effect"), function(field) unlist(lapply(parts, `[[`, field)))
+  lapply(c(term = "term", prior = "prior", effect = "effect"), function(field) {
+    unlist(lapply(parts, `[[`, field))
+  })
 }
 
 derived_terms <- function(quantity, effects) {
@@ -97,7 +110,9 @@ derived_terms <- function(quantity, effects) {
 }
 
 sampled_terms <- function(names, effects, priors, layout) {
-  places <- unlist(lapply(names, function(name) layout$firsts[[name]] - 1L + seq_len(max(layout$sizes[[name]], 1L))))
+  places <- unlist(lapply(names, function(name) {
+    layout$firsts[[name]] - 1L + seq_len(max(layout$sizes[[name]], 1L))
+  }))
   labels <- vapply(priors[places], `[[`, "", "label", USE.NAMES = FALSE)
   list(term = layout$elements[places], prior = labels, effect = any(names %in% effects))
 }
@@ -106,7 +121,9 @@ sampled_terms <- function(names, effects, priors, layout) {
 derived_draws <- function(program, draws) {
   parts <- unlist(lapply(unname(program$derived), `[[`, "tapes"), recursive = FALSE)
   terms <- unlist(lapply(parts, `[[`, "terms"))
-  check_memory(nrow(draws) * as.double(length(terms)), "The derived quantities", "Save fewer, or use fewer draws.")
+  check_memory(
+    nrow(draws) * as.double(length(terms)), "The derived quantities", "Save fewer, or use fewer draws."
+  )
   if (length(parts) == 0L) {
     return(NULL)
   }
@@ -146,7 +163,9 @@ finish_alist_fit <- function(fit) {
   fit$sampled_mode <- fit$coefficients
   fit$coefficients <- at(t(fit$sampled_mode))[1L, ]
   kept <- !fit$reported$effect
-  fit$covariance <- delta_covariance(function(points) at(points)[, kept, drop = FALSE], fit$sampled_mode, fit$covariance)
+  fit$covariance <- delta_covariance(
+    function(points) at(points)[, kept, drop = FALSE], fit$sampled_mode, fit$covariance
+  )
   fit
 }
 
@@ -156,7 +175,9 @@ delta_covariance <- function(f, mode, covariance) {
   steps <- ifelse(known, 1e-4 * sqrt(diag(covariance)), 1e-6)
   moved <- function(sign) f(rep(mode, each = length(mode)) + sign * diag(steps, length(mode)))
   slopes <- (moved(1) - moved(-1)) / (2 * steps)
-  result <- crossprod(slopes[known, , drop = FALSE], covariance[known, known] %*% slopes[known, , drop = FALSE])
+  result <- crossprod(
+    slopes[known, , drop = FALSE], covariance[known, known] %*% slopes[known, , drop = FALSE]
+  )
   unknown <- !colSums(slopes[!known, , drop = FALSE] != 0) %in% 0
   result[unknown, ] <- result[, unknown] <- NA
   result

@@ -13,7 +13,9 @@ read_distribution <- function(line) {
 
 check_continuous <- function(read, line) {
   if (is.null(distributions[[read$name]])) {
-    refuse_line(line, "{.fn {function_name(line[[3]])}} is only for a vector or matrix in an {.fn alist} model.")
+    refuse_line(
+      line, "{.fn {function_name(line[[3]])}} is only for a vector or matrix in an {.fn alist} model."
+    )
   }
   if (is.null(distributions[[read$name]]$support)) {
     refuse_line(

@@ -1,8 +1,8 @@
 #' Models written as an alist()
 #'
 #' [fit_bayes()] takes a model in the form of `rethinking::quap()` or `ulam()`: likelihoods, definitions and
-#' priors, in any order. Nothing is compiled. A model may have up to 2,000 parameters, and 100,000 group effects
-#' besides.
+#' priors, in any order. Nothing is compiled. A model may have up to 2,000 parameters, and 100,000 group
+#' effects besides.
 #'
 #' @section Lines:
 #' * A likelihood or a prior has a `~` and one distribution. `c(a, b) ~` gives several parameters the same
@@ -37,7 +37,7 @@
 #' | `dordlogit(phi, cutpoints)` | `ordered_logistic` |
 #' | `dcategorical(softmax(0, s2, s3))` | `categorical`, `categorical_logit` |
 #' | `ddirichlet(alpha)`, `dlkjcorr(eta)` | `dirichlet`, `lkj_corr`, `lkj_corr_cholesky` |
-#' | `dmvnorm`, `dmvnorm2(Mu, sigma, Rho)`, `dmvnormNC(sigma, Rho)` | `multi_normal`, `multi_normal_cholesky` |
+#' | `dmvnorm`, `dmvnorm2(Mu, sigma, Rho)`, `dmvnormNC` | `multi_normal`, `multi_normal_cholesky` |
 #'
 #' `multi_normal(mu, Rho, sigma)` is `dmvnorm2()`. Either may have up to 10 variables. Categories are a factor
 #' or numbers from 1, and their predicted mean is that of those numbers.
@@ -61,15 +61,15 @@
 #'
 #' @section Vectors and matrices:
 #' A line may declare its left side: `real:`, `vector[K]:`, `matrix[N, K]:`, `ordered[K]:`,
-#' `positive_ordered[K]:`, `simplex[K]:`, `corr_matrix[K]:` or `cholesky_factor_corr[K]:`. A size is a number, or
-#' a column that stands for the number of its levels. Cutpoints, a Dirichlet vector and the arguments of a
-#' multivariate normal need no declaration. A `vector[N]:` that is used without an index has an element for each
-#' fitted row, and so none for `newdata`.
+#' `positive_ordered[K]:`, `simplex[K]:`, `corr_matrix[K]:` or `cholesky_factor_corr[K]:`. A size is a number,
+#' or a column that stands for the number of its levels. Cutpoints, a Dirichlet vector and the arguments of a
+#' multivariate normal need no declaration. A `vector[N]:` that is used without an index has an element for
+#' each fitted row, and so none for `newdata`.
 #'
-#' They may pass through indexes, the functions above, and `c`, `append_row`, `rep_vector`, `to_vector`, `sum`,
-#' `mean`, `cumulative_sum`, `softmax`, `t`, `%*%`, `diag_pre_multiply`, `quad_form_diag`,
-#' `multiply_lower_tri_self_transpose`, `Chol_to_Corr` and `compose_noncentered`. In `sum(v[1:k])`, each row may
-#' have its own `k`.
+#' They may pass through indexes, the functions above, and `c`, `append_row`, `rep_vector`, `to_vector`,
+#' `sum`, `mean`, `cumulative_sum`, `softmax`, `t`, `%*%`, `diag_pre_multiply`, `quad_form_diag`,
+#' `multiply_lower_tri_self_transpose`, `Chol_to_Corr` and `compose_noncentered`. In `sum(v[1:k])`, each row
+#' may have its own `k`.
 #'
 #' @section Hierarchies:
 #' A prior's arguments may be parameters, other groups' effects, and data that have one value in each level:
@@ -86,12 +86,12 @@
 #' level that no row has. The arguments of a uniform, Dirichlet or LKJ prior must be numbers.
 #'
 #' @section Several likelihoods, or none:
-#' Where outcomes share their rows, as in `c(y1, y2) ~ multi_normal()` or in a line for each, a row's likelihood
-#' is their joint one. An outcome may predict another. `predict()` and `simulate()` give the first, or the one
-#' that `outcome` names, from the observed values of its predictors.
+#' Where outcomes share their rows, as in `c(y1, y2) ~ multi_normal()` or in a line for each, a row's
+#' likelihood is their joint one. An outcome may predict another. `predict()` and `simulate()` give the first,
+#' or the one that `outcome` names, from the observed values of its predictors.
 #'
-#' An outcome with another number of rows informs the parameters, but only the rows of the first are scored and
-#' predicted, and there is no evidence. A model compares only with those that have the same outcomes.
+#' An outcome with another number of rows informs the parameters, but only the rows of the first are scored
+#' and predicted, and there is no evidence. A model compares only with those that have the same outcomes.
 #'
 #' With no likelihood, the draws are from the prior.
 #'

@@ -52,7 +52,9 @@ compile_term <- function(term, start, compiler) {
   term$elements <- if (whole) seq_len(max(size, 1L)) else prior_elements(term$item, start, compiler)
   compiler$uses$final[term$names] <- compiler$uses$sizes[term$names]
   column <- if (!is_listed(term$item$index)) level_column(term, compiler)
-  term$tape <- tape <- level_compiler(compiler, length(term$elements), term$line, column, level_key(name, compiler))
+  term$tape <- tape <- level_compiler(
+    compiler, length(term$elements), term$line, column, level_key(name, compiler)
+  )
   compile <- function(x) compile_sampled(x, tape)
   term$steps <- if (is.null(term$normal)) {
     list(arguments = unname(vapply(term$arguments, compile, 0L)))
@@ -69,7 +71,9 @@ compile_term <- function(term, start, compiler) {
 level_column <- function(term, compiler) {
   name <- term$names[1L]
   used <- compiler$uses$indexes[[level_key(name, compiler)]]$written
-  columns <- c(term$item$index, compiler$shapes[[compiler$owners[[name]]]]$column, if (length(used) == 1L) used)
+  columns <- c(
+    term$item$index, compiler$shapes[[compiler$owners[[name]]]]$column, if (length(used) == 1L) used
+  )
   columns <- lapply(columns, inline_definitions, compiler$sorted$definitions)
   Find(function(x) length(or_null(eval(x, compiler$given, compiler$env))) > 1L, columns)
 }
@@ -87,7 +91,8 @@ term_support <- function(term) {
     if (any(lengths(limits) == 0L) || limits[[1L]] >= limits[[2L]]) {
       refuse_line(
         term$line, "The limits of a uniform prior must be numbers, the lower one first.",
-        "For limits that are parameters, write {.code x <- lower + (upper - lower) * u} and {.code u ~ dunif(0, 1)}."
+        "For limits that are parameters, write {.code x <- lower + (upper - lower) * u} and
+         {.code u ~ dunif(0, 1)}."
       )
     }
     return(unlist(limits))
@@ -103,22 +108,26 @@ is_unbounded_vector <- function(term, priors, compiler) {
     all(vapply(own, function(prior) prior$lower == -Inf && prior$upper == Inf, NA))
 }
 
-# Which terms are blocks of group effects. In a hierarchy these include standard scores, and vectors with fixed
-# priors over the same groups as a block, since a score by group must integrate them out too.
+# Which terms are blocks of group effects. In a hierarchy these include standard scores, and vectors with
+# fixed priors over the same groups as a block, since a score by group must integrate them out too.
 effect_terms <- function(priors, compiler) {
   terms <- compiler$terms
-  hierarchical <- vapply(terms, function(term) isTRUE(term$hierarchical), NA)
+  hierarchical <- flagged(terms, "hierarchical")
   if (!any(hierarchical)) {
     return(hierarchical)
   }
-  possible <- vapply(terms, function(term) !is.null(term$normal) || is_unbounded_vector(term, priors, compiler), NA)
+  possible <- vapply(terms, function(term) {
+    !is.null(term$normal) || is_unbounded_vector(term, priors, compiler)
+  }, NA)
   groupings <- lapply(terms, function(term) {
     name <- term$names[1L]
-    c(compiler$uses$indexes[[level_key(name, compiler)]]$written, if (name %in% compiler$by_row) list(own_row))
+    c(
+      compiler$uses$indexes[[level_key(name, compiler)]]$written, if (name %in% compiler$by_row) list(own_row)
+    )
   })
   adaptive <- unlist(groupings[possible & hierarchical], FALSE)
   alongside <- vapply(groupings, function(grouping) any(grouping %in% adaptive), NA)
-  possible & (hierarchical | alongside | vapply(terms, function(term) isTRUE(term$scores), NA))
+  possible & (hierarchical | alongside | flagged(terms, "scores"))
 }
 
 # The `priors` of a model, from those of each sampled parameter by name, and any more `factors`.
@@ -126,14 +135,16 @@ joint_prior <- function(priors, layout, factors, compiler) {
   terms <- compiler$terms
   for (k in which(layout$blocks)) {
     if (is.null(terms[[k]]$tape)) terms[[k]] <- compile_term(terms[[k]], list(), compiler)
-    for (name in terms[[k]]$names) priors[[name]] <- rep(list(conditional_prior(terms[[k]])), layout$sizes[[name]])
+    for (name in terms[[k]]$names) {
+      priors[[name]] <- rep(list(conditional_prior(terms[[k]])), layout$sizes[[name]])
+    }
   }
   parameters <- stats::setNames(unlist(unname(priors[names(layout$sizes)]), FALSE), layout$elements)
   factors <- c(lapply(Filter(is_joint_term, terms[!layout$blocks]), term_factor, parameters, layout), factors)
   effects <- lapply(terms[layout$blocks], term_block, parameters, layout)
   parts <- list(
     factors = factors, effects = effects,
-    hierarchical = if (any(vapply(terms, function(term) isTRUE(term$hierarchical), NA))) TRUE
+    hierarchical = if (any(flagged(terms, "hierarchical"))) TRUE
   )
   c(list(parameters = parameters), Filter(length, parts))
 }
@@ -157,7 +168,8 @@ bind_term <- function(term, parameters, layout, checked = length(term$tape$steps
 term_block <- function(term, parameters, layout) {
   arguments <- rev(term$steps$arguments)
   list(
-    tape = bind_term(term, parameters, layout), rows = length(term$elements), first = layout$firsts[[term$names[1L]]],
+    tape = bind_term(term, parameters, layout), rows = length(term$elements),
+    first = layout$firsts[[term$names[1L]]],
     means = term$steps$means %||% arguments[2L], root = term$steps$root %||% arguments[1L],
     df = if (length(arguments) == 3L) arguments[3L]
   )
@@ -194,8 +206,11 @@ term_factor <- function(term, parameters, layout) {
   }
   list(
     tape = bind_term(term, parameters, layout, checked), rows = tape$rows, result = result,
-    places = c(places, if (length(values) > 1L) layout$firsts[[term$names[2L]]] - 1L + seq_along(values[-1L])),
-    distribution = term$distribution, arguments = term$steps$arguments, bounds = bounds[[1L]], ordered = ordered
+    places = c(
+      places, if (length(values) > 1L) layout$firsts[[term$names[2L]]] - 1L + seq_along(values[-1L])
+    ),
+    distribution = term$distribution, arguments = term$steps$arguments, bounds = bounds[[1L]],
+    ordered = ordered
   )
 }
 
@@ -220,7 +235,9 @@ truncated_log_mass <- function(term, bounds) {
 chance_above <- function(limit, distribution, arguments) {
   last <- length(arguments)
   location <- arguments[[last - 1L]]
-  score <- bquote((.(location) - .(if (distribution == "lognormal") log(limit) else limit)) / .(arguments[[last]]))
+  score <- bquote(
+    (.(location) - .(if (distribution == "lognormal") log(limit) else limit)) / .(arguments[[last]])
+  )
   switch(distribution,
     normal = , lognormal = call("pnorm", score),
     logistic = call("plogis", score),

@@ -96,10 +96,11 @@ compile_pick <- function(x, compiler) {
 
 pick_levels <- function(index, count, compiler) {
   values <- read_index(call("[", quote(v), index), compiler)
-  if (if (is.factor(values)) nlevels(values) != count else max(values, na.rm = TRUE) > count) {
+  reach <- if (is.factor(values)) nlevels(values) else max(values, na.rm = TRUE)
+  if (reach > count || (is.factor(values) && reach < count)) {
+    has <- if (is.factor(values)) count_of(reach, "level") else paste("values up to", reach)
     refuse_expression(
-      compiler, index, "{.var {deparse1(index)}} picks among {count} element{?s}, and has
-      {if (is.factor(values)) paste(nlevels(values), 'levels') else paste('values up to', max(values, na.rm = TRUE))}.",
+      compiler, index, "{.var {deparse1(index)}} picks among {count} element{?s}, and has {has}.",
       "Declare the size that it needs."
     )
   }
@@ -111,7 +112,11 @@ pick_levels <- function(index, count, compiler) {
 with_index_levels <- function(variables, compiler) {
   for (k in seq_along(variables)) {
     levels <- lapply(Filter(function(step) identical(step$input, k), compiler$steps), function(step) {
-      if (step$kind == "parameter") compiler$uses$indexes[[level_key(step$name, compiler)]]$levels else step$levels
+      if (step$kind == "parameter") {
+        compiler$uses$indexes[[level_key(step$name, compiler)]]$levels
+      } else {
+        step$levels
+      }
     })
     levels <- unique(Filter(length, levels))
     if (length(levels) == 0L) next
@@ -201,7 +206,9 @@ unused_elements_note <- function(samples, layout, compiler) {
   used <- logical(length(layout$elements))
   for (sample in samples) {
     for (step in needed_steps(sample$program$steps, sample$program$result)) {
-      if (step$kind == "parameter") used[step$first - 1L + (bind_step(step, sample$design)$values %||% 1L)] <- TRUE
+      if (step$kind == "parameter") {
+        used[step$first - 1L + (bind_step(step, sample$design)$values %||% 1L)] <- TRUE
+      }
     }
   }
   owners <- rep(names(layout$sizes), pmax(layout$sizes, 1L))

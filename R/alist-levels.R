@@ -1,7 +1,8 @@
-# Tapes whose rows are not the data's, but the elements of a parameter: those of priors and derived quantities.
+# Tapes whose rows are not the data's, but the elements of a parameter: those of priors and derived
+# quantities.
 
-# A compiler for a tape of so many `rows`. If they are the levels of a `column` of the data, a variable that has
-# one value in each level can stand for the level.
+# A compiler for a tape of so many `rows`. If they are the levels of a `column` of the data, a variable that
+# has one value in each level can stand for the level.
 level_compiler <- function(compiler, rows, line, column = NULL, key = "") {
   tape <- with_rows(rlang::env_clone(compiler), rows, by_level = TRUE)
   list2env(list(line = line, grouping = column, key = key), tape)
@@ -36,7 +37,8 @@ level_values <- function(x, groups, compiler) {
   } else if (NROW(value) != rows) {
     refuse_line(
       compiler$line, "{.var {label}} has {NROW(value)} values, and the left side has {rows}.",
-      "Give the left side its index, as in {.code a[group]}, or its length, as in {.code vector[{NROW(value)}]:a}.",
+      "Give the left side its index, as in {.code a[group]}, or its length, as in
+       {.code vector[{NROW(value)}]:a}.",
       "length"
     )
   }

@@ -17,7 +17,9 @@ linear_likelihood <- function(steps, program, design, priors) {
   observations <- if (length(form$terms) > 0L && all(is.finite(form$offset))) {
     linear_observations(program$distribution, arguments, design$response)
   }
-  parts <- if (!is.null(observations)) linear_parts(form$terms, length(design$ids), observations$scale, priors)
+  parts <- if (!is.null(observations)) {
+    linear_parts(form$terms, length(design$ids), observations$scale, priors)
+  }
   if (is.null(parts)) {
     return(NULL)
   }
@@ -32,15 +34,18 @@ linear_likelihood <- function(steps, program, design, priors) {
   likelihood
 }
 
-# The `recipe` of the columns, the `places` of their parameters, and any group `effects`; or NULL. No parameter
-# may have two columns, and unless the model is hierarchical, each but the scale must have one.
+# The `recipe` of the columns, the `places` of their parameters, and any group `effects`; or NULL. No
+# parameter may have two columns, and unless the model is hierarchical, each but the scale must have one.
 linear_parts <- function(terms, rows, scale, priors) {
   firsts <- vapply(priors$effects, `[[`, 0L, "first")
   blocks <- findInterval(vapply(terms, `[[`, 0L, "first"), firsts)
   parts <- linear_columns(terms[blocks == 0L], rows)
-  effects <- lapply(setdiff(sort(blocks), 0L), function(k) linear_effects(terms[blocks == k], priors$effects[[k]], rows))
+  effects <- lapply(setdiff(sort(blocks), 0L), function(k) {
+    linear_effects(terms[blocks == k], priors$effects[[k]], rows)
+  })
   places <- c(parts$places, scale)
-  complete <- isTRUE(priors$hierarchical) || (length(places) == length(priors$parameters) && is.null(priors$factors))
+  complete <- isTRUE(priors$hierarchical) ||
+    (length(places) == length(priors$parameters) && is.null(priors$factors))
   if (!is.null(parts) && all(lengths(effects) > 0L) && !anyDuplicated(places) && complete) {
     c(parts, if (length(effects) > 0L) list(effects = effects))
   }

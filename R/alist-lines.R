@@ -44,8 +44,8 @@ inverse_links <- list(
 )
 
 # Gives the `likelihoods`; `definitions`, expressions by name; the `priors`, each a `name`, an `index`, its
-# `line` and what is `read` there; the names of the `parameters`; their `declarations`; what is `unused`; and the lines that a printout
-# has `shown`.
+# `line` and what is `read` there; the names of the `parameters`; their `declarations`; what is `unused`; and
+# the lines that a printout has `shown`.
 sort_lines <- function(written, data, start, env) {
   written <- unique(written)
   declared <- read_declarations(written, data, env)
@@ -64,10 +64,13 @@ sort_lines <- function(written, data, start, env) {
   unused <- setdiff(names(definitions), c(used, if (length(observed) > 0L) {
     used_names(lines[is_random], NULL, definitions, NULL)
   }))
-  adaptive <- vapply(lines, function(line) any(all.vars(inline_definitions(line[[3L]], definitions)) %in% parameters), NA)
+  adaptive <- vapply(lines, function(line) {
+    any(all.vars(inline_definitions(line[[3L]], definitions)) %in% parameters)
+  }, NA)
   list(
     likelihoods = lines[observed], definitions = definitions, priors = priors, parameters = parameters,
-    declarations = declared$declarations, shown = written[unique(c(observed, which(!is_random), which(adaptive)))],
+    declarations = declared$declarations,
+    shown = written[unique(c(observed, which(!is_random), which(adaptive)))],
     unused = lapply(definitions[unused], function(x) inline_definitions(x$value, definitions)),
     unused_parameters = setdiff(parameters, used)
   )
@@ -210,7 +213,11 @@ find_likelihoods <- function(lines, definitions, data, start, env) {
   needed <- lapply(c(lapply(lines, `[[`, 2L), lines[!modelled]), all.vars)
   spare <- length(setdiff(columns, unlist(needed))) > 0L
   outside <- vapply(lines, function(line) {
-    if (is.list(data)) spare && !is_call_to(line[[2L]], "[") || is_discrete(line) else is_observed(line, data, env)
+    if (is.list(data)) {
+      spare && !is_call_to(line[[2L]], "[") || is_discrete(line)
+    } else {
+      is_observed(line, data, env)
+    }
   }, NA)
   found <- which(modelled & !used & outside)
   stray <- setdiff(columns, unlist(lapply(c(lines, rights), all.vars)))

@@ -64,7 +64,8 @@ check_known_argument <- function(x, argument, design, compiler) {
 }
 
 is_linked <- function(argument) {
-  argument$name %in% c("prob", "p_zero", "lambda", "rate") || (argument$name == "mu" && argument$range[1L] == 0)
+  argument$name %in% c("prob", "p_zero", "lambda", "rate") ||
+    (argument$name == "mu" && argument$range[1L] == 0)
 }
 
 # What is wrong with the functions that an argument passes through last, or NULL.

@@ -2,7 +2,8 @@
 
 max_parameters <- 2000
 
-# Without `recentre`, effects that are written as standard scores are sampled so, and the model keeps its mode.
+# Without `recentre`, effects that are written as standard scores are sampled so, and the model keeps its
+# mode.
 alist_model <- function(lines, data, start, extras, env, constraints = NULL, recentre = TRUE) {
   check_data(data)
   compiler <- new_compiler(sort_lines(as_lines(lines, "formula"), data, start, env), data, env)
@@ -26,7 +27,9 @@ alist_model <- function(lines, data, start, extras, env, constraints = NULL, rec
   first <- c(samples, list(list(design = list(ids = integer()))))[[1L]]
   priors <- restricted_priors(priors, outcomes, first$design, compiler)
   layout <- lay_out(priors, compiler)
-  for (k in seq_along(samples)) samples[[k]]$program$steps <- place_parameters(samples[[k]]$program$steps, layout)
+  for (k in seq_along(samples)) {
+    samples[[k]]$program$steps <- place_parameters(samples[[k]]$program$steps, layout)
+  }
   program <- c(if (length(samples) > 0L) samples[[1L]]$program, Filter(length, list(
     lines = compiler$sorted$shown, definitions = definitions, derived = lapply(derived, bind_derived, layout),
     other_samples = sample_values(samples[-1L])
@@ -37,7 +40,8 @@ alist_model <- function(lines, data, start, extras, env, constraints = NULL, rec
   )
   model$reported <- reported_quantities(model, layout, compiler)
   model$notes <- c(
-    outcomes_note(program), samples_note(program, samples[-1L]), unused_elements_note(samples, layout, compiler),
+    outcomes_note(program), samples_note(program, samples[-1L]),
+    unused_elements_note(samples, layout, compiler),
     level_notes(compiler), borrowed_note(borrowed, compiler), unused_note(compiler$sorted$unused)
   )
   if (length(samples) > 0L) {

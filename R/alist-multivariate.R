@@ -3,8 +3,8 @@
 # Each variable's expression holds all those before it, so their size doubles with each.
 max_variates <- 10L
 
-# Gives the expressions of the `means`, of the covariance's lower Cholesky factor, `root`, and of any `scales`.
-# A correlation matrix and the scales may come in either order, as they do in ulam() and dmvnorm2().
+# Gives the expressions of the `means`, of the covariance's lower Cholesky factor, `root`, and of any
+# `scales`. A correlation matrix and the scales may come in either order, as they do in ulam() and dmvnorm2().
 read_multivariate <- function(arguments, size, line, compiler) {
   if (size > max_variates) {
     refuse_line(line, "It has {size} variables; the limit is {max_variates}.", cause = "too_large")

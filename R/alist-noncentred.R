@@ -7,8 +7,8 @@ is_standard_normal <- function(distribution, arguments) {
     identical(as.double(unlist(arguments)), c(0, 1))
 }
 
-# Makes a parameter of each `alpha <- compose_noncentered(sigma, L, z)`. Gives functions that read their terms,
-# by the names of the scores.
+# Makes a parameter of each `alpha <- compose_noncentered(sigma, L, z)`. Gives functions that read their
+# terms, by the names of the scores.
 recentre_compositions <- function(compiler) {
   readers <- list()
   for (name in names(compiler$sorted$definitions)) {
@@ -54,7 +54,7 @@ recentre_scores <- function(expressions, compiler) {
       term$arguments[[2L]] <- join_terms(scales, "*")
       term$hierarchical <- TRUE
     }
-    term$scores <- any(vapply(unlist(uses, FALSE), has_parameter, NA, compiler))
+    term$scores <- any_parameter(unlist(uses, FALSE), compiler)
     compiler$terms[[k]] <- term
   }
 }

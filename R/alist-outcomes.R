@@ -24,7 +24,8 @@ splice_last <- function(read, line, compiler) {
     column <- array$by_row && identical(array$dim, compiler$rows)
     if (length(array$dim) != 1L || column || !isTRUE(array$dim <= most_categories)) {
       refuse_line(
-        line, "Its last argument must be a vector over the categories, of a known length up to {most_categories}.",
+        line,
+        "Its last argument must be a vector over the categories, of a known length up to {most_categories}.",
         "Write {.code c(k1, k2, k3)}, or declare it, as in {.code vector[3]:k}."
       )
     }
@@ -40,7 +41,9 @@ most_categories <- 200L
 
 multivariate_outcomes <- function(line, read, compiler) {
   responses <- left_side_items(line)
-  for (x in responses) check_length(evaluate_variable(x, compiler$given, compiler$env), deparse1(x), compiler$rows)
+  for (x in responses) {
+    check_length(evaluate_variable(x, compiler$given, compiler$env), deparse1(x), compiler$rows)
+  }
   normal <- read_multivariate(read$arguments, variate_count(line, list()), line, compiler)
   for (scale in normal$scales) restrict(scale, positives, compiler)
   Map(function(response, mean, given, k) {
@@ -86,7 +89,9 @@ check_joint_outcome <- function(outcome, predicts, compiler) {
   y <- evaluate_variable(line[[2L]], compiler$given, compiler$env)
   name <- deparse1(line[[2L]])
   if (is_call_to(line[[2L]], "[", n = 2L) && is.name(line[[2L]][[3L]]) && predicts) {
-    refuse_line(line, "It reads as a prior, but {.var {line[[2]][[2]]}} is a column of the data.", "Rename one.")
+    refuse_line(
+      line, "It reads as a prior, but {.var {line[[2]][[2]]}} is a column of the data.", "Rename one."
+    )
   }
   if (outcome$name == "uniform") {
     refuse_line(line, "A uniform likelihood must be the only one.", "Fit it as its own model.")
@@ -94,7 +99,8 @@ check_joint_outcome <- function(outcome, predicts, compiler) {
   if (predicts && anyNA(y)) {
     refuse_line(
       line, "Imputation is not supported, and {.var {name}} is a predictor with missing values.",
-      "Fit the rows that are complete, or impute beforehand, as with the mice package.", c("unsupported", "model")
+      "Fit the rows that are complete, or impute beforehand, as with the mice package.",
+      c("unsupported", "model")
     )
   }
 }
@@ -114,7 +120,8 @@ dependency_order <- function(names, uses) {
   }
 }
 
-# A sample's program, less its steps. Its `distribution` and `arguments` are those of the first of its `outcomes`.
+# A sample's program, less its steps. Its `distribution` and `arguments` are those of the first of its
+# `outcomes`.
 compile_outcomes <- function(sample) {
   compiler <- sample$compiler
   outcomes <- sample$outcomes
@@ -130,7 +137,11 @@ compile_outcomes <- function(sample) {
     arguments <- compile(outcome$arguments)
     given <- if (is.null(outcome$given)) arguments else compile(outcome$given)
     density <- add_step(compiler, "density", name = outcome$name, arguments = c(response, given))
-    program$result <- if (is.null(program$result)) density else add_operation(compiler, "+", program$result, density)
+    program$result <- if (is.null(program$result)) {
+      density
+    } else {
+      add_operation(compiler, "+", program$result, density)
+    }
     program$outcomes[[deparse1(line[[2L]])]] <- list(
       distribution = outcome$name, arguments = arguments, response = response, line = line
     )
@@ -162,7 +173,9 @@ response_kind <- function(y, distribution, line) {
     )
   }
   if (distribution == "ordered logit" && isTRUE(attr(y, "from_text"))) {
-    refuse_line(line, "Its response is text, which has no order.", "Make it a factor, with {.arg levels}.", "response")
+    refuse_line(
+      line, "Its response is text, which has no order.", "Make it a factor, with {.arg levels}.", "response"
+    )
   }
   kind
 }
@@ -187,9 +200,13 @@ check_outcomes <- function(model, design) {
     y <- outcome_values(outcome, program, design)
     line <- outcome$line
     label <- backtick(deparse1(line[[2L]]))
-    arguments <- lapply(program$steps[outcome$arguments], function(step) known_values(bind_step(step, design)))
+    arguments <- lapply(program$steps[outcome$arguments], function(step) {
+      known_values(bind_step(step, design))
+    })
     distribution <- distributions[[outcome$distribution]]
-    if (distribution$measure == "probability") check_counts(y, label, "Its distribution is of counts.", design)
+    if (distribution$measure == "probability") {
+      check_counts(y, label, "Its distribution is of counts.", design)
+    }
     remedy <- paste0("The line is `", deparse1(line), "`.")
     for (k in distribution$trials) {
       if (is.null(arguments[[k]])) {
@@ -209,8 +226,8 @@ outcomes_note <- function(program) {
     announce("no_likelihood", "No line is of data, so the draws are from the prior.")
   } else if (length(names) > 1L) {
     announce(
-      "outcomes", "A row's likelihood is the joint one of ", enumerate(names), ". Predictions are of ", names[1L],
-      ", unless `outcome` names another."
+      "outcomes", "A row's likelihood is the joint one of ", enumerate(names), ". Predictions are of ",
+      names[1L], ", unless `outcome` names another."
     )
   }
 }

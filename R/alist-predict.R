@@ -5,7 +5,9 @@
 predicted_part <- function(fit, type, outcome) {
   program <- fit$program
   if (!is.null(outcome)) {
-    if (is.null(program$outcomes)) refuse("argument", "{.arg outcome} is for an {.fn alist} model's outcomes.")
+    if (is.null(program$outcomes)) {
+      refuse("argument", "{.arg outcome} is for an {.fn alist} model's outcomes.")
+    }
     chosen <- program$outcomes[[check_choice(outcome, names(program$outcomes))]]
     fit$program[c("distribution", "arguments")] <- chosen[c("distribution", "arguments")]
   }
@@ -39,9 +41,9 @@ check_has_outcome <- function(program) {
 check_reaches_new_rows <- function(program, results) {
   for (step in Filter(function(step) isTRUE(step$own_row), needed_steps(program$steps, results))) {
     refuse("new_level", c(
-      "Can't use {.arg newdata}: {.var {step$name %||% 'a vector'}} has an element for each fitted row, and none
-       for a new one.",
-      i = "Leave out {.arg newdata}, or predict a definition that does not use it, by its name as {.arg type}."
+      "Can't use {.arg newdata}: {.var {step$name %||% 'a vector'}} has an element for each fitted row, and
+       none for a new one.",
+      i = "Leave out {.arg newdata}, or give as {.arg type} the name of a definition that does not use it."
     ))
   }
 }

@@ -39,8 +39,14 @@ element_names <- function(name, size) {
   if (size == 0L) {
     return(name)
   }
-  template <- sub("[,", "[%d,", sub(",]", ",%d]", gsub("%", "%%", name, fixed = TRUE), fixed = TRUE), fixed = TRUE)
-  if (endsWith(name, "]")) sprintf(template, seq_len(size)) else paste0(name, "[", seq_len(size), "]")
+  # The numbers go where the name has no index.
+  parts <- if (endsWith(name, "]")) {
+    blank <- nchar(sub("(?<=,)[]]$|(?<=[[]),[0-9]+[]]$", "", name, perl = TRUE))
+    substring(name, c(1L, blank + 1L), c(blank, nchar(name)))
+  } else {
+    c(paste0(name, "["), "]")
+  }
+  paste0(parts[1L], seq_len(size), parts[2L])
 }
 
 term_priors <- function(term, name, count, compiler) {
@@ -96,28 +102,37 @@ restrict_by_constraints <- function(constraints, compiler) {
 
 restricted_priors <- function(priors, outcomes, design, compiler) {
   for (outcome in outcomes) {
-    ranges <- if (outcome$name == "uniform") uniform_ranges(outcome, design$response, compiler) else outcome$ranges
+    ranges <- if (outcome$name == "uniform") {
+      uniform_ranges(outcome, design$response, compiler)
+    } else {
+      outcome$ranges
+    }
     for (k in seq_along(ranges)) restrict(outcome$expanded[[k]], ranges[[k]], compiler)
   }
-  joint <- Filter(function(term) isTRUE(term$joint), compiler$terms)
+  joint <- compiler$terms[flagged(compiler$terms, "joint")]
   for (limit in unique(compiler$uses$restrictions)) {
     name <- base_name(limit$x)
     for (term in Filter(function(term) name %in% term$names, joint)) {
       refuse_line(
-        term$line, "{.var {name}} must lie between {limit$range[1]} and {limit$range[2]}, and this has no bounds.",
+        term$line,
+        "{.var {name}} must lie between {limit$range[1]} and {limit$range[2]}, and this has no bounds.",
         "Use it through a link, such as {.fn exp}."
       )
     }
-    elements <- if (is.call(limit$x) && is.numeric(limit$x[[3L]])) limit$x[[3L]] else seq_along(priors[[name]])
+    elements <- if (is_element(limit$x)) limit$x[[3L]] else seq_along(priors[[name]])
     labels <- element_names(name, compiler$uses$sizes[[name]])[elements]
     priors[[name]][elements] <- Map(restrict_prior, priors[[name]][elements], list(limit$range), labels)
   }
   priors
 }
 
+is_element <- function(x) {
+  is_call_to(x, "[") && is.numeric(x[[3L]])
+}
+
 uniform_ranges <- function(outcome, y, compiler) {
   for (limit in Filter(function(x) has_parameter(x, compiler), outcome$expanded)) {
-    single <- (is.name(limit) || is_call_to(limit, "[") && is.numeric(limit[[3L]])) && !deparse1(limit) %in% compiler$by_row
+    single <- if (is.name(limit)) !deparse1(limit) %in% compiler$by_row else is_element(limit)
     if (!single || any(vapply(compiler$terms, is_joint_term, NA))) {
       refuse_line(outcome$line, "The limits of a uniform likelihood must be data or plain parameters.",
                   "Its model's priors must have fixed arguments, too.")
@@ -135,12 +150,16 @@ lay_out <- function(priors, compiler) {
   leading <- sizes[setdiff(names(sizes), effects)]
   check_parameter_count(sum(pmax(leading, 1L)))
   if (sum(sizes[effects]) > max_effects) {
-    refuse("too_large", "The model has {sum(sizes[effects])} group effects; the limit is {format_count(max_effects)}.")
+    refuse(
+      "too_large",
+      "The model has {sum(sizes[effects])} group effects; the limit is {format_count(max_effects)}."
+    )
   }
-  hierarchical <- any(vapply(compiler$terms, function(term) isTRUE(term$hierarchical), NA))
+  hierarchical <- any(flagged(compiler$terms, "hierarchical"))
   sizes <- c(leading[order(hierarchical & leading > 0L)], sizes[effects])
   list(
-    sizes = sizes, firsts = cumsum(pmax(sizes, 1L)) - pmax(sizes, 1L) + 1L, blocks = blocks, effects = effects,
+    sizes = sizes, firsts = cumsum(pmax(sizes, 1L)) - pmax(sizes, 1L) + 1L, blocks = blocks,
+    effects = effects,
     elements = unlist(Map(element_names, names(sizes), sizes), use.names = FALSE)
   )
 }

@@ -38,7 +38,9 @@ reachable_limits <- function(limits, steps, priors) {
 
 step_range <- function(step, arguments, priors) {
   reached <- switch(step$kind,
-    parameter = unlist(lapply(priors[step$first - 1L + unique(step$values %||% 1L)], `[`, c("lower", "upper"))),
+    parameter = unlist(
+      lapply(priors[step$first - 1L + unique(step$values %||% 1L)], `[`, c("lower", "upper"))
+    ),
     operation = suppressWarnings(operation_range(step$name, arguments[[1L]], arguments[2L][[1L]])),
     known_values(step)
   )

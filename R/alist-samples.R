@@ -1,6 +1,6 @@
-# Outcomes that have as many rows as each other are one sample, with a tape and a design of its own. A model is
-# scored on the rows of its first. The likelihood of any other stays in every fit and refit, as a factor that is
-# the density of no parameter.
+# Outcomes that have as many rows as each other are one sample, with a tape and a design of its own. A model
+# is scored on the rows of its first. The likelihood of any other stays in every fit and refit, as a factor
+# that is the density of no parameter.
 
 # Each has its `compiler` and `outcomes`.
 read_samples <- function(compiler) {
@@ -8,7 +8,9 @@ read_samples <- function(compiler) {
   rows <- vapply(lines, response_rows, 0L, compiler$given, compiler$env)
   samples <- lapply(unique(rows), function(count) {
     own <- if (count == rows[1L]) compiler else with_rows(rlang::env_clone(compiler), count)
-    list(compiler = own, outcomes = unlist(lapply(lines[rows == count], line_outcomes, own), recursive = FALSE))
+    list(
+      compiler = own, outcomes = unlist(lapply(lines[rows == count], line_outcomes, own), recursive = FALSE)
+    )
   })
   if (length(sample_outcomes(samples)) > 1L) check_joint(sample_outcomes(samples), compiler)
   samples

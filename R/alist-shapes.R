@@ -9,7 +9,8 @@ read_shapes <- function(compiler) {
     name <- if (is.name(x)) intersect(as.character(x), sorted$parameters)
     if (length(name) == 1L) {
       shapes[[name]]$dim <<- shapes[[name]]$dim %||% as.integer(dim)
-      plain <- all(shapes[[name]]$type %in% c("vector", "real")) && !name %in% listed_parameters(sorted$priors)
+      plain <- all(shapes[[name]]$type %in% c("vector", "real")) &&
+        !name %in% listed_parameters(sorted$priors)
       if (!is.null(type) && plain) shapes[[name]]$type <<- type
     }
   }

@@ -24,7 +24,8 @@ alist_starts <- function(model, start, outcomes, layout, compiler) {
   t(apply_start(centre, given, priors))
 }
 
-# By the name of each element that a cutpoint is, or adds to the one before: the logits of the shares below it.
+# By the name of each element that a cutpoint is, or adds to the one before: the logits of the shares below
+# it.
 cutpoint_guesses <- function(cutpoints, y) {
   counts <- tabulate(y, length(cutpoints) + 1L) + 0.5
   logits <- stats::qlogis(utils::head(cumsum(counts), -1L) / sum(counts))
@@ -40,7 +41,9 @@ sampled_starts <- function(start, compiler) {
     parts <- names(which(compiler$owners == name))
     values <- start[[name]]
     if (!isTRUE(endsWith(compiler$shapes[[name]]$type %||% "", "ordered"))) {
-      refuse("start", c("{.arg start} can't be given for {.var {name}}.", i = "Give it a prior, and no start."))
+      refuse(
+        "start", c("{.arg start} can't be given for {.var {name}}.", i = "Give it a prior, and no start.")
+      )
     }
     if (length(values) != compiler$arrays[[name]]$dim || is.unsorted(values, strictly = TRUE)) {
       refuse("start", "{.arg start} must give {.var {name}} {compiler$arrays[[name]]$dim} rising number{?s}.")

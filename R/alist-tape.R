@@ -24,13 +24,14 @@ tape_functions <- c(
 
 binary_functions <- c("+", "-", "*", "/", "^", "pmin", "pmax")
 
-# All of a model's tapes share their `uses` of the sampled parameters: their `sizes`, which are 0 for a scalar;
-# those that are `declared`, or `final` since their priors are compiled; their `indexes`; their `restrictions`;
-# and the `scales` of standard scores. declare_parameters() adds the rest.
+# All of a model's tapes share their `uses` of the sampled parameters: their `sizes`, which are 0 for a
+# scalar; those that are `declared`, or `final` since their priors are compiled; their `indexes`; their
+# `restrictions`; and the `scales` of standard scores. declare_parameters() adds the rest.
 new_compiler <- function(sorted, data, env) {
   line <- c(sorted$likelihoods, lapply(sorted$priors, `[[`, "line"), list(NULL))[[1L]]
   uses <- list(
-    sizes = integer(), declared = list(), final = list(), indexes = list(), restrictions = list(), scales = list()
+    sizes = integer(), declared = list(), final = list(), indexes = list(), restrictions = list(),
+    scales = list()
   )
   compiler <- list2env(list(
     uses = list2env(uses), sorted = sorted, given = data, env = env, line = line, arrays = list(),
@@ -39,13 +40,15 @@ new_compiler <- function(sorted, data, env) {
   with_rows(compiler, if (length(sorted$likelihoods) > 0L) response_rows(line, data, env) else 0L)
 }
 
-# Starts a tape: its `steps`, and the expressions of their `inputs`. Unless its rows are levels, a single number
-# in the `given` data is `spread` over them, so that new data can replace it.
+# Starts a tape: its `steps`, and the expressions of their `inputs`. Unless its rows are levels, a single
+# number in the `given` data is `spread` over them, so that new data can replace it.
 with_rows <- function(compiler, rows, by_level = FALSE) {
   data <- compiler$given
   single <- if (is.list(data) && !by_level) names(data)[lengths(data) == 1L]
   if (length(single) > 0L) data[single] <- lapply(data[single], rep, max(rows, 1L))
-  tape <- list(steps = list(), inputs = list(), compiled = new.env(), data = data, spread = single, rows = rows)
+  tape <- list(
+    steps = list(), inputs = list(), compiled = new.env(), data = data, spread = single, rows = rows
+  )
   list2env(c(tape, by_level = by_level), compiler)
 }
 
@@ -79,6 +82,10 @@ refuse_expression <- function(compiler, x, reason, hint = NULL, cause = "model")
 has_parameter <- function(x, compiler) {
   parameters <- compiler$sorted$parameters
   any(all.vars(x) %in% parameters) && any(free_variables(x) %in% parameters)
+}
+
+any_parameter <- function(expressions, compiler) {
+  any(vapply(expressions, has_parameter, NA, compiler))
 }
 
 # These two take what expand() gives, and return the position of the step that holds the result.
@@ -204,7 +211,11 @@ check_not_categories <- function(value, x, compiler) {
 
 # Without an index, a vector whose length is declared has an element for each row. In a prior, any vector has.
 compile_name <- function(x, compiler) {
-  size <- if (compiler$by_level) parameter_array(x, compiler)$dim else compiler$uses$declared[[as.character(x)]]
+  size <- if (compiler$by_level) {
+    parameter_array(x, compiler)$dim
+  } else {
+    compiler$uses$declared[[as.character(x)]]
+  }
   if (length(size) == 0L) {
     return(compile_parameter(x, 0L, compiler))
   }

@@ -4,9 +4,16 @@
 # Each of the compiler's `terms` is a factor of the prior. It has the `names` of its sampled parameters, its
 # `line`, and one of
 #   priors        theirs, if they are fixed by the type
-#   distribution  with its `arguments`, for each element that the prior's `item` names, or if `ordered` for each
+#   distribution  with its `arguments`, for each element that the prior's `item` names, or if `ordered` for
+#   each
 #                 of the values that the first and the gaps add up to
 #   normal        the `means` and `root` of a block of group effects, with a name for each column
+# It is `hierarchical` if its arguments have parameters, and `joint` if it is part of a multivariate normal.
+# `owners` gives the user's name for each sampled parameter.
+
+flagged <- function(terms, flag) {
+  vapply(terms, function(term) isTRUE(term[[flag]]), NA)
+}
 
 declare_parameters <- function(compiler, recentre) {
   sorted <- compiler$sorted
@@ -43,11 +50,12 @@ declare_parameter <- function(name, compiler) {
   switch(kind,
     plain = {
       add_sampled(name, name, shape$dim, compiler)
-      function() lapply(items, function(item) distribution_term(item, compiler))
+      function() lapply(items, distribution_term, compiler)
     },
     matrix = {
       slices <- declare_matrix(name, shape$dim, which.min(shape$dim - 0:1 / 2), compiler)
-      function() lapply(if (!is.null(item)) slices, function(slice) distribution_term(as_item(slice, item$line, read), compiler))
+      items <- if (!is.null(item)) lapply(slices, as_item, item$line, read)
+      function() lapply(items, distribution_term, compiler)
     },
     ordered = declare_ordered(name, shape, item, compiler),
     dirichlet = declare_simplex(name, shape$dim, read, item$line, compiler),
@@ -56,13 +64,16 @@ declare_parameter <- function(name, compiler) {
   )
 }
 
-types_of_distributions <- c(dirichlet = "simplex", lkj = "corr_matrix", "lkj cholesky" = "cholesky_factor_corr")
+types_of_distributions <- c(
+  dirichlet = "simplex", lkj = "corr_matrix", "lkj cholesky" = "cholesky_factor_corr"
+)
 
 parameter_kind <- function(name, shape, read, items) {
   type <- shape$type %||% "real"
   line <- if (length(items) > 0L) items[[1L]]$line else call("start", as.name(name))
   needed <- types_of_distributions[read$name %||% ""]
-  if (!type %in% c(needed, if (is.na(needed)) setdiff(type, types_of_distributions) else c("real", "vector"))) {
+  suits <- if (is.na(needed)) !type %in% types_of_distributions else type %in% c(needed, "real", "vector")
+  if (!suits) {
     refuse_line(line, "Its distribution does not suit a {.code {type}}.", "Use {.code simplex[K]:} with
       {.fn dirichlet}, {.code corr_matrix[K]:} with {.fn lkj_corr}, and {.code cholesky_factor_corr[K]:} with
       {.fn lkj_corr_cholesky}.")
@@ -104,7 +115,7 @@ distribution_term <- function(item, compiler, ...) {
   list(
     names = item$name, line = item$line, item = item, distribution = read$name, bounds = read$bounds,
     arguments = lapply(read$arguments, expand, compiler), written = written, ranges = read$ranges,
-    hierarchical = has_parameter(as.call(c(quote(c), written)), compiler), ...
+    hierarchical = any_parameter(written, compiler), ...
   )
 }
 
@@ -150,7 +161,9 @@ ordered_term <- function(item, names, values, compiler) {
 fixed_argument <- function(read, line, sizes, compiler) {
   x <- inline_definitions(read$arguments[[1L]], compiler$sorted$definitions)
   if (is_call_to(x, "rep_vector")) x[[1L]] <- quote(rep)
-  value <- if (!has_parameter(x, compiler)) evaluate_variable(x, prior_data(line, compiler$given), compiler$env)
+  value <- if (!has_parameter(x, compiler)) {
+    evaluate_variable(x, prior_data(line, compiler$given), compiler$env)
+  }
   if (!is.numeric(value) || !length(value) %in% sizes || !all(is.finite(value) & value > 0)) {
     refuse_line(line, "{.code {deparse1(x)}} must be {max(sizes)} positive number{?s}, and no parameter.")
   }
@@ -160,7 +173,8 @@ fixed_argument <- function(read, line, sizes, compiler) {
 check_size_known <- function(name, dim, line, type) {
   if (length(dim) == 0L || dim[1L] < 2L) {
     refuse_line(
-      line, "The size of {.var {name}} is unknown, or less than 2.", "Declare it, as in {.code {type}[3]:{name}}."
+      line, "The size of {.var {name}} is unknown, or less than 2.",
+      "Declare it, as in {.code {type}[3]:{name}}."
     )
   }
 }
@@ -169,7 +183,9 @@ declare_simplex <- function(name, size, read, line, compiler) {
   check_size_known(name, size, line, "simplex")
   fractions <- sampled_elements("fraction", name, size - 1L, compiler)
   compiler$arrays[[name]] <- vector_of(stick_breaking(fractions))
-  priors <- fraction_priors(rep_len(fixed_argument(read, line, c(1L, size), compiler), size), deparse1(line[[3L]]))
+  priors <- fraction_priors(
+    rep_len(fixed_argument(read, line, c(1L, size), compiler), size), deparse1(line[[3L]])
+  )
   function() list(list(names = all.vars(fractions[[1L]]), line = line, priors = priors))
 }
 
@@ -182,7 +198,9 @@ declare_correlation <- function(name, dim, read, line, compiler) {
   } else {
     c(matrix_of(root), of_correlation = TRUE)
   }
-  priors <- partial_correlation_priors(fixed_argument(read, line, 1L, compiler), dim[1L], deparse1(line[[3L]]))
+  priors <- partial_correlation_priors(
+    fixed_argument(read, line, 1L, compiler), dim[1L], deparse1(line[[3L]])
+  )
   function() list(list(names = all.vars(partials[[1L]]), line = line, priors = priors))
 }
 
@@ -214,14 +232,15 @@ multivariate_terms <- function(names, arguments, item, indexed, compiler) {
   term <- list(
     line = item$line, joint = TRUE, written = written,
     ranges = rep(list(reals, positives), lengths(normal[c("means", "scales")])),
-    hierarchical = indexed || has_parameter(as.call(c(quote(c), written, normal$root)), compiler)
+    hierarchical = indexed || any_parameter(c(written, normal$root), compiler)
   )
   if (indexed) {
     return(list(c(term, list(names = names, item = item, normal = normal))))
   }
   Map(function(name, given) {
     c(term, list(
-      names = name, item = as_item(name, item$line), distribution = "normal", arguments = given[c("mean", "sd")]
+      names = name, item = as_item(name, item$line), distribution = "normal",
+      arguments = given[c("mean", "sd")]
     ))
   }, names, conditional_normals(lapply(names, as.name), normal), USE.NAMES = FALSE)
 }

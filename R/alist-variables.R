@@ -12,7 +12,7 @@ check_variables <- function(samples, compiler) {
   }), recursive = FALSE)
   definitions <- compiler$sorted$definitions
   saved <- lapply(saved_names(compiler$sorted), function(name) inline_definitions(as.name(name), definitions))
-  hierarchical <- Filter(function(term) isTRUE(term$hierarchical), compiler$terms)
+  hierarchical <- compiler$terms[flagged(compiler$terms, "hierarchical")]
   for (part in c(hierarchical, list(list(line = compiler$line, written = saved)))) {
     compiler$line <- part$line
     for (x in part$written) {

@@ -54,9 +54,11 @@ line_spellings <- list(
   ddirichlet = function(alpha) list("dirichlet", alpha),
   dlkjcorr = function(eta) list("lkj", eta),
   lkj_corr_cholesky = function(eta) list("lkj cholesky", eta),
-  dmvnorm = function(mean, Sigma) list("multivariate normal", mean, Sigma), # nolint: object_name_linter.
-  dmvnorm2 = function(Mu, sigma, Rho) list("multivariate normal", Mu, sigma, Rho), # nolint: object_name_linter.
-  dmvnormNC = function(sigma, Rho) list("multivariate normal", 0, sigma, Rho), # nolint: object_name_linter.
+  # nolint start: object_name_linter.
+  dmvnorm = function(mean, Sigma) list("multivariate normal", mean, Sigma),
+  dmvnorm2 = function(Mu, sigma, Rho) list("multivariate normal", Mu, sigma, Rho),
+  dmvnormNC = function(sigma, Rho) list("multivariate normal", 0, sigma, Rho),
+  # nolint end
   multi_normal_cholesky = function(mean, root) {
     list("multivariate normal", mean, call("multiply_lower_tri_self_transpose", root))
   }
@@ -81,8 +83,8 @@ usual_spelling <- function(name) {
 
 # Those whose left side or arguments have a size.
 vector_spellings <- c(
-  "dordlogit", "ordered_logistic", "ddirichlet", "dirichlet", "dmvnorm", "dmvnorm2", "dmvnormNC", "multi_normal",
-  "multi_normal_cholesky"
+  "dordlogit", "ordered_logistic", "ddirichlet", "dirichlet", "dmvnorm", "dmvnorm2", "dmvnormNC",
+  "multi_normal", "multi_normal_cholesky"
 )
 
 # The function that reads the call `x`. With three arguments, multi_normal() is ulam()'s.

@@ -28,7 +28,8 @@ defined_share <- function(priors, test, design, count, seed) {
   list(share = sum(weights) / tried, error = sqrt(variance))
 }
 
-# The same for priors that depend on one another, which have no such scores: by counting the prior's own draws.
+# The same for priors that depend on one another, which have no such scores: by counting the prior's own
+# draws.
 counted_share <- function(priors, test, design, count, seed) {
   local_seed(floor(seed[1L] * .Machine$integer.max))
   passes <- tried <- 0

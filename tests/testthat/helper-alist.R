@@ -40,7 +40,11 @@ class_model <- function(..., data = class_data, constraints = NULL) {
 some_point <- function(model) {
   priors <- model$priors$parameters
   ends <- function(side, otherwise) pmin(pmax(vapply(priors, `[[`, 0, side), -otherwise), otherwise)
-  t(stats::setNames(withr::with_seed(1, runif(length(priors), ends("lower", 1), ends("upper", 1))), names(priors)))
+  t(
+    stats::setNames(
+      withr::with_seed(1, runif(length(priors), ends("lower", 1), ends("upper", 1))), names(priors)
+    )
+  )
 }
 
 # The reported quantities there, as numbers, vectors and matrices.
@@ -76,11 +80,14 @@ log_conditionals <- function(model, point) {
   sum(unlist(c(factors, blocks)))
 }
 
-# The likelihood by row, and the sum of the conditional priors, are those of plain R in the reported quantities.
+# The likelihood by row, and the sum of the conditional priors, are those of plain R in the reported
+# quantities.
 expect_densities <- function(model, likelihood, conditionals = 0, data = class_data) {
   point <- some_point(model)
   values <- c(reported_at(model, point), data)
-  expect_close(point_log_lik(model$likelihood, point[1, ]), eval(substitute(likelihood), values, parent.frame()))
+  expect_close(
+    point_log_lik(model$likelihood, point[1, ]), eval(substitute(likelihood), values, parent.frame())
+  )
   expect_close(log_conditionals(model, point), sum(eval(substitute(conditionals), values, parent.frame())))
 }
 

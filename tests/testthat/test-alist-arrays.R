@@ -1,13 +1,16 @@
 test_that("vectors are built, indexed and summed as R would", {
   model <- class_model(
-    y ~ normal(mu, 1), mu <- b * sum(steps[1:g]) + (a + 2 * v)[g] + c(a, 0)[h] + mean(v[2:3]) + rep_vector(b, 2)[h],
+    y ~ normal(mu, 1),
+    mu <- b * sum(steps[1:g]) + (a + 2 * v)[g] + c(a, 0)[h] + mean(v[2:3]) + rep_vector(b, 2)[h],
     vector[3]:steps <<- append_row(0, shares), simplex[2]:shares ~ dirichlet(c(2, 3)),
     vector[3]:v ~ normal(0, 1), c(a, b) ~ normal(0, 1)
   )
   expect_densities(
     model, dnorm(y, b * cumsum(c(0, shares))[g] + (a + 2 * v)[g] + c(a, 0)[h] + mean(v[2:3]) + b, log = TRUE)
   )
-  model <- class_model(y ~ normal(cbind(x, z) %*% w + (m[g] * x)[60:1], 1), w ~ dirichlet(c(1, 1)), m[g] ~ dexp(1))
+  model <- class_model(
+    y ~ normal(cbind(x, z) %*% w + (m[g] * x)[60:1], 1), w ~ dirichlet(c(1, 1)), m[g] ~ dexp(1)
+  )
   expect_densities(model, dnorm(y, w[1] * x + w[2] * z + rev(m[g] * x), log = TRUE))
 })
 
@@ -35,6 +38,12 @@ test_that("what has no meaning for an array is refused", {
   refused((A * v)[h, 1], "combines a matrix")
   refused((2 * a)[h], "no index")
   refused(sum(A), "vectors of known length")
+})
+
+test_that("an index that is a single number in the data can be replaced", {
+  lines <- alist(y ~ dnorm(v[k], 1), vector[2]:v ~ dnorm(c(0, 50), 1))
+  fit <- quietly(fit_bayes(lines, list(y = 1, k = 1), draws = 20))
+  expect_close(predict(fit, list(k = 2)), mean(as.matrix(fit)[, 2]))
 })
 
 test_that("new data can't pick an element that is not there", {

@@ -1,7 +1,8 @@
 test_that("ulam()'s additions to a line leave the model as it was", {
   expected <- coef(fit_class(""))
   fits <- list(
-    fit_class("mu", mu <<- a + b * x), fit_class("mu", vector[60]:mu <- a + b * x[i], workspace = list(i = 3)),
+    fit_class("mu", mu <<- a + b * x),
+    fit_class("mu", vector[60]:mu <- a + b * x[i], workspace = list(i = 3)),
     fit_class("y mu", y[i] ~ normal(mu[i], sigma), mu[i] <- a + b * x[i]),
     fit_class("a b", real:a ~ normal(0, 5), real[1]:b ~ normal(0, 1)),
     fit_class("mu", save > mu <- a + b * x)
@@ -29,7 +30,9 @@ test_that("a declaration that is unknown, or at odds with its use, is refused", 
   refused("unknown_name", "`K`", mu <- a + b[g], vector[K]:b ~ dnorm(0, 1))
   refused("model", "continuous", mu <- a + b, int:b ~ dnorm(0, 1))
   refused("model", "does not suit a `simplex`", mu <- a + b[g], simplex[3]:b ~ dnorm(0, 1))
-  refused("model", "declared with 4 elements, and has 3", mu <- v[g], vector[4]:v <- c(a, b, 0), b ~ dnorm(0, 1))
+  refused(
+    "model", "declared with 4 elements, and has 3", mu <- v[g], vector[4]:v <- c(a, b, 0), b ~ dnorm(0, 1)
+  )
 })
 
 test_that("constraints cut a prior, which is renormalised", {
@@ -38,11 +41,14 @@ test_that("constraints cut a prior, which is renormalised", {
   fit <- fit_bayes(lines, list(y = 0.7), constraints = list(m = "lower=0, upper=2"))
   density <- function(m) dnorm(0.7, m) * dnorm(m) / (pnorm(2) - 0.5)
   expect_evidence(fit, integral_evidence(density, 0, 2))
-  for (bad in list("lower=0", list(m = "low=0"), list(m = "lower=2,upper=1"), list(m = 0), list(k = "lower=0"))) {
+  for (bad in list(
+    "lower=0", list(m = "low=0"), list(m = "lower=2,upper=1"), list(m = 0), list(k = "lower=0")
+  )) {
     expect_refusal(fit_bayes(lines, list(y = 0.7), constraints = bad), "argument", "constraints")
   }
   expect_refusal(fit_bayes(y ~ x, small, constraints = list(x = "lower=0")), "argument", "alist")
   expect_refusal(
-    class_model(g ~ dordlogit(0, k), k ~ dnorm(0, 1), constraints = list(k = "lower=0")), "argument", "positive_ordered"
+    class_model(g ~ dordlogit(0, k), k ~ dnorm(0, 1), constraints = list(k = "lower=0")), "argument",
+    "positive_ordered"
   )
 })

@@ -20,7 +20,8 @@ test_that("eight schools has its exact posterior, however it is written", {
 
 test_that("normal and Student t vectors are blocks of effects, and a GLM keeps the linear path", {
   model <- class_model(
-    wins ~ dbinom(10, p), logit(p) <- a[f] + b[h] * x + k * z, a[f] ~ dnorm(m, s), b[h] ~ dstudent(nu, 0, 2 * s),
+    wins ~ dbinom(10, p), logit(p) <- a[f] + b[h] * x + k * z, a[f] ~ dnorm(m, s),
+    b[h] ~ dstudent(nu, 0, 2 * s),
     c(m, k) ~ dnorm(0, 1), c(s, nu) ~ dexp(1)
   )
   expect_densities(
@@ -28,14 +29,17 @@ test_that("normal and Student t vectors are blocks of effects, and a GLM keeps t
     c(dnorm(a, m, s, TRUE), dt(b / (2 * s), nu, log = TRUE) - log(2 * s))
   )
   expect_identical(names(model$priors$parameters)[1:5], c("m", "k", "s", "nu", "a[1]"))
-  expect_identical(lapply(model$likelihood$effects, `[[`, "codes"), list(as.integer(class_data$f), class_data$h))
+  expect_identical(
+    lapply(model$likelihood$effects, `[[`, "codes"), list(as.integer(class_data$f), class_data$h)
+  )
 })
 
 test_that("a prior's data may have a value for each row or for each level, and groups may nest", {
   d <- transform(class_data, room = letters[7 - (g + 3 * male)])
   d <- c(d, list(size = c(2, 3, 5, 7, 11, 13)[factor(d$room)], wealth = c(0.5, 2)))
   model <- class_model(
-    y ~ dnorm(a[room], 1), a[room] ~ dnorm(m, s), m <- u[male + 1] + b * size, vector[2]:u ~ dnorm(b * wealth, s),
+    y ~ dnorm(a[room], 1), a[room] ~ dnorm(m, s), m <- u[male + 1] + b * size,
+    vector[2]:u ~ dnorm(b * wealth, s),
     b ~ dnorm(0, 1), s ~ dexp(1), data = d
   )
   expect_densities(
@@ -53,7 +57,9 @@ test_that("multivariate effects have one density in each of their forms", {
   )
   for (prior in priors) {
     model <- do.call(class_model, c(quote(y ~ normal(a[f] + b[f] * x, 1)), prior, rest))
-    expect_densities(model, dnorm(y, a[f] + b[f] * x, log = TRUE), log_mvnorm(cbind(a, b), c(a0, b0), Rho * outer(s, s)))
+    expect_densities(
+      model, dnorm(y, a[f] + b[f] * x, log = TRUE), log_mvnorm(cbind(a, b), c(a0, b0), Rho * outer(s, s))
+    )
     expect_close(model$likelihood$effects[[1]]$columns, cbind(1, class_data$x))
   }
   model <- class_model(
@@ -67,11 +73,13 @@ test_that("multivariate effects have one density in each of their forms", {
 test_that("columns that index different variables of one block share its levels", {
   d <- data.frame(y = 1:4, from = c("c", "b", "c", "b"), to = c("a", "c", "b", "a"))
   model <- class_model(
-    y ~ normal(u[from, 1] + u[to, 2], 1), vector[2]:u[3] ~ multi_normal(0, R, s), R ~ lkj_corr(2), s ~ dexp(1), data = d
+    y ~ normal(u[from, 1] + u[to, 2], 1), vector[2]:u[3] ~ multi_normal(0, R, s), R ~ lkj_corr(2),
+    s ~ dexp(1), data = d
   )
   expect_match(model$notes, "`u` are \\[1\\] b, \\[2\\] c and \\[3\\] a", all = FALSE)
   expect_densities(
-    model, dnorm(y, u[c(2, 1, 2, 1), 1] + u[c(3, 2, 1, 3), 2], log = TRUE), log_mvnorm(u, c(0, 0), R * outer(s, s)), d
+    model, dnorm(y, u[c(2, 1, 2, 1), 1] + u[c(3, 2, 1, 3), 2], log = TRUE),
+    log_mvnorm(u, c(0, 0), R * outer(s, s)), d
   )
 })
 
@@ -112,7 +120,9 @@ test_that("a gamma mixture of Poisson rates has the negative binomial's posterio
   expect_evidence(fit, evidence)
   mean <- exp((evidence - integral_evidence(function(b) b * density(b), 0, 50)) / 2)
   expect_close(coef(fit)[["b"]], mean, 0.03)
-  prior <- as.data.frame(fit_bayes(alist(k ~ dpois(r[g]), r[g] ~ dgamma(3, b), b ~ dexp(1)), d, posterior = "prior"))
+  prior <- as.data.frame(
+    fit_bayes(alist(k ~ dpois(r[g]), r[g] ~ dgamma(3, b), b ~ dexp(1)), d, posterior = "prior")
+  )
   expect_gt(ks.test(prior$r * prior$b, pgamma, 3)$p.value, 0.01)
 })
 
@@ -137,7 +147,9 @@ test_that("a hierarchy that is not a distribution is refused", {
   refused("model", "index is `h`", a[h] ~ dnorm(b, 1))
   refused("length", "vector\\[60\\]", a[g] ~ dnorm(m, 1), m ~ dnorm(b * x, 1))
   pair <- quote(c(a, b)[g] ~ multi_normal(0, diag(2)))
-  expect_refusal(do.call(class_model, c(quote(y ~ dnorm(a[g] + b * x, 1)), pair)), "model", "gives `b` an index")
+  expect_refusal(
+    do.call(class_model, c(quote(y ~ dnorm(a[g] + b * x, 1)), pair)), "model", "gives `b` an index"
+  )
   expect_refusal(do.call(class_model, c(quote(y ~ dnorm(a[g], 1)), pair)), "model", "does not use `b`")
   refused("quadratic", "no mode", a[g] ~ dnorm(0, sigma))
   expect_refusal(
@@ -151,9 +163,12 @@ test_that("group effects do not count towards the limit on parameters, and have 
   model <- do.call(class_model, c(lines, list(data = d)))
   expect_identical(model$likelihood$effects[[1]]$codes, 1:1e5)
   expect_refusal(
-    class_model(y ~ dnorm(a[g] + b[g], 1), c(a[g], b[g]) ~ dnorm(0, s), s ~ dexp(1), data = d), "too_large", "100,000"
+    class_model(y ~ dnorm(a[g] + b[g], 1), c(a[g], b[g]) ~ dnorm(0, s), s ~ dexp(1), data = d), "too_large",
+    "100,000"
   )
-  expect_refusal(class_model(y ~ dnorm(a[g], 1), a[g] ~ dnorm(0, 1), data = lapply(d, head, 2001)), "too_large")
+  expect_refusal(
+    class_model(y ~ dnorm(a[g], 1), a[g] ~ dnorm(0, 1), data = lapply(d, head, 2001)), "too_large"
+  )
 })
 
 test_that("a vector with an element for each row serves the fitted rows only", {

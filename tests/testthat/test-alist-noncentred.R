@@ -17,12 +17,16 @@ test_that("standard scores times a scale are sampled as that product", {
 test_that("scores with no one positive scale are left as they are", {
   means <- alist(u[g] * k + s, u[g] * s + u[g] * k, (u[g] + k) * s)
   for (mean in means) {
-    model <- do.call(class_model, c(bquote(y ~ normal(.(mean), 1)), alist(c(u[g], k) ~ normal(0, 1), s ~ dexp(1))))
+    model <- do.call(
+      class_model, c(bquote(y ~ normal(.(mean), 1)), alist(c(u[g], k) ~ normal(0, 1), s ~ dexp(1)))
+    )
     expect_null(model$priors$hierarchical)
   }
   # In a hierarchy they are effects all the same.
   model <- class_model(y ~ normal(u[g] * k + a[h], 1), c(u[g], k) ~ normal(0, 1), a[h] ~ normal(k, 1))
-  expect_densities(model, dnorm(y, u[g] * k + a[h], log = TRUE), c(dnorm(u, log = TRUE), dnorm(a, k, log = TRUE)))
+  expect_densities(
+    model, dnorm(y, u[g] * k + a[h], log = TRUE), c(dnorm(u, log = TRUE), dnorm(a, k, log = TRUE))
+  )
 })
 
 test_that("the quadratic approximation is of the scores as they are written", {

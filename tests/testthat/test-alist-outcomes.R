@@ -15,16 +15,23 @@ test_that("a row's likelihood is the joint one of its outcomes", {
 test_that("the scores of separate outcomes add up", {
   withr::local_seed(1)
   d <- class_data[1:20, ]
-  both <- expect_announcement(fit_bayes(c(chain[1:2], alist(c(b, m) ~ dnorm(0, 1))), d), "outcomes", "`y` and `x`")
+  both <- expect_announcement(
+    fit_bayes(c(chain[1:2], alist(c(b, m) ~ dnorm(0, 1))), d), "outcomes", "`y` and `x`"
+  )
   # Each is a normal model with a known variance.
   log_marginal <- function(rows) {
-    with(d[rows, ], log_mvnorm(y, 0 * y, diag(length(y)) + outer(x, x)) + log_mvnorm(x, 0 * x, 4 * diag(length(x)) + 1))
+    with(
+      d[rows, ],
+      log_mvnorm(y, 0 * y, diag(length(y)) + outer(x, x)) + log_mvnorm(x, 0 * x, 4 * diag(length(x)) + 1)
+    )
   }
   expect_evidence(both, -2 * log_marginal(1:20))
   left_out <- -2 * (log_marginal(1:20) - vapply(1:20, function(i) log_marginal(-i), 0))
   expect_close(score_loo(both)$pointwise, left_out, 0.005)
   expect_close(score_kfold(both, 20)$pointwise, left_out, 0.005)
-  expect_close(score_deviance(both, class_data[1:20, ])$estimate, score_deviance(both, d[20:1, ])$estimate, 0.002)
+  expect_close(
+    score_deviance(both, class_data[1:20, ])$estimate, score_deviance(both, d[20:1, ])$estimate, 0.002
+  )
 })
 
 test_that("each outcome is predicted from the columns that it needs", {
@@ -43,7 +50,8 @@ test_that("each outcome is predicted from the columns that it needs", {
 test_that("a multivariate normal likelihood is the usual one, and predicts its margins", {
   withr::local_seed(1)
   lines <- alist(
-    c(y, z, x) ~ multi_normal(c(a + b * male, 0, a), Rho, s), c(a, b) ~ normal(0, 1), Rho ~ lkj_corr(2), s ~ dexp(1)
+    c(y, z, x) ~ multi_normal(c(a + b * male, 0, a), Rho, s), c(a, b) ~ normal(0, 1), Rho ~ lkj_corr(2),
+    s ~ dexp(1)
   )
   model <- do.call(class_model, lines)
   expect_densities(model, log_mvnorm(cbind(y - a - b * male, z, x - a), double(3), Rho * outer(s, s)))
@@ -62,7 +70,9 @@ test_that("a model compares only with those of the same outcomes", {
   expect_refusal(quietly(compare_fits(alone, all, by = "waic")), "response", "different outcomes")
   expect_refusal(quietly(bf_compare(all, alone)), "response", "different outcomes")
   expect_refusal(compare(fit(chain[c(2, 1, 3)])), "response", "same one first")
-  expect_refusal(compare(fit(chain[1:3], transform(class_data, x = -x))), "response", "`x` has different values")
+  expect_refusal(
+    compare(fit(chain[1:3], transform(class_data, x = -x))), "response", "`x` has different values"
+  )
   same <- compare(fit(chain[c(1, 3, 2)], class_data[60:1, ]))
   expect_lt(max(same$se_delta), 0.5)
   expect_output(print(same), "`y`, `hit` and `x` together")
@@ -74,7 +84,8 @@ test_that("lines that give no joint distribution are refused", {
   refused("model", "two distributions", y ~ dnorm(a, 1))
   refused("model", "`y` has two distributions", log(y^2) ~ dnorm(a, 1))
   expect_refusal(
-    class_model(c(y, w) ~ multi_normal(a, diag(2)), a ~ dnorm(0, 1), data = c(class_data, w = 1)), "length", "`w`"
+    class_model(c(y, w) ~ multi_normal(a, diag(2)), a ~ dnorm(0, 1), data = c(class_data, w = 1)), "length",
+    "`w`"
   )
   expect_refusal(fit_class("mu", mu <- a + b * z[g], z[g] ~ dnorm(a, 1)), "model", "column of the data")
 })

@@ -39,7 +39,9 @@ test_that("an ordered logit with flat priors is MASS::polr()'s", {
 
 test_that("a response that is not of ordered categories is refused", {
   refused <- function(response, pattern, cutpoints = quote(k)) {
-    lines <- list(call("~", substitute(response), quote(dordlogit(0, k))), call("~", cutpoints, quote(dnorm(0, 1))))
+    lines <- list(
+      call("~", substitute(response), quote(dordlogit(0, k))), call("~", cutpoints, quote(dnorm(0, 1)))
+    )
     expect_refusal(fit_bayes(lines, class_data), "response", pattern)
   }
   refused(hit, "numbered from 1")
@@ -50,7 +52,9 @@ test_that("a response that is not of ordered categories is refused", {
 
 test_that("an ordered vector may have bounds", {
   model <- class_model(y ~ normal(m[g], 1), positive_ordered[3]:m ~ normal(1, 2))
-  expect_densities(model, dnorm(y, m[g], log = TRUE), dnorm(m, 1, 2, TRUE) - pnorm(0.5, log.p = TRUE) + log(6) / 3)
+  expect_densities(
+    model, dnorm(y, m[g], log = TRUE), dnorm(m, 1, 2, TRUE) - pnorm(0.5, log.p = TRUE) + log(6) / 3
+  )
   model <- class_model(y ~ normal(m[g], 1), ordered[3]:m ~ uniform(0, 4))
   expect_densities(model, dnorm(y, m[g], log = TRUE), log(6 / 4^3))
   expect_identical(log_conditionals(model, t(c(2, 1, 1.5))), -Inf)
@@ -65,13 +69,16 @@ test_that("a Dirichlet prior is conjugate to categories", {
   expect_moments(fit, c(shapes / 17, shapes * (shapes + 1) / (17 * 18)))
   log_beta <- function(x) sum(lgamma(x)) - lgamma(sum(x))
   expect_evidence(fit, -2 * (log_beta(shapes) - log_beta(alpha)))
-  expect_refusal(class_model(g ~ categorical(p), simplex[3]:p ~ dirichlet(1:2)), "model", "3 positive numbers")
+  expect_refusal(
+    class_model(g ~ categorical(p), simplex[3]:p ~ dirichlet(1:2)), "model", "3 positive numbers"
+  )
 })
 
 test_that("every correlation of an LKJ matrix has its beta distribution", {
   withr::local_seed(1)
   lines <- alist(
-    corr_matrix[4]:R ~ lkj_corr(2), cholesky_factor_corr[4]:L ~ lkj_corr_cholesky(2), gq > S <<- Chol_to_Corr(L)
+    corr_matrix[4]:R ~ lkj_corr(2), cholesky_factor_corr[4]:L ~ lkj_corr_cholesky(2),
+    gq > S <<- Chol_to_Corr(L)
   )
   draws <- as.data.frame(quietly(fit_bayes(lines, draws = 20000)))
   for (cells in list(draws$R, draws$S)) {
@@ -89,6 +96,8 @@ test_that("a multivariate normal prior without an index keeps the model's mode",
     fit_class("mu a b", mu <- v[1] + v[2] * x, vector[2]:v ~ multi_normal(c(3, 0), S), data = d)
   )
   for (fit in fits) {
-    expect_mode(fit, sum(dnorm(y, p[2] + p[3] * x, p[1], TRUE)) + log_mvnorm(p[2:3], c(3, 0), covariance) - p[1])
+    expect_mode(
+      fit, sum(dnorm(y, p[2] + p[3] * x, p[1], TRUE)) + log_mvnorm(p[2:3], c(3, 0), covariance) - p[1]
+    )
   }
 })

@@ -1,12 +1,15 @@
 test_that("Stan's names mean what R's do, in an alist() and in a formula's priors", {
   same <- alist(
-    normal(1, 2), dnorm(1, 2), exponential(2), dexp(2), lognormal(1, 2), dlnorm(1, 2), cauchy(1, 2), dcauchy(1, 2),
+    normal(1, 2), dnorm(1, 2), exponential(2), dexp(2), lognormal(1, 2), dlnorm(1, 2), cauchy(1, 2),
+    dcauchy(1, 2),
     uniform(0, 9), dunif(0, 9), gamma(2, 3), dgamma(2, 3), beta(2, 3), dbeta(2, 3), std_normal(), dnorm(0, 1),
     student_t(3, 1, 2), dstudent(3, 1, 2), double_exponential(1, 2), dlaplace(1, 2), chi_square(3), dchisq(3),
     half_normal(1, 2), dnorm(1, 2), beta_proportion(0.3, 4), dbeta2(0.3, 4)
   )
   for (k in seq(1, length(same), 2)) {
-    fits <- lapply(same[k + 0:1], function(right) do.call(fit_class, list("sigma", call("~", quote(sigma), right))))
+    fits <- lapply(same[k + 0:1], function(right) {
+      do.call(fit_class, list("sigma", call("~", quote(sigma), right)))
+    })
     expect_identical(coef(fits[[1]]), coef(fits[[2]]))
   }
   fit <- quietly(fit_bayes(y ~ x, class_data, priors = alist(x ~ half_normal(0, 1)), draws = 100))
@@ -26,7 +29,9 @@ test_that("each distribution's mean, random values and quantiles agree with its 
     row <- distributions[[name]]
     given <- arguments[[name]]
     on_tape <- function(kind, y) {
-      steps <- c(list(list(kind = "data", values = y)), lapply(given, function(x) list(kind = "constant", value = x)))
+      steps <- c(list(list(kind = "data", values = y)), lapply(given, function(x) {
+        list(kind = "constant", value = x)
+      }))
       last <- list(kind = kind, name = name, arguments = seq_along(steps))
       c(step_values(c(steps, list(last)), length(steps) + 1L, length(y), matrix(0)))
     }
