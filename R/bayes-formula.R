@@ -36,7 +36,7 @@ with_groups <- function(fixed, named, data, env) {
   others <- model$priors$parameters[-seq_along(fixed$priors$parameters)]
   starts <- double(length(others))
   spreads <- seq_len(model$design$groups[[1L]]$first - 1L - ncol(fixed$starts))
-  starts[spreads] <- vapply(others[spreads], central_value, 0)
+  starts[spreads] <- vapply(others[spreads], function(x) central_value(x, prior_quantiles(x, 0.5)), 0)
   model$starts <- cbind(fixed$starts, matrix(starts, nrow(fixed$starts), length(starts), byrow = TRUE))
   model$likelihood <- formula_likelihood(model$design, model$family)
   lone <- names(which(group_sizes(model) >= row_count(model$design)))

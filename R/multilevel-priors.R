@@ -91,32 +91,33 @@ lkj_shape <- function(line, data, env) {
   eta
 }
 
-# On orthonormal columns: first the slopes, centred if the term holds a constant, and then that constant. The
-# slopes' covariance has an exponential root of its trace, and is uniform given that. So no rotation of them
-# changes the prior, and neither does any other coding of the columns.
+# On orthonormal columns: first any constant that the term holds, which the sampler needs there, and then the
+# slopes. Their covariance is a Wishart's with width + 1 degrees of freedom, scaled so that the constant's SD and
+# the root of the slopes' trace are exponential. No rotation of the slopes changes that, and so no other coding
+# of the columns does.
 invariant_covariance <- function(triangle, scale, names) {
   width <- length(names$sds)
   own <- seq_len(width)
   constant <- abs(triangle[width + 1L, width + 1L]) < 1e-9
   basis <- backsolve(triangle[own, own], diag(width))
-  if (constant) basis <- basis %*% qr.Q(qr(triangle[own, width + 1L]), complete = TRUE)[, c(own[-1L], 1L)]
+  if (constant) basis <- basis %*% qr.Q(qr(triangle[own, width + 1L]), complete = TRUE)
   slopes <- width - constant
   sd <- restrict_prior(scale_prior(call("dexp", 1 / scale)), c(0, Inf), "")
   parameters <- list(
-    total = rep(list(sd), 1L + constant), share = fraction_priors(rep((slopes + 1) / 2, slopes), sd$label),
-    partial = partial_correlation_priors(1 - 0.5 * (constant & own < width), width, sd$label)
+    total = rep(list(sd), 1L + constant), share = fraction_priors(rep((width + 1) / 2, slopes), sd$label),
+    partial = partial_correlation_priors(1, width, sd$label)
   )
   for (kind in names(parameters)) {
     names(parameters[[kind]]) <- sprintf("%s_%d_%s", kind, seq_along(parameters[[kind]]), names$sds[1L])
   }
   symbols <- lapply(parameters, function(priors) lapply(names(priors), as.name))
   sds <- lapply(stick_breaking(symbols$share), function(share) {
-    times(symbols$total[[1L]], if (is.language(share)) call("sqrt", share) else 1)
+    times(symbols$total[[1L + constant]], if (is.language(share)) call("sqrt", share) else 1)
   })
   c(
     list(
       parameters = do.call(c, unname(parameters)), basis = basis,
-      root = covariance_root(c(sds, symbols$total[-1L]), parameters$partial)
+      root = covariance_root(c(symbols$total[seq_len(constant)], sds), parameters$partial)
     ),
     invariant_labels(basis, constant, scale, names)
   )
@@ -128,13 +129,13 @@ invariant_labels <- function(basis, constant, scale, names) {
   intercept <- endsWith(names$sds, "[Intercept]")
   where <- " at the mean predictors"
   if (width == 2L && any(intercept)) {
-    labels <- c(paste0(rate(1), where), rate(1 / abs(basis[2L, 1L])), paste0("dlkjcorr(1)", where))
+    labels <- c(paste0(rate(1), where), rate(1 / abs(basis[2L, 2L])), paste0("dlkjcorr(1)", where))
     note <- NULL
   } else {
     labels <- c(ifelse(intercept, paste0(rate(1), where), "joint"), rep("joint", choose(width, 2L)))
     note <- paste0(
       "Under a joint default, the SD that a term's slopes add to the linear predictor is ", rate(1),
-      if (constant) ", as is that of a group's mean", ". Given that, all covariances are equally likely."
+      if (constant) ", as is that of a group's mean", ". It does not depend on how the slopes are coded."
     )
   }
   list(labels = stats::setNames(paste0(labels, ", default"), unlist(names)), note = note)

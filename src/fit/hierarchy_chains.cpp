@@ -30,7 +30,7 @@ void HierarchyChains::settle_effects(Point& point) {
   const Index effects = posterior_.size() - posterior_.prior().globals();
   for (int round = 0; round < kMostSteps && effects > 0; ++round) {
     const Vector free = transport_.to_free(point.position);
-    fitter_.fit(transport_, free.transpose(), random_);
+    fitter_.fit(transport_, free.transpose(), metric_.leading_axes(), random_);
     point = Point(target_, transport_.from_free(free));
     const double before = point.log_density;
     for (int halving = 0; halving < kMostHalvings && !(point.log_density > before); ++halving) {
@@ -115,7 +115,7 @@ void HierarchyChains::learn(const Matrix& visited, bool from_points) {
       rows[k] = k * points.rows() / length(rows) / chains * chains + k % chains;
     return select_rows(points, rows);
   };
-  fitter_.fit(transport_, spread(visited, fitter_.most_points()), random_);
+  fitter_.fit(transport_, spread(visited, fitter_.most_points()), metric_.leading_axes(), random_);
   Matrix positions = visited;
   Matrix gradients = visited;
   executor_.run(visited.rows(), kInfinity, [&](Index k) {

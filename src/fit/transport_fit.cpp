@@ -4,17 +4,39 @@
 #include <cmath>
 #include <utility>
 
+#include "linalg/products.h"
 #include "linalg/spectral.h"
+#include "linalg/streaming_qr.h"
+#include "linalg/triangle.h"
 
 namespace occam {
 namespace {
 
-constexpr double kFirstStep = 1e-4;  // of a parameter's size, or of 1
+constexpr double kFirstStep = 1e-3;
 constexpr double kLeastScaleShare = 1e-3;
 constexpr Index kMostScales = 40;  // of the leading positive parameters, that are tried
 
+// Makes each level's information symmetric, with no negative eigenvalue.
+void make_positive(Matrix& information, Index width) {
+  if (width == 1) information = information.cwiseMax(0);
+  for (Index level = 0; width > 1 && level < information.rows(); ++level) {
+    Vector entries = information.row(level);
+    Eigen::Map<Matrix> square(entries.data(), width, width);
+    const Vector roots = square.diagonal().cwiseMax(0).cwiseSqrt();
+    const Vector units = (roots.array() > 0).select(roots.cwiseInverse(), 0.0);
+    const Matrix scaled =
+        units.asDiagonal() * (square + square.transpose()) * units.asDiagonal() / 2;
+    auto [values, vectors] = symmetric_eigen(scaled, Executor::serial());
+    vectors = roots.asDiagonal() * vectors;
+    square = vectors.lazyProduct(values.cwiseMax(0).asDiagonal() * vectors.transpose());
+    information.row(level) = entries;
+  }
+}
+
+}  // namespace
+
 // The target of one block's effects and all that stands before them, at some points.
-class Probes {
+class TransportFitter::Probes {
  public:
   Probes(const Posterior& posterior, const Transport& transport, Index block, Matrix free,
          const Executor& executor)
@@ -23,13 +45,17 @@ class Probes {
         reach_(coordinate_reach(posterior.prior())),
         own_(posterior.to_own(free)),
         points_(std::move(free)),
+        slopes_(points_),
         weights_(Vector::Ones(count())) {
+    for (Index k = 0; k < count(); ++k) slopes_.row(k) = posterior.slopes(points_.row(k));
     executor.run(count(), kInfinity,
                  [&](Index k) { points_.row(k) = transport.from_free(points_.row(k), block + 1); });
   }
 
   Index count() const { return points_.rows(); }
+  const EffectPlaces& places() const { return places_; }
   const Matrix& own() const { return own_; }
+  const Matrix& slopes() const { return slopes_; }
 
   // How the variance of the effects' likelihood depends on each positive parameter. From then on,
   // that is taken out of all the results.
@@ -106,9 +132,7 @@ class Probes {
   }
 
   DirectionalCurvature along(const Vector& direction) const {
-    const double size = direction.cwiseProduct(points_.row(0).transpose()).cwiseAbs().maxCoeff();
-    return {direction, kFirstStep * std::max(size, 1.0),
-            1 / direction.cwiseQuotient(reach_).cwiseAbs().maxCoeff()};
+    return {direction, kFirstStep, 1 / direction.cwiseQuotient(reach_).cwiseAbs().maxCoeff()};
   }
 
   EffectPlaces places_;
@@ -116,23 +140,9 @@ class Probes {
   Vector reach_;
   Matrix own_;
   Matrix points_;
+  Matrix slopes_;   // of the parameters by their free coordinates
   Vector weights_;  // the variance at each
 };
-
-// Makes each level's information symmetric, with no negative eigenvalue.
-void make_positive(Matrix& information, Index width) {
-  if (width == 1) information = information.cwiseMax(0);
-  for (Index level = 0; width > 1 && level < information.rows(); ++level) {
-    Vector entries = information.row(level);
-    Eigen::Map<Matrix> square(entries.data(), width, width);
-    const auto [values, vectors] =
-        symmetric_eigen((square + square.transpose()) / 2, Executor::serial());
-    square = vectors.lazyProduct(values.cwiseMax(0).asDiagonal() * vectors.transpose());
-    information.row(level) = entries;
-  }
-}
-
-}  // namespace
 
 Vector coordinate_reach(const Prior& prior) {
   Vector reach(prior.size());
@@ -160,15 +170,12 @@ std::vector<TransportFitter::Colour> TransportFitter::colour_neighbours(
   const std::vector<EffectBlock>& blocks = posterior_.prior().joint().effects;
   const Index levels = blocks[block].places.levels;
   std::vector<Colour> colours;
-  for (Index j = 0; j < posterior_.prior().globals(); ++j) {
-    if (!in_root_[j]) colours.push_back({{j, Range{0, levels}.indices()}});
-  }
   if (block == 0) return colours;
   std::vector<Indices> by_row(posterior_.likelihood().rows());
   for (Index level = 0; level < levels; ++level) {
     for (const Index row : rows[block][level]) by_row[row].push_back(level);
   }
-  Indices next_free(levels, length(colours));
+  Indices next_free(levels);
   for (Index earlier = 0; earlier < block; ++earlier) {
     const EffectPlaces& places = blocks[earlier].places;
     for (Index k = 0; k < places.size(); ++k) {
@@ -191,42 +198,81 @@ std::vector<TransportFitter::Colour> TransportFitter::colour_neighbours(
 Index TransportFitter::most_points() const {
   constexpr Index kDifferences = 600;
   Index colours = 1;
-  for (const auto& own : colours_) colours += length(own);
+  for (const auto& own : colours_) colours += length(own) + posterior_.prior().globals();
   return std::clamp<Index>(kDifferences / colours, 2, 16);
 }
 
-NormalLikelihood TransportFitter::fit_block(const Transport& transport, Index block,
-                                            const Matrix& points, Random& random) const {
-  const EffectPlaces& places = posterior_.prior().joint().effects[block].places;
-  Probes probes(posterior_, transport, block, points, executor_);
+// Coefficients can be so correlated that only differences along their axes have any digits.
+TransportFitter::Entries TransportFitter::couple_globals(const Probes& probes,
+                                                         const Indices& globals,
+                                                         const Matrix& axes) const {
+  Indices linear;
+  Indices others;
+  for (const Index j : globals)
+    (j < axes.rows() && !posterior_.prior()[j].is_bounded() ? linear : others).push_back(j);
+  const Index count = length(linear);
+  const Matrix root =
+      count > 0 ? triangle_of(select_rows(axes, linear).transpose(), executor_) : Matrix();
+  Indices order = linear;
+  order.insert(order.end(), others.begin(), others.end());
+  Matrix falls(probes.places().size(), length(order));
+  executor_.run(length(order), kInfinity, [&](Index k) {
+    Vector direction = Vector::Unit(posterior_.size(), order[k]);
+    for (Index j = 0; k < count && j < count; ++j) direction[linear[j]] = root(k, j);
+    falls.col(k) = probes.coupling(direction, probes.slopes().col(order[k]));
+  });
+  if (count > 0) {
+    falls.leftCols(count) =
+        product(falls.leftCols(count), invert_upper(root, executor_).transpose(), executor_);
+  }
+  Entries entries;
+  for (Index k = 0; k < falls.size(); ++k) {
+    if (falls(k) != 0) entries.emplace_back(k % falls.rows(), order[k / falls.rows()], falls(k));
+  }
+  return entries;
+}
+
+TransportFitter::Entries TransportFitter::couple_neighbours(const Probes& probes,
+                                                            Index block) const {
+  const EffectPlaces& places = probes.places();
+  const std::vector<Colour>& colours = colours_[block];
+  std::vector<Entries> parts(colours.size());
+  executor_.run(length(colours), kInfinity, [&](Index c) {
+    Vector direction = Vector::Zero(posterior_.size());
+    for (const Neighbour& neighbour : colours[c]) direction[neighbour.parameter] = 1;
+    const Vector falls = probes.coupling(direction, Vector::Ones(probes.count()));
+    for (const auto& [parameter, levels] : colours[c]) {
+      for (Index k = 0; k < length(levels) * places.width; ++k) {
+        const Index effect = k % places.width * places.levels + levels[k / places.width];
+        parts[c].emplace_back(effect, parameter, falls[effect]);
+      }
+    }
+  });
+  Entries entries;
+  for (const Entries& part : parts) entries.insert(entries.end(), part.begin(), part.end());
+  return entries;
+}
+
+NormalLikelihood TransportFitter::fit_block(Probes probes, Index block, const Matrix& axes,
+                                            Random& random) const {
+  const EffectPlaces& places = probes.places();
   NormalLikelihood fitted;
   fitted.scales = probes.find_scales(posterior_, random);
   fitted.information = probes.information(random);
   make_positive(fitted.information, places.width);
 
-  Matrix slopes = points;
-  for (Index k = 0; k < points.rows(); ++k) slopes.row(k) = posterior_.slopes(points.row(k));
-  const std::vector<Colour>& colours = colours_[block];
-  std::vector<std::vector<Eigen::Triplet<double>>> entries(colours.size());
-  executor_.run(length(colours), kInfinity, [&](Index c) {
-    const Index lead = colours[c].front().parameter;
-    for (const auto& scale : fitted.scales) {
-      if (scale.parameter == lead) return;
-    }
-    Vector direction = Vector::Zero(posterior_.size());
-    for (const Neighbour& neighbour : colours[c]) direction[neighbour.parameter] = 1;
-    const Vector falls = probes.coupling(direction, slopes.col(lead));
-    for (const auto& [parameter, levels] : colours[c]) {
-      for (Index k = 0; k < length(levels) * places.width; ++k) {
-        const Index effect = k % places.width * places.levels + levels[k / places.width];
-        if (falls[effect] != 0) entries[c].emplace_back(effect, parameter, falls[effect]);
-      }
-    }
-  });
-  std::vector<Eigen::Triplet<double>> all;
-  for (const auto& part : entries) all.insert(all.end(), part.begin(), part.end());
+  // The scores are far from linear in a scale or a spread.
+  std::vector<bool> uncoupled = in_root_;
+  for (const auto& scale : fitted.scales) uncoupled[scale.parameter] = true;
+  Indices globals;
+  for (Index j = 0; j < posterior_.prior().globals(); ++j) {
+    if (!uncoupled[j]) globals.push_back(j);
+  }
+  Entries entries = couple_globals(probes, globals, axes);
+  const Entries more = couple_neighbours(probes, block);
+  entries.insert(entries.end(), more.begin(), more.end());
   fitted.coupling.resize(places.size(), places.first);
-  fitted.coupling.setFromTriplets(all.begin(), all.end());
+  fitted.coupling.setFromTriplets(entries.begin(), entries.end());
 
   const Vector mean = probes.own().colwise().mean();
   fitted.centre = mean.head(places.first);
@@ -240,9 +286,11 @@ NormalLikelihood TransportFitter::fit_block(const Transport& transport, Index bl
 }
 
 // A block's likelihood has the later blocks' deviates held fixed, so those are fitted first.
-void TransportFitter::fit(Transport& transport, const Matrix& points, Random& random) const {
+void TransportFitter::fit(Transport& transport, const Matrix& points, const Matrix& axes,
+                          Random& random) const {
   for (Index block = length(colours_) - 1; block >= 0; --block) {
-    NormalLikelihood fitted = fit_block(transport, block, points, random);
+    NormalLikelihood fitted =
+        fit_block({posterior_, transport, block, points, executor_}, block, axes, random);
     if (fitted.score.allFinite() && std::isfinite(fitted.coupling.sum()))
       transport.set_likelihood(block, std::move(fitted));
   }

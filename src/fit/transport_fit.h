@@ -18,21 +18,24 @@ class TransportFitter {
 
   // How many points are worth their cost.
   Index most_points() const;
-  // Each row is a point in free coordinates.
-  void fit(Transport& transport, const Matrix& points, Random& random) const;
+  // Each row is a point in free coordinates. `axes` is a root of the leading ones' covariance.
+  void fit(Transport& transport, const Matrix& points, const Matrix& axes, Random& random) const;
 
  private:
-  // Earlier parameters that one difference can serve, as no level's rows read two of them. Each
-  // comes with the levels that it touches.
+  // Effects of earlier blocks that one difference can serve, as no level's rows read two of them.
+  // Each comes with the levels that it touches.
   struct Neighbour {
     Index parameter;
     Indices levels;
   };
   using Colour = std::vector<Neighbour>;
+  using Entries = std::vector<Eigen::Triplet<double>>;
+  class Probes;
 
   std::vector<Colour> colour_neighbours(Index block, const LevelRows& rows) const;
-  NormalLikelihood fit_block(const Transport& transport, Index block, const Matrix& points,
-                             Random& random) const;
+  Entries couple_globals(const Probes& probes, const Indices& globals, const Matrix& axes) const;
+  Entries couple_neighbours(const Probes& probes, Index block) const;
+  NormalLikelihood fit_block(Probes probes, Index block, const Matrix& axes, Random& random) const;
 
   const Posterior& posterior_;
   const Executor& executor_;

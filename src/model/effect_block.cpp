@@ -48,9 +48,12 @@ ConditionalEffects::ConditionalEffects(EffectTerms& prior, const TermMatrix& inf
                                        const TermMatrix& score)
     : precision_root_((TermMatrix::diagonal(score.rows(), prior.tape().constant(1)) +
                        prior.root().transpose() * information * prior.root())
-                          .cholesky()),
-      centre_(
-          precision_root_.solve(prior.root().transpose() * (score - information * prior.mean()))) {}
+                          .reversed()
+                          .cholesky()
+                          .reversed()
+                          .transpose()),
+      centre_(precision_root_.solve_transposed(prior.root().transpose() *
+                                               (score - information * prior.mean()))) {}
 
 LevelRows level_rows(const Likelihood& likelihood, const std::vector<EffectBlock>& blocks) {
   LevelRows rows;

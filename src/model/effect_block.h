@@ -61,14 +61,16 @@ class ConditionalEffects {
 
   // From standard normal deviates, and back.
   TermMatrix at(const TermMatrix& deviates) const {
-    return precision_root_.solve_transposed(centre_ + deviates);
+    return precision_root_.solve(centre_ + deviates);
   }
   TermMatrix deviates(const TermMatrix& standard) const {
-    return precision_root_.transpose() * standard - centre_;
+    return precision_root_ * standard - centre_;
   }
   Term log_jacobian() const { return -precision_root_.log_determinant(); }
 
  private:
+  // The precision is M'M for this lower triangle M. The effects are then a lower triangle times the
+  // deviates, so that each deviate keeps its meaning as the correlations change.
   TermMatrix precision_root_;
   TermMatrix centre_;
 };

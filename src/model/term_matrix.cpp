@@ -32,6 +32,11 @@ TermMatrix TermMatrix::transpose() const {
   return {cols(), rows(), [&](Index i, Index j) { return (*this)(j, i); }};
 }
 
+TermMatrix TermMatrix::reversed() const {
+  return {rows(), cols(),
+          [&](Index i, Index j) { return (*this)(rows() - 1 - i, cols() - 1 - j); }};
+}
+
 Term TermMatrix::squared_norm() const {
   Entry sum;
   for (const Entry& entry : entries_) sum = plus(sum, times(entry, entry));

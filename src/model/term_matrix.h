@@ -22,6 +22,7 @@ class TermMatrix {
   std::vector<Term> terms() const;  // none of which may be zero
 
   TermMatrix transpose() const;
+  TermMatrix reversed() const;  // in the order of both rows and columns
   Term squared_norm() const;
 
   // The lower factor of a positive definite matrix.

@@ -163,9 +163,10 @@ bool has_converged(const Sample& sample, Index globals) {
   const auto count =
       static_cast<double>(std::accumulate(sample.chains.begin(), sample.chains.end(), Index{0}));
   const auto& [rhat, bulk_ess, tail_ess] = sample.diagnostics;
+  const double bulk_share = globals < rhat.size() ? kLeastTailShare : kLeastBulkShare;
   // Rounding can pile a twentieth of the draws on a bound, which leaves that tail no ESS.
   return (rhat.head(globals).array() < kMostRhat).all() && (rhat.array() < kMostEffectRhat).all() &&
-         (bulk_ess.array() > kLeastBulkShare * count).all() &&
+         (bulk_ess.array() > bulk_share * count).all() &&
          !(tail_ess.array() < kLeastTailShare * count).any() && sample.divergences == 0;
 }
 

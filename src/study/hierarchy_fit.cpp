@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "fit/hierarchy_chains.h"
-#include "fit/nuts_chains.h"
 #include "model/collapsed.h"
 #include "score/bridge.h"
 #include "study/evidence.h"
@@ -13,9 +12,11 @@
 namespace occam {
 namespace {
 
-// Each is tried if the one before fails its diagnostics.
-constexpr std::array<NutsSettings, 3> kAttempts = {
-    {{150, 1, 0.8}, {300, 2, 0.95}, {600, 4, 0.995}}};
+// A run that fails its diagnostics is made again with twice the warm-up and thinning, and if it
+// diverged with shorter steps.
+constexpr int kMostRuns = 3;
+constexpr Index kFirstWarmup = 150;
+constexpr std::array<double, kMostRuns> kAcceptances = {0.8, 0.95, 0.995};
 
 // The first half of each chain shapes a normal proposal in the transport's coordinates, and the
 // second is bridged to it.
@@ -83,9 +84,10 @@ Sample sample_by_transport(const Posterior& posterior, const Starts& starts, boo
   const Index spare = divide_up(kLeastDraws, draws.rows());
   Matrix more(spare > 1 ? spare * draws.rows() : 0, draws.cols());
   MatrixRef made = spare > 1 ? MatrixRef(more) : draws;
-  for (const NutsSettings settings : kAttempts) {
-    chains.warm_up(settings.warmup, settings.target_acceptance);
-    sample.divergences = chains.sample(settings.thinning, made);
+  for (Index run = 0, diverged = 0; run < kMostRuns; ++run) {
+    chains.warm_up(kFirstWarmup << run, kAcceptances[diverged]);
+    sample.divergences = chains.sample(Index{1} << run, made);
+    diverged += sample.divergences > 0 ? 1 : 0;
     diagnose_draws(made, sample, executor);
     sample.converged = has_converged(sample, posterior.prior().globals());
     if (sample.converged) break;
