@@ -11,6 +11,7 @@
 #'   `"prediction"` for a new observation.
 #' @param level The probability inside the interval, a number between 0 and 1.
 #' @param summary `FALSE` to get the draws themselves.
+#' @param outcome For an `alist()` model of several outcomes, the name of one; by default the first.
 #' @param re.form For a formula with group terms, which effects to use, as in lme4: `NULL` for all, `NA` or
 #'   `~0` for none, which gives the typical group, or some terms such as `~(1 | g)`. `newdata` needs only the
 #'   columns of those that are used.
@@ -34,7 +35,8 @@
 #' @export
 predict.occam_bayes <- function(object, newdata = NULL, type = "response",
                                 interval = c("none", "confidence", "prediction"), level = 0.89,
-                                summary = TRUE, ..., re.form = NULL, allow.new.levels = FALSE) {
+                                summary = TRUE, outcome = NULL, ..., re.form = NULL,
+                                allow.new.levels = FALSE) {
   check_dots_empty(...)
   types <- c("response", if (is.null(object$program)) "link" else names(object$program$definitions))
   type <- check_choice(type, types)
@@ -47,9 +49,7 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
     refuse("argument", "New observations need {.code type = \"response\"}.")
   }
 
-  if (!is.null(newdata) && !type %in% c("response", "link")) {
-    object$design <- with_spare_inputs(object, type)
-  }
+  object <- predicted_part(object, type, outcome)
   design <- grouped_design(object, newdata, new, re.form, allow.new.levels)
   object <- with_levels_of(object, design)
   if (!summary) {
@@ -69,10 +69,11 @@ predict.occam_bayes <- function(object, newdata = NULL, type = "response",
 
 #' @rdname predict.occam_bayes
 #' @export
-simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, ..., re.form = NULL,
-                                 allow.new.levels = FALSE) {
+simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, outcome = NULL, ...,
+                                 re.form = NULL, allow.new.levels = FALSE) {
   check_dots_empty(...)
   check_count(nsim)
+  object <- predicted_part(object, "new", outcome)
   if (!is.null(seed)) local_seed(seed)
   design <- grouped_design(object, newdata, TRUE, re.form, allow.new.levels)
   object <- with_levels_of(object, design)

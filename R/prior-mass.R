@@ -6,20 +6,22 @@
 log_prior_mass <- function(fit, design, inputs, seed) {
   priors <- with_free_limits(inputs$priors, fit$program, design)
   separate <- sum(vapply(priors$parameters, log_bounded_mass, 0))
-  test <- if (is.null(inputs$likelihood$tape)) {
-    link_test(inputs$likelihood$family)
-  } else {
-    program_test(fit$program, design, priors$parameters)
-  }
-  joint <- if (!is.null(test)) defined_share(priors, test, design, inputs$draws, seed)
+  test <- defined_test(inputs$likelihood, fit$program, design, priors$parameters)
+  measure <- if (length(c(priors$factors, priors$effects)) > 0L) counted_share else defined_share
+  joint <- if (!is.null(test)) measure(priors, test, design, inputs$draws, seed)
   if (is.null(joint) || joint$share == 1) {
     return(list(value = separate, error = 0))
   }
-  note <- paste0(
-    "The priors are cut to the ", format_digits(100 * joint$share, 2L),
-    "% of their mass at which the model is defined for every row, and renormalised."
-  )
-  list(value = separate + log(joint$share), error = joint$error, note = if (joint$share < 0.99) note)
+  list(value = separate + log(joint$share), error = joint$error, note = cut_prior_note(joint$share))
+}
+
+cut_prior_note <- function(share) {
+  if (share < 0.99) {
+    paste0(
+      "The priors are cut to the ", format_digits(100 * share, 2L),
+      "% of their mass at which the model is defined for every row, and renormalised."
+    )
+  }
 }
 
 # The data bound the limits of a uniform likelihood. That is the likelihood's doing, and cuts no prior: only
@@ -42,9 +44,9 @@ bound_chances <- function(prior, ...) {
   do.call(distributions[[prior$distribution]]$cdf, c(list(c(prior$lower, prior$upper)), prior$arguments, ...))
 }
 
-# From the nearer tail, which keeps its digits.
+# From the nearer tail, which keeps its digits. A conditional prior's factor is normalised already.
 log_bounded_mass <- function(prior) {
-  if (prior$lower == -Inf && prior$upper == Inf) {
+  if (prior$distribution == "conditional" || (prior$lower == -Inf && prior$upper == Inf)) {
     return(0)
   }
   tails <- sort(bound_chances(prior, lower.tail = bound_chances(prior)[1L] < 0.5, log.p = TRUE))
@@ -53,11 +55,19 @@ log_bounded_mass <- function(prior) {
 
 # A test is a function of draws and a design, which gives for each draw the first row at which the model is
 # undefined, or Inf. It is NULL if the model is always defined.
+defined_test <- function(likelihood, program, design, priors) {
+  if (!is.null(likelihood$tape)) {
+    program_test(program, design, priors)
+  } else if (!is.null(likelihood$family)) {
+    link_test(likelihood$family)
+  }
+}
+
 link_test <- function(family) {
   range <- family_row(family)$glm$domains[[family$link]]
   if (!is.null(range)) {
     function(draws, design) {
-      likelihood <- fixed_likelihood(design, family)
+      likelihood <- formula_likelihood(design, family)
       first_outside(core_predict_draws(likelihood, draws, FALSE, runtime("Reading the prior")), range)
     }
   }
@@ -65,14 +75,14 @@ link_test <- function(family) {
 
 program_test <- function(program, design, priors) {
   steps <- bind_steps(program, design)
-  limits <- unlist(lapply(steps[seq_len(program$result)], step_limits, steps), recursive = FALSE)
-  limits <- Filter(function(limit) may_leave(limit$step, limit$range, priors), limits)
+  limits <- unlist(lapply(needed_steps(steps, program$result), step_limits, steps), recursive = FALSE)
+  limits <- reachable_limits(limits, steps, priors)
   if (length(limits) > 0L) {
     function(draws, design) {
       steps <- bind_steps(program, design)
+      values <- function(step) if (is.null(step)) 0 else step_values(steps, step, length(design$ids), draws)
       Reduce(pmin, lapply(limits, function(limit) {
-        tape <- c(steps, list(bind_step(limit$step, design)))
-        first_outside(step_values(tape, length(tape), design, draws), limit$range)
+        first_outside(values(limit$step) - values(limit$below), limit$range)
       }))
     }
   }
@@ -82,33 +92,4 @@ program_test <- function(program, design, priors) {
 first_outside <- function(values, range) {
   outside <- rev(which(values < range[1L] | values > range[2L])) - 1L
   replace(rep(Inf, nrow(values)), outside %% nrow(values) + 1L, outside %/% nrow(values) + 1L)
-}
-
-operation_domains <- list(
-  sqrt = c(0, Inf), log = c(0, Inf), lgamma = c(0, Inf), log1p = c(-1, Inf), "^" = c(0, Inf)
-)
-operation_ranges <- list(exp = c(0, Inf), plogis = c(0, 1), pnorm = c(0, 1))
-
-# Each `step` that this one needs to lie in some `range`.
-step_limits <- function(step, steps) {
-  limit <- function(step, range) list(step = step, range = range)
-  arguments <- steps[step$arguments]
-  if (step$kind == "density" && step$name == "uniform") {
-    list(limit(list(kind = "operation", name = "-", arguments = step$arguments[3:2]), c(0, Inf)))
-  } else if (step$kind == "density") {
-    Map(limit, arguments[-1L], distributions[[step$name]]$domains)
-  } else if (step$kind == "operation" && step$name %in% names(operation_domains)) {
-    whole_power <- step$name == "^" && all(is_whole(known_values(arguments[[2L]]) %||% 0.5))
-    if (!whole_power) list(limit(arguments[[1L]], operation_domains[[step$name]]))
-  }
-}
-
-may_leave <- function(step, range, priors) {
-  bounds <- function(places) unlist(lapply(priors[places], `[`, c("lower", "upper")))
-  reached <- switch(step$kind,
-    parameter = bounds(step$first - 1L + unique(step$values %||% 1L)),
-    operation = operation_ranges[[step$name]] %||% c(-Inf, Inf),
-    density = c(-Inf, Inf)
-  )
-  any(reached < range[1L] | reached > range[2L])
 }

@@ -18,6 +18,7 @@ with_sampler <- function(fit, sampler, draws = 20000) {
   likelihood <- model_likelihood(fit, fit$design)
   starts <- search_starts(fit$peaks, fit$priors, likelihood, fit$design)
   fit$draws <- core_run_sampler(likelihood, fit$priors, starts, sampler, draws, new_seed(), runtime(""))
+  colnames(fit$draws) <- names(fit$priors$parameters)
   fit
 }
 
@@ -28,4 +29,13 @@ draws_near <- function(fit, count = 60) {
     sigma <- sigma(fit) * runif(count, 0.9, 1.1)
     cbind(sweep(noise, 2, coef(fit), "+"), sigma, shape = runif(count, 9, 12))
   })
+}
+
+# A multilevel fit whose names are hard to take apart.
+awkward_levels <- c("a,b", "c]", "[d,Intercept", "{e}")
+awkward_columns <- c("Intercept", "pmax(x, 0)")
+
+fit_awkward_groups <- function(formula = y ~ x + (pmax(x, 0) | g), ...) {
+  data <- transform(class_data, g = gl(4, 15, labels = awkward_levels))
+  withr::with_seed(1, quietly(fit_bayes(formula, data, draws = 200, ...)))
 }
