@@ -1,7 +1,8 @@
 #' Fit a Bayesian model
 #'
-#' Finds the posterior mode and draws from the posterior, for an lm-like formula or for a model in
-#' the `alist()` form of `rethinking::quap()`. Nothing is compiled.
+#' Draws from the posterior of an lm-like or lme4-like formula, or of a model in the `alist()` form of
+#' rethinking's `quap()` and `ulam()`. Unless the model is hierarchical, it also finds the mode. Nothing is
+#' compiled.
 #'
 #' @section Priors for a formula:
 #' `priors` is an `alist()` of lines such as `weight ~ dnorm(0, 1)`. The left side names a
@@ -37,8 +38,9 @@
 #' Weights that count copies or trials count here too. The defaults are weak. They tame a binomial response
 #' that is separated or nearly so, but for many predictors name a tighter prior.
 #'
-#' @section Models in an alist:
-#' See [occam-alist]. A model of either kind may have up to 2,000 parameters.
+#' @section Other models:
+#' See [occam-multilevel] for group terms such as `(1 | g)`, and [occam-alist] for an `alist()`. A model may
+#' have up to 2,000 parameters besides its group effects.
 #'
 #' @section How it is fitted:
 #' Unless the posterior is known to have one peak, Newton's method climbs from starts spread over the priors
@@ -62,16 +64,18 @@
 #' diverged. If the last sampler fails, there is a warning.
 #'
 #' @inheritParams fit_ml
-#' @param formula A formula as for [fit_ml()], or an `alist()` model.
+#' @param formula A formula as for [fit_ml()], which may have [group terms][occam-multilevel], or an
+#'   `alist()` model.
 #' @param data A data frame, or for an `alist()` model also a list.
 #' @param family,weights,offset,contrasts For a formula, as in [fit_ml()].
 #' @param priors For a formula: an `alist()` of priors, `"flat"` or `"reference"`.
-#' @param posterior A string: `"sampled"` for draws from the posterior itself, or `"quadratic"` for
-#'   draws from the normal approximation at the mode, which warns if it is poor.
+#' @param posterior A string: `"sampled"` for draws from the posterior itself; `"quadratic"` for
+#'   draws from the normal approximation at the mode, which warns if it is poor; or `"prior"`.
 #' @param draws How many draws to make, a whole number. [set.seed()] makes them reproducible.
 #' @param start A named list of values from which to look for the mode.
 #' @param constraints For an `alist()` model, bounds on its parameters, as in `list(sigma = "lower=0")`.
-#' @return A list of class `occam_bayes`: see [occam_bayes-methods] and [predict.occam_bayes()].
+#' @return A list of class `occam_bayes`: see [occam_bayes-methods], [occam_bayes-draws] and
+#'   [predict.occam_bayes()].
 #' @seealso [score_dic()], [score_waic()], [score_loo()], [score_evidence()] and [compare_fits()].
 #' @examples
 #' fit_bayes(dist ~ speed, cars)

@@ -5,8 +5,8 @@
 \title{Models written as an alist()}
 \description{
 \code{\link[=fit_bayes]{fit_bayes()}} takes a model in the form of \code{rethinking::quap()} or \code{ulam()}: likelihoods, definitions and
-priors, in any order. Nothing is compiled. A model may have up to 2,000 parameters, and 100,000 group effects
-besides.
+priors, in any order. Nothing is compiled. A model may have up to 2,000 parameters, and 100,000 group
+effects besides.
 }
 \section{Lines}{
 
@@ -44,7 +44,7 @@ Arguments that are given by position must all be given. Stan's names take Stan's
    \code{dordlogit(phi, cutpoints)} \tab \code{ordered_logistic} \cr
    \code{dcategorical(softmax(0, s2, s3))} \tab \code{categorical}, \code{categorical_logit} \cr
    \code{ddirichlet(alpha)}, \code{dlkjcorr(eta)} \tab \code{dirichlet}, \code{lkj_corr}, \code{lkj_corr_cholesky} \cr
-   \code{dmvnorm}, \code{dmvnorm2(Mu, sigma, Rho)}, \code{dmvnormNC(sigma, Rho)} \tab \code{multi_normal}, \code{multi_normal_cholesky} \cr
+   \code{dmvnorm}, \code{dmvnorm2(Mu, sigma, Rho)}, \code{dmvnormNC} \tab \code{multi_normal}, \code{multi_normal_cholesky} \cr
 }
 
 
@@ -73,15 +73,15 @@ levels as column names, so a contrast is one subtraction.
 \section{Vectors and matrices}{
 
 A line may declare its left side: \verb{real:}, \verb{vector[K]:}, \verb{matrix[N, K]:}, \verb{ordered[K]:},
-\verb{positive_ordered[K]:}, \verb{simplex[K]:}, \verb{corr_matrix[K]:} or \verb{cholesky_factor_corr[K]:}. A size is a number, or
-a column that stands for the number of its levels. Cutpoints, a Dirichlet vector and the arguments of a
-multivariate normal need no declaration. A \verb{vector[N]:} that is used without an index has an element for each
-fitted row, and so none for \code{newdata}.
+\verb{positive_ordered[K]:}, \verb{simplex[K]:}, \verb{corr_matrix[K]:} or \verb{cholesky_factor_corr[K]:}. A size is a number,
+or a column that stands for the number of its levels. Cutpoints, a Dirichlet vector and the arguments of a
+multivariate normal need no declaration. A \verb{vector[N]:} that is used without an index has an element for
+each fitted row, and so none for \code{newdata}.
 
-They may pass through indexes, the functions above, and \code{c}, \code{append_row}, \code{rep_vector}, \code{to_vector}, \code{sum},
-\code{mean}, \code{cumulative_sum}, \code{softmax}, \code{t}, \code{\%*\%}, \code{diag_pre_multiply}, \code{quad_form_diag},
-\code{multiply_lower_tri_self_transpose}, \code{Chol_to_Corr} and \code{compose_noncentered}. In \code{sum(v[1:k])}, each row may
-have its own \code{k}.
+They may pass through indexes, the functions above, and \code{c}, \code{append_row}, \code{rep_vector}, \code{to_vector},
+\code{sum}, \code{mean}, \code{cumulative_sum}, \code{softmax}, \code{t}, \code{\%*\%}, \code{diag_pre_multiply}, \code{quad_form_diag},
+\code{multiply_lower_tri_self_transpose}, \code{Chol_to_Corr} and \code{compose_noncentered}. In \code{sum(v[1:k])}, each row
+may have its own \code{k}.
 }
 
 \section{Hierarchies}{
@@ -101,12 +101,12 @@ level that no row has. The arguments of a uniform, Dirichlet or LKJ prior must b
 
 \section{Several likelihoods, or none}{
 
-Where outcomes share their rows, as in \code{c(y1, y2) ~ multi_normal()} or in a line for each, a row's likelihood
-is their joint one. An outcome may predict another. \code{predict()} and \code{simulate()} give the first, or the one
-that \code{outcome} names, from the observed values of its predictors.
+Where outcomes share their rows, as in \code{c(y1, y2) ~ multi_normal()} or in a line for each, a row's
+likelihood is their joint one. An outcome may predict another. \code{predict()} and \code{simulate()} give the first,
+or the one that \code{outcome} names, from the observed values of its predictors.
 
-An outcome with another number of rows informs the parameters, but only the rows of the first are scored and
-predicted, and there is no evidence. A model compares only with those that have the same outcomes.
+An outcome with another number of rows informs the parameters, but only the rows of the first are scored
+and predicted, and there is no evidence. A model compares only with those that have the same outcomes.
 
 With no likelihood, the draws are from the prior.
 }
