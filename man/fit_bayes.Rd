@@ -20,7 +20,8 @@ fit_bayes(
 )
 }
 \arguments{
-\item{formula}{A formula as for \code{\link[=fit_ml]{fit_ml()}}, or an \code{alist()} model.}
+\item{formula}{A formula as for \code{\link[=fit_ml]{fit_ml()}}, which may have \link[=occam-multilevel]{group terms}, or an
+\code{alist()} model.}
 
 \item{data}{A data frame, or for an \code{alist()} model also a list.}
 
@@ -28,8 +29,8 @@ fit_bayes(
 
 \item{priors}{For a formula: an \code{alist()} of priors, \code{"flat"} or \code{"reference"}.}
 
-\item{posterior}{A string: \code{"sampled"} for draws from the posterior itself, or \code{"quadratic"} for
-draws from the normal approximation at the mode, which warns if it is poor.}
+\item{posterior}{A string: \code{"sampled"} for draws from the posterior itself; \code{"quadratic"} for
+draws from the normal approximation at the mode, which warns if it is poor; or \code{"prior"}.}
 
 \item{draws}{How many draws to make, a whole number. \code{\link[=set.seed]{set.seed()}} makes them reproducible.}
 
@@ -40,11 +41,13 @@ draws from the normal approximation at the mode, which warns if it is poor.}
 \item{constraints}{For an \code{alist()} model, bounds on its parameters, as in \code{list(sigma = "lower=0")}.}
 }
 \value{
-A list of class \code{occam_bayes}: see \link{occam_bayes-methods} and \code{\link[=predict.occam_bayes]{predict.occam_bayes()}}.
+A list of class \code{occam_bayes}: see \link{occam_bayes-methods}, \link{occam_bayes-draws} and
+\code{\link[=predict.occam_bayes]{predict.occam_bayes()}}.
 }
 \description{
-Finds the posterior mode and draws from the posterior, for an lm-like formula or for a model in
-the \code{alist()} form of \code{rethinking::quap()}. Nothing is compiled.
+Draws from the posterior of an lm-like or lme4-like formula, or of a model in the \code{alist()} form of
+rethinking's \code{quap()} and \code{ulam()}. Unless the model is hierarchical, it also finds the mode. Nothing is
+compiled.
 }
 \section{Priors for a formula}{
 
@@ -86,9 +89,10 @@ Weights that count copies or trials count here too. The defaults are weak. They 
 that is separated or nearly so, but for many predictors name a tighter prior.
 }
 
-\section{Models in an alist}{
+\section{Other models}{
 
-See \link{occam-alist}. A model of either kind may have up to 2,000 parameters.
+See \link{occam-multilevel} for group terms such as \code{(1 | g)}, and \link{occam-alist} for an \code{alist()}. A model may
+have up to 2,000 parameters besides its group effects.
 }
 
 \section{How it is fitted}{
