@@ -10,6 +10,7 @@ formula_frame <- function(formula, data, extras) {
   if (is.null(group_terms(formula))) {
     return(read_frame(formula, data, extras))
   }
+  check_bars_added(formula)
   c(read_frame(without_bars(formula), data, extras), list(mixed = formula))
 }
 

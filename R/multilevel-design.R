@@ -40,15 +40,21 @@ is_bar <- function(x) {
   is_call_to(x, c("|", "||")) || (is_call_to(x, covariance_structures) && is_bar(x[[2L]]))
 }
 
+# Which terms have each of a formula's group terms.
+bar_table <- function(terms) {
+  attr(terms, "factors")[vapply(variable_expressions(terms), is_bar, NA), , drop = FALSE] > 0L
+}
+
 bar_terms <- function(formula) {
   terms <- stats::terms(formula, allowDotAsName = TRUE)
-  variables <- variable_expressions(terms)
-  bars <- vapply(variables, is_bar, NA)
-  used <- attr(terms, "factors")[bars, , drop = FALSE] > 0L
-  for (label in colnames(used)[colSums(used) > 0L & attr(terms, "order") > 1L]) {
+  Filter(is_bar, variable_expressions(terms))[rowSums(bar_table(terms)) > 0L]
+}
+
+check_bars_added <- function(formula) {
+  terms <- stats::terms(formula, allowDotAsName = TRUE)
+  for (label in attr(terms, "term.labels")[colSums(bar_table(terms)) > 0L & attr(terms, "order") > 1L]) {
     refuse("formula", c("Can't cross the group term in {.code {label}}.", i = "Add it with {.code +}."))
   }
-  variables[bars][rowSums(used) > 0L]
 }
 
 # The frame with the terms of the fixed effects. The other variables stay in it, as those that a formula

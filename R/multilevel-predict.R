@@ -33,7 +33,7 @@ used_columns <- function(terms, design) {
   if (is.null(terms) || identical(terms, NA)) {
     return(used)
   }
-  if (!rlang::is_formula(terms) || !isTRUE(all(c(drop_bars(terms[[length(terms)]]), 0) == 0))) {
+  if (!rlang::is_formula(terms) || !identical(drop_bars(terms[[length(terms)]]) %||% 0, 0)) {
     refuse_argument("re.form", "NULL, NA, or a formula of group terms such as ~(1 | g)", terms)
   }
   for (term in unlist(lapply(if (length(all.vars(terms)) > 0L) bar_terms(terms), split_bar), recursive = FALSE)) {

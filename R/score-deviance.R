@@ -55,7 +55,9 @@ score_deviance <- function(x, newdata = NULL, data = NULL, family = NULL,
   if (!is.null(average)) {
     check_flag(average)
     if (!model$bayesian) refuse("argument", "{.arg average} is for posterior draws.")
-    if (!average && is.null(model$mode)) refuse("argument", "Only a fit from {.fn fit_bayes} has a mode.")
+    if (!average && is.null(model$mode)) {
+      refuse("argument", "Only a fit from {.fn fit_bayes} that is not hierarchical has a mode.")
+    }
   }
   if (sigma == "unbiased") model <- with_unbiased_sigma(model)
   single_score(model, if (is.null(newdata)) "deviance" else "test", newdata = newdata, average = average)

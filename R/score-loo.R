@@ -27,7 +27,8 @@
 #'
 #' @section Groups:
 #' With `groups`, each group is left out whole and scored by its joint density: see [occam-criteria]. Any
-#' model that [score_kfold()] can refit has this kind of LOO.
+#' model that [score_kfold()] can refit has this kind of LOO, and a [multilevel fit][occam-multilevel] has it
+#' from its draws.
 #'
 #' @section Thresholds:
 #' A GLM of `n` rows and `p` coefficients is large when `n^2 (p + 20)` is over 2e9: about 7,000 rows for

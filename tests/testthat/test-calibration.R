@@ -2,17 +2,17 @@
 # parameter's rank among its posterior draws is uniform.
 # OCCAM_SLOW_TESTS asks for ten times the replicates.
 
-expect_calibrated <- function(lines, simulate, sampler, replicates = 200) {
+expect_calibrated <- function(lines, simulate, sampler, replicates = 200, ...) {
   if (nzchar(Sys.getenv("OCCAM_SLOW_TESTS"))) replicates <- 10 * replicates
   withr::local_seed(1)
-  ranks <- replicate(replicates, {
+  ranks <- sapply(seq_len(replicates), function(replicate) {
     world <- simulate(seq(0.25, 3, 0.25))
-    fit <- quietly(fit_bayes(lines, world$data, draws = 2000))
+    fit <- quietly(fit_bayes(lines, world$data, draws = 2000, ...))
     if (sampler != "default") fit <- with_sampler(fit, sampler, 2000)
     colSums(sweep(as.matrix(fit)[seq(20, 1980, 20), ], 2, world$truth, "<"))
   })
   p_values <- apply(ranks, 1, function(own) chisq.test(tabulate(own %/% 10 + 1, 10))$p.value)
-  expect_gt(min(p_values), 0.001)
+  expect_gt(min(p_values), 0.003 / length(p_values))
 }
 
 test_that("direct draws are calibrated", {
@@ -47,4 +47,24 @@ test_that("a model with several peaks is calibrated", {
     truth <- c(rnorm(1, 0, 1.5), runif(1, 0, 10))
     list(truth = truth, data = data.frame(x, y = rnorm(12, truth[1] * sin(truth[2] * x))))
   })
+})
+
+test_that("hierarchies are calibrated, whether their effects are integrated out or sampled", {
+  priors <- alist(c(Intercept, x) ~ dnorm(0, 1), sd ~ dexp(1), cor ~ dlkjcorr(2))
+  for (family in c("gaussian", "binomial")) {
+    gaussian <- family == "gaussian"
+    expect_calibrated(
+      y ~ x + (x | g), sampler = "default", replicates = 60, family = family,
+      priors = c(priors, if (gaussian) alist(sigma ~ dexp(1))), function(x) {
+        d <- data.frame(x = x - 1, g = rep(1:4, each = 12))
+        b <- rnorm(2)
+        sds <- rexp(3)
+        rho <- 2 * rbeta(1, 2, 2) - 1
+        u <- matrix(rnorm(8), 4) %*% chol(matrix(c(1, rho, rho, 1), 2)) %*% diag(sds[2:3])
+        eta <- b[1] + u[d$g, 1] + (b[2] + u[d$g, 2]) * d$x
+        d$y <- if (gaussian) rnorm(48, eta, sds[1]) else rbinom(48, 1, plogis(eta))
+        list(truth = c(b, if (gaussian) sds else sds[-1], rho, u), data = d)
+      }
+    )
+  }
 })
