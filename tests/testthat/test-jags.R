@@ -65,7 +65,7 @@ test_that("ordered, beta-binomial and zero-inflated hierarchies agree", {
   check <- function(y, ours, theirs, names, ...) {
     data <- c(rows[c("g", "x")], list(y = y))
     names <- c("b", "s", "u[3]", names)
-    expect_jags(seeded_fit(c(ours, lines), data), paste(shared, theirs), data, setNames(nm = names), ...)
+    expect_jags(seeded_fit(c(ours, lines), data), paste(shared, theirs), c(data, list(ones = rep(1, 48))), setNames(nm = names), ...)
   }
   check(
     findInterval(d$y, c(-0.5, 1)) + 1, alist(y ~ dordlogit(eta, cuts), cuts ~ normal(0, 1.5)),
@@ -79,7 +79,11 @@ test_that("ordered, beta-binomial and zero-inflated hierarchies agree", {
   check(
     pmin(d$k, 6), alist(y ~ dbetabinom(6, inv_logit(eta), theta), theta ~ gamma(8, 1)),
     "theta ~ dgamma(8, 1)
-     for (i in 1:48) { p[i] ~ dbeta(ilogit(eta[i]) * theta, ilogit(-eta[i]) * theta); y[i] ~ dbin(p[i], 6) }", "theta"
+     for (i in 1:48) {
+       a[i] <- ilogit(eta[i]) * theta; c[i] <- theta - a[i]
+       ones[i] ~ dbern(exp(loggam(y[i] + a[i]) - loggam(a[i]) + loggam(6 - y[i] + c[i]) - loggam(c[i]) +
+         loggam(theta) - loggam(6 + theta)))
+     }", "theta"
   )
   check(
     d$k * (d$item > 1), alist(y ~ dzipois(p, exp(eta)), p ~ beta(2, 2)),
