@@ -77,8 +77,8 @@ joint_outcomes_note <- function(bases, names) {
     labels <- lapply(bases[c(1L, other)], outcome_labels)
     refuse_pair("response", names[c(1L, other)], "their likelihoods are of different outcomes", c(
       x = "One is of {.var {labels[[1]]}}, and the other of {.var {labels[[2]]}}.",
-      i = "Give both the same outcomes and data, with the same one first. Each must be continuous in both, or in
-           neither."
+      i = "Give both the same outcomes and data, with the same one first. Each must be continuous in both,
+           or in neither."
     ))
   }
   given <- names(bases[[1L]]$other_samples)

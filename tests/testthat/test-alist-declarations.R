@@ -12,7 +12,7 @@ test_that("ulam()'s additions to a line leave the model as it was", {
 
 test_that("what ulam() has and occam does not is refused by name, with a way out", {
   refused <- function(pattern, ...) expect_refusal(fit_class(...), "unsupported", pattern)
-  refused("Gaussian-process.*cov_GPL2.*spline", "", matrix[3, 3]:S <- cov_GPL2(D, a, b, 0.01))
+  refused("Gaussian-process.*cov_GPL2.*spline", "", matrix[3, 3]:kernel <- cov_GPL2(D, a, b, 0.01))
   refused("custom.*score_loo", "y", y ~ custom(normal_lpdf(y | mu, sigma)))
   refused("Imputation.*merge_missing.*complete", "", vector[60]:w <- merge_missing(x, x_impute))
   refused("Imputation.*`x`.*complete", "", x ~ dnorm(a, 1), data = within(class_data, x[2] <- NA))

@@ -171,6 +171,16 @@ test_that("group effects do not count towards the limit on parameters, and have 
   )
 })
 
+test_that("a level that no row has stands for a new group", {
+  withr::local_seed(1)
+  d <- transform(class_data, f = factor(f, c(levels(f), "new")))
+  lines <- alist(y ~ dnorm(a[f], 2), a[f] ~ dnorm(m, s), m ~ dnorm(0, 5), s ~ dexp(1))
+  fit <- expect_announcement(fit_bayes(lines, d), "unused", "`a\\[4\\]`")
+  new <- predict(fit, list(f = "new"), summary = FALSE)
+  expect_gt(with(as.data.frame(fit), ks.test((new - m) / s, pnorm)$p.value), 0.01)
+  expect_refusal(predict(fit, list(f = "other")), "new_level")
+})
+
 test_that("a vector with an element for each row serves the fitted rows only", {
   withr::local_seed(1)
   lines <- alist(y ~ dnorm(truth, 1), vector[60]:truth ~ dnorm(mu, 0.5), mu <- b * x[i], b ~ dnorm(0, 5))

@@ -36,15 +36,15 @@ test_that("the quadratic approximation is of the scores as they are written", {
 
 test_that("compose_noncentered() is Stan's product, and of standard scores is a block of effects", {
   rest <- alist(
-    y ~ normal(A[g, h], 1), transpars > matrix[g, 2]:A <- compose_noncentered(s, L, Z),
+    y ~ normal(u[g, h], 1), transpars > matrix[g, 2]:u <- compose_noncentered(s, L, Z),
     s ~ exponential(1), L ~ lkj_corr_cholesky(2)
   )
   standard <- do.call(class_model, c(rest, quote(matrix[2, g]:Z ~ normal(0, 1))))
-  expect_densities(standard, dnorm(y, A[cbind(g, h)], log = TRUE), log_mvnorm(A, c(0, 0), tcrossprod(s * L)))
+  expect_densities(standard, dnorm(y, u[cbind(g, h)], log = TRUE), log_mvnorm(u, c(0, 0), tcrossprod(s * L)))
   expect_length(standard$likelihood$effects, 1)
   heavy <- do.call(class_model, c(rest, quote(matrix[2, g]:Z ~ student_t(3, 0, 1))))
-  expect_densities(heavy, dnorm(y, A[cbind(g, h)], log = TRUE))
+  expect_densities(heavy, dnorm(y, u[cbind(g, h)], log = TRUE))
   for (model in list(standard, heavy)) {
-    with(reported_at(model, some_point(model)), expect_close(A, t(diag(s) %*% L %*% Z)))
+    with(reported_at(model, some_point(model)), expect_close(u, t(diag(s) %*% L %*% Z)))
   }
 })

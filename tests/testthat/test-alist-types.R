@@ -78,13 +78,13 @@ test_that("every correlation of an LKJ matrix has its beta distribution", {
   withr::local_seed(1)
   lines <- alist(
     corr_matrix[4]:R ~ lkj_corr(2), cholesky_factor_corr[4]:L ~ lkj_corr_cholesky(2),
-    gq > S <<- Chol_to_Corr(L)
+    gq > cors <<- Chol_to_Corr(L)
   )
   draws <- as.data.frame(quietly(fit_bayes(lines, draws = 20000)))
-  for (cells in list(draws$R, draws$S)) {
+  for (cells in list(draws$R, draws$cors)) {
     expect_close(apply(cells^2, 2:3, mean), 1 / 7 + diag(4) * 6 / 7, 0.02)
   }
-  expect_close(draws$S[1, , ], tcrossprod(draws$L[1, , ]))
+  expect_close(draws$cors[1, , ], tcrossprod(draws$L[1, , ]))
   expect_refusal(fit_bayes(alist(R ~ lkj_corr(2))), "model", "corr_matrix\\[3\\]:R")
 })
 
