@@ -56,7 +56,11 @@ sort_lines <- function(written, data, start, env) {
   definitions <- read_definitions(lines[!is_random])
   for (line in lines[is_random]) check_spelling(line)
   observed <- which(is_random)[find_likelihoods(lines[is_random], definitions, data, start, env)]
-  priors <- unlist(lapply(lines[setdiff(which(is_random), observed)], prior_items), recursive = FALSE)
+  unobserved <- lines[setdiff(which(is_random), observed)]
+  constants <- Filter(function(definition) {
+    !any(all.vars(inline_definitions(definition$value, definitions)) %in% setdiff(unknowns, names(data)))
+  }, definitions)
+  priors <- unlist(lapply(unobserved, prior_items, constants), recursive = FALSE)
   parameters <- unique(c(vapply(priors, `[[`, "", "name"), names(start)))
   check_one_role(parameters, definitions, lines[observed], data)
   saved <- names(Filter(function(declaration) declaration$saved, declared$declarations))
@@ -190,58 +194,9 @@ read_definitions <- function(lines) {
   definitions
 }
 
-# The lines whose left side is data. With no such line, they are those that no other line uses, if what they
-# name is in the workspace or may be a misspelt column.
-find_likelihoods <- function(lines, definitions, data, start, env) {
-  lefts <- lapply(lines, left_side_names)
-  unknowns <- c(setdiff(c(unlist(lefts), names(start)), names(data)), names(definitions))
-  modelled <- vapply(lines, function(line) any(all.vars(line[[3L]]) %in% unknowns), NA)
-  in_data <- vapply(lefts, function(names) length(names) == 0L || any(names %in% names(data)), NA)
-  for (line in Filter(function(line) is_call_to(line[[2L]], "|"), lines)) {
-    refuse_line(
-      line, "A likelihood for some of the rows is not supported.",
-      "Use {.arg subset}, or give the rows their own arguments with {.fn ifelse}.", c("unsupported", "model")
-    )
-  }
-  if (any(modelled & in_data)) {
-    return(which(modelled & in_data))
-  }
-  rights <- c(lapply(lines, `[[`, 3L), lapply(definitions, `[[`, "value"))
-  used <- vapply(lefts, function(names) any(names %in% unlist(lapply(rights, all.vars))), NA)
-  columns <- if (is.list(data)) names(data)[lengths(data) > 1L]
-  # Priors alone use columns only as their indexes and fixed arguments.
-  needed <- lapply(c(lapply(lines, `[[`, 2L), lines[!modelled]), all.vars)
-  spare <- length(setdiff(columns, unlist(needed))) > 0L
-  outside <- vapply(lines, function(line) {
-    if (is.list(data)) {
-      spare && !is_call_to(line[[2L]], "[") || is_discrete(line)
-    } else {
-      is_observed(line, data, env)
-    }
-  }, NA)
-  found <- which(modelled & !used & outside)
-  stray <- setdiff(columns, unlist(lapply(c(lines, rights), all.vars)))
-  if (length(found) == 0L && (length(stray) > 0L || length(lines) == 0L)) {
-    refuse("model", c(
-      "The model has no likelihood: no line gives data a distribution that has parameters.",
-      i = "A likelihood is a line such as {.code y ~ dnorm(mu, sigma)}, with {.code mu <- a + b * x}.",
-      i = "Each parameter needs a prior or a {.arg start}. To draw from priors alone, leave out {.arg data}."
-    ))
-  }
-  found
-}
-
-is_observed <- function(line, data, env) {
-  value <- or_null(suppressWarnings(eval(left_side_items(line)[[1L]], data, env)))
-  is.atomic(value) && length(value) > 0L
-}
-
-is_discrete <- function(line) {
-  identical(distributions[[read_distribution(line)$name]]$measure, "probability")
-}
-
-prior_items <- function(line) {
-  read <- read_distribution(line)
+# The names of `constants` say nothing of the order of the arguments.
+prior_items <- function(line, constants = NULL) {
+  read <- read_distribution(replace(line, 3L, list(inline_definitions(line[[3L]], constants))))
   lapply(left_side_items(line), function(item) {
     indexed <- is_call_to(item, "[", n = 2L)
     name <- if (indexed) item[[2L]] else item

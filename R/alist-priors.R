@@ -60,8 +60,7 @@ term_priors <- function(term, name, count, compiler) {
   }
   line <- term$line
   line[[3L]] <- inline_definitions(line[[3L]], compiler$sorted$definitions)
-  read <- if (identical(line, term$line)) term$item$read else read_distribution(line)
-  line_priors(line, count, prior_data(line, compiler$given), compiler$env, read)
+  line_priors(line, count, prior_data(line, compiler$given), compiler$env, term$item$read)
 }
 
 # In a data frame, a prior's constant is a column of one value.

@@ -3,7 +3,8 @@ test_that("a prior's constants may be in the data or in definitions", {
     fit_class("a", a ~ dnorm(m0, s0), data = c(class_data, m0 = 3, s0 = 0.1)),
     fit_class("a", a ~ dnorm(m0, s0 / 2), data = transform(class_data, m0 = 3, s0 = 0.2)),
     fit_class("a", a ~ dnorm(sum(trials) / 200, 0.1)),
-    fit_class("a", a ~ dnorm(m0, s0), m0 <- 3, s0 <- m0 / 30)
+    fit_class("a", a ~ dnorm(m0, s0), m0 <- 3, s0 <- m0 / 30),
+    fit_class("a", a ~ dnorm(sd, mean), sd <- 3, mean <- 0.1)
   )
   for (fit in fits) {
     expect_mode(fit, sum(dnorm(y, p[3] + p[1] * x, p[2], TRUE)) - 50 * (p[3] - 3)^2 - p[1]^2 / 2 - p[2])
