@@ -69,6 +69,7 @@ product of the two. With several grouping factors it is the least such number.
 Without \code{groups}, cross-validation predicts a new row of a known group. With \code{groups} it predicts a whole
 new group, by the joint density of its rows with any group effects integrated out. Pointwise values and
 standard errors are then by group (Merkle, Furr and Rabe-Hesketh, 2019). The two kinds are never compared.
+DIC and WAIC of a \link[=occam-multilevel]{multilevel fit} ask the same two questions.
 
 The likelihood of a mixed model is of whole groups too, so a comparison that holds one has standard errors
 by group. It is never compared with a likelihood that is conditional on group effects.

@@ -86,7 +86,8 @@ sampling. LOO and k-fold use the posterior itself, even if the fit is a quadrati
 \section{Groups}{
 
 With \code{groups}, each group is left out whole and scored by its joint density: see \link{occam-criteria}. Any
-model that \code{\link[=score_kfold]{score_kfold()}} can refit has this kind of LOO.
+model that \code{\link[=score_kfold]{score_kfold()}} can refit has this kind of LOO, and a \link[=occam-multilevel]{multilevel fit} has it
+from its draws.
 }
 
 \section{Thresholds}{
