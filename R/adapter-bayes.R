@@ -6,7 +6,8 @@ as_model.occam_bayes <- function(x, ...) {
   model <- draws_model(x, fit)
   model$mode <- if (has_mode(fit)) fit$sampled_mode %||% fit$coefficients
   model$native <- TRUE
-  if (is_hierarchical(fit)) model$basis$focus <- "conditional"
+  # As in lme4, group effects do not count.
+  if (length(fit$priors$effects) > 0L) model$df <- as.integer(fit$priors$effects[[1L]]$first) - 1L
   # The mean of a binomial line is a count, and its response a proportion.
   model$averages <- is.null(fit$program) || is.null(model$basis$copies)
   if (identical(fit$program$distribution, "uniform")) {

@@ -24,7 +24,7 @@ formula_model <- function(frame, family, bayesian, detach = FALSE) {
   if (!is.null(frame$mixed) && !bayesian) {
     return(as_model(fit_mixed(frame, family)))
   }
-  design <- if (is.null(frame$mixed)) new_design(frame, family) else multilevel_design(frame, family)
+  design <- frame_design(frame, family)
   if (detach) design <- detach_design(design)
   if (bayesian) default_bayes_model(design, family) else as_model(fit_design(design, family))
 }

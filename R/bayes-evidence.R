@@ -8,7 +8,6 @@ bayes_evidence <- function(fit, design) {
   check_proper(fit)
   # A peak on a cliff may round to its far side, where no search can start.
   inputs <- posterior_inputs(fit, design, rbind(fit$peaks, fit$draws[1L, ]))
-  check_defined_for_effects(fit)
   mass <- log_prior_mass(fit, design, inputs, own_seed(fit, "prior"))
   # Format 1 was sampled before the search for every peak.
   usable <- fit$format > 1L && fit$sampler %in% c("proposals", "nuts") &&
@@ -46,18 +45,6 @@ own_seed <- function(fit, use) {
 
 is_flat <- function(prior) {
   length(prior$arguments) == 0L && prior$distribution != "conditional"
-}
-
-check_defined_for_effects <- function(fit) {
-  if (!is.null(fit$design$groups) && !is.null(link_test(fit$family))) {
-    decline(
-      paste0(
-        "Under the ", fit$family$link, " link normal effects can put a mean out of range, so the prior of the ",
-        "groups has no known constant."
-      ),
-      "Use a log or logit link, or compare by LOO."
-    )
-  }
 }
 
 check_proper <- function(fit) {

@@ -42,7 +42,8 @@ held_out_methods <- function(fit, sample, training, test = NULL) {
   before <- if (is.null(test)) 0L else length(training$ids)
   with_rows <- function(rows) {
     likelihood <- model_likelihood(fit, training)
-    if (is.null(test)) likelihood else list(joined = list(likelihood, model_likelihood(fit, design_rows(test, rows))))
+    more <- if (!is.null(test)) model_likelihood(fit, design_rows(test, rows))
+    if (is.null(more)) likelihood else list(joined = list(likelihood, more))
   }
   places <- function(rows) if (is.null(test)) rows else before + seq_along(rows)
   refit <- function(units) {
@@ -61,11 +62,16 @@ held_out_methods <- function(fit, sample, training, test = NULL) {
   list(
     refit = refit,
     by_group = function(groups, draws = sample$draws) {
-      found <- core_integrate_units(with_rows(NULL), fit$priors, draws, c(integer(before), groups), runtime(label))
-      if (!is.null(found)) c(found, list(question = group_question(fit$priors, found$parameters)))
+      units <- c(integer(before), groups)
+      found <- core_integrate_units(with_rows(NULL), fit$priors, draws, units, runtime(label))
+      if (!is.null(found)) found$question <- group_question(fit$priors, found$parameters, found$shared)
+      found
     },
-    integrate = function(rows) {
-      core_integrate_rows(with_rows(rows), fit$priors, sample$draws, places(rows), is.null(test), runtime(label))
+    integrate = if (length(fit$priors$effects) > 0L) {
+      function(rows) {
+        likelihood <- with_rows(rows)
+        core_integrate_rows(likelihood, fit$priors, sample$draws, places(rows), is.null(test), runtime(label))
+      }
     },
     lone = function() core_lone_rows(with_rows(NULL), fit$priors, runtime(label))
   )
@@ -88,7 +94,8 @@ bayes_folds <- function(fit, design, folds, groups) {
       return(list(status = "failed"))
     }
     test <- design_rows(design, rows)
-    draws <- c(sample_draws(fit, sample, test), held_out_methods(fit, sample, design_rows(design, -rows), test))
+    training <- design_rows(design, -rows)
+    draws <- c(sample_draws(fit, sample, test), held_out_methods(fit, sample, training, test))
     scored <- fold_deviance(draws, groups[rows])
     means <- lapply(row_chunks(test, nrow(sample$draws)), function(part) {
       colMeans(draw_rows(fit, part, sample$draws, "response"))

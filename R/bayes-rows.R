@@ -2,10 +2,11 @@
 
 bayes_basis <- function(fit, design) {
   program <- fit$program
-  if (is.null(program)) {
-    return(fit_basis(fit, design))
-  }
   basis <- fit_basis(fit, scored_design(fit, design))
+  if (is_hierarchical(fit)) basis$focus <- "conditional"
+  if (is.null(program)) {
+    return(basis)
+  }
   basis$label <- paste(vapply(program$lines, deparse1, ""), collapse = "; ")
   basis$other_samples <- program$other_samples
   if (length(program$outcomes) > 1L) {

@@ -38,5 +38,8 @@ partial_correlation_priors <- function(eta, size, label) {
 
 # The product of two expressions.
 times <- function(a, b) {
-  if (identical(a, 0) || identical(b, 1)) a else if (identical(b, 0) || identical(a, 1)) b else call("*", a, b)
+  if (identical(a, 0) || identical(b, 1)) {
+    return(a)
+  }
+  if (identical(b, 0) || identical(a, 1)) b else call("*", a, b)
 }

@@ -9,7 +9,11 @@ read_design <- function(formula, data, family, extras, contrasts, mixed = FALSE)
   ) {
     refuse_argument("contrasts", "a list named by factors of the formula", contrasts)
   }
-  if (is.null(frame$mixed)) new_design(frame, family, contrasts) else multilevel_design(frame, family, contrasts)
+  frame_design(frame, family, contrasts)
+}
+
+frame_design <- function(frame, family, contrasts = NULL) {
+  (if (is.null(frame$mixed)) new_design else multilevel_design)(frame, family, contrasts)
 }
 
 new_design <- function(frame, family, contrasts = NULL) {

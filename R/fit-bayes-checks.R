@@ -15,7 +15,9 @@ check_posterior <- function(result, posterior, names) {
   if (posterior == "sampled" || !is.null(problem)) {
     check_bounded(improper, if (result$mode$status != "failed") problem)
   }
-  if (!result$mode$possible || (posterior == "sampled" && result$sample$sampler == "none")) refuse_impossible()
+  if (!result$mode$possible || (posterior == "sampled" && result$sample$sampler == "none")) {
+    refuse_impossible()
+  }
   if (posterior == "quadratic" && length(result$quadratic$draws) == 0L) {
     refuse(if (is.null(problem)) "quadratic" else result$mode$status, c(
       "There is no quadratic approximation.",
@@ -25,9 +27,17 @@ check_posterior <- function(result, posterior, names) {
   }
 }
 
-check_sampled <- function(sample, names) {
+check_sampled <- function(sample, model) {
+  names <- names(model$priors$parameters)
   check_bounded(names[sample$improper])
   if (sample$sampler == "none") refuse_impossible()
+  # Where the effects fit every row exactly, only rounding error keeps sigma from 0.
+  sigma <- model$likelihood$scale
+  if (length(sigma) > 0L && has_precisions(model$likelihood$family)) {
+    rounding <- 100 * .Machine$double.eps * max(abs(model$design$response))
+    exact <- stats::median(sample$draws[, sigma]) < rounding * sqrt(mean(model$design$weights %||% 1))
+    if (exact) check_bounded(names[sigma], "The group effects fit every row exactly")
+  }
 }
 
 check_bounded <- function(improper, problem = NULL) {

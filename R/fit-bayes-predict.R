@@ -13,8 +13,9 @@
 #' @param summary `FALSE` to get the draws themselves.
 #' @param outcome For an `alist()` model of several outcomes, the name of one; by default the first.
 #' @param re.form For a formula with group terms, which effects to use, as in lme4: `NULL` for all, `NA` or
-#'   `~0` for none, which gives the typical group, or some terms such as `~(1 | g)`. `newdata` needs only the
-#'   columns of those that are used.
+#'   `~0` for none, which gives the typical group, or some terms such as `~(1 | g)`. For `predict()`,
+#'   `newdata` needs only the columns of those that are used. `simulate()` draws the others afresh for each
+#'   set.
 #' @param allow.new.levels `TRUE` to predict for groups that were not fitted. Each gets effects that are drawn
 #'   from the population of groups, so its interval is wider than that of the typical group.
 #' @param nsim How many sets of observations to simulate.
@@ -33,6 +34,7 @@
 #' predict(fit, speeds, interval = "prediction")
 #' simulate(fit, 3, newdata = speeds)
 #' @export
+# nolint start: object_name.
 predict.occam_bayes <- function(object, newdata = NULL, type = "response",
                                 interval = c("none", "confidence", "prediction"), level = 0.89,
                                 summary = TRUE, outcome = NULL, ..., re.form = NULL,
@@ -75,14 +77,18 @@ simulate.occam_bayes <- function(object, nsim = 1, seed = NULL, newdata = NULL, 
   check_count(nsim)
   object <- predicted_part(object, "new", outcome)
   if (!is.null(seed)) local_seed(seed)
-  design <- grouped_design(object, newdata, TRUE, re.form, allow.new.levels)
+  redrawn <- redrawn_groups(object, re.form)
+  design <- grouped_design(object, newdata, TRUE, NULL, allow.new.levels, redrawn)
   object <- with_levels_of(object, design)
   check_memory(nsim * ncol(object$draws), "So many simulations", "Ask for fewer.")
   chosen <- sample.int(nrow(object$draws), nsim, replace = nsim > nrow(object$draws))
-  values <- t(draw_rows(object, design, object$draws[chosen, , drop = FALSE], "new"))
+  draws <- object$draws[chosen, , drop = FALSE]
+  for (block in object$priors$effects[which(redrawn)]) draws <- draw_effects(block, draws)
+  values <- t(draw_rows(object, design, draws, "new"))
   colnames(values) <- paste0("sim_", seq_len(nsim))
   as.data.frame(pad_rows(values, design))
 }
+# nolint end
 
 prediction_design <- function(fit, newdata, with_weights) {
   if (is.null(newdata)) {

@@ -42,9 +42,10 @@ summary.occam_bayes <- function(object, level = 0.89, pars = NULL, digits = 4, .
   check_number(digits, "a whole number from 1 to 15", function(x) x %in% 1:15)
   terms <- choose_terms(object, pars)
   draws <- reported_draws(object, terms)
+  diagnostics <- lapply(draw_diagnostics(object, draws), replace, !apply(draws, 2L, is_varying), NA)
   columns <- c(
     list(term = terms), if (has_mode(object)) list(mode = object$coefficients[terms]),
-    summarise_columns(draws, level), draw_diagnostics(object, draws)
+    summarise_columns(draws, level), diagnostics
   )
   new_table(columns, "occam_bayes_summary", list(
     heading = bayes_heading(object), level = level, digits = as.integer(digits),

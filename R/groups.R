@@ -11,6 +11,9 @@ group_codes <- function(quosure, model, data, name = "groups", least = 2L) {
   if (is.null(labels)) {
     return(NULL)
   }
+  if (rlang::is_formula(labels, lhs = FALSE)) {
+    return(group_codes(rlang::as_quosure(labels), model, data, name, least))
+  }
   if (rlang::is_string(labels)) labels <- evaluate_variable(as.name(labels), data, emptyenv())
   labels <- without_blank_parts(labels, rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure))
   labels <- row_labels(labels, name, model, data)

@@ -24,14 +24,18 @@ peak_shifting_units <- function(draws, sign) {
   which(colSums(gains > 5 & gains * shares[minor] > 0.01 * shares[main], na.rm = TRUE) > 0L)
 }
 
+can_integrate <- function(draws) {
+  is.null(draws$units) && !is.null(draws[["integrate"]])
+}
+
 lone_rows <- function(draws) {
-  if (is.null(draws$units) && !is.null(draws$lone)) draws$lone()
+  if (can_integrate(draws)) draws$lone()
 }
 
 # A doubtful row mostly moves its own group's effects. With those integrated out, the draws of the other
 # parameters can reach it. `pass` scores some draws, which are of some rows.
 with_integrals <- function(result, draws, pass) {
-  doubtful <- if (is.null(draws$units) && !is.null(draws[["integrate"]])) sort(result$doubtful) else integer()
+  doubtful <- if (can_integrate(draws)) sort(result$doubtful) else integer()
   for (rows in split(doubtful, (as.double(seq_along(doubtful)) * sum(draws$chains)) %/% 2^24)) {
     log_lik <- draws$integrate(rows)
     usable <- is.finite(colSums(log_lik))

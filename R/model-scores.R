@@ -24,8 +24,6 @@ score_models <- function(models, criteria, by, settings) {
     own <- model_scores(models[[k]], criteria, how)
     said <- c(attr(own, "declined"), nesting_note(.subset2(own, "loo")))
     for (score in own) said <- c(said, .subset2(score, "notes"))
-    # The deviance is by row whatever the `groups`, and its question is not the ranking's.
-    if (!is.null(how$groups)) said <- setdiff(said, question_note(models[[k]], NULL, "deviance"))
     if (length(said) > 0L) remarks[[names[k]]] <<- unique(said)
     jacobian <- footing$jacobians[[k]]
     if (is.null(order) && is.null(jacobian)) {

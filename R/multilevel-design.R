@@ -12,7 +12,7 @@ max_effect_columns <- 20
 multilevel_design <- function(frame, family, contrasts = NULL) {
   design <- new_design(fixed_frame(frame), family, contrasts)
   design$mixed <- `attributes<-`(frame$mixed, NULL)
-  for (term in unlist(lapply(bar_terms(frame$mixed), split_bar), recursive = FALSE)) {
+  for (term in varying_terms(frame$mixed)) {
     design <- add_group_term(design, term, frame, contrasts)
   }
   if (length(design$columns) == 0L) {
@@ -20,7 +20,10 @@ multilevel_design <- function(frame, family, contrasts = NULL) {
   }
   # The sampler is at its best with the outer factors first.
   design$groups <- design$groups[order(lengths(lapply(design$groups, `[[`, "keys")))]
-  for (group in design$groups) check_group(group)
+  for (group in design$groups) {
+    check_group(group)
+    check_group_variables(group, design, family)
+  }
   count <- sum(vapply(design$groups, effect_count, 0))
   if (count > max_effects) {
     refuse("too_large", "The model has {format_count(count)} group effects; the limit is 100,000.")
@@ -36,27 +39,6 @@ group_sizes <- function(fit) {
   vapply(fit$design$groups, function(group) length(group$keys), 0L)
 }
 
-is_bar <- function(x) {
-  is_call_to(x, c("|", "||")) || (is_call_to(x, covariance_structures) && is_bar(x[[2L]]))
-}
-
-# Which terms have each of a formula's group terms.
-bar_table <- function(terms) {
-  attr(terms, "factors")[vapply(variable_expressions(terms), is_bar, NA), , drop = FALSE] > 0L
-}
-
-bar_terms <- function(formula) {
-  terms <- stats::terms(formula, allowDotAsName = TRUE)
-  Filter(is_bar, variable_expressions(terms))[rowSums(bar_table(terms)) > 0L]
-}
-
-check_bars_added <- function(formula) {
-  terms <- stats::terms(formula, allowDotAsName = TRUE)
-  for (label in attr(terms, "term.labels")[colSums(bar_table(terms)) > 0L & attr(terms, "order") > 1L]) {
-    refuse("formula", c("Can't cross the group term in {.code {label}}.", i = "Add it with {.code +}."))
-  }
-}
-
 # The frame with the terms of the fixed effects. The other variables stay in it, as those that a formula
 # takes away do.
 fixed_frame <- function(frame) {
@@ -66,65 +48,15 @@ fixed_frame <- function(frame) {
   columns <- list2DF(lapply(frame$variables[intersect(frame$data_names, names(frame$variables))], length))
   formula[[3L]] <- drop_bars(formula[[3L]]) %||% 1
   fixed <- variable_names(stats::terms(formula, data = columns))
-  for (x in all[!variable_names(frame$terms) %in% fixed]) formula[[3L]] <- bquote(.(formula[[3L]]) + .(x) - .(x))
+  for (x in all[!variable_names(frame$terms) %in% fixed]) {
+    formula[[3L]] <- bquote(.(formula[[3L]]) + .(x) - .(x))
+  }
   terms <- stats::terms(formula, data = columns)
   order <- match(variable_names(terms), names(frame$variables))
   attr(terms, "predvars") <- attr(frame$terms, "predvars")[c(1L, order + 1L)]
   order <- union(order, seq_along(frame$variables))
-  replace(frame, c("terms", "variables", "magnitudes"), list(terms, frame$variables[order], frame$magnitudes[order]))
-}
-
-# NULL if nothing is left.
-drop_bars <- function(x) {
-  if (is_bar(x)) {
-    return(NULL)
-  }
-  if (!is_call_to(x, c("+", "-", "("))) {
-    return(x)
-  }
-  parts <- lapply(as.list(x)[-1L], drop_bars)
-  kept <- parts[lengths(parts) > 0L]
-  negated <- is_call_to(x, "-") && !is.null(parts[[length(parts)]])
-  if (length(kept) == length(parts) || negated) as.call(c(x[[1L]], kept)) else if (length(kept) > 0L) kept[[1L]]
-}
-
-# A list of terms, each with the `slopes` and the `variables` of one factor, split as lme4 splits them.
-split_bar <- function(bar) {
-  structure <- if (!is_call_to(bar, c("|", "||"))) function_name(bar)
-  if (!is.null(structure)) bar <- bar[[2L]]
-  slopes <- stats::terms(stats::as.formula(call("~", bar[[2L]])))
-  factors <- stats::terms(stats::as.formula(call("~", bar[[3L]])))
-  labels <- attr(slopes, "term.labels")
-  check_bar(bar, structure, slopes, factors)
-  parts <- if (is_call_to(bar, "||")) {
-    lapply(c(if (attr(slopes, "intercept") == 1L) "1", sprintf("0 + %s", labels)), function(part) {
-      stats::terms(stats::reformulate(part))
-    })
-  } else {
-    list(slopes)
-  }
-  crossings <- asplit(attr(factors, "factors") > 0L, 2L)
-  unlist(recursive = FALSE, lapply(unname(crossings), function(used) {
-    variables <- variable_names(factors)[used]
-    if (is_call_to(bar[[3L]], "/")) variables <- rev(variables)
-    lapply(parts, function(part) list(slopes = part, variables = variables, apart = identical(structure, "diag")))
-  }))
-}
-
-check_bar <- function(bar, structure, slopes, factors) {
-  if (!is.null(structure) && !structure %in% c("us", "diag")) {
-    refuse("formula", c(
-      "Can't sample the covariance structure {.fn {structure}}.",
-      i = "Use {.code |} for correlated effects, or {.code ||} for independent ones."
-    ))
-  }
-  empty <- attr(slopes, "intercept") + length(attr(slopes, "term.labels")) == 0L
-  if (empty || length(attr(factors, "term.labels")) == 0L || !is.null(attr(slopes, "offset"))) {
-    refuse("formula", c(
-      "Can't read the group term {.code ({deparse1(bar)})}.",
-      i = "What varies stands left of the bar, and the grouping column right: {.code (1 + x | g)}."
-    ))
-  }
+  frame[c("terms", "variables", "magnitudes")] <- list(terms, frame$variables[order], frame$magnitudes[order])
+  frame
 }
 
 add_group_term <- function(design, term, frame, contrasts) {
@@ -157,16 +89,39 @@ check_group <- function(group) {
       i = "Take its term out of the formula."
     ))
   }
-  if (anyDuplicated(group$columns)) {
+  for (column in plain_names(group$columns[duplicated(group$columns)])) {
     refuse("formula", c(
-      "{.var {plain_names(group$columns[duplicated(group$columns)])}} varies by {.var {group$name}} in two terms.",
+      "{.var {column}} varies by {.var {group$name}} in two terms.",
       i = "A term has an intercept unless it starts with 0, as {.code (0 + x | {group$name})} does."
     ))
   }
   if (length(group$columns) > max_effect_columns) {
     refuse("too_large", c(
-      "Each group of {.var {group$name}} has {length(group$columns)} effects; the limit is {max_effect_columns}.",
+      "Each {.var {group$name}} has {length(group$columns)} effects; the limit is {max_effect_columns}.",
       i = "For a factor {.var f} of many levels, write {.code (1 | {group$name}) + (1 | {group$name}:f)}."
+    ))
+  }
+}
+
+check_group_variables <- function(group, design, family) {
+  name <- group$name
+  x <- design$frame[[name]]
+  if (is.factor(x) && "(Intercept)" %in% group$columns && name %in% plain_names(labels(design$terms))) {
+    refuse("formula", c(
+      "{.var {name}} is also a fixed effect, which leaves its varying intercepts nothing to explain.",
+      i = "Keep one of the two. A dot stands for every column, unless it is written {.code . - {name}}."
+    ))
+  }
+  if (is.numeric(x) && !all(is_whole(x), na.rm = TRUE)) {
+    announce("numeric_groups", "Each value of ", backtick(name), " is taken to be a group.")
+  }
+  rows <- design_rows(design, counted_rows(design))
+  codes <- take_rows(group$codes, rows$rows)
+  constant <- anyDuplicated(codes) > 0L && all(rows$response == rows$response[match(codes, codes)])
+  if (constant && has_dispersion(family) && is.null(design$offset)) {
+    refuse("improper", c(
+      "The response is the same in all the rows of each {.var {name}}, so they have no noise to measure.",
+      i = "Keep one row for each {.var {name}}, and drop its term."
     ))
   }
 }
@@ -175,7 +130,8 @@ check_group <- function(group) {
 with_codes <- function(group, design) {
   values <- lapply(unname(design$frame[group$variables]), take_rows, design$rows)
   if (any(vapply(values, NCOL, 0L) != 1L)) refuse_argument(group$name, "one label for each row", values[[1L]])
-  cells <- Reduce(function(a, b) as_codes(a + max(a, 0) * (b - 1)), lapply(values, function(x) as_codes(unclass(x))))
+  codes <- lapply(values, function(x) as_codes(unclass(x)))
+  cells <- Reduce(function(a, b) as_codes(a + max(a, 0) * (b - 1)), codes)
   firsts <- lapply(values, `[`, !duplicated(cells))
   keys <- do.call(paste, c(lapply(firsts, group_label), sep = "\r"))
   group$keys <- union(group$keys, keys[do.call(order, firsts)])

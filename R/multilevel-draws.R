@@ -14,7 +14,7 @@ finish_multilevel_fit <- function(fit) {
       correlations <- Map(function(i, j) {
         covariance(i, j) / sqrt(covariance(i, i)) / sqrt(covariance(j, j))
       }, pairs[, 1L], pairs[, 2L])
-      `colnames<-`(do.call(cbind, c(sds, correlations)), unlist(covariance_names(group, own), use.names = FALSE))
+      do.call(cbind, stats::setNames(c(sds, correlations), unlist(covariance_names(group, own))))
     }))
   }))
   fit$reported <- list(

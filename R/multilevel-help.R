@@ -2,7 +2,8 @@
 #'
 #' [fit_bayes()] takes lme4's group terms in a formula of any family: `(1 | g)` for varying intercepts,
 #' `(x | g)` for correlated slopes as well, `(x || g)` for independent ones, `(1 | a/b)` for nested factors,
-#' and several terms for crossed ones. [occam-alist] shows how to write a hierarchy line by line.
+#' and several terms for crossed ones. [occam-alist] shows how to write a hierarchy line by line. `||`
+#' makes a factor's columns independent too, which lme4 does not.
 #'
 #' The fit reports `sd_g[x]` and `cor_g[Intercept,x]`, and the effects as `r_g[level,x]`. It has no mode.
 #' [occam_multilevel-methods] has `coef()`, `ranef()` and the like, and [predict.occam_bayes()] predicts for
@@ -10,11 +11,11 @@
 #'
 #' @section Priors:
 #' With the scale `s` of [fit_bayes()], the standard deviation that a lone intercept or slope adds to the
-#' linear predictor is `dexp(1 / s)`. In a correlated term, so is that of the intercept at the mean predictors,
-#' and so is that of all the slopes together. The columns are made orthonormal over the rows; the slopes'
-#' shares of their variance are then Dirichlet, with `(q + 1) / 2` each for `q` columns, and the correlations
-#' `dlkjcorr(1)`. So a model has the same predictions and scores however a term's columns are shifted, scaled
-#' or coded.
+#' linear predictor is `dexp(1 / s)`. In a correlated term, so is that of the intercept at the mean
+#' predictors, and so is that of all the slopes together. The columns are made orthonormal over the rows; the
+#' slopes' shares of their variance are then Dirichlet, with `(q + 1) / 2` each for `q` columns, and the
+#' correlations `dlkjcorr(1)`. So a model has the same predictions however a term's columns are shifted,
+#' scaled or coded.
 #'
 #' In `priors`, `sd ~ dnorm(0, 1)` names every standard deviation, `sd_g` a factor's and `sd_g[x]` one; the
 #' narrowest name wins. `cor ~ dlkjcorr(2)` and `cor_g` name correlations. A term with a named prior has all

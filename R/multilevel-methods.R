@@ -1,7 +1,8 @@
 #' Effects of a multilevel fit
 #'
 #' For a formula with group terms, these give what they give for an lme4 fit, with posterior means in place
-#' of estimates. `fixef()`, `ranef()` and `VarCorr()` are the generics of nlme, which lme4 also exports.
+#' of estimates. `fixef()`, `ranef()` and `VarCorr()` are the generics of nlme, which lme4 also exports:
+#' attach either, or write `nlme::ranef(fit)`.
 #'
 #' @param object,x A fit from [fit_bayes()] whose formula has group terms.
 #' @param sigma Unused.
@@ -13,7 +14,7 @@
 #'   for each effect, with its posterior mean `condval` and standard deviation `condsd`.
 #' * `coef()`: the same data frames with the coefficients added, which gives each group's own line.
 #' * `VarCorr()`: each factor's mean covariance matrix, with the means of its standard deviations and
-#'   correlations as the attributes `stddev` and `correlation`.
+#'   correlations as the attributes `stddev` and `correlation`. `as.data.frame()` of it has a row for each.
 #' @examples
 #' fit <- fit_bayes(weight ~ Time + (Time | Chick), ChickWeight)
 #' head(coef(fit)$Chick)
@@ -88,7 +89,7 @@ as.data.frame.occam_ranef <- function(x, row.names = NULL, optional = FALSE, ...
 #' @exportS3Method nlme::VarCorr
 VarCorr.occam_multilevel <- function(x, sigma = 1, ...) {
   check_dots_empty(...)
-  lapply(rev(x$design$groups), function(group) {
+  matrices <- lapply(rev(x$design$groups), function(group) {
     covariance <- covariance_draws(group, x$draws)
     own <- stats::setNames(seq_along(group$columns), group$columns)
     mean_of <- function(f) outer(own, own, Vectorize(function(i, j) mean(f(i, j))))
@@ -97,6 +98,32 @@ VarCorr.occam_multilevel <- function(x, sigma = 1, ...) {
       correlation = mean_of(function(i, j) covariance(i, j) / sqrt(covariance(i, i) * covariance(j, j)))
     )
   })
+  noise <- if (has_precisions(x$family)) x$draws[, "sigma"]
+  structure(matrices, noise = if (!is.null(noise)) c(mean(noise^2), mean(noise)), class = "occam_varcorr")
+}
+
+#' @rdname occam_multilevel-methods
+#' @export
+as.data.frame.occam_varcorr <- function(x, row.names = NULL, optional = FALSE, ...) {
+  parts <- Map(function(name, covariance) {
+    pairs <- which(lower.tri(covariance) & covariance != 0, arr.ind = TRUE)
+    cells <- rbind(which(diag(nrow(covariance)) == 1, arr.ind = TRUE), pairs)
+    own <- cells[, 1L] == cells[, 2L]
+    columns <- rownames(covariance)
+    data.frame(
+      grp = name, var1 = columns[cells[, 2L]], var2 = replace(columns[cells[, 1L]], own, NA),
+      vcov = covariance[cells], sdcor = c(attr(covariance, "stddev"), attr(covariance, "correlation")[pairs])
+    )
+  }, names(x), x)
+  noise <- attr(x, "noise")
+  residual <- if (!is.null(noise)) list("Residual", NA, NA, noise[1L], noise[2L])
+  `row.names<-`(do.call(rbind, c(unname(parts), list(residual))), NULL)
+}
+
+#' @export
+print.occam_varcorr <- function(x, ...) {
+  print(as.data.frame(x), row.names = FALSE, na.print = "", digits = 4L)
+  invisible(x)
 }
 
 #' @export

@@ -53,23 +53,23 @@ column_triangle <- function(z, weights, group, own) {
   aliased <- abs(diag(triangle)) <= 1e-11 * sqrt(colSums(triangle^2))
   for (column in plain_names(group$columns[own][aliased[seq_along(own)]])) {
     refuse("formula", c(
-      "{.var {column}} can't vary by {.var {group$name}}: it is 0, or a combination of the term's other columns.",
+      "{.var {column}} can't vary by {.var {group$name}}: it is 0, or a combination of other columns.",
       i = "Take it out of the group term."
     ))
   }
   triangle
 }
 
-# The next two give a term's sampled `parameters`, its `basis`, the `root` of the covariance on that basis as a
-# matrix of expressions, and the `labels` of the reported priors.
+# The next two give a term's sampled `parameters`, its `basis`, the `root` of the covariance on that basis as
+# a matrix of expressions, and the `labels` of the reported priors.
 
 # Standard deviations and an LKJ correlation matrix, on the columns as they are.
 named_covariance <- function(triangle, scale, names, named, data, env) {
   width <- length(names$sds)
   sds <- Map(function(name, size) {
     line <- named[[name]]
-    prior <- if (is.null(line)) scale_prior(call("dexp", size / scale)) else line_priors(line, 1L, data, env)[[1L]]
-    restrict_prior(prior, c(0, Inf), name)
+    prior <- if (!is.null(line)) line_priors(line, 1L, data, env)[[1L]]
+    restrict_prior(prior %||% scale_prior(call("dexp", size / scale)), c(0, Inf), name)
   }, names$sds, sqrt(colSums(triangle^2))[seq_len(width)])
   line <- if (width > 1L) named[[names$correlations[1L]]]
   label <- if (is.null(line)) "dlkjcorr(1), default" else deparse1(line[[3L]])
@@ -77,24 +77,16 @@ named_covariance <- function(triangle, scale, names, named, data, env) {
   names(partials) <- sprintf("partial_%s", names$correlations)
   parameters <- c(sds, partials)
   list(
-    parameters = parameters, basis = diag(width), root = covariance_root(lapply(names$sds, as.name), partials),
+    parameters = parameters, basis = diag(width),
+    root = covariance_root(lapply(names$sds, as.name), partials),
     labels = stats::setNames(vapply(parameters, `[[`, "", "label"), unlist(names))
   )
 }
 
-lkj_shape <- function(line, data, env) {
-  known <- is_call_to(line[[3L]], c("dlkjcorr", "lkj_corr", "lkj"), n = 1L)
-  eta <- if (known) evaluate_variable(line[[3L]][[2L]], data, env)
-  if (!is.numeric(eta) || length(eta) != 1L || !isTRUE(eta > 0 & eta < Inf)) {
-    refuse_line(line, "The prior of correlations is {.code dlkjcorr(eta)}, with a positive {.arg eta}.")
-  }
-  eta
-}
-
 # On orthonormal columns: first any constant that the term holds, which the sampler needs there, and then the
-# slopes. Their covariance is a Wishart's with width + 1 degrees of freedom, scaled so that the constant's SD and
-# the root of the slopes' trace are exponential. No rotation of the slopes changes that, and so no other coding
-# of the columns does.
+# slopes. Their covariance is a Wishart's with width + 1 degrees of freedom, scaled so that the constant's SD
+# and the root of the slopes' trace are exponential. No rotation of the slopes changes that, and so no other
+# coding of the columns does.
 invariant_covariance <- function(triangle, scale, names) {
   width <- length(names$sds)
   own <- seq_len(width)
@@ -184,43 +176,4 @@ with_effects <- function(priors, groups) {
 
 effect_names <- function(group, prefix = "r", columns = plain_names(group$columns)) {
   sprintf("%s_%s[%s,%s]", prefix, group$name, level_labels(group), rep(columns, each = length(group$keys)))
-}
-
-# Parts the lines of `priors` into those of the `fixed` effects and a list by the reported names of the others.
-# The left side is `sd` or `cor` for all of them, `sd_g` or `cor_g` for a factor's, or `sd_g[x]`.
-group_prior_lines <- function(priors, design) {
-  if (is.character(priors)) {
-    return(list(fixed = priors))
-  }
-  names <- unlist(use.names = FALSE, lapply(design$groups, function(group) {
-    lapply(split(seq_along(group$terms), group$terms), covariance_names, group = group)
-  }))
-  forms <- cbind(ifelse(startsWith(names, "sd"), names, NA), sub("[[].*", "", names), sub("_.*", "", names))
-  taken <- plain_names(c(design$columns, attr(design$terms, "term.labels")))
-  fixed <- named <- list()
-  claims <- matrix(list(), length(names), ncol(forms))
-  for (line in as_lines(priors, "priors")) {
-    items <- if (rlang::is_formula(line, lhs = TRUE)) left_side_items(line)
-    labels <- vapply(items, function(x) plain_names(if (is.character(x)) x else deparse1(x)), "")
-    labels <- sub("[(Intercept)]", "[Intercept]", labels, fixed = TRUE)
-    ours <- labels %in% forms & !labels %in% taken
-    check_group_prior_names(line, labels[!ours & !labels %in% taken], forms)
-    places <- which(forms %in% labels[ours])
-    if (any(lengths(claims[places]) > 0L)) refuse_line(line, "Another line gives the same parameters a prior.")
-    claims[places] <- list(line)
-    if (any(ours) && !all(ours)) line[[2L]] <- as.call(c(quote(c), items[!ours]))
-    if (!any(ours) || !all(ours)) fixed <- c(fixed, list(line))
-  }
-  # The narrowest name wins.
-  for (k in rev(which(lengths(claims) > 0L))) named[[names[row(claims)[k]]]] <- claims[[k]]
-  list(fixed = fixed, named = named)
-}
-
-check_group_prior_names <- function(line, labels, forms) {
-  for (label in grep("^(sd|cor)($|_|[[])", labels, value = TRUE)) {
-    refuse_line(
-      line, "The model has no {.var {label}}.",
-      "The priors of its group effects are named {.or {.var {unique(rev(forms[!is.na(forms)]))}}}."
-    )
-  }
 }

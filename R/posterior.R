@@ -35,7 +35,7 @@ refuse_no_draws <- function() {
 # A model's draws, fetched once for all its scores. Our own `log_lik` is not a matrix but a likelihood and
 # its draws, which come with their `efficiency` and a way to `refit`.
 scored_draws <- function(model, how, pointwise = TRUE) {
-  if (!is.null(how$groups) && is_conditional(model) && !isTRUE(model$native)) decline_new_groups()
+  check_new_groups(model, how$groups)
   draws <- how$draws <- how$draws %||% model_draws(model, how$newdata)
   if (is.null(how$newdata)) draws$basis <- model$basis
   if (pointwise && is.null(draws$log_lik)) refuse_parameter_draws()
@@ -55,13 +55,6 @@ scored_draws <- function(model, how, pointwise = TRUE) {
   }
   draws$ids <- draws$basis$ids %||% seq_len(utils::tail(c(0L, dim(draws$log_lik)), 1L))
   draws
-}
-
-decline_new_groups <- function() {
-  decline(
-    "This likelihood is conditional on the effects of the fitted groups, so it can't predict a new group.",
-    "Leave out `groups`, or fit the model with `fit_bayes()`, lme4 or glmmTMB."
-  )
 }
 
 # The draws of the groups' log likelihoods, which all of a model's scores share.
@@ -84,14 +77,15 @@ group_draws <- function(draws, groups, must_integrate) {
   if (!is.null(draws$by_group) && is.null(marginal) && must_integrate) {
     decline(
       paste(
-        "Can't integrate out the effects of these groups: within a group they are crossed or too many, or their",
-        "prior is not normal."
+        "Can't integrate out the effects of these groups: within a group they are crossed or too many, or",
+        "too far from normal."
       ),
       "Use `score_kfold()` or `by = \"kfold\"` with the same `groups`, which refits without them."
     )
   }
   draws[c("integrated", "question")] <- list(marginal$parameters, marginal$question)
-  draws$log_lik <- marginal$log_lik %||% core_source_matrix(draws$log_lik, draws$units, runtime("Scoring draws"))
+  draws$log_lik <- marginal$log_lik %||%
+    core_source_matrix(draws$log_lik, draws$units, runtime("Scoring draws"))
   draws
 }
 
@@ -121,9 +115,10 @@ predictive_pass <- function(draws, criterion, efficiencies = double(), most_k = 
 draws_score <- function(criterion, model, draws, result, notes = NULL, ...) {
   deviance <- sum(result$fitted)
   penalty <- if (criterion %in% c("waic", "loo")) nan_as_na(sum(result$pointwise) - deviance) else 0
+  notes <- c(notes, draws$question %||% question_note(model, draws$units, criterion))
   new_score(
     criterion, model, row_shares(result$pointwise, draws$units), NULL, penalty,
-    draws$basis, c(notes, draws$question %||% question_note(model, draws$units, criterion)), nan_as_na(result$mcse), draws$units,
+    draws$basis, notes, nan_as_na(result$mcse), draws$units,
     grouped = !is.null(draws$units), deviance = deviance, draws = sum(draws$chains), ...
   )
 }

@@ -1,4 +1,5 @@
-# A model with group effects can predict a new row of a known group, or a whole new group. Its scores say which.
+# A model with group effects can predict a new row of a known group, or a whole new group. Its scores say
+# which.
 
 is_conditional <- function(model) {
   identical(model$basis$focus, "conditional")
@@ -11,24 +12,38 @@ question_note <- function(model, groups, criterion) {
     "Each row is predicted alone: given its group's effects if that was fitted, and otherwise as a new group."
   } else if (is.null(groups)) {
     paste0(
-      "This predicts a new row of a known group, given that group's effects.",
+      "Predictions are of a new row of a known group, ",
+      if (criterion == "kfold") "unless its fold holds the whole group." else "given that group's effects.",
       if (isTRUE(model$native)) " To predict a new group, give `groups`."
     )
   } else {
-    "This predicts a whole new group, whose own effects are unknown."
+    "Predictions are of a whole new group, whose own effects are unknown."
   }
 }
 
-# `integrated` are the positions of the effects that were integrated out.
-group_question <- function(priors, integrated) {
+# `integrated` are the positions of the effects that were integrated out, and `shared` those of the blocks with
+# others that rows read.
+group_question <- function(priors, integrated, shared) {
   names <- vapply(priors$effects, function(block) {
     block$name %||% sub("[[].*", "", names(priors$parameters)[block$first])
   }, "")
   own <- seq_along(names) %in% findInterval(integrated, vapply(priors$effects, `[[`, 0, "first"))
+  own[shared] <- FALSE
   paste0(
-    "This predicts a whole new group",
+    "Predictions are of a whole new group",
     if (any(own)) paste(", with the effects of", enumerate(backtick(names[own])), "integrated out"),
-    if (!all(own)) paste(", given the effects of", enumerate(backtick(names[!own])), "that it shares with others"),
+    if (length(shared) > 0L) paste(", given the shared effects of", enumerate(backtick(names[shared]))),
     "."
+  )
+}
+
+# Only our own fits can integrate out the effects that their likelihood is given.
+check_new_groups <- function(model, groups) {
+  if (is.null(groups) || !is_conditional(model) || isTRUE(model$native)) {
+    return(invisible())
+  }
+  decline(
+    "This likelihood is conditional on the effects of the fitted groups, so it can't predict a new group.",
+    "Leave out `groups`, or fit the model with `fit_bayes()`, lme4 or glmmTMB."
   )
 }

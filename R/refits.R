@@ -3,7 +3,7 @@
 
 #' @export
 model_held_out.default <- function(model, runs, groups) {
-  if (!is.null(groups) && is_conditional(model)) decline_new_groups()
+  check_new_groups(model, groups)
   data <- training_data(model)
   # A model that can't score new rows says so before any refit.
   declined <- if (!model$bayesian) tryCatch(suppressWarnings(model_deviance(model, data)), error = identity)

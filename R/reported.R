@@ -1,5 +1,5 @@
-# The quantities that a Bayesian fit reports. Its `draws` are of what was sampled, which may be something else:
-# the gaps between cutpoints, say, or partial correlations.
+# The quantities that a Bayesian fit reports. Its `draws` are of what was sampled, which may be something
+# else: the gaps between cutpoints, say, or partial correlations.
 
 # A list of each quantity's name, `term`; the label of its `prior`; and whether it is a group's `effect`.
 reported_terms <- function(fit) {

@@ -75,7 +75,8 @@ deviance_score <- function(model, how) {
     return(likelihood_score("deviance", model, how, at_mode = bayesian))
   }
   draws <- scored_draws(model, how)
-  draws_score("deviance", model, draws, averaged_pass(draws[names(draws) != "refit"]))
+  if (!is.null(draws$by_group)) draws <- scored_groups(draws, how)
+  draws_score("deviance", model, draws, averaged_pass(draws[!names(draws) %in% c("refit", "integrate")]))
 }
 
 # The deviance in sample, plus a `penalty`.

@@ -99,8 +99,7 @@ marginal_dic <- function(model, draws, values) {
   }
   margins <- list(by_draw = rowSums(draws$log_lik), by_row = row_shares(colMeans(draws$log_lik), draws$units))
   at_mean <- row_shares(drop(at(t(centre[free]))), draws$units)
-  score <- margins_dic(model, margins, at_mean, influence, draws$chains, draws$units, draws$question)
-  replace(score, "df", length(free))
+  margins_dic(model, margins, at_mean, influence, draws$chains, draws$units, draws$question)
 }
 
 function_dic <- function(draws, log_lik) {
@@ -137,13 +136,14 @@ function_dic <- function(draws, log_lik) {
   )
   margins <- list(by_draw = by_draw, by_row = by_row / length(by_draw))
   n <- if (size > 1L) size else NA_integer_
-  influence <- or_null(linearised(function(points) apply(points, 1L, function(theta) sum(log_lik_at(theta))), values))
+  totals <- function(points) apply(points, 1L, function(theta) sum(log_lik_at(theta)))
+  influence <- or_null(linearised(totals, values))
   model <- list(basis = list(size = n), df = ncol(values))
   margins_dic(model, margins, at_mean, influence, draws$chains, NULL)
 }
 
-# `f` takes points in rows. This is its change from the mean of the draws to each one, to first order. The differences are taken along
-# uncorrelated directions, each a small part of a standard deviation long.
+# The change in `f`, which takes points in rows, from the mean of the draws to each one, to first order. The
+# differences are taken along uncorrelated directions, each a small part of a standard deviation long.
 linearised <- function(f, values, step = 1e-3) {
   centre <- colMeans(values)
   decomposition <- qr(sweep(values, 2L, centre), tol = 1e-12)
@@ -181,8 +181,8 @@ margins_dic <- function(model, margins, at_mean, influence, chains, groups,
 new_dic <- function(model, dic, deviances, notes, groups = NULL) {
   new_score(
     "dic", model, dic$pointwise, dic$dbar + dic$penalty, dic$penalty,
-    notes = notes, mcse = nan_as_na(dic$mcse), units = groups, grouped = !is.null(groups), deviance = dic$dhat, dbar = dic$dbar,
-    dhat = dic$dhat, pd = dic$penalty, draws = length(deviances),
+    notes = notes, mcse = nan_as_na(dic$mcse), units = groups, grouped = !is.null(groups),
+    deviance = dic$dhat, dbar = dic$dbar, dhat = dic$dhat, pd = dic$penalty, draws = length(deviances),
     effective_draws = dic$effective_draws, deviances = deviances
   )
 }

@@ -14,12 +14,17 @@ psis_score <- function(model, how) {
   efficiencies <- unit_efficiencies(draws, how$r_eff)
   result <- if (can_refit) {
     # k is itself an estimate, so refits start well below the limit.
-    chosen <- if (refit == "all") seq_along(draws$ids) else c(peak_shifting_units(draws, -1), lone_rows(draws))
     least <- if (identical(draws$sampler, "direct")) exact_refit_efficiency else refit_efficiency
     pass <- function(draws, rows = NULL, ...) {
-      predictive_pass(draws, "loo", take_rows(efficiencies, rows), most_k - 0.2, least, ...)
+      # An integral costs as little as an exact refit.
+      wanted <- if (can_integrate(draws)) exact_refit_efficiency else least
+      predictive_pass(draws, "loo", take_rows(efficiencies, rows), most_k - 0.2, wanted, ...)
     }
-    if (refit == "all") pass(draws, NULL, chosen) else with_integrals(pass(draws, NULL, chosen), draws, pass)
+    if (refit == "all") {
+      pass(draws, NULL, seq_along(draws$ids))
+    } else {
+      with_integrals(pass(draws, NULL, c(peak_shifting_units(draws, -1), lone_rows(draws))), draws, pass)
+    }
   } else {
     # Above 0.5 the ratios have no variance from which to judge the error.
     predictive_pass(draws, "loo", efficiencies, min(most_k, 0.5))
@@ -79,6 +84,6 @@ psis_findings <- function(x) {
   } else {
     paste0("By importance sampling, with a largest Pareto k of ", format_fixed(max(x$pareto_k)), refits, ".")
   }, if (length(x$integrated) > 0L) {
-    paste0("For ", count_of(length(x$integrated), "row"), ", the effects of the row's group were integrated out.")
+    paste0("For ", count_of(length(x$integrated), "row"), ", the group's effects were integrated out.")
   })
 }

@@ -6,7 +6,8 @@
 \description{
 \code{\link[=fit_bayes]{fit_bayes()}} takes lme4's group terms in a formula of any family: \code{(1 | g)} for varying intercepts,
 \code{(x | g)} for correlated slopes as well, \code{(x || g)} for independent ones, \code{(1 | a/b)} for nested factors,
-and several terms for crossed ones. \link{occam-alist} shows how to write a hierarchy line by line.
+and several terms for crossed ones. \link{occam-alist} shows how to write a hierarchy line by line. \code{||}
+makes a factor's columns independent too, which lme4 does not.
 }
 \details{
 The fit reports \code{sd_g[x]} and \code{cor_g[Intercept,x]}, and the effects as \code{r_g[level,x]}. It has no mode.
@@ -16,11 +17,11 @@ known groups, new groups and the typical group.
 \section{Priors}{
 
 With the scale \code{s} of \code{\link[=fit_bayes]{fit_bayes()}}, the standard deviation that a lone intercept or slope adds to the
-linear predictor is \code{dexp(1 / s)}. In a correlated term, so is that of the intercept at the mean predictors,
-and so is that of all the slopes together. The columns are made orthonormal over the rows; the slopes'
-shares of their variance are then Dirichlet, with \code{(q + 1) / 2} each for \code{q} columns, and the correlations
-\code{dlkjcorr(1)}. So a model has the same predictions and scores however a term's columns are shifted, scaled
-or coded.
+linear predictor is \code{dexp(1 / s)}. In a correlated term, so is that of the intercept at the mean
+predictors, and so is that of all the slopes together. The columns are made orthonormal over the rows; the
+slopes' shares of their variance are then Dirichlet, with \code{(q + 1) / 2} each for \code{q} columns, and the
+correlations \code{dlkjcorr(1)}. So a model has the same predictions however a term's columns are shifted,
+scaled or coded.
 
 In \code{priors}, \code{sd ~ dnorm(0, 1)} names every standard deviation, \code{sd_g} a factor's and \code{sd_g[x]} one; the
 narrowest name wins. \code{cor ~ dlkjcorr(2)} and \code{cor_g} name correlations. A term with a named prior has all

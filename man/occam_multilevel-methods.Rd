@@ -8,6 +8,7 @@
 \alias{ranef.occam_multilevel}
 \alias{as.data.frame.occam_ranef}
 \alias{VarCorr.occam_multilevel}
+\alias{as.data.frame.occam_varcorr}
 \title{Effects of a multilevel fit}
 \usage{
 \method{coef}{occam_multilevel}(object, ...)
@@ -21,6 +22,8 @@ ranef.occam_multilevel(object, ...)
 \method{as.data.frame}{occam_ranef}(x, row.names = NULL, optional = FALSE, ...)
 
 VarCorr.occam_multilevel(x, sigma = 1, ...)
+
+\method{as.data.frame}{occam_varcorr}(x, row.names = NULL, optional = FALSE, ...)
 }
 \arguments{
 \item{object, x}{A fit from \code{\link[=fit_bayes]{fit_bayes()}} whose formula has group terms.}
@@ -38,12 +41,13 @@ VarCorr.occam_multilevel(x, sigma = 1, ...)
 for each effect, with its posterior mean \code{condval} and standard deviation \code{condsd}.
 \item \code{coef()}: the same data frames with the coefficients added, which gives each group's own line.
 \item \code{VarCorr()}: each factor's mean covariance matrix, with the means of its standard deviations and
-correlations as the attributes \code{stddev} and \code{correlation}.
+correlations as the attributes \code{stddev} and \code{correlation}. \code{as.data.frame()} of it has a row for each.
 }
 }
 \description{
 For a formula with group terms, these give what they give for an lme4 fit, with posterior means in place
-of estimates. \code{fixef()}, \code{ranef()} and \code{VarCorr()} are the generics of nlme, which lme4 also exports.
+of estimates. \code{fixef()}, \code{ranef()} and \code{VarCorr()} are the generics of nlme, which lme4 also exports:
+attach either, or write \code{nlme::ranef(fit)}.
 }
 \examples{
 fit <- fit_bayes(weight ~ Time + (Time | Chick), ChickWeight)

@@ -49,8 +49,9 @@ name of a definition in an \code{alist()} model.}
 \item{...}{Must be empty.}
 
 \item{re.form}{For a formula with group terms, which effects to use, as in lme4: \code{NULL} for all, \code{NA} or
-\code{~0} for none, which gives the typical group, or some terms such as \code{~(1 | g)}. \code{newdata} needs only the
-columns of those that are used.}
+\code{~0} for none, which gives the typical group, or some terms such as \code{~(1 | g)}. For \code{predict()},
+\code{newdata} needs only the columns of those that are used. \code{simulate()} draws the others afresh for each
+set.}
 
 \item{allow.new.levels}{\code{TRUE} to predict for groups that were not fitted. Each gets effects that are drawn
 from the population of groups, so its interval is wider than that of the typical group.}

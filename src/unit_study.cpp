@@ -3,6 +3,7 @@
 #include "study/bayes_refit.cpp"
 #include "study/columns.cpp"
 #include "study/evidence.cpp"
+#include "study/group_integrals.cpp"
 #include "study/hierarchy_fit.cpp"
 #include "study/jzs_coupling.cpp"
 #include "study/jzs_models.cpp"
@@ -16,4 +17,3 @@
 #include "study/subset_tree.cpp"
 #include "study/subsets.cpp"
 #include "study/training_sets.cpp"
-#include "study/unit_integrals.cpp"

@@ -23,6 +23,10 @@ fits <- list(
   ),
   binomial_lines = small_bayes(
     alist(carb ~ dbinom(8, p), logit(p) <- a + b * wt, c(a, b) ~ dnorm(0, 2)), mtcars
+  ),
+  slopes = small_bayes(mpg ~ wt + (wt | gears), mtcars),
+  pooled_lines = small_bayes(
+    alist(carb ~ dpois(exp(a + z[gears] * s)), a ~ dnorm(1, 1), z[gears] ~ dnorm(0, 1), s ~ dexp(1)), mtcars
   )
 )
 path <- sprintf("tests/testthat/fixtures/format-%d.rds", fits$linear$format)

@@ -14,7 +14,9 @@ race_draws <- function(job, ours, theirs, target) {
     c(seconds, least_ess(as.array(fit)) / seconds)
   })
   rate <- stats::median(runs[2L, ])
-  describe <- function(rate, seconds) paste0(format(signif(rate, 2), big.mark = ","), " (", format_seconds(seconds), ")")
+  describe <- function(rate, seconds) {
+    paste0(format(signif(rate, 2), big.mark = ",", scientific = FALSE), " (", format_seconds(seconds), ")")
+  }
   ratio <- rate / theirs$rate
   table_row(
     job, describe(rate, stats::median(runs[1L, ])), describe(theirs$rate, theirs$seconds),
@@ -46,9 +48,11 @@ race_model(
   )
 )
 race_model(
-  "`Exam`, correlated slopes", normexam ~ standLRT + sex + (standLRT | school), mlmRev::Exam, gaussian(), 1000,
+  "`Exam`, correlated slopes", normexam ~ standLRT + sex + (standLRT | school), mlmRev::Exam, gaussian(),
+  1000,
   alist(
-    normexam ~ normal(u[school] + v[school] * standLRT + m * (sex == "M"), sigma), c(a, b, m) ~ normal(0, 2.5),
+    normexam ~ normal(u[school] + v[school] * standLRT + m * (sex == "M"), sigma),
+    c(a, b, m) ~ normal(0, 2.5),
     c(u, v)[school] ~ multi_normal(c(a, b), Rho, tau), tau ~ exponential(1), Rho ~ lkj_corr(1),
     sigma ~ exponential(1)
   )
@@ -75,7 +79,7 @@ race_model(
   )
 )
 
-table_heading("Growth of multilevel models", c("Job", "Time", "At 10 times the rows and groups", "Extra memory there"))
+table_heading("Growth with the groups", c("Job", "Time", "With ten times the groups", "Extra memory then"))
 
 grouped_data <- function(groups, size, family) {
   data <- regression_data(groups * size, 2L)
@@ -87,7 +91,8 @@ grouped_data <- function(groups, size, family) {
 grow <- function(job, f, groups, size, family = "gaussian") {
   seconds <- function(data) format_seconds(system.time(f(data))[["elapsed"]])
   large <- grouped_data(10 * groups, size, family)
-  table_row(job, seconds(grouped_data(groups, size, family)), seconds(large), paste(round(extra_megabytes(f, large)), "MB"))
+  memory <- paste(round(extra_megabytes(f, large)), "MB")
+  table_row(job, seconds(grouped_data(groups, size, family)), seconds(large), memory)
 }
 grow("Gaussian slopes, 1,000 groups of 100", function(d) fit_bayes(y ~ x1 + x2 + (x1 | g), d), 1000, 100)
 grow(
@@ -95,6 +100,6 @@ grow(
   function(d) score_loo(fit_bayes(y ~ x1 + x2 + (1 | g), d), d, groups = g), 1000, 100
 )
 grow(
-  "Logistic intercepts, 200 groups of 20", function(d) fit_bayes(y ~ x1 + x2 + (1 | g), d, binomial()), 200, 20,
-  "binomial"
+  "Logistic intercepts, 200 groups of 20", function(d) fit_bayes(y ~ x1 + x2 + (1 | g), d, binomial()),
+  200, 20, "binomial"
 )

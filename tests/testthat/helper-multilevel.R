@@ -18,7 +18,7 @@ seeded_fit <- function(..., seed = 1) {
 
 log_mvn <- function(residuals, covariance) {
   root <- chol(covariance)
-  -sum(backsolve(root, residuals, transpose = TRUE)^2) / 2 - sum(log(diag(root))) - nrow(root) * log(2 * pi) / 2
+  sum(dnorm(backsolve(root, residuals, transpose = TRUE), log = TRUE) - log(diag(root)))
 }
 
 log_sum <- function(x) max(x) + log(sum(exp(x - max(x))))
@@ -28,13 +28,15 @@ integrated_draws <- function(fit, groups) {
   model_draws(as_model(fit))$by_group(match(groups, unique(groups)))$log_lik
 }
 
-# A model of varying intercepts with `Intercept ~ dnorm(0, 2)` and `sd ~ dexp(1)`. `density(y, eta)` is a row's.
+# Varying intercepts with `Intercept ~ dnorm(0, 2)` and `sd ~ dexp(1)`. `density(y, eta)` is a row's.
 intercepts_truth <- function(y, g, density) {
   grid <- expand.grid(mu = seq(-7, 7, 0.1), tau = seq(0.025, 9, 0.05))
   z <- seq(-7, 7, 0.1)
   eta <- grid$mu + outer(grid$tau, z)
   by_value <- lapply(setNames(nm = unique(y)), density, eta)
-  integral <- function(values) log(drop(Reduce(`*`, by_value[as.character(values)], 1 + 0 * eta) %*% dnorm(z)) * 0.1 + 1e-300)
+  integral <- function(values) {
+    log(drop(Reduce(`*`, by_value[as.character(values)], 1 + 0 * eta) %*% dnorm(z)) * 0.1 + 1e-300)
+  }
   groups <- sapply(split(y, g), integral)
   joint <- rowSums(groups) + dnorm(grid$mu, 0, 2, log = TRUE) - grid$tau + log(0.1 * 0.05)
   evidence <- log_sum(joint)

@@ -31,12 +31,13 @@ test_that("correlated slopes agree, for a Gaussian and a Gamma response", {
   names <- c(coefficients, "s[1]" = "sd_g[Intercept]", "s[2]" = "sd_g[x]", rho = "cor_g[Intercept,x]")
   expect_jags(
     seeded_fit(y ~ x + (x | g), d, priors = c(priors, sigma ~ dexp(0.2))),
-    paste(slopes, "for (i in 1:48) { y[i] ~ dnorm(eta[i], scale^-2) }"), c(rows, d["y"]), c(names, scale = "sigma")
+    paste(slopes, "for (i in 1:48) { y[i] ~ dnorm(eta[i], scale^-2) }"), c(rows, d["y"]),
+    c(names, scale = "sigma")
   )
   expect_jags(
     seeded_fit(exp(y) ~ x + (x | g), d, Gamma("log"), priors = c(priors, shape ~ dexp(0.2))),
-    paste(slopes, "for (i in 1:48) { y[i] ~ dgamma(scale, scale / exp(eta[i])) }"), c(rows, list(y = exp(d$y))),
-    c(names, scale = "shape")
+    paste(slopes, "for (i in 1:48) { y[i] ~ dgamma(scale, scale / exp(eta[i])) }"),
+    c(rows, list(y = exp(d$y))), c(names, scale = "shape")
   )
 })
 
@@ -44,17 +45,20 @@ test_that("crossed and nested factors agree", {
   two <- function(second, line) {
     paste(
       globals, "for (j in 1:16) { u[j] ~ dnorm(0, 1); v[j] ~ dnorm(0, 1) }",
-      "for (i in 1:48) { eta[i] <- b[1] + b[2] * x[i] + s[1] * u[g[i]] + s[2] * v[", second, "[i]];", line, "}"
+      "for (i in 1:48) { eta[i] <- b[1] + b[2] * x[i] + s[1] * u[g[i]] + s[2] * v[", second, "[i]];",
+      line, "}"
     )
   }
   names <- c(coefficients, "s[1]" = "sd_g[Intercept]")
   expect_jags(
     seeded_fit(b ~ x + (1 | g) + (1 | item), d, binomial, priors = priors),
-    two("item", "y[i] ~ dbern(ilogit(eta[i]))"), c(rows, list(y = d$b)), c(names, "s[2]" = "sd_item[Intercept]")
+    two("item", "y[i] ~ dbern(ilogit(eta[i]))"), c(rows, list(y = d$b)),
+    c(names, "s[2]" = "sd_item[Intercept]")
   )
   expect_jags(
     seeded_fit(k ~ x + (1 | g / inner), d, poisson, priors = priors),
-    two("inner", "y[i] ~ dpois(exp(eta[i]))"), c(rows, list(y = d$k)), c(names, "s[2]" = "sd_inner:g[Intercept]")
+    two("inner", "y[i] ~ dpois(exp(eta[i]))"), c(rows, list(y = d$k)),
+    c(names, "s[2]" = "sd_inner:g[Intercept]")
   )
 })
 
@@ -65,7 +69,8 @@ test_that("ordered, beta-binomial and zero-inflated hierarchies agree", {
   check <- function(y, ours, theirs, names, ...) {
     data <- c(rows[c("g", "x")], list(y = y))
     names <- c("b", "s", "u[3]", names)
-    expect_jags(seeded_fit(c(ours, lines), data), paste(shared, theirs), c(data, list(ones = rep(1, 48))), setNames(nm = names), ...)
+    fit <- seeded_fit(c(ours, lines), data)
+    expect_jags(fit, paste(shared, theirs), c(data, list(ones = rep(1, 48))), setNames(nm = names), ...)
   }
   check(
     findInterval(d$y, c(-0.5, 1)) + 1, alist(y ~ dordlogit(eta, cuts), cuts ~ normal(0, 1.5)),

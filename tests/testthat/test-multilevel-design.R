@@ -46,3 +46,17 @@ test_that("group terms that can't be fitted are refused by name", {
   separated <- transform(d, b = x > 0)
   expect_refusal(fit_bayes(b ~ x + (1 | g), separated, binomial, priors = "flat"), "improper")
 })
+
+test_that("a response that the groups fit exactly is refused", {
+  d <- transform(grouped_rows(), y = ave(y, g))
+  expect_refusal(fit_bayes(y ~ x + (1 | g), d), "improper", "same in all the rows of each `g`")
+  expect_refusal(seeded_fit(I(y + 2 * x) ~ x + (1 | g), d), "improper", "fit every row exactly")
+})
+
+test_that("a grouping factor is not also a fixed one, and a covariate that groups is named", {
+  d <- grouped_rows()
+  expect_refusal(fit_bayes(y ~ . + (1 | inner), d[c("y", "inner")]), "formula", "[.] - inner")
+  expect_announcement(fit_bayes(y ~ (1 | half), transform(d, half = g / 2)), "numeric_groups", "`half`")
+  apart <- seeded_fit(y ~ (f || g), transform(d, f = factor(item %% 3)), posterior = "prior")
+  expect_identical(colnames(apart$derived), c("sd_g[Intercept]", "sd_g[f1]", "sd_g[f2]"))
+})

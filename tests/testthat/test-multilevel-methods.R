@@ -8,6 +8,8 @@ test_that("effects and predictions have lme4's shapes and, with many groups, its
   expect_named(lme4::ranef(fit), c("g", "item"))
   expect_close(vcov(fit), as.matrix(vcov(theirs)), 0.15)
   expect_close(lme4::VarCorr(fit)$g, lme4::VarCorr(theirs)$g[, ], 0.1)
+  components <- lapply(list(fit, theirs), function(x) as.data.frame(lme4::VarCorr(x))[-4, ])
+  expect_equal(components[[1]], components[[2]], tolerance = 0.1)
   ours <- as.data.frame(lme4::ranef(fit))
   expect_named(ours, names(as.data.frame(lme4::ranef(theirs))))
   expect_close(ours$condsd[1:120], apply(as.matrix(fit, pars = "r_g"), 2, sd))
@@ -34,6 +36,16 @@ test_that("a new group's effects come from the population, and its rows share th
   expect_refusal(predict(fit, new, re.form = ~ (1 | x)), "argument", "lacks")
   expect_refusal(predict(fit, new, re.form = ~x), "argument", "re.form")
   expect_identical(dim(simulate(fit, 2, newdata = new, allow.new.levels = TRUE)), c(4L, 2L))
+})
+
+test_that("a simulation draws afresh the effects that it is not given", {
+  fit <- seeded_fit(y ~ (1 | g), grouped_rows(40))
+  sets <- t(simulate(fit, 4000, 1, data.frame(g = c(1, 1, 99)), re.form = NA))
+  draws <- as.data.frame(fit)
+  expected <- var(draws$`(Intercept)`) + mean(draws$sd_g^2) * c(1, 1, 0) + mean(draws$sigma^2) * c(1, 0, 0)
+  expect_lt(max(abs(cov(sets)[1, ] - expected)), 0.15)
+  slopes <- seeded_fit(y ~ (x | g), grouped_rows())
+  expect_refusal(simulate(slopes, re.form = ~ (1 | g)), "argument", "all the effects of `g`")
 })
 
 test_that("a saved multilevel fit gives the same answers", {

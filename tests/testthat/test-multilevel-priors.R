@@ -43,7 +43,9 @@ test_that("the narrowest name gives a prior", {
   expect_means(fit, expected)
   # Each correlation of an LKJ matrix has variance 1 / (2 eta + size - 1).
   expect_close(apply(as.matrix(fit, pars = "cor_g"), 2, var), rep(1 / 8, 3), 0.03)
-  refused <- function(line, ...) expect_refusal(fit_bayes(y ~ (x | g), grouped_rows(), priors = line), "model", ...)
+  refused <- function(line, ...) {
+    expect_refusal(fit_bayes(y ~ (x | g), grouped_rows(), priors = line), "model", ...)
+  }
   refused(sd_h ~ dexp(1), "no `sd_h`")
   refused(cor ~ dunif(-1, 1), "dlkjcorr")
   refused(alist(sd ~ dexp(1), sd ~ dexp(2)), "same parameters")

@@ -41,7 +41,8 @@ test_that("Gaussian models with weights and offsets have the posterior of dense 
   }
   check(y ~ offset(x) + (1 | g), truth(same(d$g)), "sd_g[Intercept]", TRUE)
   check(
-    y ~ offset(x) + (x || g), truth(same(d$g), same(d$g) * outer(d$x, d$x)), c("sd_g[Intercept]", "sd_g[x]"), TRUE
+    y ~ offset(x) + (x || g), truth(same(d$g), same(d$g) * outer(d$x, d$x)),
+    c("sd_g[Intercept]", "sd_g[x]"), TRUE
   )
   check(
     y ~ offset(x) + (1 | g) + (1 | item), truth(same(d$g), same(d$item)),

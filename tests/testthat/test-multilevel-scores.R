@@ -16,7 +16,7 @@ test_that("a Gaussian group's likelihood is multivariate normal, with shared eff
     })
     expect_close(found[s, ], expected)
   }
-  note <- "effects of `g` and `inner` integrated out, given the effects of `item`"
+  note <- "effects of `g` and `inner` integrated out, given the shared effects of `item`"
   expect_match(score_waic(fit, groups = g)$notes, note, all = FALSE)
 })
 
@@ -71,7 +71,7 @@ test_that("DIC by group is at the mean of the parameters that are left", {
   expect_close(c(dic$dbar, dic$dhat), c(mean(apply(draws, 1, deviance)), deviance(colMeans(draws))))
   expect_length(dic$pointwise, 8)
   expect_identical(dic$df, 3L)
-  others <- sapply(1:20, function(seed) score_dic(seeded_fit(y ~ (1 | g), d, seed = seed), groups = g)$estimate)
+  others <- sapply(1:20, function(k) score_dic(seeded_fit(y ~ (1 | g), d, seed = k), groups = g)$estimate)
   expect_close(dic$mcse / sd(others), 1, 0.5)
 })
 
@@ -112,7 +112,25 @@ test_that("every score says which question it answers, and the two are never com
   }
   expect_refusal(compare_fits(score_dic(fit), score_dic(fit, groups = g)), "groups", "different units")
   expect_refusal(score_deviance(fit, average = FALSE), "argument", "mode")
-  expect_refusal(score_evidence(seeded_fit(exp(y / 10) ~ (1 | g), d, Gamma)), "unsupported", "inverse link")
   table <- quietly(compare_fits(y ~ x, y ~ x + (1 | g), data = d, by = "waic", groups = g))
   expect_lt(abs(table$waic[table$model == "y ~ x + (1 | g)"] - score_waic(fit, groups = g)$estimate), 1)
+})
+
+test_that("new rows given their groups are not compared with new groups whole", {
+  needs("lme4")
+  d <- grouped_rows()
+  ours <- score_deviance(seeded_fit(y ~ (1 | g), d[d$g > 2, ]), newdata = d[d$g <= 2, ])
+  theirs <- score_deviance(lme4::lmer(y ~ (1 | g), d[d$g > 2, ], REML = FALSE), newdata = d[d$g <= 2, ])
+  expect_refusal(compare_fits(ours, theirs), "measure", "given its group effects")
+})
+
+test_that("every column of a comparison by group is by group, and a note names what stays as drawn", {
+  d <- grouped_rows()
+  fit <- seeded_fit(y ~ x + (1 | g), d)
+  table <- compare_fits(fit, criteria = c("deviance", "dic"), by = "dic", groups = ~g)
+  expect_close(table$deviance, score_waic(fit, groups = g)$deviance)
+  expect_identical(table$df, 4)
+  few <- d[d$g > 1 | d$item == 1, ]
+  notes <- score_dic(seeded_fit(y ~ x + (1 | g), few), few, groups = item)$notes
+  expect_match(notes, "new group, given the shared effects of `g`", all = FALSE)
 })

@@ -13,7 +13,8 @@ bool integrate_units(const Posterior& posterior, const Nesting& nesting, ConstMa
                      const Executor& executor, MatrixRef out);
 
 // The density of each of some rows given the others of its smallest group, whose effects are
-// integrated out. It writes a matrix of draws by those rows, with NaN for any that has no such density.
+// integrated out. It writes a matrix of draws by those rows, with NaN for any that has no such
+// density.
 void integrate_rows(const Posterior& posterior, const Indices& sorted_rows, Given given,
                     ConstMatrixRef draws, const Executor& executor, MatrixRef out);
 

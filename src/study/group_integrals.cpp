@@ -1,4 +1,4 @@
-#include "study/unit_integrals.h"
+#include "study/group_integrals.h"
 
 #include <algorithm>
 #include <array>
@@ -31,7 +31,8 @@ std::vector<Range> stretches_of(const Indices& parts) {
   std::vector<Range> stretches;
   for (Index row = 0; row < length(parts); ++row) {
     if (parts[row] < 0) continue;
-    if (stretches.empty() || row > stretches.back().end + kLongestGap) stretches.push_back({row, row});
+    if (stretches.empty() || row > stretches.back().end + kLongestGap)
+      stretches.push_back({row, row});
     stretches.back().end = row + 1;
   }
   return stretches;
@@ -46,7 +47,8 @@ std::vector<TapeLikelihood> effect_tapes(const EffectBlock& block, Index offset)
   results.push_back(prior.standard_log_density(standard));
   std::vector<TapeLikelihood> tapes;
   tapes.reserve(results.size());
-  for (const Term result : results) tapes.emplace_back(prior.tape().compile(result), block.places.levels);
+  for (const Term result : results)
+    tapes.emplace_back(prior.tape().compile(result), block.places.levels);
   return tapes;
 }
 
@@ -91,7 +93,8 @@ class NestedIntegrals {
     };
     const Vector integrals = quadratures_[depth].integrate(integrand, rule, executor_);
     Eigen::Map<Vector>(inner.data(), integrals.size()) = integrals;
-    for (Index part = 0; part < inner.cols(); ++part) sums.col(layer.parents[part]) += inner.col(part);
+    for (Index part = 0; part < inner.cols(); ++part)
+      sums.col(layer.parents[part]) += inner.col(part);
     return sums;
   }
 
@@ -179,14 +182,16 @@ std::optional<NormalRule> choose_rule(const Posterior& posterior, const Nesting&
 }
 
 // For each row, the block and level of fewest rows that it reads.
-std::map<Index, std::pair<Index, Index>> smallest_levels(const LevelRows& levels, const Indices& rows) {
+std::map<Index, std::pair<Index, Index>> smallest_levels(const LevelRows& levels,
+                                                         const Indices& rows) {
   std::map<Index, std::pair<Index, Index>> smallest;
   for (Index block = 0; block < length(levels); ++block) {
     for (Index level = 0; level < length(levels[block]); ++level) {
       for (const Index row : levels[block][level]) {
         if (!std::binary_search(rows.begin(), rows.end(), row)) continue;
         auto& best = smallest.try_emplace(row, block, level).first->second;
-        if (levels[block][level].size() < levels[best.first][best.second].size()) best = {block, level};
+        if (levels[block][level].size() < levels[best.first][best.second].size())
+          best = {block, level};
       }
     }
   }
@@ -203,13 +208,14 @@ bool integrate_units(const Posterior& posterior, const Nesting& nesting, ConstMa
   executor.run(divide_up(draws.rows(), size), kInfinity, [&](Index task) {
     const Index count = std::min(size, draws.rows() - task * size);
     out.middleRows(task * size, count) =
-        NestedIntegrals(posterior, nesting, draws.middleRows(task * size, count), executor).log_lik(*rule);
+        NestedIntegrals(posterior, nesting, draws.middleRows(task * size, count), executor)
+            .log_lik(*rule);
   });
   return true;
 }
 
-// A row's density is the ratio of its group's integrals with and without it. Rows whose groups are of
-// one factor and do not meet are taken together.
+// A row's density is the ratio of its group's integrals with and without it. Rows whose groups are
+// of one factor and do not meet are taken together.
 void integrate_rows(const Posterior& posterior, const Indices& sorted_rows, Given given,
                     ConstMatrixRef draws, const Executor& executor, MatrixRef out) {
   const Likelihood& likelihood = posterior.likelihood();
@@ -223,15 +229,18 @@ void integrate_rows(const Posterior& posterior, const Indices& sorted_rows, Give
     for (const auto& [row, smallest] : left) {
       const Indices& members = levels[smallest.first][smallest.second];
       const auto is_taken = [&](Index member) { return units[member] >= 0; };
-      if (smallest.first != block || std::any_of(members.begin(), members.end(), is_taken)) continue;
+      if (smallest.first != block || std::any_of(members.begin(), members.end(), is_taken))
+        continue;
       for (const Index member : members) units[member] = length(batch);
       batch.push_back(row);
     }
     for (const Index row : batch) left.erase(row);
-    const std::optional<Nesting> nesting = find_nesting(posterior, levels, units, Owned::whole_units);
+    const std::optional<Nesting> nesting =
+        find_nesting(posterior, levels, units, Owned::whole_units);
     const Indices& absent = given == Given::all_other_rows ? batch : sorted_rows;
     Indices others;
-    std::set_difference(absent.begin(), absent.end(), batch.begin(), batch.end(), std::back_inserter(others));
+    std::set_difference(absent.begin(), absent.end(), batch.begin(), batch.end(),
+                        std::back_inserter(others));
     Matrix with(draws.rows(), length(batch));
     Matrix without = with;
     const auto integrate = [&](const Indices& excluded, Matrix& results) {
