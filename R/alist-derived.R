@@ -46,7 +46,8 @@ compile_quantity <- function(name, compiler) {
     )
   }
   tape <- function(rows, x, label) {
-    tape <- level_compiler(compiler, max(rows, 1L), line, shape$column, level_key(all.vars(x), compiler))
+    column <- shape$column %||% compiler$uses$score_columns[[name]]
+    tape <- level_compiler(compiler, max(rows, 1L), line, column, level_key(all.vars(x), compiler))
     list(compiler = tape, result = compile_sampled(x, tape), terms = element_names(label, rows))
   }
   tapes <- if (length(dim) < 2L) {

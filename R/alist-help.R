@@ -82,8 +82,9 @@
 #'
 #' Such a model has no mode, so `coef()` gives posterior means. Its normal and Student t vectors are group
 #' effects, which the sampler non-centres as far as suits each. Writing `z[g] * sigma` or
-#' `compose_noncentered()` yourself gives the same fit. To predict a new group, make the index a factor with a
-#' level that no row has. The arguments of a uniform, Dirichlet or LKJ prior must be numbers.
+#' `compose_noncentered()` yourself gives the same fit, and such a `sigma` is positive. Any other hand-made
+#' form is sampled as written, and has no DIC or WAIC by group. To predict a new group, make the index a
+#' factor with a level that no row has. The arguments of a uniform, Dirichlet or LKJ prior must be numbers.
 #'
 #' @section Several likelihoods, or none:
 #' Where outcomes share their rows, as in `c(y1, y2) ~ multi_normal()` or in a line for each, a row's

@@ -48,10 +48,14 @@ recentre_scores <- function(expressions, compiler) {
   for (k in standard) {
     term <- compiler$terms[[k]]
     uses <- unlist(lapply(expressions, cofactors, term$names), FALSE)
-    scales <- Filter(function(x) is_positive_scalar(x, compiler), Reduce(shared_factors, uses))
+    shared <- Reduce(shared_factors, uses)
+    fold_sign(shared, length(uses), expressions, compiler)
+    column <- score_column(term, expressions, compiler)
+    scales <- Filter(function(x) is_level_scale(x, column, compiler), shared)
     if (length(scales) > 0L) {
       compiler$uses$scales[[term$names]] <- scales
-      term$arguments[[2L]] <- join_terms(scales, "*")
+      compiler$uses$score_columns[[term$names]] <- column
+      term$arguments[[length(term$arguments)]] <- join_terms(scales, "*")
       term$hierarchical <- TRUE
     }
     term$scores <- any_parameter(unlist(uses, FALSE), compiler)
@@ -60,13 +64,51 @@ recentre_scores <- function(expressions, compiler) {
 }
 
 is_score_vector <- function(term, compiler) {
-  is_standard_normal(term$distribution, term$arguments) && is.null(term$bounds) && is.null(term$ordered) &&
-    !is_listed(term$item$index) && !term$names %in% c(compiler$held, names(compiler$level_keys)) &&
+  is_symmetric(term) && is_literal(rev(term$arguments)[[1L]], 1) && !is_listed(term$item$index) &&
+    !term$names %in% c(compiler$held, names(compiler$level_keys)) &&
     length(parameter_array(as.name(term$names), compiler)$dim) == 1L
 }
 
+# Whether a term is normal or Student t about 0.
+is_symmetric <- function(term) {
+  isTRUE(term$distribution %in% c("normal", "student t")) && is.null(term$bounds) && is.null(term$ordered) &&
+    is_literal(rev(term$arguments)[[2L]], 0)
+}
+
+is_literal <- function(x, value) {
+  is.numeric(x) && identical(as.double(x), value)
+}
+
+# A parameter that does nothing but multiply the scores can change sign along with them. If its prior is
+# symmetric, the half where it is positive is the same model, with one peak.
+fold_sign <- function(factors, count, expressions, compiler) {
+  names <- unlist(lapply(expressions, all.names))
+  for (x in Filter(is.name, factors)) {
+    own <- Filter(function(term) deparse1(x) %in% term$names, compiler$terms)
+    free <- length(own) == 1L && is_symmetric(own[[1L]]) && !deparse1(x) %in% compiler$held
+    if (free && sum(names == deparse1(x)) == count && length(parameter_array(x, compiler)$dim) == 0L) {
+      restrict(x, positives, compiler)
+    }
+  }
+}
+
+# The one column that indexes some scores, if its rows reach them all.
+score_column <- function(term, expressions, compiler) {
+  uses <- unlist(lapply(expressions, calls_to, "["), FALSE)
+  columns <- unique(lapply(Filter(function(x) base_name(x) == term$names, uses), `[[`, 3L))
+  index <- if (length(columns) == 1L && identical(columns[[1L]], term$item$index)) {
+    as_index(or_null(eval(columns[[1L]], compiler$given, compiler$env)))
+  }
+  codes <- if (length(index) > 1L && !anyNA(index)) as.integer(index)
+  if (length(codes) > 0L && setequal(codes, seq_len(max(codes, nlevels(index))))) columns[[1L]]
+}
+
+# A quotient's factors are its numerator's and 1 / denominator.
 product_factors <- function(x) {
   x <- without_parentheses(x)
+  if (is_call_to(x, "/", n = 2L) && !identical(x[[2L]], 1)) {
+    return(c(product_factors(x[[2L]]), call("/", 1, x[[3L]])))
+  }
   if (is_call_to(x, "*", n = 2L)) c(product_factors(x[[2L]]), product_factors(x[[3L]])) else list(x)
 }
 
@@ -91,17 +133,32 @@ shared_factors <- function(a, b) {
   unique(a[a %in% b])
 }
 
-# Whether `x` is one number for all the rows, which its priors keep positive.
-is_positive_scalar <- function(x, compiler) {
-  is_scalar <- function(leaf) {
-    has_parameter(leaf, compiler) &&
-      if (is.name(leaf)) length(parameter_array(leaf, compiler)$dim) == 0L else is.numeric(leaf[[3L]])
+# Whether `x` has one value for all the rows, or in each level of `column`, which its priors keep positive.
+is_level_scale <- function(x, column, compiler) {
+  groups <- if (!is.null(column)) eval(column, compiler$given, compiler$env)
+  is_steady <- function(name) {
+    if (has_parameter(as.name(name), compiler)) {
+      return(!name %in% compiler$by_row)
+    }
+    values <- or_null(eval(as.name(name), compiler$given, compiler$env))
+    is.atomic(values) && length(groups) > 0L && length(values) == length(groups) &&
+      isTRUE(all(values == values[match(groups, groups)]))
   }
-  if (!has_parameter(x, compiler) || !all(vapply(expression_leaves(x), is_scalar, NA))) {
-    return(FALSE)
+  is_whole_vector <- function(leaf) {
+    is.name(leaf) && has_parameter(leaf, compiler) && length(parameter_array(leaf, compiler)$dim) > 0L
   }
-  if (is_call_to(x, c("exp", "sqrt"))) {
-    return(is_call_to(x, "exp") || is_positive_scalar(x[[2L]], compiler))
+  has_parameter(x, compiler) && all(vapply(all.vars(x), is_steady, NA)) &&
+    !any(vapply(expression_leaves(x), is_whole_vector, NA)) && is_positive(x, compiler)
+}
+
+is_positive <- function(x, compiler) {
+  x <- without_parentheses(x)
+  if (is.numeric(x) || is_call_to(x, "exp")) {
+    return(is.call(x) || x > 0)
+  }
+  if (is_call_to(x, c("sqrt", "+", "*", "/", "^"))) {
+    operands <- if (is_call_to(x, "^")) list(x[[2L]]) else as.list(x)[-1L]
+    return(all(vapply(operands, is_positive, NA, compiler)))
   }
   name <- base_name(x)
   terms <- Filter(function(term) name %in% term$names, compiler$terms)

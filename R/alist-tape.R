@@ -26,12 +26,12 @@ binary_functions <- c("+", "-", "*", "/", "^", "pmin", "pmax")
 
 # All of a model's tapes share their `uses` of the sampled parameters: their `sizes`, which are 0 for a
 # scalar; those that are `declared`, or `final` since their priors are compiled; their `indexes`; their
-# `restrictions`; and the `scales` of standard scores. declare_parameters() adds the rest.
+# `restrictions`; and the `scales` and `score_columns` of standard scores. declare_parameters() adds the rest.
 new_compiler <- function(sorted, data, env) {
   line <- c(sorted$likelihoods, lapply(sorted$priors, `[[`, "line"), list(NULL))[[1L]]
   uses <- list(
     sizes = integer(), declared = list(), final = list(), indexes = list(), restrictions = list(),
-    scales = list()
+    scales = list(), score_columns = list()
   )
   compiler <- list2env(list(
     uses = list2env(uses), sorted = sorted, given = data, env = env, line = line, arrays = list(),

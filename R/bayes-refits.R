@@ -35,6 +35,7 @@ with_posterior_draws <- function(draws, fit, design) {
 # The ways to score units of rows that the draws of a `sample` can't reach by themselves. The units are of
 # `test`, given the rows of `training`; or with no `test`, of the training rows given the others.
 #   refit      the log density of each of some sets of rows
+#   own_parameters  for a code for each training row, the parameters that just one group informs
 #   by_group   for a code for each row, the draws of each group's log likelihood without its own effects
 #   integrate  the draws of some rows' log densities, without the effects of their smallest groups
 #   lone       the rows that are alone in a group
@@ -55,12 +56,13 @@ held_out_methods <- function(fit, sample, training, test = NULL) {
       runtime("Refitting")
     )
   }
+  own <- function(groups) own_parameters(fit, training, groups)
   if (!is_hierarchical(fit)) {
-    return(list(refit = refit))
+    return(list(refit = refit, own_parameters = own))
   }
   label <- "Integrating effects"
   list(
-    refit = refit,
+    refit = refit, own_parameters = own,
     by_group = function(groups, draws = sample$draws) {
       units <- c(integer(before), groups)
       found <- core_integrate_units(with_rows(NULL), fit$priors, draws, units, runtime(label))
@@ -75,6 +77,21 @@ held_out_methods <- function(fit, sample, training, test = NULL) {
     },
     lone = function() core_lone_rows(with_rows(NULL), fit$priors, runtime(label))
   )
+}
+
+# The likelihood of other rows has no slope in such a parameter. Each bit of the groups' codes parts the rows
+# in two, and a parameter that two groups share is on both sides of some parting.
+own_parameters <- function(fit, design, groups) {
+  is_read <- function(rows) {
+    likelihood <- model_likelihood(fit, design_rows(design, which(rows)))
+    !core_log_lik_gradient(likelihood, fit$draws[1L, ], runtime("Scoring"))[-1L] %in% 0
+  }
+  own <- TRUE
+  for (bit in 2^(seq_len(ceiling(log2(max(groups)))) - 1L)) {
+    side <- bitwAnd(groups - 1L, bit) > 0L
+    own <- own & xor(is_read(side), is_read(!side))
+  }
+  stats::setNames(which(own), colnames(fit$draws)[own])
 }
 
 is_hierarchical <- function(fit) {

@@ -108,6 +108,8 @@ conform_levels <- function(x, name, levels, frame) {
   codes <- match(levels(x), levels)[x]
   unseen <- is.na(take_rows(codes, frame$rows))
   if (any(unseen)) {
+    # An alist() reads its indexes as text.
+    name <- sub("^as[.]character[(](.*)[)]$", "\\1", name)
     refuse("new_level", c(
       "Can't predict {name_rows(take_rows(frame$ids, frame$rows)[unseen])} of {.arg newdata}.",
       x = "The model has not seen {.var {name}} =

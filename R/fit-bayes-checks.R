@@ -95,10 +95,13 @@ peaks_caution <- function(fit) {
 sampler_caution <- function(fit) {
   most_rhat <- max(fit$rhat, 1, na.rm = TRUE)
   least_ess <- min(fit$ess, fit$ess_tail, Inf, na.rm = TRUE)
+  slowest <- colnames(fit$draws)[which.min(pmin(fit$ess, fit$ess_tail, na.rm = TRUE))]
   failures <- c(
     if (anyNA(fit$rhat)) "a chain is stuck",
     if (most_rhat >= 1.01) paste("R-hat reaches", format_fixed(most_rhat)),
-    if (least_ess < 0.2 * nrow(fit$draws)) paste("the effective sample size falls to", round(least_ess)),
+    if (least_ess < 0.2 * nrow(fit$draws)) {
+      paste("the effective sample size falls to", round(least_ess), "for", backtick(slowest))
+    },
     if (fit$divergences > 0) paste(count_of(fit$divergences, "transition"), "diverged")
   )
   caution(

@@ -74,6 +74,7 @@
 #' @param draws How many draws to make, a whole number. [set.seed()] makes them reproducible.
 #' @param start A named list of values from which to look for the mode.
 #' @param constraints For an `alist()` model, bounds on its parameters, as in `list(sigma = "lower=0")`.
+#' @param ... Must be empty.
 #' @return A list of class `occam_bayes`: see [occam_bayes-methods], [occam_bayes-draws] and
 #'   [predict.occam_bayes()].
 #' @seealso [score_dic()], [score_waic()], [score_loo()], [score_evidence()] and [compare_fits()].
@@ -95,7 +96,9 @@
 #' @export
 fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
                       posterior = c("sampled", "quadratic", "prior"), draws = 4000, start = NULL,
-                      weights = NULL, offset = NULL, subset = NULL, contrasts = NULL, constraints = NULL) {
+                      weights = NULL, offset = NULL, subset = NULL, contrasts = NULL, constraints = NULL,
+                      ...) {
+  check_no_sampler_arguments(...)
   posterior <- check_choice(posterior, c("sampled", "quadratic", "prior"))
   check_count(draws, least = 2)
   start <- check_start(start)
@@ -115,6 +118,17 @@ fit_bayes <- function(formula, data = NULL, family = gaussian(), priors = NULL,
   }
   fit <- fit_posterior(model, posterior, draws)
   finish_fit(fit, match.call())
+}
+
+check_no_sampler_arguments <- function(...) {
+  stan <- intersect(...names(), c("chains", "cores", "iter", "warmup", "control", "log_lik", "cmdstan"))
+  if (length(stan) > 0L) {
+    refuse("argument", c(
+      "{.fn fit_bayes} needs no {.arg {stan}}: it tunes its own chains, and every fit can be scored.",
+      i = "Leave {cli::qty(stan)}{?it/them} out. For more or fewer draws, give {.arg draws}."
+    ))
+  }
+  check_dots_empty(...)
 }
 
 # What the core needs to compute a model's likelihood for the rows of `design`.

@@ -4,6 +4,12 @@
 # for a group that is to be `redrawn`.
 grouped_design <- function(fit, newdata, with_weights, terms, allow_new, redrawn = NULL) {
   check_flag(allow_new, "allow.new.levels")
+  if (allow_new && !is.null(fit$program)) {
+    refuse("argument", c(
+      "{.arg allow.new.levels} is for a formula with group terms.",
+      i = "In an {.fn alist} model, fit with an index that is a factor, and has a level that no row has."
+    ))
+  }
   groups <- fit$design$groups
   used <- used_columns(terms, fit)
   check_data(newdata)

@@ -60,7 +60,7 @@ scored_draws <- function(model, how, pointwise = TRUE) {
 # The draws of the groups' log likelihoods, which all of a model's scores share.
 scored_groups <- function(draws, how, must_integrate = TRUE) {
   grouped <- how$grouped_draws %||% group_draws(draws, how$groups, must_integrate)
-  if (!is.null(grouped$integrated)) how$grouped_draws <- grouped
+  if (must_integrate && !is.null(grouped$integrated)) how$grouped_draws <- grouped
   grouped
 }
 
@@ -74,19 +74,29 @@ group_draws <- function(draws, groups, must_integrate) {
   draws$units <- as.vector(groups)
   draws$ids <- attr(groups, "labels") %||% seq_len(max(groups))
   marginal <- if (!is.null(draws$by_group)) draws$by_group(draws$units)
-  if (!is.null(draws$by_group) && is.null(marginal) && must_integrate) {
-    decline(
-      paste(
-        "Can't integrate out the effects of these groups: within a group they are crossed or too many, or",
-        "too far from normal."
-      ),
-      "Use `score_kfold()` or `by = \"kfold\"` with the same `groups`, which refits without them."
-    )
-  }
+  if (must_integrate) check_integrated(draws, marginal)
   draws[c("integrated", "question")] <- list(marginal$parameters, marginal$question)
   draws$log_lik <- marginal$log_lik %||%
     core_source_matrix(draws$log_lik, draws$units, runtime("Scoring draws"))
   draws
+}
+
+check_integrated <- function(draws, marginal) {
+  advice <- "Use `score_kfold()` or `by = \"kfold\"` with the same `groups`, which refits without them."
+  if (!is.null(draws$by_group) && is.null(marginal)) {
+    decline(paste(
+      "Can't integrate out the effects of these groups: within a group they are crossed or too many, or",
+      "too far from normal."
+    ), advice)
+  }
+  own <- if (!is.null(draws$own_parameters)) draws$own_parameters(draws$units)
+  left <- names(own)[!own %in% marginal$parameters]
+  if (length(left) > 0L) {
+    decline(paste0(
+      "A new group would have its own ", enumerate(backtick(left), 3L), ", which can't be integrated out. ",
+      "Only effects with a normal or Student t population can."
+    ), advice)
+  }
 }
 
 name_units <- function(draws, which, name = name_rows) {

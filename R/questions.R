@@ -24,15 +24,17 @@ question_note <- function(model, groups, criterion) {
 # `integrated` are the positions of the effects that were integrated out, and `shared` those of the blocks with
 # others that rows read.
 group_question <- function(priors, integrated, shared) {
-  names <- vapply(priors$effects, function(block) {
-    block$name %||% sub("[[].*", "", names(priors$parameters)[block$first])
-  }, "")
+  names <- lapply(priors$effects, function(block) {
+    firsts <- block$first + block$rows * (seq_along(block$means) - 1L)
+    block$name %||% sub("[[].*", "", names(priors$parameters)[firsts])
+  })
+  named <- function(blocks) enumerate(backtick(unique(unlist(names[blocks]))))
   own <- seq_along(names) %in% findInterval(integrated, vapply(priors$effects, `[[`, 0, "first"))
   own[shared] <- FALSE
   paste0(
     "Predictions are of a whole new group",
-    if (any(own)) paste(", with the effects of", enumerate(backtick(names[own])), "integrated out"),
-    if (length(shared) > 0L) paste(", given the shared effects of", enumerate(backtick(names[shared]))),
+    if (any(own)) paste(", with the effects of", named(own), "integrated out"),
+    if (length(shared) > 0L) paste(", given the shared effects of", named(shared)),
     "."
   )
 }

@@ -77,6 +77,7 @@ dic_score <- function(model, how) {
   if (!is.null(how$groups) && !is.null(draws$by_group)) {
     return(marginal_dic(model, scored_groups(draws, how), draws$log_lik$draws))
   }
+  if (!is.null(how$groups)) check_integrated(replace(draws, "units", list(as.vector(how$groups))), NULL)
   margins <- core_margins(draws$log_lik, runtime("Scoring draws"))
   influence <- if (!is.null(draws$mean_influence)) draws$mean_influence()
   margins_dic(model, margins, as.double(draws$at_mean()), influence, draws$chains, how$groups)

@@ -4,7 +4,8 @@ psis_score <- function(model, how) {
   refit <- how$refit %||% "auto"
   draws <- scored_draws(model, how)
   if (refit != "none" && !is.null(draws$from_posterior)) draws <- draws$from_posterior(draws)
-  draws <- scored_groups(draws, how, must_integrate = refit != "all")
+  # A refit makes up for a group's own parameters, but a hierarchy would need one for every group.
+  draws <- scored_groups(draws, how, must_integrate = refit != "all" && is_conditional(model))
   if (refit == "all" && is.null(draws$refit)) {
     refuse("argument", "{.code refit = \"all\"} needs a fit from {.fn fit_bayes}.")
   }

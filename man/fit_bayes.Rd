@@ -16,7 +16,8 @@ fit_bayes(
   offset = NULL,
   subset = NULL,
   contrasts = NULL,
-  constraints = NULL
+  constraints = NULL,
+  ...
 )
 }
 \arguments{
@@ -39,6 +40,8 @@ draws from the normal approximation at the mode, which warns if it is poor; or \
 \item{subset}{The rows to use: a condition, or row numbers or names.}
 
 \item{constraints}{For an \code{alist()} model, bounds on its parameters, as in \code{list(sigma = "lower=0")}.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A list of class \code{occam_bayes}: see \link{occam_bayes-methods}, \link{occam_bayes-draws} and

@@ -95,8 +95,9 @@ vector[4]:alpha[actor] ~ multi_normal(0, Rho, sigma)
 
 Such a model has no mode, so \code{coef()} gives posterior means. Its normal and Student t vectors are group
 effects, which the sampler non-centres as far as suits each. Writing \code{z[g] * sigma} or
-\code{compose_noncentered()} yourself gives the same fit. To predict a new group, make the index a factor with a
-level that no row has. The arguments of a uniform, Dirichlet or LKJ prior must be numbers.
+\code{compose_noncentered()} yourself gives the same fit, and such a \code{sigma} is positive. Any other hand-made
+form is sampled as written, and has no DIC or WAIC by group. To predict a new group, make the index a
+factor with a level that no row has. The arguments of a uniform, Dirichlet or LKJ prior must be numbers.
 }
 
 \section{Several likelihoods, or none}{

@@ -16,7 +16,8 @@ std::optional<Index> common_label(const Indices& rows, const Indices& labels) {
   return labels[rows.front()];
 }
 
-bool has_other_own_parameters(const Posterior& posterior, const Indices& units) {
+// Whether another prior reads an effect that only one unit's rows do.
+bool has_entangled_effects(const Posterior& posterior, const Indices& units) {
   const Prior& prior = posterior.prior();
   Indices owners(prior.size(), kUnread);
   for_each_use(posterior.likelihood().uses(), [&](Index row, Index parameter) {
@@ -24,8 +25,6 @@ bool has_other_own_parameters(const Posterior& posterior, const Indices& units) 
     owner = owner == kUnread || owner == units[row] ? std::max(units[row], kShared) : kShared;
   });
   bool found = false;
-  for (Index j = 0; j < prior.globals(); ++j)
-    found |= owners[j] >= 0 && prior[j].distribution == "conditional";
   for (const auto& factor : prior.joint().factors) {
     for_each_use(factor->uses(),
                  [&](Index, Index j) { found |= owners[j] >= 0 && j >= prior.globals(); });
@@ -79,7 +78,7 @@ bool lies_within(const Layer& inner, const Layer& outer, const LevelRows& rows, 
 
 std::optional<Nesting> find_nesting(const Posterior& posterior, const LevelRows& rows,
                                     const Indices& units, Owned owned) {
-  if (owned == Owned::all_levels && has_other_own_parameters(posterior, units)) return std::nullopt;
+  if (has_entangled_effects(posterior, units)) return std::nullopt;
   Nesting nesting{{}, units, *std::max_element(units.begin(), units.end()) + 1};
   std::vector<Layer> left = owned_layers(rows, units, nesting.units, owned);
   Index parts = nesting.units;

@@ -27,8 +27,8 @@ struct Nesting {
 
 enum class Owned { all_levels, whole_units };  // that is, only levels that fill their unit
 
-// `units` has each row's, or is negative. Empty if a unit's own levels are crossed, or if it has
-// parameters of its own whose hierarchical prior is not that of effects.
+// `units` has each row's, or is negative. Empty if a unit's own levels are crossed, or are read by
+// a factor of the prior.
 std::optional<Nesting> find_nesting(const Posterior& posterior, const LevelRows& rows,
                                     const Indices& units, Owned owned);
 

@@ -226,6 +226,7 @@ void integrate_rows(const Posterior& posterior, const Indices& sorted_rows, Give
     const Index block = left.begin()->second.first;
     Indices units(likelihood.rows(), -1);
     Indices batch;
+    std::vector<bool> alone;
     for (const auto& [row, smallest] : left) {
       const Indices& members = levels[smallest.first][smallest.second];
       const auto is_taken = [&](Index member) { return units[member] >= 0; };
@@ -233,6 +234,7 @@ void integrate_rows(const Posterior& posterior, const Indices& sorted_rows, Give
         continue;
       for (const Index member : members) units[member] = length(batch);
       batch.push_back(row);
+      alone.push_back(members.size() == 1);
     }
     for (const Index row : batch) left.erase(row);
     const std::optional<Nesting> nesting =
@@ -242,15 +244,18 @@ void integrate_rows(const Posterior& posterior, const Indices& sorted_rows, Give
     std::set_difference(absent.begin(), absent.end(), batch.begin(), batch.end(),
                         std::back_inserter(others));
     Matrix with(draws.rows(), length(batch));
-    Matrix without = with;
+    Matrix without(with.rows(), with.cols());
     const auto integrate = [&](const Indices& excluded, Matrix& results) {
       const Posterior rest(likelihood.without(excluded, executor), posterior.prior());
       return nesting && integrate_units(rest, *nesting, draws, executor, results);
     };
-    if (!integrate(others, with) || !integrate(absent, without)) continue;
+    const bool all_alone = std::find(alone.begin(), alone.end(), false) == alone.end();
+    if (!integrate(others, with) || (!all_alone && !integrate(absent, without))) continue;
     for (Index k = 0; k < length(batch); ++k) {
       const auto place = std::lower_bound(sorted_rows.begin(), sorted_rows.end(), batch[k]);
-      out.col(place - sorted_rows.begin()) = with.col(k) - without.col(k);
+      // With no rows the integral is 1, which quadrature would miss under heavy tails.
+      if (!alone[k]) with.col(k) -= without.col(k);
+      out.col(place - sorted_rows.begin()) = with.col(k);
     }
   }
 }

@@ -32,7 +32,6 @@ test_that("its variables may be anywhere, and its mistakes are named", {
   )
   expect_refusal(score_aic(Reaction ~ Days + (1 | Subjct), sleep), "unknown_name", "Subject")
   expect_refusal(score_aic(Reaction ~ Days + (1 | Subject), sleep[1:10, ]), "formula")
-  expect_refusal(score_waic(Reaction ~ Days + (1 | Subject), sleep), "formula")
   expect_close(score_aic(am ~ I(vs | carb > 2), mtcars)$estimate, AIC(lm(am ~ I(vs | carb > 2), mtcars)))
 })
 

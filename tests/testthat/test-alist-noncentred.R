@@ -15,7 +15,7 @@ test_that("standard scores times a scale are sampled as that product", {
 })
 
 test_that("scores with no one positive scale are left as they are", {
-  means <- alist(u[g] * k + s, u[g] * s + u[g] * k, (u[g] + k) * s)
+  means <- alist(u[g] * k + s + k, u[g] * s + u[g] * k, (u[g] + k) * s)
   for (mean in means) {
     model <- do.call(
       class_model, c(bquote(y ~ normal(.(mean), 1)), alist(c(u[g], k) ~ normal(0, 1), s ~ dexp(1)))
@@ -27,6 +27,28 @@ test_that("scores with no one positive scale are left as they are", {
   expect_densities(
     model, dnorm(y, u[g] * k + a[h], log = TRUE), c(dnorm(u, log = TRUE), dnorm(a, k, log = TRUE))
   )
+})
+
+test_that("scales may vary by level or divide, scores may be Student t, and a free sign is folded", {
+  d <- transform(grouped_rows(), kind = g %% 2 + 1)
+  pairs <- list(
+    list(alist(mu <- z[g] * s[kind], z[g] ~ dnorm(0, 1)), quote(dnorm(0, s[kind])), quote(s[kind] ~ dexp(1))),
+    list(alist(mu <- z[g] * exp(s * kind), z[g] ~ dnorm(0, 1)), quote(dnorm(0, exp(s * kind))),
+         s ~ dnorm(0, 1)),
+    list(alist(mu <- z[g] / sqrt(s), z[g] ~ dnorm(0, 1)), quote(dnorm(0, 1 / sqrt(s))), s ~ dgamma(2, 1)),
+    list(alist(mu <- s * z[g], z[g] ~ dstudent(3, 0, 1)), quote(dstudent(3, 0, s)), s ~ dexp(1)),
+    list(alist(mu <- s * z[g], z[g] ~ dnorm(0, 1)), quote(dnorm(0, s)), s ~ dcauchy(0, 1))
+  )
+  for (pair in pairs) {
+    rest <- list(quote(y ~ dnorm(mu, 1)), pair[[3]])
+    written <- seeded_fit(c(rest, pair[[1]]), d)
+    centred <- seeded_fit(c(rest, quote(mu <- u[g]), bquote(u[g] ~ .(pair[[2]]))), d)
+    expect_close(predict(written), predict(centred), 0.03)
+    by_group <- sapply(list(written, centred), function(fit) score_waic(fit, d, groups = g)$estimate)
+    expect_lt(abs(diff(by_group)), 0.5)
+  }
+  draws <- as.data.frame(seeded_fit(c(quote(y ~ dnorm(mu, 1)), pairs[[1]][[1]], pairs[[1]][[3]]), d))
+  expect_close(colMeans(draws$z * draws$s[, c(2, 1, 2, 1, 2, 1, 2, 1)]), tapply(d$y, d$g, mean), 0.3)
 })
 
 test_that("the quadratic approximation is of the scores as they are written", {

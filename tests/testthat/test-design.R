@@ -26,7 +26,7 @@ test_that("bad data and formulas are refused by name", {
   expect_refusal(fit_ml(y ~ x + I(1:3), small), "length")
   expect_refusal(fit_ml(y ~ g, transform(small, g = "a")), "one_level")
   expect_refusal(fit_ml(y ~ I(as.list(x)), small), "variable")
-  expect_refusal(fit_ml(y ~ x + (1 | z), small), "formula", "lmer")
+  expect_refusal(fit_ml(y ~ x + (1 | z), small), "formula", "fit_bayes")
   expect_refusal(fit_ml(y ~ x + y, small), "formula")
   expect_refusal(fit_ml(~x, small), "argument")
   expect_refusal(fit_ml(y ~ x, as.matrix(small)), "argument", "data frame")

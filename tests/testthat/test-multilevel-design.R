@@ -55,7 +55,7 @@ test_that("a response that the groups fit exactly is refused", {
 
 test_that("a grouping factor is not also a fixed one, and a covariate that groups is named", {
   d <- grouped_rows()
-  expect_refusal(fit_bayes(y ~ . + (1 | inner), d[c("y", "inner")]), "formula", "[.] - inner")
+  expect_refusal(fit_bayes(y ~ . + (1 | g), data.frame(d["y"], g = letters[d$g])), "formula", "[.] - g")
   expect_announcement(fit_bayes(y ~ (1 | half), transform(d, half = g / 2)), "numeric_groups", "`half`")
   apart <- seeded_fit(y ~ (f || g), transform(d, f = factor(item %% 3)), posterior = "prior")
   expect_identical(colnames(apart$derived), c("sd_g[Intercept]", "sd_g[f1]", "sd_g[f2]"))

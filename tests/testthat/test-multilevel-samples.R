@@ -98,3 +98,8 @@ test_that("draws do not depend on the number of threads, and may be few", {
   expect_identical(crossed, fit(k ~ (1 | g) + (1 | item), 3, family = poisson))
   expect_identical(dim(crossed), c(100L, 17L))
 })
+
+test_that("the arguments of Stan's samplers are refused with what to do", {
+  expect_refusal(fit_bayes(dist ~ speed, cars, chains = 4, log_lik = TRUE), "argument", "Leave them out")
+  expect_refusal(fit_bayes(dist ~ speed, cars, colour = 1), "argument", "`colour`")
+})

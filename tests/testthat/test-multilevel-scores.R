@@ -134,3 +134,21 @@ test_that("every column of a comparison by group is by group, and a note names w
   notes <- score_dic(seeded_fit(y ~ x + (1 | g), few), few, groups = item)$notes
   expect_match(notes, "new group, given the shared effects of `g`", all = FALSE)
 })
+
+test_that("a group's own parameter that is not integrated out leaves no DIC or WAIC by group", {
+  d <- transform(grouped_rows(), half = (item > 3) + 1)
+  line <- function(...) c(alist(y ~ dnorm(mu, 1), s ~ dexp(1)), eval(substitute(alist(...))))
+  models <- list(
+    y ~ factor(g), line(mu <- s + 1.6 * z[g], z[g] ~ dnorm(0, 1)), line(mu <- a[g], a[g] ~ dlaplace(0, s)),
+    line(mu <- a[g], a[g] ~ dgamma(2, s))
+  )
+  for (model in models) {
+    fit <- quietly(seeded_fit(model, d))
+    for (score in c(score_dic, score_waic)) {
+      expect_refusal(score(fit, d, groups = g), "unsupported", "would have its own .*score_kfold")
+    }
+  }
+  cells <- seeded_fit(line(mu <- a[g, half], matrix[8, 2]:a ~ dnorm(0, s)), d)
+  expect_refusal(score_dic(cells, d, groups = paste(g, half)), "unsupported", "would have its own `a")
+  expect_match(score_dic(cells, d, groups = g)$notes, "effects of `a` integrated out", all = FALSE)
+})
