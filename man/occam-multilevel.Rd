@@ -51,6 +51,7 @@ group's effects integrated out too. Only if that fails is the model refitted.
 
 A Gaussian model with one grouping factor has its effects integrated out, from each group's sufficient
 statistics. The few other parameters are sampled as in \code{\link[=fit_bayes]{fit_bayes()}}, and the effects then drawn exactly.
+The innermost of nested factors is integrated out too, if it has the columns of the outer ones.
 
 Any other hierarchy gets four chains of the no-U-turn sampler. During warm-up it learns how much each
 group's rows say of its effects, and samples those in coordinates that are centred for a large group and

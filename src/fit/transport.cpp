@@ -6,6 +6,19 @@
 #include "model/tape_sweep.h"
 
 namespace occam {
+namespace {
+
+// Where the data do not bound a Student t effect, its deviate has the prior's heavy tail. So that
+// is sampled as the inverse of this sinh, which is nearly linear in the bulk.
+constexpr double kLinearRange = 3;
+
+Term stretched(Term x) {
+  return kLinearRange / 2 * (exp(1 / kLinearRange * x) - exp(-1 / kLinearRange * x));
+}
+Term log_stretch(Term x) { return 0.5 * log(square(1 / kLinearRange * stretched(x)) + 1); }
+Term unstretched(Term x) { return kLinearRange * x.tape->apply("asinh", 1 / kLinearRange * x); }
+
+}  // namespace
 
 Transport::Transport(const Posterior& posterior, const Executor& executor)
     : posterior_(posterior),
@@ -40,12 +53,19 @@ void Transport::set_likelihood(Index block, NormalLikelihood likelihood) {
     score = precision * score;
   }
   const ConditionalEffects given(prior, information, score);
-  const TermMatrix standard = given.at(prior.parameters(own.first + effect_count()));
+  TermMatrix deviates = prior.parameters(own.first + effect_count());
+  TermMatrix inverse = given.deviates(prior.standardised(prior.parameters(own.first)));
+  Term log_jacobian = given.log_jacobian();
+  if (posterior_.prior().joint().effects[block].df) {
+    log_jacobian = log_jacobian + log_stretch(deviates.terms()[0]);
+    deviates = TermMatrix::diagonal(1, stretched(deviates.terms()[0]));
+    inverse = TermMatrix::diagonal(1, unstretched(inverse.terms()[0]));
+  }
+  const TermMatrix standard = given.at(deviates);
   std::vector<Term> results = prior.effects(standard).terms();
-  results.push_back(prior.standard_log_density(standard) + given.log_jacobian());
+  results.push_back(prior.standard_log_density(standard) + log_jacobian);
   stage->forward = prior.compile(results);
-  stage->inverse =
-      prior.compile(given.deviates(prior.standardised(prior.parameters(own.first))).terms());
+  stage->inverse = prior.compile(inverse.terms());
   stages_[block] = std::move(stage);
 }
 

@@ -11,8 +11,8 @@ namespace occam {
 
 std::optional<Collapsed> Collapsed::make(const Posterior& posterior, const Executor& executor) {
   const JointPriors& joint = posterior.prior().joint();
-  if (joint.effects.size() != 1 || joint.effects[0].df) return std::nullopt;
-  const EffectPlaces& places = joint.effects[0].places;
+  if (joint.effects.empty() || joint.effects.back().df) return std::nullopt;
+  const EffectPlaces& places = joint.effects.back().places;
   bool shared = false;
   for (const auto& factor : joint.factors) {
     for_each_use(factor->uses(),
@@ -21,7 +21,7 @@ std::optional<Collapsed> Collapsed::make(const Posterior& posterior, const Execu
   std::optional<GroupSums> sums =
       shared ? std::nullopt : posterior.likelihood().group_sums(executor);
   if (!sums) return std::nullopt;
-  const EffectPlaces& used = sums->rest.layout.effects[0].places;
+  const EffectPlaces& used = sums->places;
   if (used.first != places.first || used.levels != places.levels || used.width != places.width)
     return std::nullopt;
   return Collapsed(posterior.prior(), std::make_shared<GroupSums>(std::move(*sums)));
@@ -33,11 +33,15 @@ Term Collapsed::variance(Tape& tape) const {
 }
 
 // Negated, and followed by a 1 for the response, so that rows times them are residuals.
-TermMatrix Collapsed::coefficients(Tape& tape) const {
-  const Indices& places = sums_->rest.layout.coefficients;
-  return {length(places) + 1, 1, [&](Index j, Index) {
-            return j < length(places) ? -tape.parameter(places[j]) : tape.constant(1);
-          }};
+TermMatrix Collapsed::coefficients(Tape& tape, bool with_outer_effects) const {
+  std::vector<Term> terms;
+  for (const auto& [places, codes] : sums_->outer) {
+    for (Index j = 0; with_outer_effects && j < places.width; ++j)
+      terms.push_back(-tape.parameter(places.of(0, j), codes.data()));
+  }
+  for (const Index place : sums_->rest.layout.coefficients) terms.push_back(-tape.parameter(place));
+  terms.push_back(tape.constant(1));
+  return {length(terms), 1, [&](Index j, Index) { return terms[j]; }};
 }
 
 // A level's rotated responses are normal, with the covariance of the effects added to the noise.
@@ -50,7 +54,7 @@ std::shared_ptr<const Likelihood> Collapsed::between_levels() const {
   const TermMatrix root =
       (TermMatrix::diagonal(width, variance(tape)) + loadings * loadings.transpose()).cholesky();
   const TermMatrix residuals =
-      prior.data(sums_->shared, width) * coefficients(tape) - own * prior.mean();
+      prior.data(sums_->shared, width) * coefficients(tape, true) - own * prior.mean();
   // The noise's own normalising constant is counted within the levels.
   const Term result = -0.5 * root.solve(residuals).squared_norm() - root.log_determinant() +
                       0.5 * static_cast<double>(width) * log(variance(tape));
@@ -64,14 +68,14 @@ std::shared_ptr<const Likelihood> Collapsed::within_levels() const {
   const TermMatrix row(1, size,
                        [&](Index, Index j) { return tape.data(rest.triangle.col(j).data()); });
   const Term constant = rest.rows * log(2 * kPi * variance(tape)) + rest.data_term;
-  const Term result = -0.5 * ((row * coefficients(tape)).squared_norm() / variance(tape) +
+  const Term result = -0.5 * ((row * coefficients(tape, false)).squared_norm() / variance(tape) +
                               1 / static_cast<double>(size) * constant);
   return std::make_shared<TapeLikelihood>(tape.compile(result), size, sums_);
 }
 
 Posterior Collapsed::marginal() const {
   return {std::make_shared<JoinedLikelihood>(between_levels(), within_levels()),
-          prior_->without_effects()};
+          prior_->without_last_block()};
 }
 
 void Collapsed::draw_effects(MatrixRef draws, Seed seed, const Executor& executor) const {
@@ -83,7 +87,7 @@ void Collapsed::draw_effects(MatrixRef draws, Seed seed, const Executor& executo
   const TermMatrix weighted = tape.constant(1) / variance(tape) * own.transpose();
   const ConditionalEffects given(
       prior, weighted * own,
-      weighted * (prior.data(sums_->shared, places.width) * coefficients(tape)));
+      weighted * (prior.data(sums_->shared, places.width) * coefficients(tape, true)));
   const Program effects =
       prior.compile(prior.effects(given.at(prior.parameters(places.first))).terms());
 

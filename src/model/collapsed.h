@@ -1,5 +1,5 @@
-// A Gaussian linear model with the normal effects of its one grouping factor integrated out. What
-// is left has a row for each level, whatever the number of observations.
+// A Gaussian linear model with the normal effects of its innermost grouping factor integrated out.
+// What is left has a row for each level, whatever the number of observations.
 #pragma once
 
 #include <memory>
@@ -15,7 +15,7 @@ class Collapsed {
   // Empty for any other model. It does not outlive the posterior.
   static std::optional<Collapsed> make(const Posterior& posterior, const Executor& executor);
 
-  // Of the parameters that are not effects.
+  // Of the parameters before those effects.
   Posterior marginal() const;
   // Fills in the effects, exactly, given the other parameters of each row.
   void draw_effects(MatrixRef draws, Seed seed, const Executor& executor) const;
@@ -24,9 +24,9 @@ class Collapsed {
   Collapsed(const Prior& prior, std::shared_ptr<const GroupSums> sums)
       : prior_(&prior), sums_(std::move(sums)) {}
 
-  const EffectBlock& block() const { return prior_->joint().effects.front(); }
+  const EffectBlock& block() const { return prior_->joint().effects.back(); }
   Term variance(Tape& tape) const;
-  TermMatrix coefficients(Tape& tape) const;
+  TermMatrix coefficients(Tape& tape, bool with_outer_effects) const;
   std::shared_ptr<const Likelihood> between_levels() const;
   std::shared_ptr<const Likelihood> within_levels() const;
 

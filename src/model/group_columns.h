@@ -15,8 +15,9 @@ Expansion expand_with_effects(const LinearModel& model, const LinearLayout& layo
 void add_effect_draws(const std::vector<GroupColumns>& effects, Index row, ConstMatrixRef draws,
                       double* predictors);
 
-// For least squares with one factor. It fills all but the sums' `rows` and `data_term`.
-GroupSums reduce_groups(const LinearModel& model, const LinearLayout& layout,
-                        const Executor& executor);
+// For least squares. It fills all but the sums' `rows` and `data_term`. Empty unless the last
+// factor is nested in the others, and has their columns among its own.
+std::optional<GroupSums> reduce_groups(const LinearModel& model, const LinearLayout& layout,
+                                       const Executor& executor);
 
 }  // namespace occam

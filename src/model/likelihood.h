@@ -66,10 +66,18 @@ struct SumsOfSquares {
   double data_term;
 };
 
-// The same with the effects u of one factor. Each level adds |own u + shared (b, -1)|^2 to the
-// squares of the `rest`. Its matrices stand column by column in its rows of these two.
+// The same with the effects u of an innermost factor, and those v of any that it is nested in. Each
+// level adds |own u + shared (v, b, -1)|^2 to the squares of the `rest`. Its matrices stand column
+// by column in its rows of these two.
 struct GroupSums {
+  struct Outer {
+    EffectPlaces places;
+    std::vector<int> codes;  // for each inner level
+  };
+
   SumsOfSquares rest;
+  EffectPlaces places;
+  std::vector<Outer> outer;
   Matrix own;
   Matrix shared;
 };

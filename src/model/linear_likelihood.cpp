@@ -57,10 +57,12 @@ std::optional<SumsOfSquares> LinearLikelihood::sums_of_squares(const Executor&) 
 }
 
 std::optional<GroupSums> LinearLikelihood::group_sums(const Executor& executor) const {
-  if (!model_.family().is_least_squares() || layout_.effects.size() != 1) return std::nullopt;
-  GroupSums sums = reduce_groups(model_, layout_, executor);
-  sums.rest.rows = copies_;
-  sums.rest.data_term = data_term_;
+  if (!model_.family().is_least_squares() || layout_.effects.empty()) return std::nullopt;
+  std::optional<GroupSums> sums = reduce_groups(model_, layout_, executor);
+  if (sums) {
+    sums->rest.rows = copies_;
+    sums->rest.data_term = data_term_;
+  }
   return sums;
 }
 

@@ -37,9 +37,12 @@ Prior::Prior(std::vector<ParameterPrior> parameters, Combinations combinations, 
   }
 }
 
-Prior Prior::without_effects() const {
-  return Prior({parameters_.begin(), parameters_.begin() + globals()}, combinations_,
-               {joint_.factors, {}, !joint_.factors.empty()});
+Prior Prior::without_last_block() const {
+  JointPriors rest = joint_;
+  rest.effects.pop_back();
+  rest.hierarchical = !rest.factors.empty() || !rest.effects.empty();
+  return Prior({parameters_.begin(), parameters_.begin() + joint_.effects.back().places.first},
+               combinations_, std::move(rest));
 }
 
 Matrix Prior::combined(Matrix columns, const Executor& executor) const {

@@ -44,9 +44,9 @@ class Prior {
   Index size() const { return length(parameters_); }
   const ParameterPrior& operator[](Index j) const { return parameters_[j]; }
   const JointPriors& joint() const { return joint_; }
-  // The parameters that are not group effects, and their prior.
+  // The parameters that are not group effects.
   Index globals() const { return joint_.effects.empty() ? size() : joint_.effects[0].places.first; }
-  Prior without_effects() const;
+  Prior without_last_block() const;
 
   // What the priors apply to, for columns of parameters or of directions.
   Matrix combined(Matrix columns, const Executor& executor) const;

@@ -87,6 +87,8 @@ const std::vector<Operation>& operations() {
       OCCAM_UNARY("sin", a.sin(), a.cos()),
       OCCAM_UNARY("cos", a.cos(), -a.sin()),
       OCCAM_UNARY("atan", a.atan(), (1 + a.square()).inverse()),
+      OCCAM_UNARY("asinh", a.unaryExpr([](double x) { return std::asinh(x); }),
+                  (1 + a.square()).rsqrt()),
       OCCAM_UNARY("tanh", a.tanh(), 1 - r.square()),
       OCCAM_UNARY("plogis", logistic(a), r * logistic(-a)),
       OCCAM_UNARY("softplus", softplus(a), logistic(a)),

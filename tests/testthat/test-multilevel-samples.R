@@ -45,6 +45,14 @@ test_that("Gaussian models with weights and offsets have the posterior of dense 
     c("sd_g[Intercept]", "sd_g[x]"), TRUE
   )
   check(
+    y ~ offset(x) + (1 | g) + (1 | inner), truth(same(d$g), same(d$inner)),
+    c("sd_g[Intercept]", "sd_inner[Intercept]"), TRUE
+  )
+  check(
+    y ~ offset(x) + (0 + x | g) + (1 | inner), truth(same(d$g) * outer(d$x, d$x), same(d$inner)),
+    c("sd_g[x]", "sd_inner[Intercept]"), FALSE
+  )
+  check(
     y ~ offset(x) + (1 | g) + (1 | item), truth(same(d$g), same(d$item)),
     c("sd_g[Intercept]", "sd_item[Intercept]"), FALSE
   )
@@ -102,4 +110,17 @@ test_that("draws do not depend on the number of threads, and may be few", {
 test_that("the arguments of Stan's samplers are refused with what to do", {
   expect_refusal(fit_bayes(dist ~ speed, cars, chains = 4, log_lik = TRUE), "argument", "Leave them out")
   expect_refusal(fit_bayes(dist ~ speed, cars, colour = 1), "argument", "`colour`")
+})
+
+test_that("heavy-tailed effects that the data bound on one side have the posterior of quadrature", {
+  d <- data.frame(g = 1:6, y = c(5, 5, 3, 1, 4, 2))
+  fit <- seeded_fit(alist(y ~ dbinom(5, inv_logit(a[g])), a[g] ~ dcauchy(m, 1), m ~ dnorm(0, 1)), d)
+  m <- seq(-5, 5, 0.05)
+  chances <- plogis(outer(m, qcauchy(ppoints(4000)), "+"))
+  groups <- sapply(d$y, function(y) rowMeans(dbinom(y, 5, chances)))
+  joint <- apply(groups, 1, prod) * dnorm(m) * 0.05
+  expect_true(fit$converged)
+  expect_means(fit, c(m = sum(m * joint) / sum(joint)))
+  expect_score(score_evidence(fit), -2 * log(sum(joint)))
+  expect_lt(abs(score_loo(fit)$estimate - 2 * sum(log(colSums(joint / groups) / sum(joint)))), 0.15)
 })
