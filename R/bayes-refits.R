@@ -64,8 +64,11 @@ held_out_methods <- function(fit, sample, training, test = NULL) {
   list(
     refit = refit, own_parameters = own,
     by_group = function(groups, draws = sample$draws) {
-      units <- c(integer(before), groups)
-      found <- core_integrate_units(with_rows(NULL), fit$priors, draws, units, runtime(label))
+      # A group's draws stay in the cache if its rows come together.
+      rows <- order(groups)
+      likelihood <- if (is.null(test)) model_likelihood(fit, design_rows(training, rows)) else with_rows(rows)
+      units <- c(integer(before), groups[rows])
+      found <- core_integrate_units(likelihood, fit$priors, draws, units, runtime(label))
       if (!is.null(found)) found$question <- group_question(fit$priors, found$parameters, found$shared)
       found
     },

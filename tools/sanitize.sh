@@ -31,4 +31,4 @@ FLAGS
 }
 
 [[ ${1:-address} != address ]] || run address,undefined libasan .
-[[ ${1:-thread} != thread ]] || run thread libtsan 'runtime|jzs|kfold$|fit-bayes$|waic|overfitting|ridge|lme4|group-effects'
+[[ ${1:-thread} != thread ]] || run thread libtsan 'runtime|jzs|kfold$|fit-bayes$|waic|overfitting|ridge|lme4|group-effects|multilevel-s'

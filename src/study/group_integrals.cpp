@@ -23,7 +23,7 @@ constexpr double kCheapNodes = 400;
 constexpr double kGoodError = 0.005;
 constexpr double kTolerableError = 0.05;
 
-constexpr Index kMostWorkingValues = Index{1} << 22;
+constexpr Index kMostWorkingValues = Index{1} << 21;
 
 // Stretches that hold all the rows in units, and few others.
 std::vector<Range> stretches_of(const Indices& parts) {
