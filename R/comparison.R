@@ -33,7 +33,7 @@ new_comparison <- function(scores, criteria, by, notes, weights, average, instea
   # The gap between this and the estimate is the score's own penalty. K-fold has none.
   in_sample <- field(by, if (by == "dic") "dbar" else "deviance")
   drawn <- !is.na(field(by, "draws") + in_sample)
-  if (any(drawn) && !by %in% c("deviance", "test")) {
+  if (any(drawn & !by %in% c("deviance", "test"))) {
     columns$penalty <- field(by, "penalty")
     # DIC adds pD to Dbar, which holds it once already.
     columns$p_eff <- columns$penalty / if (by == "dic") 1 else 2

@@ -21,8 +21,8 @@ question_note <- function(model, groups, criterion) {
   }
 }
 
-# `integrated` are the positions of the effects that were integrated out, and `shared` those of the blocks with
-# others that rows read.
+# `integrated` are the positions of the effects that were integrated out, and `shared` those of the blocks
+# with others that rows read.
 group_question <- function(priors, integrated, shared) {
   names <- lapply(priors$effects, function(block) {
     firsts <- block$first + block$rows * (seq_along(block$means) - 1L)

@@ -122,11 +122,13 @@ void HierarchyChains::learn(const Matrix& visited, bool from_points) {
     Point point(target_, transport_.from_free(visited.row(k)));
     positions.row(k) = point.position;
     gradients.row(k) = point.gradient;
-    if (k < chains) chains_[k] = std::move(point);
+    if (k >= chains) return;
+    chains_[k] =
+        point.log_density > -kInfinity ? std::move(point) : Point(target_, chains_[k].position);
   });
   metric_.fit_curvature(target_, spread(positions, chains), coordinate_reach(posterior_.prior()),
                         executor_);
-  if (from_points && positions.allFinite() && gradients.allFinite())
+  if (from_points)
     metric_.fit_points(std::move(positions), std::move(gradients), random_, executor_);
   step_ = std::max(step_, 0.1);
 }

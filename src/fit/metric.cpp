@@ -121,6 +121,7 @@ void Metric::fit_curvature(const Target& target, const Matrix& points, const Vec
 }
 
 void Metric::fit_points(Matrix points, Matrix gradients, Random& random, const Executor& executor) {
+  if (!std::isfinite(points.squaredNorm() + gradients.squaredNorm())) return;
   const Index count = leading_.rows();
   for (Matrix* values : {&points, &gradients}) values->rowwise() -= values->colwise().mean().eval();
   auto rest = points.rightCols(scales_.size());

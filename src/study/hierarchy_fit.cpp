@@ -15,6 +15,7 @@ namespace {
 // A run that fails its diagnostics is made again with twice the warm-up and thinning, and if it
 // diverged with shorter steps.
 constexpr int kMostRuns = 3;
+constexpr double kHopelessRhat = 1.1;  // of a second run
 constexpr Index kFirstWarmup = 150;
 constexpr std::array<double, kMostRuns> kAcceptances = {0.8, 0.95, 0.995};
 
@@ -88,9 +89,11 @@ Sample sample_by_transport(const Posterior& posterior, const Starts& starts, boo
     chains.warm_up(kFirstWarmup << run, kAcceptances[diverged]);
     sample.divergences = chains.sample(Index{1} << run, made);
     diverged += sample.divergences > 0 ? 1 : 0;
+    if (!made.allFinite()) return {};
     diagnose_draws(made, sample, executor);
     sample.converged = has_converged(sample, posterior.prior().globals());
-    if (sample.converged) break;
+    if (sample.converged || (run > 0 && (sample.diagnostics.rhat.array() > kHopelessRhat).any()))
+      break;
   }
   if (with_evidence)
     sample.log_evidence =
