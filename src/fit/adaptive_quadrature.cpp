@@ -78,10 +78,14 @@ bool AdaptiveQuadrature::adapt(const Integrand& integrand) {
       offset[i] = 1;
       const Vector above = integrand(points(offset));
       const Vector below = integrand(points(-offset));
-      Vector fall = 2 * heights - above - below;
-      if (i == j) slopes.col(j) = (above - below) / 2;
-      if (i < j) fall = (fall - curvatures.col(i * size + i) - curvatures.col(j * size + j)) / 2;
-      curvatures.col(i * size + j) = curvatures.col(j * size + i) = fall;
+      auto fall = curvatures.col(i * size + j);
+      fall = 2 * heights - above - below;
+      if (i == j) {
+        slopes.col(j) = (above - below) / 2;
+        continue;
+      }
+      fall = (fall - curvatures.col(i * size + i) - curvatures.col(j * size + j)) / 2;
+      curvatures.col(j * size + i) = fall;
     }
   }
   bool settled = true;
