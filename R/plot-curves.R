@@ -170,7 +170,7 @@ fitted_curves <- function(model, axes, level, adjust, lines) {
   design <- design_for(fit$design, grid$newdata)
   effects <- if (axes$typical_group && !is.null(design$groups)) NA
   if (!is.null(lines)) {
-    design <- grouped_design(fit, grid$newdata, FALSE, effects, TRUE)
+    design <- grouped_design(fit, grid$newdata, FALSE, effects, is.null(fit$program))
     draws <- with_levels_of(fit, design)$draws[spaced_draws(fit, lines), , drop = FALSE]
     means <- adjust(t(draw_rows(fit, design, draws, "response")), design$offset)
     return(data.frame(grid$places, fit = c(means), lwr = NA, upr = NA, draw = c(col(means))))

@@ -54,11 +54,11 @@ test_that("sixteen mirrored peaks are all found, and a thousand are owned up to"
 })
 
 test_that("the convergence warning names each check that failed", {
-  fit <- list(draws = matrix(0, 4000), rhat = 1, ess = 3000, ess_tail = 3000, divergences = 0)
+  fit <- list(draws = cbind(a = double(4000)), rhat = 1, ess = 3000, ess_tail = 3000, divergences = 0)
   named <- function(changes, pattern) {
     expect_caution(sampler_caution(modifyList(fit, changes)), "convergence", paste0(": ", pattern, "[.] Use"))
   }
   named(list(rhat = c(1, 1.2)), "R-hat reaches 1.20")
-  named(list(ess_tail = 90), "the effective sample size falls to 90")
+  named(list(ess_tail = 90), "the effective sample size falls to 90 for `a`")
   named(list(rhat = NaN, divergences = 3), "a chain is stuck and 3 transitions diverged")
 })
