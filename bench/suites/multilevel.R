@@ -79,7 +79,7 @@ race_model(
   )
 )
 
-table_heading("Multilevel models as they grow", c("Job", "Time", "With ten times the groups", "Extra memory then"))
+table_heading("Multilevel growth", c("Job", "Time", "With ten times the groups", "Extra memory then"))
 
 grouped_data <- function(groups, size, family) {
   data <- regression_data(groups * size, 2L)
