@@ -95,7 +95,7 @@ model_evidence.occam_model_bayes <- function(model) {
 }
 
 check_not_prior <- function(model) {
-  if (identical(model$fit$sampler, "prior")) {
+  if (is_prior_fit(model$fit)) {
     decline(
       "These draws are from the prior alone, so they have no score.",
       "Fit a model with a likelihood, and leave out `posterior = \"prior\"`."

@@ -39,8 +39,7 @@ block_values <- function(step, block, draws) {
   if (is.na(step)) {
     return(matrix(0, nrow(draws), block$rows))
   }
-  likelihood <- list(tape = block$tape, rows = block$rows, result = step)
-  core_source_matrix(list(likelihood = likelihood, draws = draws), NULL, runtime("Drawing effects"))
+  step_values(block$tape, step, block$rows, draws)
 }
 
 # Fills a block's columns of `draws` from its prior, given the others.
